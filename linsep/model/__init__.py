@@ -1,0 +1,1 @@
+"""Functions and answers as plain frozen values."""

@@ -1,0 +1,102 @@
+"""Certificates as plain values. They are untrusted until the checker has accepted them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from operator import mul
+from typing import Literal, NamedTuple
+
+from linsep.model.functions import Row
+from linsep.model.numbers import Number
+
+# A unit outputs 1 when its score is ≥ 0 ("ge") or > 0 ("gt").
+Convention = Literal["ge", "gt"]
+Verdict = Literal["separable", "not-separable", "unknown"]
+
+
+def fires(score: Number, convention: Convention) -> bool:
+    return score >= 0 if convention == "ge" else score > 0
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """Weights and a bias. A unit that agrees with a function on every row is its separator."""
+
+    weights: tuple[int, ...]
+    bias: int
+
+    def score(self, x: Row) -> Number:
+        total: Number = sum(map(mul, self.weights, x), self.bias)
+        return total
+
+    def under(self, convention: Convention) -> Unit:
+        """This `ge` unit, for the same outputs on integer rows under `convention`."""
+        return self if convention == "ge" else Unit(self.weights, self.bias + 1)
+
+    @property
+    def weight_sum(self) -> int:
+        return sum(map(abs, self.weights))
+
+
+class CoreRow(NamedTuple):
+    x: Row
+    y: int
+    multiplier: int
+    line: int | None = None  # where the row stands in the user's file
+
+
+# Its true rows and false rows balance, in count and in every input, so no separator exists.
+Core = tuple[CoreRow, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    reason: str  # a clause, such as "the time limit of 5 s ran out"
+
+
+class Decision(NamedTuple):
+    certificate: Unit | Core | Unknown
+    decided_by: str
+    order: tuple[int, ...] = ()  # for a circuit: the order of inputs for the checker's diagram
+
+
+@dataclass(frozen=True)
+class DualBound:
+    """Rows and the splits above them, with multipliers, that add up to a bound on Σ|w|."""
+
+    rows: tuple[CoreRow, ...]
+    splits: tuple[int, ...]  # a multiplier for each split on the way here, root first
+
+
+@dataclass(frozen=True)
+class Split:
+    """An integer is at most `at` or at least `at + 1`. Variable n is the bias."""
+
+    variable: int
+    at: int
+    below: DualBound | Split
+    above: DualBound | Split
+
+
+@dataclass(frozen=True)
+class WeightBound:
+    """No separator with integer weights and bias has Σ|w| below `lower_bound`."""
+
+    lower_bound: int
+    proof: DualBound | Split
+
+
+class WrongRow(NamedTuple):
+    x: Row
+    y: int
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """A unit with the rows it gets wrong. Every unit errs on each of the disjoint cores."""
+
+    unit: Unit
+    wrong: tuple[WrongRow, ...]
+    cores: tuple[Core, ...]
+    lower_bound: int  # above the number of cores it rests on the solver's word

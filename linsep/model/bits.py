@@ -1,0 +1,90 @@
+"""Sets of rows as big integers. Bit k stands for row k, and the first input is the slowest."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from operator import or_
+
+from linsep.model.numbers import Number
+
+# Masks of wider tables would hold hundreds of megabytes for the life of the process.
+_CACHED_INPUTS = 20
+
+
+def all_rows(n: int) -> int:
+    return (1 << (1 << n)) - 1
+
+
+def input_mask(n: int, i: int) -> int:
+    """The rows where input `i` of `n` is 1."""
+    return _cached_input_mask(n, i) if n <= _CACHED_INPUTS else _input_mask(n, i)
+
+
+def _input_mask(n: int, i: int) -> int:
+    run = 1 << (n - 1 - i)
+    mask = ((1 << run) - 1) << run
+    for _ in range(i):
+        run *= 2
+        mask |= mask << run
+    return mask
+
+
+_cached_input_mask = cache(_input_mask)
+
+_BIT_OF_DIGIT = bytes.maketrans(b"01", b"\0\1")
+
+
+def row_at(index: int, n: int) -> tuple[int, ...]:
+    return tuple(bin(index | 1 << n)[3:].encode().translate(_BIT_OF_DIGIT))
+
+
+def index_of(row: Iterable[Number]) -> int:
+    index = 0
+    for bit in row:
+        index = 2 * index + int(bit)
+    return index
+
+
+def lowest(mask: int) -> int:
+    return (mask & -mask).bit_length() - 1
+
+
+def members(mask: int) -> Iterator[int]:
+    """The set bits in rising order, in time linear in the mask."""
+    digits = bin(mask)
+    last = len(digits) - 1
+    position = digits.rfind("1")
+    while position > 0:
+        yield last - position
+        position = digits.rfind("1", 0, position)
+
+
+def mask_of(indices: Iterable[int], n: int) -> int:
+    packed = bytearray(max(1, (1 << n) // 8))
+    for index in indices:
+        packed[index >> 3] |= 1 << (index & 7)
+    return int.from_bytes(packed, "little")
+
+
+def row_sums(weights: Sequence[int], start: int = 0) -> list[int]:
+    """`start` plus the weighted sum, for every row in order."""
+    sums = [start]
+    for weight in reversed(weights):
+        sums += [total + weight for total in sums]
+    return sums
+
+
+def unit_mask(weights: Sequence[int], bias: int) -> int:
+    """The rows where w·x + b ≥ 0, in about the square root of their number of steps."""
+    n = len(weights)
+    low = min(n, max(3, (n + 1) // 2))
+    size = max(1, (1 << low) // 8)
+    sums = row_sums(weights[n - low :])
+    order = sorted(range(1 << low), key=sums.__getitem__, reverse=True)
+    best = [mask.to_bytes(size, "little") for mask in accumulate((1 << k for k in order), or_)]
+    best.insert(0, bytes(size))
+    sums.sort()
+    highs = row_sums(weights[: n - low], bias)
+    blocks = [best[len(sums) - bisect_left(sums, -high)] for high in highs]
+    return int.from_bytes(b"".join(blocks), "little")

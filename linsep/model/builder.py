@@ -1,0 +1,84 @@
+"""Building circuits: constants fold, equal gates are shared, and each output keeps its own cone."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from linsep.errors import InputError
+from linsep.limits import MAX_GATES, MAX_INPUTS
+from linsep.model.functions import FALSE, NO_ORIGIN, TRUE, Circuit, Gate, Origin
+
+
+class CircuitBuilder:
+    """Methods take and give literals; `literal ^ 1` is the negation."""
+
+    def __init__(self, inputs: Sequence[str]) -> None:
+        if len(inputs) > MAX_INPUTS:
+            raise InputError(f"{len(inputs):,} inputs are too many: the limit is {MAX_INPUTS:,}.")
+        self.inputs = tuple(inputs)
+        self._first_gate = len(inputs) + 1
+        self._gates: list[Gate] = []
+        self._literals: dict[Gate, int] = {}
+
+    def input(self, position: int) -> int:
+        return 2 * (position + 1)
+
+    def all_of(self, literals: Iterable[int]) -> int:
+        operands = dict.fromkeys(literal for literal in literals if literal != TRUE)
+        if FALSE in operands or any(literal ^ 1 in operands for literal in operands):
+            return FALSE
+        if len(operands) < 2:
+            return next(iter(operands), TRUE)
+        return self._add(Gate("and", tuple(operands)))
+
+    def any_of(self, literals: Iterable[int]) -> int:
+        return self.all_of(literal ^ 1 for literal in literals) ^ 1
+
+    def odd(self, literals: Iterable[int]) -> int:
+        given = list(literals)
+        negated = sum(literal & 1 for literal in given) & 1
+        counts = Counter(literal & ~1 for literal in given if literal > TRUE)
+        operands = tuple(literal for literal, count in counts.items() if count & 1)
+        if len(operands) < 2:
+            return next(iter(operands), FALSE) ^ negated
+        return self._add(Gate("xor", operands)) ^ negated
+
+    def at_least(self, quota: int, terms: Iterable[tuple[int, int]]) -> int:
+        """True when the weights of the true literals reach `quota`. Terms are (weight, literal)."""
+        signed: Counter[int] = Counter()
+        for weight, literal in terms:
+            quota -= weight * (literal & 1)
+            signed[literal & ~1] += -weight if literal & 1 else weight
+        del signed[FALSE]
+        quota -= sum(weight for weight in signed.values() if weight < 0)
+        weights = {literal ^ (w < 0): abs(w) for literal, w in signed.items() if w}
+        if not 0 < quota <= sum(weights.values()):
+            return TRUE if quota <= 0 else FALSE
+        return self._add(Gate("atleast", tuple(weights), tuple(weights.values()), quota))
+
+    def circuit(
+        self, output: int, care: int = TRUE, *, name: str = "f", origin: Origin = NO_ORIGIN
+    ) -> Circuit:
+        first = self._first_gate
+        cone: set[int] = set()
+        pending = [output >> 1, care >> 1]
+        while pending:
+            node = pending.pop()
+            if node >= first and node not in cone:
+                cone.add(node)
+                pending.extend(literal >> 1 for literal in self._gates[node - first].operands)
+        renumbered = {node: first + k for k, node in enumerate(sorted(cone))}
+
+        def moved(literal: int) -> int:
+            return 2 * renumbered.get(literal >> 1, literal >> 1) + (literal & 1)
+
+        kept = (self._gates[node - first] for node in renumbered)
+        gates = tuple(gate._replace(operands=tuple(map(moved, gate.operands))) for gate in kept)
+        return Circuit(self.inputs, gates, moved(output), moved(care), name, origin)
+
+    def _add(self, gate: Gate) -> int:
+        if gate not in self._literals:
+            if len(self._gates) == MAX_GATES:
+                raise InputError(f"The circuit has more than {MAX_GATES:,} gates, the limit.")
+            self._literals[gate] = 2 * (self._first_gate + len(self._gates))
+            self._gates.append(gate)
+        return self._literals[gate]

@@ -1,0 +1,135 @@
+"""The three kinds of function: a table, a sample and a circuit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from typing import Literal, NamedTuple
+
+from linsep.model import bits
+from linsep.model.numbers import Number, counted, simplest
+
+Row = tuple[Number, ...]
+LabelledRow = tuple[Row, int]  # a row and its output, 0 or 1
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a function was written down. It shapes what is printed, never the verdict."""
+
+    formula: str = ""  # fully bracketed
+    notes: tuple[str, ...] = ()  # sentences that say what was read and what was set aside
+    # The line of each row in its file, by the table's row number or the sample's position.
+    lines: Mapping[int, int] | Sequence[int] = ()
+    line_word: str = "line"  # "row" in a workbook or an array
+    classes: tuple[str, str] | None = None  # what the user calls the outputs 0 and 1
+    circuit: Circuit | None = None  # what a table was computed from
+
+
+NO_ORIGIN = Origin()
+
+
+@cache
+def default_inputs(n: int) -> tuple[str, ...]:
+    return tuple(f"x{i}" for i in range(1, n + 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Bit k of `true` or `false` is row k, first input slowest. A row in neither is a don't-care."""
+
+    inputs: tuple[str, ...]
+    true: int
+    false: int
+    name: str = field(default="f", compare=False)
+    origin: Origin = field(default=NO_ORIGIN, compare=False)
+
+    @property
+    def row_count(self) -> int:
+        """The number of defined rows."""
+        return (self.true | self.false).bit_count()
+
+    @property
+    def complete(self) -> bool:
+        return self.true | self.false == bits.all_rows(len(self.inputs))
+
+    def rows(self) -> Iterator[LabelledRow]:
+        n = len(self.inputs)
+        outputs = f"{self.true:0{1 << n}b}"
+        for index in bits.members(self.true | self.false):
+            yield bits.row_at(index, n), int(outputs[~index])
+
+    def value(self, x: Row) -> int | None:
+        index = bits.index_of(x)
+        return 1 if self.true >> index & 1 else 0 if self.false >> index & 1 else None
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name!r}: {counted(len(self.inputs), 'input')}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Labelled points. Input j of row k is exactly `columns[j][k] / scales[j]`."""
+
+    inputs: tuple[str, ...]
+    columns: tuple[tuple[int, ...], ...]
+    scales: tuple[int, ...]
+    labels: tuple[int, ...]  # 0 or 1, as `int`
+    name: str = field(default="f", compare=False)
+    origin: Origin = field(default=NO_ORIGIN, compare=False)
+
+    @property
+    def row_count(self) -> int:
+        return len(self.labels)
+
+    def row(self, k: int) -> Row:
+        return tuple(
+            column[k] if scale == 1 else simplest(Fraction(column[k], scale))
+            for column, scale in zip(self.columns, self.scales, strict=True)
+        )
+
+    def rows(self) -> Iterator[LabelledRow]:
+        return ((self.row(k), label) for k, label in enumerate(self.labels))
+
+    def __repr__(self) -> str:
+        size = f"{counted(self.row_count, 'row')}, {counted(len(self.inputs), 'input')}"
+        return f"<Sample {self.name!r}: {size}>"
+
+
+# A literal is 2·node, or 2·node + 1 for its negation. Node 0 is the constant false,
+# nodes 1 to n are the inputs, and the gates follow in order.
+FALSE, TRUE = 0, 1
+
+
+class Gate(NamedTuple):
+    kind: Literal["and", "xor", "atleast"]
+    operands: tuple[int, ...]  # literals of earlier nodes
+    weights: tuple[int, ...] = ()  # positive; `atleast` is true when they add up to `quota`
+    quota: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Circuit:
+    """Gates over the inputs. Where the literal `care` is false the row is a don't-care."""
+
+    inputs: tuple[str, ...]
+    gates: tuple[Gate, ...]
+    output: int
+    care: int = TRUE
+    name: str = field(default="f", compare=False)
+    origin: Origin = field(default=NO_ORIGIN, compare=False)
+
+    def support(self) -> list[int]:
+        """The inputs that are wired to something, by position."""
+        literals = {self.output, self.care}.union(*(gate.operands for gate in self.gates))
+        nodes = {literal >> 1 for literal in literals}
+        return sorted(node - 1 for node in nodes if 1 <= node <= len(self.inputs))
+
+    def __repr__(self) -> str:
+        size = f"{counted(len(self.inputs), 'input')}, {counted(len(self.gates), 'gate')}"
+        return f"<Circuit {self.name!r}: {size}>"
+
+
+Function = Table | Sample | Circuit

@@ -1,0 +1,26 @@
+"""Finding where a row stands in the user's file."""
+
+from collections.abc import Mapping
+
+from linsep.model import bits
+from linsep.model.answers import Core
+from linsep.model.functions import Function, Row, Sample, Table
+
+
+def line_at(function: Table | Sample, index: int) -> int | None:
+    """The line of a table's row number, or of a sample's position."""
+    lines = function.origin.lines
+    if isinstance(lines, Mapping):
+        return lines.get(index)
+    return lines[index] if lines else None
+
+
+def line_of(table: Table, x: Row) -> int | None:
+    return line_at(table, bits.index_of(x))
+
+
+def with_lines(function: Function, core: Core) -> Core:
+    """A table's core with the line of each row. A sample's rows get theirs as they are chosen."""
+    if not (isinstance(function, Table) and function.origin.lines):
+        return core
+    return tuple(row._replace(line=line_of(function, row.x)) for row in core)

@@ -1,0 +1,102 @@
+"""Evaluating a circuit on many rows at once, one bit of a big integer for each row."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import xor
+
+from linsep.limits import MAX_TABLE_INPUTS, tick
+from linsep.model import bits
+from linsep.model.functions import Circuit, Function, Gate, Row, Table
+
+# A block of rows fits the processor's cache, and all gates' values of it fit this many bits.
+_BLOCK_INPUTS = 18
+_BLOCK_BITS = 1 << 30
+
+
+def simulate(circuit: Circuit, masks: Sequence[int], everywhere: int) -> tuple[int, int]:
+    """The true rows and the false rows, given the rows where each input is 1."""
+    nodes = [0, *masks]
+
+    def value(literal: int) -> int:
+        return nodes[literal >> 1] ^ everywhere if literal & 1 else nodes[literal >> 1]
+
+    for gate in circuit.gates:
+        tick()
+        operands = map(value, gate.operands)
+        if gate.kind == "and":
+            nodes.append(_conjunction(operands, everywhere))
+        elif gate.kind == "xor":
+            nodes.append(reduce(xor, operands, 0))
+        else:
+            nodes.append(_vote(gate, operands, everywhere))
+    care = value(circuit.care)
+    true = value(circuit.output) & care
+    return true, care ^ true
+
+
+def _conjunction(operands: Iterable[int], everywhere: int) -> int:
+    rows = everywhere
+    for operand in operands:
+        rows &= operand
+        if not rows:
+            break
+    return rows
+
+
+def _vote(gate: Gate, operands: Iterable[int], everywhere: int) -> int:
+    """Add the weights and 2^top − quota by carry-save adders; digit `top` is then the vote."""
+    top = max(sum(gate.weights), gate.quota).bit_length()
+    digits: list[list[int]] = [[] for _ in range(top + 2)]
+    terms = [*zip(gate.weights, operands, strict=True), ((1 << top) - gate.quota, everywhere)]
+    for weight, rows in terms:
+        for place in bits.members(weight if rows else 0):
+            digits[place].append(rows)
+    for place in range(top):
+        tick()
+        column = digits[place]
+        while len(column) > 1:
+            a, b = column.pop(), column.pop()
+            c = column.pop() if column else 0
+            partial = a ^ b
+            column.append(partial ^ c)
+            digits[place + 1].append(a & b | partial & c)
+        column.clear()
+    return reduce(xor, digits[top], 0)
+
+
+def evaluate(circuit: Circuit, x: Row) -> int | None:
+    true, false = simulate(circuit, [int(bit) for bit in x], 1)
+    return 1 if true else 0 if false else None
+
+
+def tabulate(circuit: Circuit, over: Sequence[int]) -> Table:
+    """The table over the inputs at these positions, with all the others at 0."""
+    n = len(over)
+    affordable = (_BLOCK_BITS // (len(circuit.gates) + 1)).bit_length() - 1
+    low = min(n, _BLOCK_INPUTS, affordable)
+    everywhere = bits.all_rows(low)
+    size = max(1, (1 << low) // 8)
+    masks = [0] * len(circuit.inputs)
+    for i, position in enumerate(over[n - low :]):
+        masks[position] = bits.input_mask(low, i)
+    true, false = bytearray(), bytearray()
+    for block in range(1 << (n - low)):
+        for position, bit in zip(over, bits.row_at(block, n - low), strict=False):
+            masks[position] = everywhere * bit
+        for packed, rows in zip((true, false), simulate(circuit, masks, everywhere), strict=True):
+            packed += rows.to_bytes(size, "little")
+    return Table(
+        tuple(circuit.inputs[position] for position in over),
+        int.from_bytes(true, "little"),
+        int.from_bytes(false, "little"),
+        circuit.name,
+        replace(circuit.origin, circuit=circuit),
+    )
+
+
+def tabulated(function: Function) -> Function:
+    """A circuit within the table limit as its table; any other function as it is."""
+    if isinstance(function, Circuit) and len(function.inputs) <= MAX_TABLE_INPUTS:
+        return tabulate(function, range(len(function.inputs)))
+    return function
