@@ -1,0 +1,1 @@
+"""Deciding one function: rows are chosen, then Z3 or exact arithmetic concludes."""

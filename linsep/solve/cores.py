@@ -1,0 +1,67 @@
+"""Exact multipliers: the null vectors of a set of rows."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import gcd
+
+from linsep.limits import tick
+from linsep.model.answers import Core, CoreRow
+from linsep.model.functions import LabelledRow
+from linsep.model.numbers import whole_numbers
+
+
+def four_rows(true: Iterable[tuple[int, ...]], false: Iterable[tuple[int, ...]]) -> Core:
+    return tuple(sorted([CoreRow(x, 1, 1) for x in true] + [CoreRow(x, 0, 1) for x in false]))
+
+
+def null_vectors(rows: Sequence[LabelledRow]) -> list[list[int]]:
+    """A basis of the multipliers, of any sign, under which the true and false rows balance."""
+    from flint import fmpz_mat
+
+    signs = [1 if y else -1 for _, y in rows]
+    columns = dict.fromkeys([(1,) * len(rows), *zip(*(x for x, _ in rows), strict=True)])
+    matrix = [whole_numbers(column) for column in columns if any(column)]
+    tick()
+    basis, count = fmpz_mat(matrix).nullspace()
+    return [
+        whole_numbers([int(basis[k, j]) * sign for k, sign in enumerate(signs)])
+        for j in range(count)
+    ]
+
+
+def multipliers(rows: Sequence[LabelledRow]) -> list[int] | None:
+    """The multipliers of rows that balance in one way only, if none of them is negative."""
+    vectors = null_vectors(rows)
+    if len(vectors) != 1 or min(vectors[0]) < 0 < max(vectors[0]):
+        return None
+    return [abs(multiplier) for multiplier in vectors[0]]
+
+
+def irreducible(core: Core) -> Core:
+    """A part of the core from which no row can be dropped (Carathéodory's construction)."""
+    common = gcd(*(row.multiplier for row in core))
+    current = [row.multiplier // common for row in core]
+    # Any three rows of 0s and 1s are independent, so four cannot be cut down.
+    vectors = null_vectors([row[:2] for row in core]) if len(core) > 4 else []
+    while len(vectors) > 1:
+        tick()
+        direction = vectors.pop()
+        if not any(_without(current, direction, next(k for k, d in enumerate(direction) if d))):
+            direction, vectors[0] = vectors[0], direction  # it was the core itself
+        if max(direction) <= 0:
+            direction = [-d for d in direction]
+        _, gone = min((Fraction(current[k], d), k) for k, d in enumerate(direction) if d > 0)
+        current = _without(current, direction, gone)
+        vectors = [_without(vector, direction, gone) for vector in vectors]
+    rows = zip(core, current, strict=True)
+    kept = tuple(sorted(row._replace(multiplier=count) for row, count in rows if count))
+    # Several rows can reach zero at once, which the count of vectors above does not see.
+    return kept if len(kept) == len(core) else irreducible(kept)
+
+
+def _without(vector: list[int], direction: list[int], k: int) -> list[int]:
+    """The vector moved along `direction` until its entry k is zero."""
+    if not vector[k]:
+        return vector
+    pairs = zip(vector, direction, strict=True)
+    return whole_numbers([value * direction[k] - d * vector[k] for value, d in pairs])

@@ -1,0 +1,120 @@
+"""Choosing rows: try weights, take the rows that they serve worst, and go round again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from linsep.model.functions import LabelledRow
+from linsep.solve.simplex import Matrix, Simplex, as_constraints
+
+# Rows from earlier rounds are kept up to this many entries: they are often needed again.
+_POOL_ENTRIES = 24_000
+_POOL_WIDTH = 64
+
+
+class Batch(NamedTuple):
+    x: Matrix  # a row for each row of the function: its inputs, or its count in each group
+    y: Matrix
+
+    def row(self, k: int) -> LabelledRow:
+        return tuple(self.x[k].tolist()), int(self.y[k])
+
+
+class RowSource(Protocol):
+    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+        """Some rows, with a lowest-scoring true row and a highest-scoring false row among them."""
+
+
+class Space(Protocol):
+    """How weights and a bias are written in variables ≥ 0 whose cost is the sum of |weights|."""
+
+    cost: list[int]
+
+    def constraints(self, batch: Batch) -> Matrix: ...
+
+    def unit(self, variables: Sequence[int]) -> tuple[list[int], int]: ...
+
+
+class FreeSpace:
+    """Each weight, and the bias, is the difference of two variables."""
+
+    def __init__(self, sizes: Sequence[int], one: int = 1, *, strict: bool = False) -> None:
+        self.cost = [*sizes, 0, *sizes, 0]
+        self.one = one  # what the number 1 is in the rows' scale
+        self.strict = strict  # whether the true rows keep the margin, or the false rows
+
+    def constraints(self, batch: Batch) -> Matrix:
+        ones = np.full((len(batch.y), 1), self.one, dtype=np.int64 if self.one < 2**62 else object)
+        signed = np.hstack([batch.x, ones]) * (2 * batch.y[:, None] - 1)
+        margins = -(batch.y == self.strict).astype(np.int64)
+        return as_constraints(np.hstack([margins[:, None], signed, -signed]))
+
+    def unit(self, variables: Sequence[int]) -> tuple[list[int], int]:
+        half = len(variables) // 2
+        *weights, bias = (a - b for a, b in zip(variables[:half], variables[half:], strict=True))
+        return weights, bias
+
+
+class RankedSpace:
+    """Weights that fall from group to group: the variables are the steps, and the threshold."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        self.cost = [*accumulate(sizes), 0]
+
+    def constraints(self, batch: Batch) -> Matrix:
+        rows = np.empty((len(batch.y), len(self.cost) + 1), dtype=np.int64)
+        rows[:, 1:-1] = batch.x.cumsum(axis=1)
+        rows[:, -1] = -1
+        rows *= 2 * batch.y[:, None] - 1
+        rows[:, 0] = batch.y - 1
+        return as_constraints(rows)
+
+    def unit(self, variables: Sequence[int]) -> tuple[list[int], int]:
+        return list(accumulate(reversed(variables[:-1])))[::-1], -variables[-1]
+
+
+# A constraint is a row of the function, or the place of one of the caller's own in its list.
+Constraint = LabelledRow | int
+
+
+class RowChooser:
+    def __init__(self, source: RowSource, space: Space) -> None:
+        self.source, self.space = source, space
+        self._pool: Batch | None = None
+        self._latest: Batch | None = None
+        self._constraints = np.zeros((0, len(space.cost) + 1), dtype=np.int64)
+
+    def settle(
+        self, simplex: Simplex[Constraint], own: Matrix | None = None
+    ) -> list[tuple[Constraint, int]] | None:
+        """Move to the best point that every row allows, or return constraints that contradict."""
+        before = -1
+        while True:
+            rows = self._constraints if own is None else np.vstack([self._constraints, own])
+            if clash := simplex.satisfy(rows, self._tag):
+                return clash
+            if simplex.pivots == before:
+                return None
+            before = simplex.pivots
+            batch = self.source.worst(*self.space.unit(simplex.point()[1:-1]))
+            if batch is self._latest:
+                return None
+            self._add(batch)
+
+    def _tag(self, k: int) -> Constraint:
+        pooled = len(self._constraints)
+        return self._pool.row(k) if self._pool and k < pooled else k - pooled
+
+    def _add(self, batch: Batch) -> None:
+        self._latest, constraints = batch, self.space.constraints(batch)
+        width = constraints.shape[1]
+        if self._pool and width <= _POOL_WIDTH:
+            kept = _POOL_ENTRIES // width
+            pairs = zip(batch, self._pool, strict=True)
+            batch = Batch(*(np.concatenate([new, old[:kept]]) for new, old in pairs))
+            constraints = np.concatenate([constraints, self._constraints[:kept]])
+        self._pool, self._constraints = batch, constraints
