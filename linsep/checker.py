@@ -9,11 +9,12 @@ import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial, reduce
-from itertools import combinations, combinations_with_replacement, repeat
+from io import TextIOWrapper
+from itertools import chain, combinations, combinations_with_replacement, repeat
 from math import comb, inf, lcm, prod
 from operator import add, mul, ne
 from typing import Any
@@ -555,7 +556,7 @@ QUESTIONS = {
         ("network", check_network, "hidden lower_bound layers skip"),
         ("degree", check_degree, "degree lower_bound terms"),
         ("closest", check_closest, "errors lower_bound wrong cores"),
-        ("train", check_train, "outcome updates epochs rule rate start threshold novikoff check"),
+        ("train", check_train, "outcome updates run check"),
     ]
 }
 
@@ -583,25 +584,21 @@ def check(answer: Any, tick: Tick = lambda: None) -> list[Claim]:
     return claims
 
 
-def read_answers(lines: Iterable[str]) -> Iterator[Any]:
-    """The answers in a file: one on each line, or each laid out over several lines."""
+def read_answers(stream: Any) -> Iterator[Any]:
+    """The answers in a binary stream: one on each line, or each laid out over several lines."""
+    lines = TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "replace")
     pending: list[str] = []
     fault = "the file holds no answer"
-    for line in filter(str.strip, lines):
+    for line in chain(filter(str.strip, lines), [""]):
         pending.append(line)
-        if len(pending) == 1 or line.startswith("}"):
+        if pending != [""] and (len(pending) == 1 or line[:1] in ("}", "")):
             try:
                 answer = json.loads("".join(pending), parse_float=str)
-            except (ValueError, RecursionError):
+            except (ValueError, RecursionError) as error:
+                fault = f"this is not JSON ({error})"
                 continue
             pending, fault = [], ""
             yield answer
-    if pending:
-        try:
-            answer, fault = json.loads("".join(pending), parse_float=str), ""
-        except (ValueError, RecursionError) as error:
-            raise CertificateError(f"this is not JSON ({error})") from None
-        yield answer
     need(not fault, fault)
 
 
@@ -616,13 +613,13 @@ def main(paths: Sequence[str]) -> int:
     try:
         need(paths, "usage: python checker.py ANSWER.json ...", OSError)
         for path in paths:
-            with open(path, encoding="utf-8-sig") as lines:
-                for answer in read_answers(lines):
+            with open(path, "rb") as stream:
+                for answer in read_answers(stream):
                     claims = check(answer)
                     print(f"accepted: {describe(answer)}")
                     for checked, claim in claims:
                         print(f"  {'checked' if checked else 'NOT checked'}: {claim}")
-    except (CertificateError, UnicodeError) as error:
+    except CertificateError as error:
         print(f"rejected: {error}")
         return 1
     except OSError as error:

@@ -2,44 +2,58 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 from linsep.errors import InputError, Undecided
 
 MAX_TABLE_INPUTS = 26
 MAX_INPUTS = 100_000
+MAX_OUTPUTS = 100_000
 MAX_GATES = 1_000_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 20_000_000
 MAX_DIGITS = 1_000
 MAX_FILE_BYTES = 256 << 20
+_GRACE_SECONDS = 30
 
 # The moment to stop and the seconds that were allowed. Each thread has its own.
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(math.inf, math.inf))
 
 
-@contextmanager
-def time_limit(seconds: float | None) -> Iterator[None]:
+class _Limit:
+    """A class and not a generator, since bulk work enters one for every function."""
+
+    __slots__ = ("_deadline", "_token")
+
+    def __init__(self, deadline: tuple[float, float]) -> None:
+        self._deadline = deadline
+
+    def __enter__(self) -> None:
+        self._token = _deadline.set(self._deadline)
+
+    def __exit__(self, *_: object) -> None:
+        _deadline.reset(self._token)
+
+
+def time_limit(seconds: float | None) -> _Limit:
     """Make `tick` raise inside the block after so many seconds. An outer limit still holds."""
     if seconds is None:
         seconds = math.inf
-    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
+    if isinstance(seconds, bool) or not isinstance(seconds, (int, float)) or not seconds > 0:
         raise InputError(f"The time limit must be a positive number of seconds, not {seconds!r}.")
-    token = _deadline.set(min(_deadline.get(), (time.monotonic() + seconds, seconds)))
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
+    return _Limit(min(_deadline.get(), (time.monotonic() + seconds, seconds)))
 
 
-@contextmanager
-def no_time_limit() -> Iterator[None]:
-    """Lift the limit, for the short work of packing up the best answer so far."""
-    token = _deadline.set((math.inf, math.inf))
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
+def share_of_time(part: float) -> _Limit:
+    """A limit for one stage of a search, which leaves the rest of the time to the others."""
+    return time_limit(max(seconds_left() * part, 1e-9))
+
+
+def grace_period() -> _Limit:
+    """A little more time, to pack up and check the best answer so far."""
+    deadline, allowed = _deadline.get()
+    return _Limit((max(deadline, time.monotonic() + _GRACE_SECONDS), allowed))
 
 
 def seconds_left() -> float:

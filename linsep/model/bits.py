@@ -88,3 +88,15 @@ def unit_mask(weights: Sequence[int], bias: int) -> int:
     highs = row_sums(weights[: n - low], bias)
     blocks = [best[len(sums) - bisect_left(sums, -high)] for high in highs]
     return int.from_bytes(b"".join(blocks), "little")
+
+
+def permute_inputs(mask: int, order: Sequence[int]) -> int:
+    """The same function with old input `order[i]` as its input i."""
+    n, current = len(order), list(range(len(order)))
+    for i, wanted in enumerate(order):
+        if (j := current.index(wanted)) != i:
+            step = (1 << n - 1 - i) - (1 << n - 1 - j)
+            differing = (mask ^ mask >> step) & input_mask(n, j) & ~input_mask(n, i)
+            mask ^= differing | differing << step
+            current[i], current[j] = current[j], current[i]
+    return mask

@@ -1,0 +1,1 @@
+"""Turning what users type, save or pass into functions: a module for each form."""

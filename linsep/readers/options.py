@@ -1,6 +1,13 @@
-"""What the user says about how to read a function."""
+"""What the user says about how to read a function, and what a reader gives back."""
 
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from linsep.errors import InputError, quoted
+from linsep.model.functions import Function, default_inputs
+from linsep.model.numbers import counted
 
 
 @dataclass(frozen=True)
@@ -11,8 +18,53 @@ class ReadOptions:
     label: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
-    positive: object = None  # text from the command line, any label from Python
+    positive: str | None = None
     drop_incomplete: bool = False
+    header: bool | None = None
+    decimal: Literal["point", "comma"] | None = None
+    sheet: str | None = None
+
+    def refuse_table_options(self) -> None:
+        """For input that is not a table, where these options would be silently ignored."""
+        if self is DEFAULT_OPTIONS:
+            return
+        for name, value in vars(self).items():
+            if name not in ("inputs", "output") and value != getattr(DEFAULT_OPTIONS, name):
+                flag = name.replace("_", "-")
+                raise InputError(f"--{flag} is for tables and data. Leave it out here.")
+
+    def input_names(self, n: int, own: Sequence[str] = ()) -> tuple[str, ...]:
+        """The names for a function whose inputs stand in a fixed order."""
+        if self.inputs is None:
+            return tuple(own) or default_inputs(n)
+        if len(self.inputs) != n:
+            given = counted(len(self.inputs), "name")
+            raise InputError(f"--inputs gives {given}, but the function has {counted(n, 'input')}.")
+        if own and self.inputs != tuple(own) and set(own) & set(self.inputs):
+            raise InputError("--inputs can rename these inputs, but not reorder them.")
+        return self.inputs
 
 
 DEFAULT_OPTIONS = ReadOptions()
+
+
+class Output(NamedTuple):
+    """One function of a file. It is built on demand, since a wide table takes time and memory."""
+
+    name: str
+    build: Callable[[], Function]
+
+    @classmethod
+    def of(cls, function: Function) -> "Output":
+        return cls(function.name, lambda: function)
+
+
+def distinct(names: Sequence[str], place: str, what: str = "input") -> tuple[str, ...]:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{place}: two {what}s are named {quoted(name)}. Rename one of them.")
+    return tuple(names)
+
+
+def output_names(count: int) -> list[str]:
+    return ["f"] if count == 1 else [f"f{k}" for k in range(1, count + 1)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.limits import seconds_left, time_limit
+from linsep.limits import share_of_time, time_limit
 from linsep.model.answers import Core
 from linsep.model.functions import Circuit, Gate
 from linsep.solve.constraints import smt_int
@@ -19,7 +19,7 @@ _FOUR_ROW_SECONDS = 20
 
 
 class CountedRow:
-    """One unknown row that the function defines, with terms for its counts and its output."""
+    """One unknown row, with terms for its counts, and for its being a false or a true row."""
 
     def __init__(self, session: Session, circuit: Circuit, grouping: Grouping, name: str) -> None:
         self._name, self._n, self._groups = name, grouping.n, grouping.groups
@@ -35,8 +35,8 @@ class CountedRow:
         session.declare(gates, "Bool")
         pairs = zip(gates, circuit.gates, strict=True)
         session.require(f"(= {variable} {self._gate(gate)})" for variable, gate in pairs)
-        session.require([self._all(circuit.care)])
-        self.output = self._all(circuit.output)
+        output, care = self._all(circuit.output), self._all(circuit.care)
+        self.has_output = f"(and {care} (not {output}))", f"(and {care} {output})"
 
     def _size(self, literal: int) -> int:
         """How many inputs a literal stands for: its whole group, or none if it is not the first."""
@@ -93,7 +93,7 @@ class SolverRows:
         rows, labels = [], []
         for y, wrong in enumerate([fires, f"(not {fires})"]):
             with self._session.scope():
-                self._session.require([wrong, f"(xor {self._row.output} {fires})"])
+                self._session.require([wrong, self._row.has_output[y]])
                 if self._session.satisfiable():
                     rows.append([int(v) for v in self._session.values(self._row.variables)])
                     labels.append(y)
@@ -110,10 +110,9 @@ def four_rows_of_rule(circuit: Circuit) -> Core | None:
     grouping, session, labels = interchangeable(circuit), Session(), (1, 1, 0, 0)
     try:
         # A longer core is at hand, so this search must leave time to check it.
-        with time_limit(max(1e-9, min(_FOUR_ROW_SECONDS, seconds_left() / 2))):
+        with share_of_time(0.5), time_limit(_FOUR_ROW_SECONDS):
             rows = [CountedRow(session, circuit, grouping, name) for name in "pqrs"]
-            session.require([rows[0].output, rows[1].output])
-            session.require(f"(not {row.output})" for row in rows[2:])
+            session.require(row.has_output[y] for row, y in zip(rows, labels, strict=True))
             counts = zip(*(row.counts for row in rows), strict=True)
             session.require(f"(= (+ {p} {q}) (+ {r} {s}))" for p, q, r, s in counts)
             if not session.satisfiable():
@@ -122,3 +121,13 @@ def four_rows_of_rule(circuit: Circuit) -> Core | None:
         return None
     found = [tuple(map(int, session.values(row.variables))) for row in rows]
     return tuple(sorted(grouping.real_rows((row, 1) for row in zip(found, labels, strict=True))))
+
+
+def equivalent(first: Circuit, second: Circuit) -> bool:
+    """Z3's word on whether two circuits have the same true rows and the same false rows."""
+    session, grouping = Session(preprocess=True), Grouping.separate(len(first.inputs))
+    a, b = CountedRow(session, first, grouping, "p"), CountedRow(session, second, grouping, "q")
+    session.require(f"(= {p} {q})" for p, q in zip(a.variables, b.variables, strict=True))
+    differences = (f"(xor {p} {q})" for p, q in zip(a.has_output, b.has_output, strict=True))
+    session.require([f"(or {' '.join(differences)})"])
+    return not session.satisfiable()

@@ -24,25 +24,32 @@ def decide_sample(sample: Sample, convention: Convention) -> Decision:
     return Decision(found if isinstance(found, Unit) else points.core(found, sample), method)
 
 
-def separate(points: Points, convention: Convention = "ge") -> tuple[Unit | Balance, str]:
-    """A separator with few digits, or rows that balance; and the name of what found it."""
+def separate(
+    points: Points, convention: Convention = "ge", *, sparse: bool = False
+) -> tuple[Unit | Balance, str]:
+    """A separator with few digits, or rows that balance; and the name of what found it.
+
+    With `sparse` the weights have a least sum, not a widest margin. That is slow on many columns.
+    """
     if len(set(points.y.tolist())) < 2:
         return Unit((0,) * points.x.shape[1], -int(0 in points.y)).under(convention), "constant"
-    order, twins = _sorted_by_content(points)
+    order, twins = sorted_by_content(points)
     if twins:
         return dict.fromkeys(twins, 1), "duplicate"
     points = points.only(order)
-    standardised, spans = points.standardised()
-    hint = highs.widest_margin(standardised, points.y)
-    found, method = _confirmed(points, hint, spans), "highs"
+    found, method, nearest = None, "highs", points
+    if not sparse:
+        standardised, spans = points.standardised()
+        hint = highs.widest_margin(standardised, points.y)
+        found, nearest = _confirmed(points, hint, spans), points.only(hint.rows)
     if found is None:
         found, method = _exactly(points), "simplex"
     if isinstance(found, dict):
         return {int(order[k]): multiplier for k, multiplier in found.items()}, method
-    return few_digits(points, points.only(hint.rows), found, convention), method
+    return few_digits(points, nearest, found, convention), method
 
 
-def _sorted_by_content(points: Points) -> tuple[Matrix, list[int]]:
+def sorted_by_content(points: Points) -> tuple[Matrix, list[int]]:
     """An order that the file's own does not affect, and two equal rows with different labels."""
     x = points.x if points.x.dtype != object else (points.x % (2**61 - 1)).astype(np.int64)
     keys = x.dot(np.random.PCG64(0).random_raw(x.shape[1]).view(np.int64) | 1)

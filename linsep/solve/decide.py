@@ -1,6 +1,7 @@
 """The way in: one call for every kind of function. Each engine loads only when it is needed."""
 
 from linsep.model.answers import Convention, Decision, Unit
+from linsep.model.convert import as_table
 from linsep.model.functions import Function, Sample, Table
 from linsep.model.lines import with_lines
 from linsep.solve.tables import decide_table
@@ -10,6 +11,9 @@ def decide(
     function: Function, convention: Convention = "ge", *, all_rows: bool = False, bulk: bool = False
 ) -> Decision:
     """A certificate, not yet checked. Raises `Undecided` when time or memory runs out."""
+    if isinstance(function, Sample):
+        # A truth table with a repeated row gets the same weights as one without.
+        function = as_table(function) or function
     if all_rows:
         from linsep.solve.all_rows import decide_all_rows
 

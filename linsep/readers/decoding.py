@@ -1,0 +1,47 @@
+"""From a file to its bytes, and from bytes to text."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from linsep.errors import InputError, did_you_mean
+from linsep.limits import MAX_FILE_BYTES
+
+STANDARD_INPUT = "-"
+
+
+@contextmanager
+def opened(path: str | Path) -> Iterator[BinaryIO]:
+    if path == STANDARD_INPUT:
+        yield sys.stdin.buffer
+        return
+    try:
+        stream = Path(path).expanduser().open("rb")
+    except FileNotFoundError:
+        guess = did_you_mean(Path(path).name, (near.name for near in Path(path).parent.glob("*")))
+        raise InputError(f"Cannot read {path}: there is no such file.{guess}") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot read {path!s:.200}: {getattr(error, 'strerror', error)}.") from None
+    with stream:
+        yield stream
+
+
+def file_bytes(path: str | Path) -> bytes:
+    with opened(path) as stream:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB, the limit.")
+    return data
+
+
+def decoded(data: bytes, source: str) -> str:
+    """The text, with every kind of line end as a newline."""
+    from charset_normalizer import from_bytes
+
+    # Tables of 0s and dashes look like noise to it, so no text is turned down for that.
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    if best is None or "\0" in str(best):
+        raise InputError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return str(best).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,143 @@
+"""Functions as Python objects: columns, callables and SymPy expressions."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import Any
+
+from linsep.errors import InputError
+from linsep.limits import MAX_TABLE_INPUTS, tick
+from linsep.model import bits
+from linsep.model.builder import CircuitBuilder
+from linsep.model.functions import FALSE, TRUE, Circuit, Table
+from linsep.model.names import natural_key
+from linsep.readers.literals import inputs_for
+from linsep.readers.options import ReadOptions, distinct
+
+_CODES = {0: 0, 1: 1, None: 2}
+_TRUE, _FALSE = bytes.maketrans(b"\0\1\2", b"010"), bytes.maketrans(b"\0\1\2", b"100")
+
+
+def read_sequence(column: Sequence[Any], options: ReadOptions, name: str = "f") -> Table:
+    try:
+        codes = bytes(map(_CODES.__getitem__, reversed(column)))
+    except (KeyError, TypeError):
+        row = next(k for k, value in enumerate(column) if not _is_cell(value))
+        raise _not_a_cell(row, column[row]) from None
+    inputs = options.input_names(inputs_for(len(codes), "The column"))
+    return Table(inputs, int(codes.translate(_TRUE), 2), int(codes.translate(_FALSE), 2), name)
+
+
+def _is_cell(value: Any) -> bool:
+    return value.__hash__ is not None and not isinstance(value, tuple) and value in _CODES
+
+
+def _not_a_cell(row: int, value: object) -> InputError:
+    mend = "For points with labels, call check(X, y)."
+    if isinstance(value, int | float):
+        mend = "For a column of −1 and 1, pass [v > 0 for v in column]." * (value == -1)
+    problem = f"Row {row} of the column is {value!r:.40}, but a column holds 0, 1 and None."
+    return InputError(f"{problem} {mend}".strip())
+
+
+def read_array(array: Any, options: ReadOptions) -> Table:
+    import numpy as np
+
+    column = np.asanyarray(array)
+    if column.ndim != 1:
+        raise InputError(
+            f"A column has one dimension, but this array has the shape {column.shape}. "
+            "For points with labels, call check(X, y)."
+        )
+    if type(column) is not np.ndarray or column.dtype.kind not in "biuf" or len(column) <= 32:
+        return read_sequence(column.tolist(), options)
+    n = inputs_for(len(column), "The column")
+    ones = column if column.dtype == bool else column == 1
+    if ones is not column and (wrong := column != ones).any():
+        raise _not_a_cell(int(wrong.argmax()), column[wrong.argmax()].item())
+    true = int.from_bytes(np.packbits(ones, bitorder="little").tobytes(), "little")
+    return Table(options.input_names(n), true, true ^ bits.all_rows(n))
+
+
+def read_callable(function: Callable[..., Any], options: ReadOptions) -> Table:
+    inputs = _parameters(function, options)
+    if len(inputs) > MAX_TABLE_INPUTS:
+        raise InputError(
+            f"A callable is tried on every row, so it can take {MAX_TABLE_INPUTS} inputs at most. "
+            "Write a wider function as a formula."
+        )
+    column = bytearray()
+    for row in product((False, True), repeat=len(inputs)):
+        tick()
+        value = function(*row)
+        if value is None or isinstance(value, float) or not _is_cell(value):
+            mend = " Is a `return` missing?" if value is None else ""
+            mend = " Use `not` in place of `~`." if type(value) is int and value < 0 else mend
+            raise InputError(
+                f"The callable returns {value!r:.40} on the row {tuple(map(int, row))}, "
+                f"but must return a bool, 0 or 1.{mend}"
+            )
+        column.append(_CODES[value])
+    name = getattr(function, "__name__", "")
+    return read_sequence(column, ReadOptions(inputs), name if name.isidentifier() else "f")
+
+
+def _parameters(function: Callable[..., Any], options: ReadOptions) -> tuple[str, ...]:
+    try:
+        signature = inspect.signature(function)
+        kinds = {parameter.kind for parameter in signature.parameters.values()}
+        own = [
+            name
+            for name, p in signature.parameters.items()
+            if p.kind <= p.POSITIONAL_OR_KEYWORD and p.default is p.empty
+        ]
+        inputs = tuple(own) if options.inputs is None else options.inputs
+        signature.bind(*inputs)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The callable cannot be given its inputs in order: {error}.") from None
+    if options.inputs is None and inspect.Parameter.VAR_POSITIONAL in kinds:
+        raise InputError('The callable takes any number of inputs. Name them: inputs=["a", "b"].')
+    return options.input_names(len(own), own) if len(own) == len(inputs) else inputs
+
+
+def read_sympy(expression: Any, options: ReadOptions) -> Circuit:
+    found = distinct([str(symbol) for symbol in expression.free_symbols], "The expression")
+    inputs = tuple(sorted(found, key=natural_key)) if options.inputs is None else options.inputs
+    if missing := set(found).difference(inputs):
+        raise InputError(f"The expression uses {min(missing)!r}, which is not in inputs=.")
+    builder = CircuitBuilder(inputs)
+    signals = {name: builder.input(i) for i, name in enumerate(inputs)}
+    literals: dict[Any, int] = {}
+    pending = [expression]
+    while pending:
+        node = pending[-1]
+        if waiting := [argument for argument in node.args if argument not in literals]:
+            pending += waiting
+            continue
+        operands = [literals[argument] for argument in pending.pop().args]
+        literals[node] = signals[str(node)] if node.is_Symbol else _gate(builder, node, operands)
+    return builder.circuit(literals[expression])
+
+
+def _gate(builder: CircuitBuilder, node: Any, x: list[int]) -> int:
+    both, either = builder.all_of, builder.any_of
+    gates: dict[str, Callable[[], int]] = {
+        "BooleanTrue": lambda: TRUE,
+        "BooleanFalse": lambda: FALSE,
+        "Not": lambda: x[0] ^ 1,
+        "And": lambda: both(x),
+        "Or": lambda: either(x),
+        "Xor": lambda: builder.odd(x),
+        "Nand": lambda: both(x) ^ 1,
+        "Nor": lambda: either(x) ^ 1,
+        "Xnor": lambda: builder.odd(x) ^ 1,
+        "Implies": lambda: either([x[0] ^ 1, x[1]]),
+        "Equivalent": lambda: either([both(x), either(x) ^ 1]),
+        "ITE": lambda: either([both(x[:2]), both([x[0] ^ 1, x[2]])]),
+    }
+    if type(node).__name__ not in gates:
+        raise InputError(
+            f"{str(node)[:40]} is not Boolean. Build the expression with And, Or, Not, Xor, "
+            "Implies, Equivalent and ITE."
+        )
+    return gates[type(node).__name__]()

@@ -1,0 +1,159 @@
+"""Espresso PLA files."""
+
+import re
+from functools import partial
+
+from linsep.errors import InputError, did_you_mean, quoted
+from linsep.limits import MAX_INPUTS, MAX_OUTPUTS
+from linsep.model.functions import Origin, default_inputs
+from linsep.model.numbers import counted
+from linsep.readers.cubes import Cover, overlap
+from linsep.readers.options import Output, ReadOptions, distinct, output_names
+
+_TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
+_SKIPPED = (".p", ".phase", ".pair", ".model", ".name")
+_REFUSED = (".mv", ".kiss", ".symbolic", ".symbolic-output", ".label")
+_KNOWN = (".i", ".o", ".type", ".ilb", ".ob", ".e", ".end", *_SKIPPED)
+_SYNONYMS = str.maketrans("243", "-1~")
+
+
+class _Pla:
+    def __init__(self, source: str) -> None:
+        self.source, self.type = source, "fd"
+        self.sizes: dict[str, int] = {}
+        self.names: dict[str, list[str]] = {".ilb": [], ".ob": []}
+        self.cubes: list[tuple[str, str, int]] = []  # inputs, outputs and line
+        self.cut_short = False
+        self._naming = ""  # the list of names that may run on to the next line
+        self._partial, self._partial_line, self._promised = "", 0, 0
+
+    def fault(self, line: int, message: str) -> InputError:
+        return InputError(f"{self.source}:{line}: {message}")
+
+    def read(self, text: str) -> None:
+        ended = False
+        for line, written in enumerate(text.split("\n"), 1):
+            words = written.partition("#")[0].split()
+            if not words:
+                continue
+            if ended := words[0].lower() in (".e", ".end"):
+                break
+            if words[0].startswith("."):
+                self._directive(words[0].lower(), words[1:], line)
+            else:
+                self._content(words, line)
+        if len(self.sizes) < 2:
+            raise self.fault(1, "a PLA file starts with .i and .o, its numbers of inputs and outputs.")
+        self._refuse_partial_cube()
+        self.cut_short = not ended and len(self.cubes) < self._promised
+
+    def _refuse_partial_cube(self) -> None:
+        if self._partial:
+            found, width = len(self._partial), sum(self.sizes.values())
+            raise self.fault(
+                self._partial_line,
+                f"a cube has {found} of its {width} characters. "
+                "The file is cut short, or .i and .o do not match its cubes.",
+            )
+
+    def _directive(self, keyword: str, words: list[str], line: int) -> None:
+        self._refuse_partial_cube()
+        self._naming, value = "", " ".join(words).lower()
+        if keyword in (".i", ".o"):
+            least, most = (0, MAX_INPUTS) if keyword == ".i" else (1, MAX_OUTPUTS)
+            if not re.fullmatch("[0-9]{1,9}", value) or not least <= int(value) <= most:
+                raise self.fault(line, f"{keyword} needs a number from {least} to {most:,}, the limit.")
+            if self.sizes.setdefault(keyword, int(value)) != int(value):
+                raise self.fault(line, f"{keyword} is given twice. Keep one.")
+        elif keyword == ".type":
+            if value not in _TYPES:
+                raise self.fault(line, f"{quoted(value)} is no type. Use one of {', '.join(_TYPES)}.")
+            self.type = value
+        elif keyword in self.names:
+            self._naming = keyword
+            self.names[keyword] += words
+        elif keyword == ".p" and re.fullmatch("[0-9]{1,9}", value):
+            self._promised = int(value)
+        elif keyword in _REFUSED:
+            raise self.fault(line, f"{keyword} is for inputs of many values. Encode them in bits.")
+        elif keyword not in _SKIPPED:
+            guess = did_you_mean(keyword[:40], _KNOWN)
+            raise self.fault(line, f"{quoted(keyword)} is not a PLA keyword.{guess}")
+
+    def _content(self, words: list[str], line: int) -> None:
+        symbols = "".join(words).replace("|", "")
+        cube_like = re.fullmatch("[-~0-4]*", symbols)
+        size = self.sizes.get(".i" if self._naming == ".ilb" else ".o", 0)
+        if self._naming and not cube_like and len(self.names[self._naming]) < size:
+            self.names[self._naming] += words
+        elif len(self.sizes) == 2:
+            self._naming = ""
+            self._cut(symbols, line)
+        elif self.sizes or cube_like:  # a line before both is a title
+            raise self.fault(line, "a cube stands before .i and .o. Put those two first.")
+
+    def _cut(self, symbols: str, line: int) -> None:
+        n, width = self.sizes[".i"], sum(self.sizes.values())
+        if bad := re.search("[^-~0-4]", symbols):
+            raise self.fault(line, f"{bad[0]!r} cannot stand in a cube. Write 0, 1 or -.")
+        if self._partial and len(self._partial) + len(symbols) > width:
+            self._refuse_partial_cube()  # or one short line would shift every later cube
+        if not self._partial:
+            self._partial_line = line
+        stream = self._partial + symbols
+        whole = len(stream) - len(stream) % width
+        for start in range(0, whole, width):
+            cube = stream[start : start + width]
+            if bad := re.search("[~34]", cube[:n]):
+                raise self.fault(line, f"{bad[0]!r} cannot stand for an input. Write 0, 1 or -.")
+            cube = cube.translate(_SYNONYMS)
+            self.cubes.append((cube[:n], cube[n:], self._partial_line))
+        self._partial = stream[whole:]
+
+    def cover(self, k: int) -> Cover:
+        on, off, free = (
+            [cube for cube, outputs, _ in self.cubes if outputs[k] == symbol]
+            if letter in self.type
+            else None
+            for letter, symbol in zip("frd", "10-", strict=True)
+        )
+        return Cover(on, off, free or ())
+
+    def refuse_overlap(self, k: int, name: str) -> None:
+        on, off = ([row for row in self.cubes if row[1][k] == symbol] for symbol in "10")
+        if found := overlap([row[0] for row in on], [row[0] for row in off]):
+            first, second = sorted([on[found[0]][2], off[found[1]][2]])
+            raise self.fault(
+                second,
+                f"this cube and the one on line {first} make a row of {quoted(name)} both on "
+                "and off. Change one of them.",
+            )
+
+    def full_names(self, keyword: str, defaults: list[str], notes: list[str]) -> tuple[str, ...]:
+        given, what = self.names[keyword], "input" if keyword == ".ilb" else "output"
+        mismatch = f"{keyword} has {counted(len(given), 'name')} for {counted(len(defaults), what)}"
+        if len(given) > len(defaults):
+            raise InputError(f"{self.source}: {mismatch}. Remove the extra names.")
+        if 0 < len(given) < len(defaults):
+            notes.append(f"Warning: {mismatch}; the others are numbered.")
+        taken = set(given)
+        rest = [name + "'" * (name in taken) for name in defaults[len(given) :]]
+        return distinct([*given, *rest], self.source, what)
+
+
+def read_pla(text: str, source: str, options: ReadOptions) -> list[Output]:
+    pla = _Pla(source)
+    pla.read(text)
+    n, notes = pla.sizes[".i"], []
+    if pla.cut_short:
+        notes.append("Warning: there are fewer cubes than .p says, and no .e. Is the file whole?")
+    own = pla.full_names(".ilb", list(default_inputs(n)), notes) if pla.names[".ilb"] else ()
+    inputs = options.input_names(n, own)
+    names = pla.full_names(".ob", output_names(pla.sizes[".o"]), notes)
+    for k, name in enumerate(names if pla.type in ("fr", "fdr") else ()):
+        pla.refuse_overlap(k, name)
+    origin = Origin(notes=tuple(notes))
+    return [
+        Output(name, partial(lambda k: pla.cover(k).function(inputs, names[k], origin), k))
+        for k, name in enumerate(names)
+    ]

@@ -1,0 +1,76 @@
+"""The way in: anything that users call a function."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from linsep.errors import InputError, did_you_mean, quoted
+from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.readers import objects
+from linsep.readers.files import read_file
+from linsep.readers.options import Output, ReadOptions
+from linsep.readers.text import names_file, read_text
+
+
+def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[Output]:
+    """Every function that the source holds, or the one that `options.output` picks."""
+    if y is not None:
+        from linsep.readers.tabular.arrays import read_arrays
+
+        outputs = read_arrays(source, y, options)
+    elif isinstance(source, str) and names_file(source):
+        outputs = read_file(source, options)
+    elif isinstance(source, os.PathLike):
+        outputs = read_file(Path(source), options)
+    else:
+        options.refuse_table_options()
+        outputs = [Output("f", lambda: _function(source, options))]
+    return outputs if options.output is None else [_picked(outputs, options.output)]
+
+
+def only_output(source: Any, y: Any, options: ReadOptions) -> Output:
+    outputs = outputs_of(source, y, options)
+    if len(outputs) > 1:
+        raise InputError(
+            f"There are {len(outputs)} answers here: {_listed(outputs)}. Pick one with --output "
+            "(output= in Python), or a class with --positive (positive=)."
+        )
+    return outputs[0]
+
+
+def _listed(outputs: list[Output]) -> str:
+    return ", ".join(quoted(output.name) for output in outputs[:8]) + ", …" * (len(outputs) > 8)
+
+
+def _picked(outputs: list[Output], wanted: str) -> Output:
+    names = [output.name for output in outputs]
+    if wanted in names:
+        return outputs[names.index(wanted)]
+    numbers = [str(k) for k in range(1, len(names) + 1)]
+    if wanted in numbers:
+        return outputs[int(wanted) - 1]
+    guess = did_you_mean(wanted, names)
+    raise InputError(f"No output is named {quoted(wanted)}.{guess} There are: {_listed(outputs)}.")
+
+
+def _function(source: Any, options: ReadOptions) -> Function:
+    if isinstance(source, str):
+        return read_text(source, options)
+    if isinstance(source, list | tuple):
+        return objects.read_sequence(source, options)
+    if isinstance(source, Table | Sample | Circuit):
+        if options.inputs is not None:
+            raise InputError("This function is already read. Give inputs= to linsep.read instead.")
+        return source
+    if hasattr(source, "__array__"):
+        return objects.read_array(source, options)
+    if hasattr(source, "free_symbols"):
+        return objects.read_sympy(source, options)
+    if callable(source):
+        return objects.read_callable(source, options)
+    if type(source) is int:
+        raise InputError('A bare int does not say how many inputs it has. Write it like "0xe8".')
+    raise InputError(
+        f"A {type(source).__name__} is not a function. Pass text, a path, a column, a callable, "
+        "a SymPy expression, or X and y."
+    )

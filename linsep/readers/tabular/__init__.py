@@ -1,0 +1,1 @@
+"""Typed tables and data: from text, workbooks and arrays to functions."""

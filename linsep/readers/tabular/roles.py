@@ -1,0 +1,147 @@
+"""Which columns are inputs and which are outputs. A wrong guess could fake a separable verdict."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from linsep.errors import InputError, did_you_mean, quoted
+from linsep.readers.options import ReadOptions
+from linsep.readers.tabular.cells import DONT_CARE, MISSING, is_number, truth_values
+from linsep.readers.tabular.columns import Column
+from linsep.readers.tabular.dataset import is_truth_column
+from linsep.readers.tabular.layout import Layout
+
+_ID_WORDS = frozenset(
+    "id ids idx index row rowid rownum rowname rownames no nr num number pattern sample case obs "
+    "observation record serial example instance item key line sno srno uid unnamed level".split()
+)
+_ID_ENDINGS = frozenset({"id", "idx", "index", "no", "nr", "number", "num"})
+_MEASURED = re.compile(r"(?i)(mass|heat|price|refractive|glyc[a]?emic|uv|quality|atomic)\W*\w+$|^level$")
+_WHOLE = re.compile(r"[+-]?[0-9]{1,40}(\.0*)?")
+
+
+def find(columns: Sequence[Column], wanted: str, flag: str) -> Column:
+    """The column with this name, or else this number."""
+    for matches in (
+        [column for column in columns if column.header == wanted],
+        [column for column in columns if str(column.number) == wanted],
+        [column for column in columns if column.name.casefold() == wanted.casefold()],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    guess = did_you_mean(wanted, (column.header for column in columns))
+    raise InputError(
+        f"{columns[0].places.source}: {flag} {quoted(wanted)} names no single column.{guess} "
+        f"Give a name from the header, or a number from 1 to {len(columns)}."
+    )
+
+
+def assign(layout: Layout, options: ReadOptions) -> tuple[list[Column], list[Column]]:
+    """The input columns and the label columns."""
+    columns, source = layout.columns, layout.columns[0].places.source
+    labels, ignored, named = (
+        list(dict.fromkeys(find(columns, wanted, flag) for wanted in given))
+        for flag, given in [
+            ("--label", options.label),
+            ("--ignore", options.ignore),
+            ("--inputs", options.inputs or ()),
+        ]
+    )
+    for column in [*labels, *named]:
+        if (column in labels) + (column in ignored) + (column in named) > 1:
+            raise InputError(f"{source}: {column.title} is given two roles. Name it in one option.")
+    used = [column for column in columns if column not in ignored]
+    marked = layout.first_output
+    if options.inputs is not None:
+        inputs, labels = named, labels or [column for column in used if column not in named]
+    elif marked and (labels or all(is_truth_column(c, DONT_CARE) for c in used if c.number > marked)):
+        inputs = [column for column in used if column.number <= marked and column not in labels]
+        labels = labels or [column for column in used if column.number > marked]
+        inputs = _without_ids(inputs, layout)
+    else:
+        labels = labels or used[-1:]
+        inputs = _without_ids([column for column in used if column not in labels], layout)
+        _refuse_hidden_outputs(inputs, labels)
+    if not inputs or not labels:
+        raise InputError(f"{source}: no column is left for the {'output' if inputs else 'inputs'}.")
+    return inputs, labels
+
+
+def _without_ids(inputs: list[Column], layout: Layout) -> list[Column]:
+    if len(inputs) < 2:
+        return inputs
+    first = inputs[0]
+    if not layout.has_header and first.number == 1 and not first.as_typed and _counts_rows(first):
+        raise InputError(
+            f"{first.places.source}: column 1 just counts the rows, and as an input it could make "
+            "the classes separable. Leave it out with --ignore 1, or use it with --keep 1."
+        )
+    ids = [column for column in inputs if not column.as_typed and _is_id(column, layout.has_header)]
+    if len(ids) == len(inputs):
+        ids.pop()
+    layout.notes.extend(
+        f"Set aside {column.title}, which names the rows; --keep {column.reference} uses it."
+        for column in ids
+    )
+    return [column for column in inputs if column not in ids]
+
+
+def _whole_numbers(column: Column) -> list[int] | None:
+    cells = [cell for cell in column.cells if cell.casefold() not in MISSING]
+    return [int(cell.partition(".")[0]) for cell in cells] if all(map(_WHOLE.fullmatch, cells)) else None
+
+
+def _counts_rows(column: Column) -> bool:
+    numbers = _whole_numbers(column) if _all_differ(column) else None
+    if not numbers or len(numbers) < 3 or min(numbers) not in (0, 1):
+        return False
+    # A few small numbers in any order are more likely measurements.
+    in_order = sorted(numbers) in (numbers, numbers[::-1]) or len(numbers) >= 8
+    return in_order and max(numbers) - min(numbers) == len(numbers) - 1
+
+
+def _all_differ(column: Column) -> bool:
+    gaps = {cell for cell in column.distinct if len(cell) < 5 and cell.casefold() in MISSING}
+    present = len(column.cells) - sum(map(column.cells.count, gaps))
+    return 1 < present == len(column.distinct) - len(gaps)
+
+
+def _is_id(column: Column, has_header: bool) -> bool:
+    if 2 * sum(map(is_number, column.cells[:200])) >= len(column.cells[:200]):
+        named = has_header and _says_id(column.header)
+        return named and _all_differ(column) and _whole_numbers(column) is not None
+    words = {cell for cell in column.distinct if cell.casefold() not in DONT_CARE}
+    return _all_differ(column) and truth_values(words) is None
+
+
+def _says_id(header: str) -> bool:
+    words = re.findall(r"[a-z]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", header).lower())
+    if not words:
+        return not re.search(r"\w", header) or header == "№"
+    if _MEASURED.search(header):
+        return False
+    return _ID_WORDS.issuperset(words) or "".join(words) in _ID_WORDS or words[-1] in _ID_ENDINGS or words[0] == "id"
+
+
+def _refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:
+    """With `a, b, carry, sum`, reading carry as an input would make XOR separable."""
+    if not all(is_truth_column(column, DONT_CARE) for column in [*inputs, *labels]):
+        return
+    spelled = []
+    for column in inputs:
+        cells = {cell: truth_values({cell}) or {cell: cell.lstrip("+")} for cell in column.distinct}
+        spelled.append([cells[cell][cell] for cell in column.cells])
+    rows = set(zip(*spelled, strict=True))
+    k = len(rows).bit_length() - 1
+    complete = k and len(rows) == 1 << k == len({row[:k] for row in rows})
+    two_valued = all(len(set(cells)) == 2 for cells in spelled[:k])
+    if complete and two_valued and not all(column.as_typed for column in inputs[k:]):
+
+        def flag(columns: list[Column]) -> str:
+            return f"--inputs {shlex.quote(','.join(column.reference for column in columns))}"
+
+        raise InputError(
+            f"{inputs[0].places.source}: the first {k} of its columns already hold every row once, "
+            f"so {inputs[k].title} may be an output. Say {flag(inputs[:k])} if the other columns "
+            f"are outputs, or {flag(inputs)} if these are all inputs."
+        )

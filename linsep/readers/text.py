@@ -1,0 +1,38 @@
+"""A function typed as one piece of text. The first form that fits wins."""
+
+import re
+
+from linsep.errors import InputError
+from linsep.model.functions import Function
+from linsep.readers.literals import read_column, read_number, read_vote
+from linsep.readers.named import read_named, unknown_name
+from linsep.readers.options import ReadOptions
+
+# No formula ends in a dot and a letter, or has a slash after anything but a digit.
+_FILE = re.compile(r"(?s)-|(\.{0,2}|~|[A-Za-z]:)[/\\].*|[^\[(]*[^0-9][/\\].*|.*[^.]\.[A-Za-z]\w*")
+_LONGEST_PATH = 4096
+_SHORT_NAME = 66
+
+
+def names_file(text: str) -> bool:
+    return len(text) <= _LONGEST_PATH and "\n" not in text and bool(_FILE.fullmatch(text))
+
+
+def read_text(written: str, options: ReadOptions) -> Function:
+    text = written.strip()
+    if not text:
+        raise InputError('The function is empty. Give one like xor, 0110 or "a and not b".')
+    for reader in (read_named, read_number, read_column, read_vote):
+        if function := reader(text, options):
+            return function
+    if text.isascii() and text.isdigit():
+        raise InputError(
+            f"{text[:40]} is not a column, which holds only 0, 1 and - for a don't-care. "
+            "A function's number is written like 0xe8."
+        )
+    lone = re.fullmatch(r"[^\W\d]\w*(\[[0-9]+\])*", text) and text.lower() not in ("true", "false")
+    if lone and text not in (options.inputs or ()):
+        raise unknown_name(text)
+    from linsep.readers.formula import read_formula
+
+    return read_formula(text, options, name=text if len(text) <= _SHORT_NAME else "f")
