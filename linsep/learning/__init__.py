@@ -1,0 +1,1 @@
+"""The perceptron rule, and Rosenblatt's machine."""

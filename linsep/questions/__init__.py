@@ -1,0 +1,1 @@
+"""Questions beyond the verdict: least weights, networks, degrees, nearest units, counts."""

@@ -1,0 +1,122 @@
+"""Searching one shard. Each leaf gets checked weights, and each branch that is cut a checked core."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import factorial, prod
+from operator import mul
+from typing import NamedTuple
+
+import numpy as np
+
+from linsep.document import writing
+from linsep.model import bits
+from linsep.model.answers import Core, Decision, Unit
+from linsep.model.functions import Table, default_inputs
+from linsep.model.numbers import whole_numbers
+from linsep.questions.census.tree import Shard, Tree, tree
+from linsep.solve.grouping import Grouping
+from linsep.solve.loop import RankedSpace
+from linsep.solve.simplex import Simplex
+
+
+class Tally(NamedTuple):
+    functions: int = 0
+    np_classes: int = 0
+    npn_classes: int = 0
+    separators: int = 0  # certificates that the checker accepted
+    cores: int = 0
+
+    def plus(self, other: Sequence[int]) -> "Tally":
+        return Tally(*map(sum, zip(self, other, strict=True)))
+
+
+class Findings(NamedTuple):
+    tally: Tally
+    weights: list[list[int]] | None  # of each leaf, when the classes are to be listed
+
+
+def search_shard(shard: Shard, n: int, listing: bool) -> Findings:
+    whole = tree(n + 1)
+    tally, found = Tally(), []
+    for leaf in _leaves(whole, shard):
+        if leaf is None:
+            tally = tally.plus(Tally(cores=1))
+        else:
+            tally = tally.plus(_counts(leaf[0], n + 1))
+            found += [leaf[1]] * listing
+    return Findings(tally, found if listing else None)
+
+
+def _leaves(whole: Tree, shard: Shard) -> Iterator[tuple[int, list[int]] | None]:
+    """The table and weights of each threshold function in the shard, and None for each cut."""
+    # A self-dual unit fires when its on inputs outweigh its off inputs, so it needs no bias.
+    space = RankedSpace([1] * whole.inputs)
+    demands = np.c_[-np.ones(len(whole.above), dtype=np.int64), whole.leads]
+    listed = demands.tolist()
+    path = [*whole.forced, *shard]
+    rows = np.zeros((len(path) + len(demands), demands.shape[1]), dtype=np.int64)
+    rows[: len(path)] = demands[path]
+    root: Simplex[int] = Simplex(space.cost[:-1])
+    pending = [(*whole.node(shard), len(path) - 1, path[-1], root, root.point())]
+    while pending:
+        true, undecided, depth, row, simplex, point = pending.pop()
+        path[depth:], rows[depth] = [row], demands[row]
+        # One of two siblings usually keeps its parent's weights, and then costs no pivot.
+        if sum(map(mul, listed[row], point)) < 0:
+            simplex = simplex.copy()
+            if clash := simplex.satisfy(rows[: depth + 1], path.__getitem__):
+                _certify(whole, true, undecided, _core(whole, clash))
+                yield None
+                continue
+            point = simplex.point()
+        if not undecided:
+            weights = whole_numbers(space.unit([*point[1:-1], 0])[0])
+            _certify(whole, true, 0, Unit(tuple(weights), -sum(weights) // 2))
+            yield true, weights
+            continue
+        row = undecided.bit_length() - 1
+        for child in (row, whole.complement(row)):
+            node = true | whole.above[child], undecided & ~whole.settled[child]
+            pending.append((*node, depth + 1, child, simplex, point))
+
+
+def _core(whole: Tree, clash: list[tuple[int, int]]) -> Core:
+    rows = (
+        ((bits.row_at(row if y else whole.complement(row), whole.inputs), y), multiplier)
+        for row, multiplier in clash
+        for y in (0, 1)
+    )
+    return Grouping.separate(whole.inputs).real_rows(rows)
+
+
+def _certify(whole: Tree, true: int, undecided: int, certificate: Unit | Core) -> None:
+    false = bits.all_rows(whole.inputs) ^ true ^ undecided
+    table = Table(default_inputs(whole.inputs), true, false)
+    writing.accept(writing.answer("check", table, "ge", Decision(certificate, "simplex")))
+
+
+def _orbits(true: int, inputs: int) -> list[tuple[int, bool]]:
+    """The size of each run of interchangeable inputs, and whether the function uses them."""
+    counts = [(true & bits.input_mask(inputs, i)).bit_count() for i in range(inputs)]
+    return [(len(list(run)), 4 * count != 1 << inputs) for count, run in groupby(counts)]
+
+
+def _counts(true: int, inputs: int) -> Tally:
+    orbits = _orbits(true, inputs)
+    orders = factorial(inputs) // prod(factorial(size) for size, _ in orbits)
+    signs = 1 << sum(size for size, used in orbits if used)
+    return Tally(orders * signs, sum(1 + used for _, used in orbits), len(orbits), separators=1)
+
+
+def classes_of(weights: Sequence[int]) -> Iterator[tuple[Table, Unit]]:
+    """A function from each class that one leaf stands for: the leaf with one input fixed."""
+    bias, start = -sum(weights) // 2, 0
+    names, everywhere = default_inputs(len(weights) - 1), bits.all_rows(len(weights) - 1)
+    for size, used in _orbits(bits.unit_mask(weights, bias), len(weights)):
+        rest = (*weights[:start], *weights[start + 1 :])
+        for value in range(1 + used):
+            unit = Unit(rest, bias + value * weights[start])
+            true = bits.unit_mask(unit.weights, unit.bias)
+            vote = f"[{-unit.bias}; {','.join(map(str, rest))}]"
+            yield Table(names, true, everywhere ^ true, vote if rest else str(true)), unit
+        start += size
