@@ -1,0 +1,1 @@
+"""The JSON form of answers, and the way to the checker."""

@@ -1,0 +1,194 @@
+"""Answers as the plain data that the checker reads and `--json` prints."""
+
+import json
+from typing import Any
+
+from linsep import checker
+from linsep.checker import Claim, Json
+from linsep.errors import Undecided
+from linsep.limits import tick
+from linsep.model import bits
+from linsep.model.answers import (
+    Convention,
+    Core,
+    Decision,
+    DualBound,
+    Nearest,
+    Network,
+    Polynomial,
+    Run,
+    Split,
+    Unit,
+    Unknown,
+    WeightBound,
+)
+from linsep.model.functions import NO_ORIGIN, Function, Gate, Row, Sample, Table
+from linsep.model.numbers import Number, number_text
+
+_EXACT_IN_JSON = 1 << 53
+_PLAIN = {int}
+
+
+def accept(document: Json) -> list[Claim]:
+    """Run the checker. Its running out of room is no verdict either way."""
+    try:
+        return checker.check(document, tick)
+    except checker.TooLarge as error:
+        raise Undecided(f"the answer cannot be checked: {error}") from None
+
+
+def to_line(document: Json) -> str:
+    return json.dumps(_portable(document))
+
+
+def _portable(value: Any) -> Any:
+    """Integers that other JSON readers would round become strings."""
+    if type(value) is int:
+        return value if abs(value) <= _EXACT_IN_JSON else number_text(value)
+    if isinstance(value, dict):
+        return {key: _portable(item) for key, item in value.items()}
+    if not isinstance(value, list | tuple):
+        return value
+    if _PLAIN.issuperset(map(type, value)) and max(map(abs, value), default=0) <= _EXACT_IN_JSON:
+        return value
+    return [_portable(item) for item in value]
+
+
+def number(value: Number) -> int | str:
+    return value if isinstance(value, int) else number_text(value)
+
+
+def row(x: Row) -> Any:
+    return x if _PLAIN.issuperset(map(type, x)) else [number(value) for value in x]
+
+
+def answer(question: str, function: Function, convention: Convention, decision: Decision) -> Json:
+    document = {
+        "format": checker.FORMAT,
+        "question": question,
+        "name": function.name,
+        "inputs": function.inputs,
+        "convention": convention,
+        **verdict(decision.certificate),
+        "decided_by": decision.decided_by,
+        "assurance": "checked",
+        "function": stored(function),
+    }
+    if decision.order:
+        document["order"] = decision.order
+    if isinstance(decision.certificate, Unknown):
+        del document["assurance"]
+    if (origin := function.origin) is not NO_ORIGIN:
+        said = {"formula": origin.formula, "notes": origin.notes, "classes": origin.classes}
+        document |= {key: value for key, value in said.items() if value}
+        document |= {} if origin.line_word == "line" else {"line_word": origin.line_word}
+    return document
+
+
+def stored(function: Function) -> Json:
+    if isinstance(function, Table):
+        free = bits.all_rows(len(function.inputs)) ^ function.true ^ function.false
+        return {"kind": "table", "true": _hex(function.true), "dont_care": _hex(free)}
+    if isinstance(function, Sample):
+        columns, scales, labels = function.columns, function.scales, function.labels
+        return {"kind": "sample", "columns": columns, "scales": scales, "labels": labels}
+    gates = [_gate(gate) for gate in function.gates]
+    return {"kind": "circuit", "gates": gates, "output": function.output, "care": function.care}
+
+
+def _hex(mask: int) -> str:
+    return hex(mask)[2:]
+
+
+def _gate(gate: Gate) -> Json:
+    votes = {"weights": gate.weights, "quota": gate.quota} if gate.kind == "atleast" else {}
+    return {"kind": gate.kind, "of": gate.operands, **votes}
+
+
+def verdict(certificate: Unit | Core | Unknown) -> Json:
+    if isinstance(certificate, tuple):
+        return {"verdict": "not-separable", "core": core(certificate)}
+    if isinstance(certificate, Unit):
+        return {"verdict": "separable", **unit(certificate)}
+    return {"verdict": "unknown", "reason": certificate.reason}
+
+
+def unit(found: Unit) -> Json:
+    return {"weights": found.weights, "bias": found.bias}
+
+
+def core(rows: Core) -> list[Json]:
+    return [
+        {"x": row(x), "y": y, "multiplier": multiplier}
+        if line is None
+        else {"x": row(x), "y": y, "multiplier": multiplier, "line": line}
+        for x, y, multiplier, line in rows
+    ]
+
+
+def weight_bound(found: Unit, bound: WeightBound) -> Json:
+    proof = _proof(bound.proof)
+    return {"weight_sum": found.weight_sum, "lower_bound": bound.lower_bound, "proof": proof}
+
+
+def _proof(node: DualBound | Split) -> Json:
+    if isinstance(node, DualBound):
+        return {"rows": core(node.rows), "splits": node.splits}
+    below, above = _proof(node.below), _proof(node.above)
+    return {"variable": node.variable, "at": node.at, "below": below, "above": above}
+
+
+def network(found: Network) -> Json:
+    layers = [[unit(u) for u in layer] for layer in (found.hidden, [found.output]) if layer]
+    return {
+        "assurance": "checked" if found.lower_bound <= found.proved_bound else "solver",
+        "hidden": len(found.hidden),
+        "lower_bound": found.lower_bound,
+        "skip": found.skip,
+        "layers": layers,
+    }
+
+
+def polynomial(found: Polynomial) -> Json:
+    return {
+        "degree": found.degree,
+        "lower_bound": found.lower_bound,
+        "terms": [term._asdict() for term in found.terms],
+        **({"core": core(found.core)} if found.core else {}),
+    }
+
+
+def nearest(found: Nearest) -> Json:
+    return {
+        "assurance": "checked" if found.lower_bound <= len(found.cores) else "solver",
+        **unit(found.unit),
+        "errors": len(found.wrong),
+        "lower_bound": found.lower_bound,
+        "wrong": [
+            {"x": row(x), "y": y} | ({} if line is None else {"line": line})
+            for x, y, line in found.wrong
+        ],
+        "cores": [core(rows) for rows in found.cores],
+    }
+
+
+def training(function: Function, convention: Convention, decision: Decision, run: Run) -> Json:
+    document = answer("train", function, convention, decision)
+    if run.outcome == "stopped":
+        document["check"] = verdict(decision.certificate)
+        document.pop("core", None)
+    return document | {
+        "outcome": run.outcome,
+        "updates": run.updates,
+        "weights": row(run.weights),
+        "bias": number(run.bias),
+        "run": {
+            "rule": run.rule,
+            "rate": number(run.rate),
+            "start": row(run.start),
+            "threshold": None if run.threshold is None else number(run.threshold),
+            "errors": run.errors,
+            "period": run.period,
+            "novikoff": run.novikoff,
+        },
+    }
