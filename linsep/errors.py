@@ -29,4 +29,6 @@ def quoted(text: str, width: int = 40) -> str:
 
 
 def missing_package(package: str, purpose: str) -> InputError:
-    return InputError(f"{purpose} needs a package that is not installed. Run: pip install {package}")
+    return InputError(
+        f"{purpose} needs a package that is not installed. Run: pip install {package}"
+    )

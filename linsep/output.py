@@ -44,3 +44,8 @@ def _through_draft(target: Path) -> Iterator[BinaryIO]:
 def write_file(path: str | Path, content: str | bytes) -> None:
     with replacing(path) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
+
+
+def refuse_to_replace(source: str, target: str) -> None:
+    if os.path.isfile(source) and os.path.isfile(target) and os.path.samefile(source, target):
+        raise InputError(f"{target} is the file that is being read. Write to another one.")

@@ -29,7 +29,10 @@ def census(
     from linsep.questions.census.search import Tally
 
     total, listing = Tally(), list_file is not None
-    with time_limit(timeout), nullcontext() if list_file is None else replacing(list_file) as stream:
+    with (
+        time_limit(timeout),
+        nullcontext() if list_file is None else replacing(list_file) as stream,
+    ):
         for found in findings(
             n, listing=listing, jobs=jobs, resume=resume, scheduler=scheduler, progress=progress
         ):

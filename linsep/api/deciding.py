@@ -44,7 +44,9 @@ class Checking:
         with time_limit(self.timeout):
             try:
                 function = tabulated(function)
-                decision = decide(function, convention, all_rows=self.solver == "z3", bulk=self.bulk)
+                decision = decide(
+                    function, convention, all_rows=self.solver == "z3", bulk=self.bulk
+                )
                 result = Result(function, convention, decision)
             except Undecided as error:
                 return Result(function, convention, Decision(Unknown(str(error)), "nothing"))

@@ -57,7 +57,9 @@ def training_of(
         if run.outcome == "stopped" and len(run.errors) < settings.epochs:
             decision = Decision(Unknown(str(out_of_time())), _RULE)
         elif run.outcome == "cycle":
-            alone = Unknown("a cycle at a fixed threshold proves only that this run never converges")
+            alone = Unknown(
+                "a cycle at a fixed threshold proves only that this run never converges"
+            )
             decision = Decision(core or alone, _RULE)
         else:
             checked = Checking(convention, None).answer(Output.of(function))
@@ -92,7 +94,9 @@ def train(
     negative, so that only the weights are learned. `trace` keeps every step.
     """
     settings = training_settings(rule, rate, epochs, start, threshold, trace)
-    return training_of(only_output(function, y, read_options(reading)), convention, timeout, settings)
+    return training_of(
+        only_output(function, y, read_options(reading)), convention, timeout, settings
+    )
 
 
 def rosenblatt(seed: int = 0, *, timeout: float | None = CHECK_SECONDS) -> RosenblattResult:
@@ -105,4 +109,6 @@ def rosenblatt(seed: int = 0, *, timeout: float | None = CHECK_SECONDS) -> Rosen
         associations = Result(experiment.associations, "ge", Decision(experiment.response, _RULE))
     else:
         associations = checking.answer(Output.of(experiment.associations))
-    return RosenblattResult(seed, experiment, checking.answer(Output.of(experiment.pixels)), associations)
+    return RosenblattResult(
+        seed, experiment, checking.answer(Output.of(experiment.pixels)), associations
+    )

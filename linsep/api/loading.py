@@ -31,14 +31,18 @@ def load(path: str | Path) -> list[Answer]:
             raise Rejected(f"{path}, answer {len(answers) + 1}: {error}.") from None
         except (KeyError, TypeError, IndexError, RecursionError) as error:
             # The checker passes over what is only a description.
-            raise Rejected(f"{path}, answer {len(answers) + 1}: not well formed ({error}).") from None
+            raise Rejected(
+                f"{path}, answer {len(answers) + 1}: not well formed ({error})."
+            ) from None
     return answers
 
 
 def _answer(document: Json) -> Answer:
     function, convention = reading.function(document), document["convention"]
     # A network written by hand need not state a verdict.
-    decision: Decision = reading.decision(document) if "verdict" in document else decide(function, convention)
+    decision: Decision = (
+        reading.decision(document) if "verdict" in document else decide(function, convention)
+    )
     match document["question"]:
         case "network":
             return NetworkResult(function, convention, decision, reading.network(document))

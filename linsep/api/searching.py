@@ -36,7 +36,9 @@ def _searched(
             return kind(function, convention, Decision(Unknown(str(error)), "nothing"))
 
 
-def network_of(output: Output, convention: Convention, timeout: float | None, skip: bool) -> NetworkResult:
+def network_of(
+    output: Output, convention: Convention, timeout: float | None, skip: bool
+) -> NetworkResult:
     from linsep.questions.network import smallest_network
 
     def search(checked: Result) -> Any:
@@ -80,7 +82,11 @@ def network(
 
 
 def degree(
-    function: Any, y: Any = None, *, timeout: float | None = SEARCH_SECONDS, **reading: Unpack[Reading]
+    function: Any,
+    y: Any = None,
+    *,
+    timeout: float | None = SEARCH_SECONDS,
+    **reading: Unpack[Reading],
 ) -> DegreeResult:
     """The least degree of a polynomial that is ≥ 0 on the true rows and < 0 on the false ones."""
     return degree_of(only_output(function, y, read_options(reading)), timeout)

@@ -17,7 +17,7 @@ from linsep.model.answers import (
     Term,
     Unit,
     WeightBound,
-    WrongRow,
+    LocatedRow,
 )
 from linsep.model.functions import Circuit, Function, Gate, Origin, Row, Sample, Table
 
@@ -97,11 +97,13 @@ def network(document: Json) -> Network:
 def polynomial(document: Json) -> Polynomial:
     coefficients = _integers([term["coefficient"] for term in document["terms"]])
     terms = map(Term, (tuple(term["inputs"]) for term in document["terms"]), coefficients)
-    return Polynomial(tuple(terms), natural(document["lower_bound"]), core(document.get("core", ())))
+    return Polynomial(
+        tuple(terms), natural(document["lower_bound"]), core(document.get("core", ()))
+    )
 
 
 def nearest(document: Json) -> Nearest:
-    wrong = tuple(WrongRow(_row(row["x"]), row["y"], _line(row)) for row in document["wrong"])
+    wrong = tuple(LocatedRow(_row(row["x"]), row["y"], _line(row)) for row in document["wrong"])
     cores = tuple(map(core, document["cores"]))
     return Nearest(unit(document), wrong, cores, natural(document.get("lower_bound", 0)))
 

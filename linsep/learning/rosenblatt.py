@@ -111,6 +111,8 @@ def _train(activity: Matrix, labels: Matrix) -> tuple[Matrix, int, int]:
 
 def _sample(name: str, stem: str, values: Matrix, labels: Matrix) -> Sample:
     inputs = tuple(f"{stem}{k}" for k in range(1, values.shape[1] + 1))
-    origin = Origin(lines=range(1, len(labels) + 1), line_word="image", classes=("circle", "square"))
+    origin = Origin(
+        lines=range(1, len(labels) + 1), line_word="image", classes=("circle", "square")
+    )
     columns = tuple(map(tuple, values.T.tolist()))
     return Sample(inputs, columns, (1,) * len(inputs), tuple(labels.tolist()), name, origin)

@@ -37,7 +37,9 @@ class Settings:
         if self.rate <= 0:
             raise InputError(f"The rate must be above zero, not {number_text(self.rate)}.")
         if type(self.epochs) is not int or not 1 <= self.epochs <= MAX_EPOCHS:
-            raise InputError(f"The epochs must number from 1 to {MAX_EPOCHS:,}, not {self.epochs!r}.")
+            raise InputError(
+                f"The epochs must number from 1 to {MAX_EPOCHS:,}, not {self.epochs!r}."
+            )
 
     def first_weights(self, n: int) -> Row:
         """The starting weights and then the bias."""
@@ -55,7 +57,11 @@ class Settings:
 
 class _Learner:
     def __init__(self, sample: Sample, convention: Convention, settings: Settings) -> None:
-        self._sample, self._strict, self._batch = sample, convention == "gt", settings.rule == "batch"
+        self._sample, self._strict, self._batch = (
+            sample,
+            convention == "gt",
+            settings.rule == "batch",
+        )
         self.start = settings.first_weights(len(sample.inputs))
         self._one = lcm(*sample.scales)
         columns = [
@@ -63,7 +69,9 @@ class _Learner:
             for column, scale in zip(sample.columns, sample.scales, strict=True)
         ]
         self._rows = list(zip(*columns, [self._one] * sample.row_count, strict=True))
-        self._scale = lcm(settings.rate.denominator * self._one, *(v.denominator for v in self.start))
+        self._scale = lcm(
+            settings.rate.denominator * self._one, *(v.denominator for v in self.start)
+        )
         step = int(settings.rate * self._scale) // self._one
         self._steps = [step] * len(columns) + [step * (settings.threshold is None)]
         self.first: _State = tuple(int(value * self._scale) for value in self.start)
@@ -88,7 +96,9 @@ class _Learner:
             if trace is not None:
                 *weights, bias = self.values(state)
                 exact = simplest(Fraction(score, self._scale * self._one))
-                trace.append(Step(number, self._sample.row(k), y, exact, output, tuple(weights), bias))
+                trace.append(
+                    Step(number, self._sample.row(k), y, exact, output, tuple(weights), bias)
+                )
         path += [state] * (self._batch and len(path) < _PATH)
         return state, corrected
 
@@ -102,7 +112,9 @@ def learn(sample: Sample, convention: Convention, settings: Settings) -> tuple[R
     outcome: Literal["converged", "cycle", "stopped"] = "stopped"
     for number in range(1, settings.epochs + 1):
         if settings.trace and len(steps) + sample.row_count > MAX_STEPS:
-            raise InputError(f"The trace passes {MAX_STEPS:,} rows, the limit. Ask for fewer --epochs.")
+            raise InputError(
+                f"The trace passes {MAX_STEPS:,} rows, the limit. Ask for fewer --epochs."
+            )
         try:
             state, corrected = learner.epoch(state, path, steps if settings.trace else None, number)
         except Undecided:
@@ -138,7 +150,8 @@ def _corrections(learner: _Learner, sample: Sample, state: _State, period: int) 
             state, corrected = learner.epoch(state, [])
             counts.update(corrected)
     return tuple(
-        CoreRow(sample.row(k), sample.labels[k], counts[k], line_at(sample, k)) for k in sorted(counts)
+        CoreRow(sample.row(k), sample.labels[k], counts[k], line_at(sample, k))
+        for k in sorted(counts)
     )
 
 
@@ -150,9 +163,14 @@ def novikoff_bound(sample: Sample, separator: Unit) -> int | None:
         values = [value * (one // scale) for value in column]
         sums = [total + weight * value for total, value in zip(sums, values, strict=True)]
         squares = list(map(add, squares, map(mul, values, values)))
-    false, true = ([s for s, label in zip(sums, sample.labels, strict=True) if label == y] for y in (0, 1))
+    false, true = (
+        [s for s, label in zip(sums, sample.labels, strict=True) if label == y] for y in (0, 1)
+    )
     if not true or not false:
         return max(squares) // (one * one) if squares else None  # the bias alone separates
-    bias, margin = Fraction(min(true) + max(false), 2 * one), Fraction(min(true) - max(false), 2 * one)
+    bias, margin = (
+        Fraction(min(true) + max(false), 2 * one),
+        Fraction(min(true) - max(false), 2 * one),
+    )
     length = sum(weight * weight for weight in separator.weights) + bias * bias
     return int(Fraction(max(squares), one * one) * length / (margin * margin))

@@ -86,7 +86,7 @@ class WeightBound:
     proof: DualBound | Split
 
 
-class WrongRow(NamedTuple):
+class LocatedRow(NamedTuple):
     x: Row
     y: int
     line: int | None = None
@@ -97,7 +97,7 @@ class Nearest:
     """A unit with the rows it gets wrong. Every unit errs on each of the disjoint cores."""
 
     unit: Unit
-    wrong: tuple[WrongRow, ...]
+    wrong: tuple[LocatedRow, ...]
     cores: tuple[Core, ...]
     lower_bound: int  # above the number of cores it rests on the solver's word
 

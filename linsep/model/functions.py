@@ -19,7 +19,7 @@ LabelledRow = tuple[Row, int]  # a row and its output, 0 or 1
 class Origin:
     """How a function was written down. It shapes what is printed, never the verdict."""
 
-    formula: str = ""  # fully bracketed
+    formula: str = ""  # fully bracketed, after a line for each definition
     notes: tuple[str, ...] = ()  # sentences that say what was read and what was set aside
     # The line of each row in its file, by the table's row number or the sample's position.
     lines: Mapping[int, int] | Sequence[int] = ()

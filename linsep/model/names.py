@@ -23,9 +23,7 @@ def runs(names: Iterable[str]) -> list[list[str]]:
 def ranges(names: Iterable[str]) -> list[str]:
     """The names with each run of four or more written as a range, such as h1–h218."""
     return [
-        text
-        for run in runs(names)
-        for text in ([f"{run[0]}–{run[-1]}"] if len(run) > 3 else run)
+        text for run in runs(names) for text in ([f"{run[0]}–{run[-1]}"] if len(run) > 3 else run)
     ]
 
 

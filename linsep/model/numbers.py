@@ -11,7 +11,9 @@ from linsep.limits import MAX_DIGITS
 
 Number = int | Fraction
 
-_NUMBER = re.compile(r"[+-]?(?:\d+/0*[1-9]\d*|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE]([+-]?\d+))?)", re.ASCII)
+_NUMBER = re.compile(
+    r"[+-]?(?:\d+/0*[1-9]\d*|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE]([+-]?\d+))?)", re.ASCII
+)
 
 
 def simplest(value: Number) -> Number:

@@ -6,7 +6,7 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.limits import share_of_time, tick
-from linsep.model.answers import Convention, Decision, Nearest, Unit, WrongRow
+from linsep.model.answers import Convention, Decision, Nearest, Unit, LocatedRow
 from linsep.model.functions import Function
 from linsep.model.lines import line_at
 from linsep.questions.listed import fit, listable
@@ -30,7 +30,7 @@ def nearest_unit(function: Function, convention: Convention, decision: Decision)
     if not cores and isinstance(decision.certificate, tuple):
         cores = (decision.certificate,)
     wrong = tuple(
-        WrongRow(points.row(k), int(points.y[k]), line_at(function, int(points.numbers[k])))
+        LocatedRow(points.row(k), int(points.y[k]), line_at(function, int(points.numbers[k])))
         for k in search.wrong.nonzero()[0]
     )
     return Nearest(search.best, wrong, cores, max(search.lower_bound, len(cores)))

@@ -35,7 +35,9 @@ def least_degree(function: Function, found: Unit | Core) -> Polynomial:
             break
         try:
             monomials = _monomials(points, degree)
-            lifted, _ = separate(_lifted(points, monomials), sparse=len(monomials) <= _FEW_MONOMIALS)
+            lifted, _ = separate(
+                _lifted(points, monomials), sparse=len(monomials) <= _FEW_MONOMIALS
+            )
         except (Undecided, InputError):
             if exact:
                 break
@@ -74,7 +76,10 @@ def _interpolated(function: Table | Sample) -> tuple[Term, ...]:
     if len(used) * function.row_count > MAX_ENTRIES:
         return ()
     used.sort(key=lambda k: (k.bit_count(), -k))
-    names = ((name for name, on in zip(function.inputs, bits.row_at(k, n), strict=True) if on) for k in used)
+    names = (
+        (name for name, on in zip(function.inputs, bits.row_at(k, n), strict=True) if on)
+        for k in used
+    )
     return tuple(map(Term, map(tuple, names), values[used].tolist()))
 
 

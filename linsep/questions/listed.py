@@ -16,7 +16,11 @@ _TABLE_INPUTS = 17
 
 def listable(function: Function, command: str, limit: int) -> Table | Sample:
     if isinstance(function, Circuit) or function.row_count > limit:
-        rows = f"2^{len(function.inputs)}" if isinstance(function, Circuit) else f"{function.row_count:,}"
+        rows = (
+            f"2^{len(function.inputs)}"
+            if isinstance(function, Circuit)
+            else f"{function.row_count:,}"
+        )
         raise InputError(
             f"The search is too large to try: {command} takes up to {limit:,} rows, and this "
             f"function has {rows}. `linsep check` can still say whether it is separable."

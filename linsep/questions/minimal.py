@@ -12,7 +12,16 @@ from math import lcm
 
 from linsep.errors import Undecided
 from linsep.limits import grace_period
-from linsep.model.answers import Convention, Core, CoreRow, Decision, DualBound, Split, Unit, WeightBound
+from linsep.model.answers import (
+    Convention,
+    Core,
+    CoreRow,
+    Decision,
+    DualBound,
+    Split,
+    Unit,
+    WeightBound,
+)
 from linsep.model.functions import Circuit, Function, LabelledRow, Sample
 from linsep.model.numbers import simplest, whole_numbers
 from linsep.solve.grouping import Grouping
@@ -74,7 +83,9 @@ class _Search:
 
     def _keep(self, node: _Node, simplex: Simplex[Constraint]) -> None:
         node.prices, point = simplex.prices(), simplex.point()
-        heapq.heappush(self._open, (Fraction(point[-1], point[0]), next(self._ticket), node, simplex))
+        heapq.heappush(
+            self._open, (Fraction(point[-1], point[0]), next(self._ticket), node, simplex)
+        )
 
     def _split(self) -> None:
         _, _, node, simplex = self._open[0]
@@ -159,7 +170,9 @@ def _bounded(
     def real_rows(rows: list[tuple[LabelledRow, int]]) -> Core:
         if not isinstance(source, Points):
             return grouping.real_rows(((row, m * share) for row, m in rows), even=True)
-        return tuple(CoreRow(tuple(simplest(Fraction(v, one)) for v in x), y, m) for (x, y), m in rows)
+        return tuple(
+            CoreRow(tuple(simplest(Fraction(v, one)) for v in x), y, m) for (x, y), m in rows
+        )
 
     with suppress(Undecided):
         search.run(split=share == 1)  # a split would tell the inputs of a group apart

@@ -40,7 +40,9 @@ def _content(function: Function, count_repeats: bool) -> object:
         return table
     pairs = list(zip(function.columns, function.scales, strict=True))
     commons = [gcd(scale, *column) for column, scale in pairs]
-    columns = ([v // common for v in column] for (column, _), common in zip(pairs, commons, strict=True))
+    columns = (
+        [v // common for v in column] for (column, _), common in zip(pairs, commons, strict=True)
+    )
     rows = Counter(zip(*columns, function.labels, strict=True))
     scales = [scale // common for (_, scale), common in zip(pairs, commons, strict=True)]
     return scales, rows if count_repeats else set(rows)
@@ -51,12 +53,16 @@ def _permuted(function: Function, order: list[int]) -> Function:
         true, false = (bits.permute_inputs(mask, order) for mask in (function.true, function.false))
         return replace(function, true=true, false=false)
     if isinstance(function, Sample):
-        columns, scales = (tuple(part[i] for i in order) for part in (function.columns, function.scales))
+        columns, scales = (
+            tuple(part[i] for i in order) for part in (function.columns, function.scales)
+        )
         return replace(function, columns=columns, scales=scales)  # type: ignore[arg-type]
     node = {old + 1: new + 1 for new, old in enumerate(order)}
 
     def moved(literal: int) -> int:
         return 2 * node.get(literal >> 1, literal >> 1) + (literal & 1)
 
-    gates = tuple(gate._replace(operands=tuple(map(moved, gate.operands))) for gate in function.gates)
+    gates = tuple(
+        gate._replace(operands=tuple(map(moved, gate.operands))) for gate in function.gates
+    )
     return replace(function, gates=gates, output=moved(function.output), care=moved(function.care))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from linsep.checker import CertificateError
 from linsep.document import writing
 from linsep.model import bits
-from linsep.model.answers import Convention, Decision, Unit, WrongRow, fires
+from linsep.model.answers import Convention, Decision, Unit, LocatedRow, fires
 from linsep.model.functions import Circuit, Function, Table
 from linsep.model.lines import line_at
 
@@ -14,7 +14,7 @@ SHOWN = 20
 
 
 class Failure(NamedTuple):
-    rows: list[WrongRow]  # some of those that the weights get wrong
+    rows: list[LocatedRow]  # some of those that the weights get wrong
     count: int | None  # None for a circuit, whose rows are too many to count
 
 
@@ -37,15 +37,24 @@ def _wrong_rows(function: Function, unit: Unit, convention: Convention) -> Failu
         fired = bits.unit_mask(unit.weights, unit.bias - (convention == "gt"))
         wrong = fired & function.false | ~fired & function.true
         n, numbers = len(function.inputs), islice(bits.members(wrong), SHOWN)
-        rows = [WrongRow(bits.row_at(k, n), function.true >> k & 1, line_at(function, k)) for k in numbers]
+        rows = [
+            LocatedRow(bits.row_at(k, n), function.true >> k & 1, line_at(function, k))
+            for k in numbers
+        ]
         return Failure(rows, wrong.bit_count())
     from linsep.solve.points import Points
     from linsep.solve.tightest import tightest
 
     if isinstance(function, Circuit):
         worst = tightest(function, unit, 1)
-        return Failure([row for row in worst if fires(unit.score(row.x), convention) != row.y], None)
+        return Failure(
+            [row for row in worst if fires(unit.score(row.x), convention) != row.y], None
+        )
     points = Points.of(function)
-    places = ((points.scores(unit.weights, unit.bias) >= (convention == "gt")) != points.y).nonzero()[0]
-    rows = [WrongRow(points.row(k), int(points.y[k]), line_at(function, k)) for k in places[:SHOWN]]
+    places = (
+        (points.scores(unit.weights, unit.bias) >= (convention == "gt")) != points.y
+    ).nonzero()[0]
+    rows = [
+        LocatedRow(points.row(k), int(points.y[k]), line_at(function, k)) for k in places[:SHOWN]
+    ]
     return Failure(rows, len(places))

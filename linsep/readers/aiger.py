@@ -43,7 +43,9 @@ class _Stream:
             value |= (byte[0] & 127) << shift
             if byte[0] < 128:
                 return value
-        raise InputError(f"{self.source}: byte {self.bytes.tell()}: the gates are cut short or damaged.")
+        raise InputError(
+            f"{self.source}: byte {self.bytes.tell()}: the gates are cut short or damaged."
+        )
 
     def header(self) -> list[int]:
         """The numbers of inputs, outputs and gates."""
@@ -52,7 +54,9 @@ class _Stream:
             raise self.fault("an AIGER file starts with aig or aag and the five numbers M I L O A.")
         _, inputs, latches, outputs, gates, *properties = self.numbers(len(words), words)
         if latches or any(properties):
-            raise self.fault("the file has latches or properties. Only combinational logic is read.")
+            raise self.fault(
+                "the file has latches or properties. Only combinational logic is read."
+            )
         if inputs > MAX_INPUTS or outputs > MAX_OUTPUTS or gates > MAX_GATES:
             limits = f"{MAX_INPUTS:,} inputs, {MAX_OUTPUTS:,} outputs and {MAX_GATES:,} gates"
             raise self.fault(f"the circuit is too large: the limit is {limits}.")
@@ -87,7 +91,9 @@ def read_aiger(data: bytes, source: str, options: ReadOptions) -> list[Output]:
         defined.append(literal)
         gates[literal >> 1] = operands
     if len(set(defined)) < len(defined) or any(k & 1 or not k for k in defined):
-        raise InputError(f"{source}: each input and gate needs an even literal of its own, above 0.")
+        raise InputError(
+            f"{source}: each input and gate needs an even literal of its own, above 0."
+        )
     names = {"i": list(default_inputs(n)), "o": output_names(m)}
     stream.symbols(names)
     own = distinct(names["i"], source)

@@ -90,7 +90,9 @@ class _Blif:
             if name in literals:
                 raise fault(name, "is an input and is also defined")
             if missing := [operand for operand in cover.operands if operand not in literals]:
-                raise fault(name, f"uses {quoted(missing[0])}, which is no input and is not defined")
+                raise fault(
+                    name, f"uses {quoted(missing[0])}, which is no input and is not defined"
+                )
             operands = [literals[operand] for operand in cover.operands]
             literals[name] = cover_literal(builder, cover.cubes, operands) ^ (cover.value == "0")
         return literals
@@ -124,7 +126,8 @@ def read_blif(text: str, source: str, options: ReadOptions) -> list[Output]:
         raise InputError(f"{source}: the output {quoted(missing[0])} is not defined by any .names.")
     return [
         Output(
-            name, partial(builder.circuit, literals[name], dont_care.get(name, FALSE) ^ 1, name=name)
+            name,
+            partial(builder.circuit, literals[name], dont_care.get(name, FALSE) ^ 1, name=name),
         )
         for name in dict.fromkeys(outputs)
     ]

@@ -63,7 +63,9 @@ def _first_row(cube: str) -> int:
 
 
 def row_numbers(cube: str) -> list[int]:
-    steps = [1 << k for k, symbol in enumerate(reversed(cube) if "-" in cube else ()) if symbol == "-"]
+    steps = [
+        1 << k for k, symbol in enumerate(reversed(cube) if "-" in cube else ()) if symbol == "-"
+    ]
     return bits.row_sums(steps, _first_row(cube))
 
 

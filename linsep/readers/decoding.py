@@ -23,7 +23,9 @@ def opened(path: str | Path) -> Iterator[BinaryIO]:
         guess = did_you_mean(Path(path).name, (near.name for near in Path(path).parent.glob("*")))
         raise InputError(f"Cannot read {path}: there is no such file.{guess}") from None
     except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"Cannot read {path!s:.200}: {getattr(error, 'strerror', error)}.") from None
+        raise InputError(
+            f"Cannot read {path!s:.200}: {getattr(error, 'strerror', error)}."
+        ) from None
     with stream:
         yield stream
 
@@ -43,5 +45,7 @@ def decoded(data: bytes, source: str) -> str:
     # Tables of 0s and dashes look like noise to it, so no text is turned down for that.
     best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
     if best is None or "\0" in str(best):
-        raise InputError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+        raise InputError(
+            f"{source} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+        )
     return str(best).replace("\r\n", "\n").replace("\r", "\n")

@@ -51,7 +51,9 @@ def _kind_of(text: str) -> str:
     return "line" if len(lines) == 1 else "table"
 
 
-def _read_logic(kind: str, data: bytes, text: str, source: str, options: ReadOptions) -> list[Output]:
+def _read_logic(
+    kind: str, data: bytes, text: str, source: str, options: ReadOptions
+) -> list[Output]:
     from linsep.readers import aiger, blif, literals, pla
 
     if kind == "aiger":

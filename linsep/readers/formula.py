@@ -46,7 +46,7 @@ def read_formula(written: str, options: ReadOptions, source: str = "", name: str
         defined = [_defined(token) for token in tokens(statement)]
         reader.literals.update(dict.fromkeys(defined, value.literals[0]))
         echoes.append(" = ".join([*defined, value.echo]))
-    echo = "; ".join(echoes)
+    echo = "\n".join(echoes)
     notes = tuple(f"Warning: {unused} is defined but never used." for unused in names.unused)
     origin = Origin(echo if len(echo) < _MAX_ECHO else "", notes)
     return reader.builder.circuit(value.literals[0], name=name, origin=origin)
@@ -125,7 +125,11 @@ class _Names:
             if self._given is not None:
                 guess = did_you_mean(name, self._given)
                 raise self._text.fault(position, f"{quoted(name)} is not in --inputs.{guess}")
-            if self.unused and (guess := did_you_mean(name, self.unused)) and self._is_all(name, statements):
+            if (
+                self.unused
+                and (guess := did_you_mean(name, self.unused))
+                and self._is_all(name, statements)
+            ):
                 raise self._text.fault(position, f"{quoted(name)} is not defined.{guess}")
 
     @staticmethod
@@ -200,5 +204,7 @@ class _Reader:
             literal = builder.odd(literals) ^ (len(parts) - 1) % 2
             echo = f"{'(' * nested}{echoes[0]}{symbol}{f'){symbol}'.join(echoes[1:])}"
         else:
-            literal = {"all": builder.all_of, "any": builder.any_of, "odd": builder.odd}[kind](literals)
+            literal = {"all": builder.all_of, "any": builder.any_of, "odd": builder.odd}[kind](
+                literals
+            )
         return _Value([literal], echo, True)

@@ -38,7 +38,9 @@ def read_column(text: str, options: ReadOptions) -> Table | None:
     if not _COLUMN.fullmatch(text):
         return None
     if re.search(r"[\s,]-1\b|^-1[\s,]", text):
-        raise InputError(f"{quoted(text)} holds -1. Write 0 for a false row and ? for a don't-care.")
+        raise InputError(
+            f"{quoted(text)} holds -1. Write 0 for a false row and ? for a don't-care."
+        )
     column = _SPACING.sub("", text)
     n = inputs_for(len(column), f"The column {quoted(text)}")
     true, false = (int(column[::-1].translate(keep), 2) for keep in (_TRUE, _FALSE))

@@ -45,7 +45,9 @@ NAMED = {
         lambda c, x: c.at_least(len(x) // 2 + 1, ((1, literal) for literal in x)),
         size=None,
     ),
-    "parity": Named("an odd number of the N inputs are 1", lambda c, x: c.odd(x), "{}", " ⊕ ", None),
+    "parity": Named(
+        "an odd number of the N inputs are 1", lambda c, x: c.odd(x), "{}", " ⊕ ", None
+    ),
     "comparator": Named(
         "a ≥ b, for two numbers of N bits: a and then b, high bit first", _comparator, size=None
     ),
@@ -67,7 +69,11 @@ def read_named(text: str, options: ReadOptions) -> Circuit | None:
     if name not in NAMED:
         raise unknown_name(match[1])
     named, size = NAMED[name], _size(name, match[2])
-    own = [f"{number}{bit}" for number in "ab" for bit in reversed(range(size * (name == "comparator")))]
+    own = [
+        f"{number}{bit}"
+        for number in "ab"
+        for bit in reversed(range(size * (name == "comparator")))
+    ]
     inputs = options.input_names(len(own) or size, own)
     builder = CircuitBuilder(inputs)
     output = named.build(builder, [builder.input(i) for i in range(len(inputs))])

@@ -43,7 +43,9 @@ class _Pla:
             else:
                 self._content(words, line)
         if len(self.sizes) < 2:
-            raise self.fault(1, "a PLA file starts with .i and .o, its numbers of inputs and outputs.")
+            raise self.fault(
+                1, "a PLA file starts with .i and .o, its numbers of inputs and outputs."
+            )
         self._refuse_partial_cube()
         self.cut_short = not ended and len(self.cubes) < self._promised
 
@@ -62,12 +64,16 @@ class _Pla:
         if keyword in (".i", ".o"):
             least, most = (0, MAX_INPUTS) if keyword == ".i" else (1, MAX_OUTPUTS)
             if not re.fullmatch("[0-9]{1,9}", value) or not least <= int(value) <= most:
-                raise self.fault(line, f"{keyword} needs a number from {least} to {most:,}, the limit.")
+                raise self.fault(
+                    line, f"{keyword} needs a number from {least} to {most:,}, the limit."
+                )
             if self.sizes.setdefault(keyword, int(value)) != int(value):
                 raise self.fault(line, f"{keyword} is given twice. Keep one.")
         elif keyword == ".type":
             if value not in _TYPES:
-                raise self.fault(line, f"{quoted(value)} is no type. Use one of {', '.join(_TYPES)}.")
+                raise self.fault(
+                    line, f"{quoted(value)} is no type. Use one of {', '.join(_TYPES)}."
+                )
             self.type = value
         elif keyword in self.names:
             self._naming = keyword

@@ -33,7 +33,9 @@ class Text(NamedTuple):
 
 @cache
 def _parser() -> Lark:
-    return Lark.open_from_package(__package__, "formula.lark", parser="lalr", propagate_positions=True)
+    return Lark.open_from_package(
+        __package__, "formula.lark", parser="lalr", propagate_positions=True
+    )
 
 
 def parse(text: Text) -> Node:

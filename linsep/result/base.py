@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from linsep.checker import FORMAT, Json
 from linsep.document import writing
-from linsep.errors import Undecided
+from linsep.errors import InputError, Undecided
 from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, Verdict
 from linsep.model.functions import Function
 from linsep.output import write_file
@@ -133,7 +133,7 @@ class Answer:
     def _picture(self) -> Picture:
         from linsep.plots.verdicts import verdict_picture
 
-        return verdict_picture(self.function, self.convention, self.certificate)
+        return verdict_picture(self.function, self.certificate)
 
     def _content(self, format: str, fragment: bool, figure: str | None) -> str | bytes:
         from linsep.export.formats import PROVERS, export
@@ -143,21 +143,34 @@ class Answer:
             return export(format, self.function, self.convention, self.certificate)
         return printed(self._write_up, self._picture, format, fragment=fragment, figure=figure)
 
-    def proof(self, format: str = "text", *, fragment: bool = False, figure: str | None = None) -> str:
+    def proof(
+        self, format: str = "text", *, fragment: bool = False, figure: str | None = None
+    ) -> str:
         """The write-up as text, markdown, latex or html; or a theorem as lean, coq or smt2.
 
         `fragment` gives the body alone. `figure` is the picture's address, for Markdown to link to.
         """
         from linsep.render.formats import ProofText
 
-        content = self._content(format, fragment, figure)
-        return ProofText(content, self._repr_html_ if format in ("latex", "html") else None, format)
+        if format == "pdf":
+            raise InputError("A PDF is not text. Write it with .save('proof.pdf').")
+        text = ProofText(self._content(format, fragment, figure))
+        text.page = self._repr_html_ if format in ("latex", "html") else None
+        text.is_markdown = format == "markdown"
+        return text
 
-    def save(self, path: str | Path, format: str | None = None, *, fragment: bool = False) -> None:
+    def save(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        *,
+        fragment: bool = False,
+        figure: str | None = None,
+    ) -> None:
         """Write the proof to a file, in any format of `proof` or as a PDF."""
         from linsep.render.formats import format_of
 
-        write_file(path, self._content(format or format_of(path), fragment, None))
+        write_file(path, self._content(format or format_of(path), fragment, figure))
 
     def plot(self, path: str | Path) -> None:
         """Write the picture as SVG, PNG or PDF, by the file's suffix."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from linsep.checker import Json
 from linsep.document import writing
 from linsep.errors import InputError
-from linsep.model.answers import Core, Nearest, Network, Polynomial, Term, Unit, WrongRow
+from linsep.model.answers import Core, Nearest, Network, Polynomial, Term, Unit, LocatedRow
 from linsep.result.base import Answer
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ class ClosestResult(_Search):
         return len(self.found.wrong) if self.found else None
 
     @property
-    def wrong(self) -> tuple[WrongRow, ...]:
+    def wrong(self) -> tuple[LocatedRow, ...]:
         """The rows that the unit gets wrong."""
         return self.found.wrong if self.found else ()
 

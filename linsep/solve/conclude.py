@@ -57,9 +57,7 @@ def rounded(numerators: Sequence[int], times: int, denominator: int) -> list[int
     return [-size if top < 0 else size for size, top in zip(sizes, numerators, strict=True)]
 
 
-def small_unit(
-    model: Sequence[int], gap: Callable[[list[int]], Gap], grouping: Grouping
-) -> Unit:
+def small_unit(model: Sequence[int], gap: Callable[[list[int]], Gap], grouping: Grouping) -> Unit:
     """The first multiple of the model that still separates when it is rounded.
 
     The model keeps the classes 1 apart and rounding costs at most n/2, so the search is short.

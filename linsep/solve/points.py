@@ -87,6 +87,8 @@ class Points:
 
     def core(self, balance: Balance, function: Table | Sample) -> Core:
         return tuple(
-            CoreRow(self.row(k), int(self.y[k]), balance[k], line_at(function, int(self.numbers[k])))
+            CoreRow(
+                self.row(k), int(self.y[k]), balance[k], line_at(function, int(self.numbers[k]))
+            )
             for k in sorted(balance, key=lambda k: self.numbers[k])
         )

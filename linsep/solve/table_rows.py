@@ -74,7 +74,10 @@ class TableRows:
 
         sides = [[worst_of(block, y) for block in self._blocks(y)] for y in (0, 1)]
         return self._batch(
-            [side[0] if self._kept else worst_of(np.hstack(side), y) for y, side in enumerate(sides)]
+            [
+                side[0] if self._kept else worst_of(np.hstack(side), y)
+                for y, side in enumerate(sides)
+            ]
         )
 
     def _blocks(self, y: int) -> Iterator[Matrix]:

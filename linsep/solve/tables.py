@@ -24,7 +24,11 @@ def _search(table: Table, ranked: Ranked | None, use_z3: bool) -> Unit | Core:
     from linsep.solve.boolean import search
     from linsep.solve.table_rows import TableRows
 
-    grouping, true, false = ranked or (Grouping.separate(len(table.inputs)), table.true, table.false)
+    grouping, true, false = ranked or (
+        Grouping.separate(len(table.inputs)),
+        table.true,
+        table.false,
+    )
     found = search(TableRows(true, false, grouping), grouping, use_z3=use_z3)
     return found if isinstance(found, Unit) else shortest_core(table, grouping, found)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linsep.model.answers import Unit, WrongRow
+from linsep.model.answers import Unit, LocatedRow
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.lines import line_at, line_of
 from linsep.solve.grouping import Grouping
@@ -10,21 +10,21 @@ from linsep.solve.points import Points
 from linsep.solve.table_rows import TableRows
 
 
-def tightest(function: Function, unit: Unit, count: int) -> list[WrongRow]:
+def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
     """Up to `count` false rows of highest score and as many true rows of lowest, by score."""
     separate = Grouping.separate(len(function.inputs))
     if isinstance(function, Sample):
         points = Points.of(function)
         order = np.argsort(points.sums(unit.weights), kind="stable")
         chosen = [*order[points.y[order] == 0][-count:], *order[points.y[order] == 1][:count]]
-        return [WrongRow(points.row(k), int(points.y[k]), line_at(function, k)) for k in chosen]
+        return [LocatedRow(points.row(k), int(points.y[k]), line_at(function, k)) for k in chosen]
     if isinstance(function, Circuit):
         from linsep.solve.circuits import diagram_of
         from linsep.solve.paths import DiagramRows
 
         batch = DiagramRows(diagram_of(function).graphs(), separate).worst(unit.weights, 0)
-        return [WrongRow(*batch.row(k)) for k in range(len(batch.y))]
+        return [LocatedRow(*batch.row(k)) for k in range(len(batch.y))]
     batch = TableRows(function.true, function.false, separate).worst(unit.weights, 0)
     rows = sorted(map(batch.row, range(len(batch.y))), key=lambda row: (unit.score(row[0]), row))
     false, true = ([row for row in rows if row[1] == y] for y in (0, 1))
-    return [WrongRow(x, y, line_of(function, x)) for x, y in false[-count:] + true[:count]]
+    return [LocatedRow(x, y, line_of(function, x)) for x, y in false[-count:] + true[:count]]

@@ -29,12 +29,18 @@ class Checkpoints:
         except (FileNotFoundError, ValueError, RecursionError) as error:
             if isinstance(error, InputError):
                 raise
-            raise InputError(f"{folder} holds other files, and no census. Name a new folder.") from None
+            raise InputError(
+                f"{folder} holds other files, and no census. Name a new folder."
+            ) from None
         except OSError as error:
             raise InputError(f"Cannot keep a census in {folder}: {error.strerror}.") from None
         if found != manifest:
             same_format = isinstance(found, dict) and found.get("format") == FORMAT
-            other = f"of {found.get('n')} inputs" if same_format and found.get("n") != n else "in another format"
+            other = (
+                f"of {found.get('n')} inputs"
+                if same_format and found.get("n") != n
+                else "in another format"
+            )
             raise InputError(f"{folder} holds a census {other}. Name a new folder.")
 
     def _file(self, index: int) -> Path:

@@ -28,7 +28,9 @@ def findings(
 ) -> Iterator[Findings]:
     """The findings of each shard, always in the same order."""
     if type(n) is not int or not 0 <= n <= MAX_INPUTS:
-        raise InputError(f"A census takes a whole number of inputs from 0 to {MAX_INPUTS}, not {n!r}.")
+        raise InputError(
+            f"A census takes a whole number of inputs from 0 to {MAX_INPUTS}, not {n!r}."
+        )
     if jobs is None:
         jobs = available_cores() if n >= _WORTH_PROCESSES else 1
     check_jobs(jobs)

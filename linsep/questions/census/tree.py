@@ -57,7 +57,9 @@ def shards(n: int) -> list[Shard]:
     while len(nodes) < _SHARDS.get(n, 1):
         _, shard = heapq.heappop(nodes)
         _, undecided = whole.node(shard)
-        gains = {row: (whole.settled[row] & undecided).bit_count() for row in bits.members(undecided)}
+        gains = {
+            row: (whole.settled[row] & undecided).bit_count() for row in bits.members(undecided)
+        }
         row = max(gains, key=lambda row: gains[row] * gains[whole.complement(row)])
         for child in (row, whole.complement(row)):
             heapq.heappush(nodes, (gains[child] - len(gains), (*shard, child)))

@@ -115,7 +115,9 @@ def _features(inputs: list[Column], notes: list[str]) -> _Inputs:
 
 
 def _cubes(inputs: list[Column]) -> _Inputs | None:
-    both = [{cell for cell in column.distinct if cell.casefold() in BOTH_VALUES} for column in inputs]
+    both = [
+        {cell for cell in column.distinct if cell.casefold() in BOTH_VALUES} for column in inputs
+    ]
     if not any(both):
         return None
     spelled = []
@@ -150,9 +152,16 @@ def _outputs(
     for target in targets(column, values, options.positive, alone=alone):
         negative, positive = (w if w == "the rest" else quoted(w) for w in target.classes)
         label = f"The label is {column.title}." if column.number else "The labels are y."
-        said = [*notes, values.note, label, f"The positive class is {positive}, against {negative}."]
+        said = [
+            *notes,
+            values.note,
+            label,
+            f"The positive class is {positive}, against {negative}.",
+        ]
         places = column.places
-        origin = Origin("", tuple(filter(None, said)), places.lines, places.line_word, target.classes)
+        origin = Origin(
+            "", tuple(filter(None, said)), places.lines, places.line_word, target.classes
+        )
         build = partial(_function, features, column, values.codes, target, origin)
         outputs.append(Output(target.name, build))
     return outputs
@@ -163,7 +172,9 @@ def _function(
 ) -> Function:
     labels = tuple([int(code == target.code) for code in codes])
     if features.cubes is None:
-        sample = Sample(features.names, features.columns, features.scales, labels, target.name, origin)
+        sample = Sample(
+            features.names, features.columns, features.scales, labels, target.name, origin
+        )
         table = as_table(sample)
         # Repeated rows stay, since each of them counts in `closest` and `train`.
         return table if table and table.row_count == sample.row_count else sample

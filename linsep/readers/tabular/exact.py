@@ -78,7 +78,9 @@ def _ratios(cells: Sequence[str], column: Column) -> Scaled:
     for denominator in denominators:
         scale = lcm(scale, denominator)
         if scale.bit_length() > 7 * MAX_DIGITS:
-            problem = f"the fractions' common denominator passes {2 * MAX_DIGITS:,} digits, the limit."
+            problem = (
+                f"the fractions' common denominator passes {2 * MAX_DIGITS:,} digits, the limit."
+            )
             raise column.fault(0, problem)
     factors = {denominator: scale // denominator for denominator in denominators}
     return tuple([top * factors[bottom] for top, bottom in ratios]), scale

@@ -141,7 +141,9 @@ def _barred(lines: list[str], sample: list[str]) -> Iterator[GridRow]:
     framed = any(line.lstrip().startswith("|") for line in sample[1:])
     body = [line for line in sample if "|" in line]
     before, bars = body[-1].partition("|")[0], body[-1].count("|")
-    bits = _BIT_ROW.fullmatch(body[-1]) and (bars == 1 or len(re.split(r"[\s,]+", before.strip())) > 1)
+    bits = _BIT_ROW.fullmatch(body[-1]) and (
+        bars == 1 or len(re.split(r"[\s,]+", before.strip())) > 1
+    )
     marks_outputs = not framed and (bits or any(map(BUS.fullmatch, body[0].split())))
     for line, text in enumerate(lines, 1):
         if marks_outputs and "|" in text:

@@ -104,7 +104,11 @@ def _votes(row: GridRow, below: list[GridRow]) -> Iterator[str]:
             yield ""
         elif not rest or 2 * sum(map(is_number, rest)) > len(rest):
             # A number with a typo in it must not turn its row into a header.
-            yield "data" if is_number(cell) or re.match(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*$", cell) else "name"
+            yield (
+                "data"
+                if is_number(cell) or re.match(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*$", cell)
+                else "name"
+            )
         elif truth_values(set(rest)):
             yield "name" if not truth_values({cell, *rest}) else "" if len(cell) < 3 else "data"
         elif folded in (seen := {other.casefold() for other in rest}):
@@ -129,7 +133,9 @@ def _is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
     return False
 
 
-def _counts_columns(row: GridRow, numbers: list[str], votes: list[str], below: list[GridRow]) -> bool:
+def _counts_columns(
+    row: GridRow, numbers: list[str], votes: list[str], below: list[GridRow]
+) -> bool:
     """Whether this is the header 0, 1, 2, … that pandas gives to unnamed columns."""
     counting = [str(k) for k in range(len(numbers))]
     if numbers not in (counting, [*counting, "0"]) and numbers != [*counting[:-1], "0"]:
@@ -172,7 +178,9 @@ def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> l
             found = filled_width(cells)
             # In aligned text nothing shows which cell is the missing one.
             if found > width or grid.separator == " ":
-                problem = f"this row has {counted(found, 'cell')}, but the table has {width} columns."
+                problem = (
+                    f"this row has {counted(found, 'cell')}, but the table has {width} columns."
+                )
                 raise grid.fault(line, f"{problem} Is a cell or a separator missing or extra?")
             cells = (cells + [""] * width)[:width]
         rows.append(cells)
@@ -185,7 +193,9 @@ def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> l
 def _bits(column: Column) -> list[Column]:
     """A column headed `op[2..0]` as one column for each bit, the high one first."""
     bus = BUS.fullmatch(column.header)
-    if not bus or not any(re.fullmatch(r"[-01xX?]+|[0-9a-fA-F]+", cell) for cell in column.distinct):
+    if not bus or not any(
+        re.fullmatch(r"[-01xX?]+|[0-9a-fA-F]+", cell) for cell in column.distinct
+    ):
         return [column]
     first, last = int(bus[2]), int(bus[3])
     numbers = range(first, last - 1, -1) if first >= last else range(first, last + 1)
@@ -195,7 +205,9 @@ def _bits(column: Column) -> list[Column]:
     for cell in column.distinct:
         if re.fullmatch(f"[-01xX?]{{{width}}}|[-xX?]", cell):
             spelled[cell] = cell * (width // len(cell))
-        elif re.fullmatch(f"[0-9a-fA-F]{{{(width + 3) // 4}}}", cell) and not int(cell, 16) >> width:
+        elif (
+            re.fullmatch(f"[0-9a-fA-F]{{{(width + 3) // 4}}}", cell) and not int(cell, 16) >> width
+        ):
             spelled[cell] = f"{int(cell, 16):0{width}b}"
     if bad := column.distinct - spelled.keys():
         raise column.fault_at(bad, f"is not a value of {width} bits.")

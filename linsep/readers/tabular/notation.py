@@ -26,7 +26,9 @@ def _plain(cell: str, mark: str) -> str | None:
     match = _FORMS[mark].fullmatch(text)
     if not match:
         return None
-    plain = re.sub("[^-0-9]", "", match[1]) + (f".{match[2]}" if match[2] else "") + (match[3] or "")
+    plain = (
+        re.sub("[^-0-9]", "", match[1]) + (f".{match[2]}" if match[2] else "") + (match[3] or "")
+    )
     if not PLAIN_NUMBER.fullmatch(plain):
         return None
     sign, digits, exponent = Decimal(plain).as_tuple()
@@ -46,7 +48,9 @@ def plain_numbers(columns: Sequence[Column], given: str | None, separator: str) 
     rewritten = []
     for column in columns:
         numbers = [cell for cell in column.distinct if cell in readings]
-        if bad := {cell for cell in numbers if not readings[cell][mark] and any(readings[cell].values())}:
+        if bad := {
+            cell for cell in numbers if not readings[cell][mark] and any(readings[cell].values())
+        }:
             raise column.fault_at(bad, f"does not use the decimal {mark} of the other numbers.")
         if len({sign.strip() for cell in numbers for sign in _MONEY.findall(cell)}) > 1:
             raise column.fault(0, "the amounts are in different currencies. Convert them to one.")

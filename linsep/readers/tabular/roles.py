@@ -16,7 +16,9 @@ _ID_WORDS = frozenset(
     "observation record serial example instance item key line sno srno uid unnamed level".split()
 )
 _ID_ENDINGS = frozenset({"id", "idx", "index", "no", "nr", "number", "num"})
-_MEASURED = re.compile(r"(?i)(mass|heat|price|refractive|glyc[a]?emic|uv|quality|atomic)\W*\w+$|^level$")
+_MEASURED = re.compile(
+    r"(?i)(mass|heat|price|refractive|glyc[a]?emic|uv|quality|atomic)\W*\w+$|^level$"
+)
 _WHOLE = re.compile(r"[+-]?[0-9]{1,40}(\.0*)?")
 
 
@@ -54,7 +56,9 @@ def assign(layout: Layout, options: ReadOptions) -> tuple[list[Column], list[Col
     marked = layout.first_output
     if options.inputs is not None:
         inputs, labels = named, labels or [column for column in used if column not in named]
-    elif marked and (labels or all(is_truth_column(c, DONT_CARE) for c in used if c.number > marked)):
+    elif marked and (
+        labels or all(is_truth_column(c, DONT_CARE) for c in used if c.number > marked)
+    ):
         inputs = [column for column in used if column.number <= marked and column not in labels]
         labels = labels or [column for column in used if column.number > marked]
         inputs = _without_ids(inputs, layout)
@@ -88,7 +92,11 @@ def _without_ids(inputs: list[Column], layout: Layout) -> list[Column]:
 
 def _whole_numbers(column: Column) -> list[int] | None:
     cells = [cell for cell in column.cells if cell.casefold() not in MISSING]
-    return [int(cell.partition(".")[0]) for cell in cells] if all(map(_WHOLE.fullmatch, cells)) else None
+    return (
+        [int(cell.partition(".")[0]) for cell in cells]
+        if all(map(_WHOLE.fullmatch, cells))
+        else None
+    )
 
 
 def _counts_rows(column: Column) -> bool:
@@ -120,7 +128,12 @@ def _says_id(header: str) -> bool:
         return not re.search(r"\w", header) or header == "№"
     if _MEASURED.search(header):
         return False
-    return _ID_WORDS.issuperset(words) or "".join(words) in _ID_WORDS or words[-1] in _ID_ENDINGS or words[0] == "id"
+    return (
+        _ID_WORDS.issuperset(words)
+        or "".join(words) in _ID_WORDS
+        or words[-1] in _ID_ENDINGS
+        or words[0] == "id"
+    )
 
 
 def _refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:

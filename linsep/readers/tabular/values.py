@@ -66,7 +66,9 @@ def _refuse_typo(column: Column, numbers: set[str]) -> None:
     """One-hot encoding a column because of a typo would give each value a weight of its own."""
     mend = f"Mend it, or read the column as categories with --keep {column.reference}."
     if numbers:
-        raise column.fault_at(column.distinct - numbers, f"stands among numbers but is none. {mend}")
+        raise column.fault_at(
+            column.distinct - numbers, f"stands among numbers but is none. {mend}"
+        )
     counts = Counter(cell.casefold() for cell in column.cells)
     odd = [word for word in counts if word not in WORDS and word not in ("t", "f")]
     if len(odd) == 1 and len(counts) == 3 and truth_values(counts.keys() - odd):

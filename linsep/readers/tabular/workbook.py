@@ -42,7 +42,9 @@ def _refuse_huge(data: bytes, source: str) -> None:
             raise InputError(f"{source} unpacks to more than {MAX_FILE_BYTES >> 20} MB, the limit.")
         for part in (name for name in archive.namelist() if "sheet" in name.lower()):
             rows, letters = 0, b""
-            for cell in re.finditer(rb"""\br=["']([A-Z]+)([0-9]+)["'][^>]*[^/>]?>""", archive.read(part)):
+            for cell in re.finditer(
+                rb"""\br=["']([A-Z]+)([0-9]+)["'][^>]*[^/>]?>""", archive.read(part)
+            ):
                 if not cell[0].endswith(b"/>"):
                     rows = max(rows, int(cell[2]))
                     letters = max(letters, cell[1], key=lambda name: (len(name), name))

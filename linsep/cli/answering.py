@@ -1,0 +1,56 @@
+"""Answering each output of a function, and printing the answers."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, cast
+
+from linsep.api.arguments import Reading, read_options
+from linsep.cli import status, terminal
+from linsep.errors import InputError
+from linsep.readers.options import Output
+from linsep.readers.source import only_output, outputs_of
+
+_WARNING = "Warning: "
+
+
+def outputs(function: str, reading: dict[str, Any], *, alone: bool = False) -> list[Output]:
+    options = read_options(cast(Reading, reading))
+    return [only_output(function, None, options)] if alone else outputs_of(function, None, options)
+
+
+def warn_of(notes: Iterable[str]) -> None:
+    """For output that does not show the notes itself."""
+    for note in notes:
+        if note.startswith(_WARNING):
+            terminal.complain(note.removeprefix(_WARNING), "Warning")
+
+
+def answers(
+    found: list[Output], answer: Callable[[Output], Any], statuses: list[int]
+) -> Iterator[Any]:
+    """One bad output of several is reported, and the others are still answered."""
+    for output in found:
+        try:
+            result = answer(output)
+        except InputError as error:
+            terminal.complain(f"{output.name}: {error}" if len(found) > 1 else error)
+            statuses.append(status.BAD_INPUT)
+        else:
+            statuses.append(status.ANSWERED if result.finished else status.UNDECIDED)
+            yield result
+
+
+def print_answers(
+    found: list[Output], answer: Callable[[Output], Any], *, as_json: bool, plot: str | None = None
+) -> int:
+    if plot is not None:
+        from linsep.plots.canvas import picture_kind
+
+        picture_kind(plot)
+    statuses: list[int] = []
+    for k, result in enumerate(answers(found, answer, statuses)):
+        if as_json and not k:
+            warn_of(result.function.origin.notes)
+        terminal.show(result.to_json() if as_json else "\n" * bool(k) + str(result))
+        if plot is not None:
+            result.plot(plot)
+    return status.worst(statuses)

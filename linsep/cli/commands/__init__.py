@@ -1,0 +1,1 @@
+"""A file for each command, so that only the one that runs is loaded."""

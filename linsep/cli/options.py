@@ -1,0 +1,68 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+FUNCTION_HELP = """\b
+FUNCTION is any of:
+  a name      xor, majority:5 (see: linsep list)
+  a formula   "a and not b", "atleast(51, s1..s100)"
+  a vote      "[3; 2,1,1,1]"
+  a column    0110, 01-1 (row 0 first; - is a don't-care)
+  a number    0xe8 (last row first)
+  a file      .csv .tsv .xlsx .md .txt .pla .blif .aig .aag .truth .rule
+              or - for standard input
+"""
+
+_READING = [
+    click.option(
+        "--inputs", metavar="A,B,C", help="Order or name the inputs; in a table, pick them."
+    ),
+    click.option("--output", metavar="NAME", help="Pick one output of a file."),
+    click.option(
+        "--label", metavar="COLUMN", multiple=True, help="The label column; by default the last."
+    ),
+    click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out."),
+    click.option(
+        "--keep", metavar="COLUMN", multiple=True, help="Keep a column that looks like an id."
+    ),
+    click.option("--positive", metavar="VALUE", help="The class that counts as true."),
+    click.option("--drop-incomplete", is_flag=True, help="Drop the rows with a missing cell."),
+    click.option(
+        "--header/--no-header", default=None, help="Whether the first row names the columns."
+    ),
+    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+]
+
+
+def reading(command: Callable[..., Any]) -> Callable[..., Any]:
+    return reduce(lambda inner, option: option(inner), reversed(_READING), command)
+
+
+def function_command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
+    return click.command(name, epilog=FUNCTION_HELP)
+
+
+def timeout(default: float | None, meaning: str = "for each answer") -> Decorator:
+    shown = "none" if default is None else f"{default:g}"
+    words = f"The time limit {meaning}.  [default: {shown}]"
+    return click.option("--timeout", type=float, default=default, metavar="SECONDS", help=words)
+
+
+function = click.argument("function")
+as_json = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object for each answer."
+)
+plot = click.option("--plot", metavar="FILE", help="Also write a picture: .svg, .png or .pdf.")
+convention = click.option(
+    "--convention",
+    type=click.Choice(["ge", "gt"], case_sensitive=False),
+    default="ge",
+    help="A unit is 1 when w.x + b >= 0 (ge, the default) or > 0 (gt).",
+)

@@ -1,0 +1,1 @@
+"""Theorems for Lean, Coq and SMT solvers. Each is about the function itself."""

@@ -1,0 +1,153 @@
+"""Lean 4, without Mathlib."""
+
+from linsep.export.statement import Listed, Statement, blocks, filled, literal_writer, pieces
+from linsep.model.answers import Core, Unit
+from linsep.model.functions import Circuit, Table
+from linsep.model.numbers import number_text
+
+_FIRES = ("≤", "<")
+_BLOCK_INPUTS = 12
+_READ_THIS = "/-! ## Part 3: the function and the theorem (read this) -/\n"
+_NOT_VACUOUS = """
+-- The assumptions on `R` can be met, so the theorem is not vacuous.
+example := not_separable (R := Int)
+example := not_separable (R := Rat)
+"""
+_INT_DOT = """/-- `w · x`: each weight times its input, added up. -/
+def dot : List Int → List Int → Int
+  | a :: w, v :: x => a * v + dot w x
+  | _, _ => 0
+"""
+_JOIN = """/-- Joins blocks of `size` rows, first rows first (one huge literal is slow to read). -/
+def join (size : Nat) (blocks : List Nat) : Nat := blocks.foldr (fun t r => r <<< size ||| t) 0
+"""
+_GATES = """def allOf (xs : List Bool) : Bool := xs.all id
+def odd (xs : List Bool) : Bool := xs.foldr xor false
+def atLeast (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
+  quota.ble (votes.foldr (fun (weight, on) sum => cond on weight 0 + sum) 0)
+"""
+
+
+def as_lean(statement: Statement) -> str:
+    found = statement.certificate
+    name = "separable" if isinstance(found, Unit) else "not_separable"
+    body = _separable(statement, found) if isinstance(found, Unit) else _refuted(statement, found)
+    heading = "".join(f"-- {line}\n" for line in statement.heading("lean FILE.lean"))
+    limits = "set_option maxRecDepth 100000\nset_option maxHeartbeats 0\n"
+    return "\n".join([heading + limits, *body, f"#print axioms {name}\n"])
+
+
+def _integers(values: tuple[int, ...]) -> str:
+    return f"[{', '.join(map(number_text, values))}]"
+
+
+def _rows(listed: Listed) -> str:
+    kind = "List (List Int × Bool)"
+    parts = pieces([f"({_integers(x)}, {'true' if y else 'false'})" for x, y in listed.rows])
+    lists = ["[\n  " + ",\n  ".join(part) + "]" for part in parts] or ["[]"]
+    comment = "/-- The function: each row that it defines, with its output. -/\n"
+    if len(lists) == 1:
+        return f"{comment}def rows : {kind} := {lists[0]}\n"
+    named = [f"noncomputable def part{k} : {kind} := {text}\n" for k, text in enumerate(lists)]
+    names = filled((f"part{k}" for k in range(len(lists))), ",", "  ")
+    return "".join(
+        [*named, f"\n{comment}noncomputable def rows : {kind} := List.flatten [\n  {names}]\n"]
+    )
+
+
+def _masks(table: Table) -> str:
+    n = len(table.inputs)
+
+    def joined(mask: int) -> str:
+        listed = ",\n  ".join(map(hex, blocks(mask, n, _BLOCK_INPUTS)))
+        return f"join {1 << min(n, _BLOCK_INPUTS)} [\n  {listed}]"
+
+    defined = f"1 <<< {1 << n} - 1" if table.complete else joined(table.true | table.false)
+    return (
+        f"{_JOIN}\n/-- Bit `k` is the output on row `k`. -/\ndef table : Nat := {joined(table.true)}\n\n"
+        f"/-- Bit `k` is 0 where row `k` is a don't-care. -/\ndef defined : Nat := {defined}\n"
+    )
+
+
+def _gates(circuit: Circuit) -> str:
+    write = literal_writer(circuit, "false", "x k {}", "g{} k", "!{}")
+    lines = [_GATES, "/-- Input `i` of row `k`, counted from 1. -/"]
+    lines.append(f"def x (k i : Nat) : Bool := k.testBit ({len(circuit.inputs)} - i)\n")
+    for number, gate in enumerate(circuit.gates, 1):
+        operands = [write(literal) for literal in gate.operands]
+        call = {"and": "allOf", "xor": "odd", "atleast": f"atLeast {number_text(gate.quota)}"}[
+            gate.kind
+        ]
+        if gate.kind == "atleast":
+            operands = [
+                f"({number_text(w)}, {on})" for w, on in zip(gate.weights, operands, strict=True)
+            ]
+        lines.append(f"def g{number} (k : Nat) : Bool := {call} [{filled(operands, ',', '  ')}]")
+    output = f"cond ({write(circuit.care)}) (some ({write(circuit.output)})) none"
+    return "\n".join(
+        [
+            *lines,
+            f"\n/-- The output on row `k`, if it has one. -/\ndef f (k : Nat) : Option Bool := {output}\n",
+        ]
+    )
+
+
+def _separable(statement: Statement, unit: Unit) -> list[str]:
+    form, strict = statement.form, statement.convention == "gt"
+    fires, weights = _FIRES[strict], _integers(unit.weights)
+    bias = f"({number_text(unit.bias)})"
+    if isinstance(form, Listed):
+        bias += f" * {number_text(form.scale)}" * (form.scale != 1)
+        claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot {weights} r.1 + {bias})"
+        return [
+            _INT_DOT,
+            _rows(form),
+            f"theorem separable :\n    {claim} := by\n  decide +kernel\n",
+        ]
+    assert isinstance(form, Table)
+    theorem = f"""theorem separable : ∀ x, x.length = {statement.n} → defined.testBit (row x) →
+    (table.testBit (row x) = true ↔ 0 {fires} dot {weights} x + {bias}) := by
+  intro x length isDefined
+  rw [agrees (w := {weights}) (b := {number_text(unit.bias - strict)}) table defined
+    (by decide +kernel) x length isDefined]{" ; omega" * strict}
+"""
+    return [statement.prelude("table.lean", _FIRES), _READ_THIS, _masks(form), theorem]
+
+
+def _refuted(statement: Statement, core: Core) -> list[str]:
+    form, fires, n = statement.form, _FIRES[statement.convention == "gt"], statement.n
+    keys = filled(
+        (f"({number_text(m)}, {number_text(k)})" for m, k in statement.core_keys(core)), ",", "  "
+    )
+    certificate = f"/-- The core: multipliers, with the places of their rows. -/\ndef core : List (Int × Nat) := [{keys}]\n"
+    if isinstance(form, Listed):
+        bias = "b" + f" * {number_text(form.scale)}" * (form.scale != 1)
+        function = _rows(form)
+        claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot w r.1 + {bias})"
+        row, step = "rows[·]?", "h (x, y) (List.mem_of_getElem? found)"
+    else:
+        bias = "b"
+        lookup = "def f (k : Nat) : Option Bool := cond (defined.testBit k) (some (table.testBit k)) none\n"
+        function = f"""/-- The inputs of row `k`: its binary digits, the most significant first. -/
+def inputs (k : Nat) : List Int := (List.range {n}).map fun i => cond (k.testBit ({n - 1} - i)) 1 0
+
+{_gates(form) if isinstance(form, Circuit) else _masks(form) + chr(10) + lookup}"""
+        claim = f"∀ k < 1 <<< {n}, ∀ y, f k = some y → (y = true ↔ 0 {fires} dot w (inputs k) + b)"
+        row = f"fun k => if k < 1 <<< {n} then (f k).map (inputs k, ·) else none"
+        step = """by
+      obtain ⟨small, mapped⟩ := Option.ite_none_right_eq_some.mp found
+      obtain ⟨_, output, ⟨⟩⟩ := Option.map_eq_some_iff.mp mapped
+      exact h k small y output"""
+    theorem = f"""/-- No weights and bias give the function's output on every row. -/
+theorem not_separable : ¬ ∃ (w : List R) (b : R),
+    {claim} :=
+  fun ⟨w, b, h⟩ => farkas ({row}) core
+    (by decide +kernel) w ({bias}) fun {"_" if isinstance(form, Listed) else "k"} x y found => {step}
+"""
+    return [
+        statement.prelude("farkas.lean", _FIRES),
+        _READ_THIS,
+        function,
+        certificate,
+        theorem + _NOT_VACUOUS,
+    ]

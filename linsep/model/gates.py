@@ -1,0 +1,30 @@
+"""Recognising familiar gates by their weights."""
+
+from linsep.model.answers import Convention, Network, Unit
+from linsep.model.convert import is_boolean
+from linsep.model.functions import Function, Sample
+
+
+def gate_name(unit: Unit, convention: Convention) -> str:
+    """AND, OR, NAND, NOR, NOT or MAJORITY of the inputs with a weight, which are 0 or 1; or ''."""
+    used = [weight for weight in unit.weights if weight]
+    if not used or min(used) < 0 < max(used):
+        return ""
+    quota, sizes = (convention == "gt") - unit.bias, sorted(map(abs, used))
+    negated = used[0] < 0
+    quota = 1 - quota if negated else quota  # of the gate, or else of its negation
+    if 0 < quota <= sizes[0]:
+        return ("NOT" if negated else "") if len(used) == 1 else "NOR" if negated else "OR"
+    if sum(sizes[1:]) < quota <= sum(sizes):
+        return "NAND" if negated else "AND"
+    half = len(sizes) // 2
+    majority = sum(sizes[len(sizes) - half :]) < quota <= sum(sizes[: half + 1])
+    return "MAJORITY" if majority and not negated else ""
+
+
+def gate_names(function: Function, network: Network, convention: Convention) -> list[str]:
+    """For each hidden unit and then the output. Only a unit that sees 0s and 1s can be a gate."""
+    boolean = not isinstance(function, Sample) or is_boolean(function)
+    hidden = [gate_name(unit, convention) * boolean for unit in network.hidden]
+    sees_bits = boolean or (bool(network.hidden) and not network.skip)
+    return [*hidden, gate_name(network.output, convention) * sees_bits]

@@ -1,0 +1,82 @@
+"""Names, numbers and sums as plain text, for reports and pictures alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from decimal import Context, Decimal
+
+from linsep.model.functions import Function
+from linsep.model.numbers import Number, number_text
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+FIRES = {"ge": "≥", "gt": ">"}
+
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
+_WORD = re.compile(r"[^\W\d][\w.\[\]]*")
+_DEFAULT_INPUT = re.compile("x[0-9]+")
+
+
+def visible(text: str) -> str:
+    """The text with control characters spelled out, so that none can act on a terminal or page."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in _UNPRINTABLE else c for c in text)
+
+
+def in_a_sum(name: str) -> str:
+    """A name that could be taken for mathematics goes in quotes."""
+    return name if _WORD.fullmatch(name) else f"“{visible(name)}”"
+
+
+def has_default_names(function: Function) -> bool:
+    return all(map(_DEFAULT_INPUT.fullmatch, function.inputs))
+
+
+def typeset_names(function: Function) -> list[str]:
+    """x1, x2 and so on get subscripts. The user's own names stay as they are."""
+    if has_default_names(function):
+        return [name.translate(SUBSCRIPTS) for name in function.inputs]
+    return list(function.inputs)
+
+
+def free_stem(function: Function, choices: str) -> str:
+    """The first of these letters that no input's name looks like."""
+    stems = {re.sub(r"[_0-9₀-₉]*\Z", "", name[:40]) for name in function.inputs}
+    stem = next((stem for stem in choices if stem not in stems), choices[0])
+    while stem in stems:
+        stem += "′"
+    return stem
+
+
+def class_words(function: Function) -> tuple[str, str]:
+    """What to call the false rows and the true rows."""
+    classes = function.origin.classes
+    return classes if classes and classes != ("0", "1") else ("false", "true")
+
+
+def rounded(value: Number, digits: int = 6) -> str:
+    """The number itself where that is short, and otherwise its leading digits after ≈."""
+    exact = number_text(value)
+    if len(exact) <= 2 * digits:
+        return exact
+    return f"≈{Context(digits).divide(Decimal(value.numerator), Decimal(value.denominator)):g}"
+
+
+def sum_text(terms: Iterable[tuple[Number, Sequence[str]]]) -> str:
+    """Terms of a coefficient and its factors, such as 2·a - b·c + 1."""
+    text = ""
+    for coefficient, names in terms:
+        if coefficient:
+            size = [number_text(abs(coefficient))] * (abs(coefficient) != 1 or not names)
+            sign = "-" if coefficient < 0 else "+" * bool(text)
+            text += (f" {sign} " if text else sign) + "·".join([*size, *map(in_a_sum, names)])
+    return text or "0"
+
+
+def score_text(weights: Sequence[Number], names: Sequence[str], bias: Number = 0) -> str:
+    return sum_text([*zip(weights, ([name] for name in names), strict=True), (bias, [])])
+
+
+def listed(items: Sequence[str]) -> str:
+    """a, b and c."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

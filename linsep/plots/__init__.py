@@ -1,0 +1,1 @@
+"""Pictures. They only illustrate, so they may use floating point."""

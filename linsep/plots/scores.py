@@ -1,0 +1,142 @@
+"""Any number of inputs: the rows' scores along a line."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from linsep.errors import Undecided
+from linsep.limits import time_limit
+from linsep.model.answers import Core, Unit
+from linsep.model.core_views import blend
+from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.numbers import Number
+from linsep.model.simulate import simulate
+from linsep.model.wording import class_words
+from linsep.plots import marks
+from linsep.plots.canvas import INK, Picture
+from linsep.plots.marks import Scale
+from linsep.solve.points import Points
+from linsep.solve.tightest import tightest
+
+_ALL_ROWS = 1 << 16
+_SAMPLED = 256
+_TIGHTEST = 6
+_SEARCH_SECONDS = 20
+_VISIBLE_GAP = Fraction(1, 50)
+
+Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the true rows
+
+
+def _is_listed(function: Function) -> bool:
+    return isinstance(function, Sample) or (
+        isinstance(function, Table) and function.row_count <= _ALL_ROWS
+    )
+
+
+def _scores(function: Function, unit: Unit) -> Lanes:
+    """The distinct scores of all the rows; or if those are too many, of a sample and the tightest."""
+    found: list[set[Number]] = [set(), set()]
+    if _is_listed(function) and not isinstance(function, Circuit):
+        points = Points.of(function)
+        scores = points.scores(unit.weights, unit.bias)
+        return [
+            [Fraction(s, points.one) for s in np.unique(scores[points.y == y]).tolist()]
+            for y in (0, 1)
+        ]
+    random = Random(0)
+    rows = [
+        tuple(int(random.random() * (_SAMPLED - 1) < k) for _ in function.inputs)
+        for k in range(_SAMPLED)
+    ]
+    if isinstance(function, Circuit):
+        masks = [
+            sum(bit << k for k, bit in enumerate(column)) for column in zip(*rows, strict=True)
+        ]
+        true, false = simulate(function, masks, (1 << _SAMPLED) - 1)
+        labels = [1 if true >> k & 1 else 0 if false >> k & 1 else None for k in range(_SAMPLED)]
+    else:
+        labels = [function.value(x) for x in rows]  # type: ignore[union-attr]
+    labelled = list(zip(rows, labels, strict=True))
+    with suppress(Undecided), time_limit(_SEARCH_SECONDS):
+        labelled += [(row.x, row.y) for row in tightest(function, unit, _TIGHTEST)]  # type: ignore[misc]
+    for x, y in labelled:
+        if y is not None:
+            found[y].add(unit.score(x))
+    return [sorted(lane) for lane in found]
+
+
+def _draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str) -> Scale:
+    everything = [score for lane in lanes for score in lane] or [0]
+    scale = Scale.fitting(min(everything), max(everything))
+    for y in (1, 0):
+        points = [(scale.place(lanes[y][k]), y) for k in marks.thinned(len(lanes[y]))]
+        marks.scatter(axes, function, np.array(points), y, 7 if len(everything) < 40 else 4.5)
+    axes.set(xlabel=scale.title(name), ylim=(-0.7, 1.7))
+    axes.set_yticks([0, 1], [marks.label(word, 16) for word in class_words(function)])
+    if all(score.denominator == 1 for score in everything) and not scale.power:
+        axes.xaxis.get_major_locator().set_params(integer=True)
+    return scale
+
+
+def scores_picture(function: Function, unit: Unit) -> Picture:
+    false, true = lanes = _scores(function, unit)
+    panels = [("score: the bias plus the weighted sum", lanes)]
+    if false and true and true[0] - false[-1] < _VISIBLE_GAP * (true[-1] - false[0]):
+        reach = (true[0] - false[-1]) * 8
+        near = [[score for score in lane if abs(score) <= reach] for lane in lanes]
+        panels.append(("score, close to the threshold", near))
+
+    def draw(figure: Any) -> None:
+        for axes, (name, shown) in zip(
+            figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
+        ):
+            scale = _draw_lanes(axes, function, shown, name)
+            axes.axvline(scale.place(0), color=INK, lw=1, label="threshold")
+            if false and true:
+                gap = scale.place(false[-1]), scale.place(true[0])
+                axes.axvspan(*gap, color=marks.GREY, alpha=0.25, lw=0, label="gap")
+        marks.legend(figure, axes, 4)
+
+    which = "the rows" if _is_listed(function) else "some random rows and of the tightest ones"
+    caption = f"The scores of {which}. A gap at the threshold parts the two classes."
+    return Picture(caption, (5.6, 0.5 + 1.4 * len(panels)), draw)
+
+
+def overlap_picture(function: Sample, core: Core) -> Picture:
+    """No weights separate, so those of a least-squares fit stand in for all."""
+    points = Points.of(function)
+    standard, spans = points.standardised()
+    fit = np.linalg.lstsq(np.c_[standard, np.ones(len(points))], 2.0 * points.y - 1)[0]
+    scores, lowest = standard @ fit[:-1] + fit[-1], points.x.min(axis=0).tolist()
+    alone = len(function.inputs) == 1
+
+    def score(x: Sequence[Number]) -> Number:
+        shifted = [
+            float((v * points.one - low) / span)
+            for v, low, span in zip(x, lowest, spans, strict=True)
+        ]
+        return x[0] if alone else Fraction(float(fit[:-1] @ shifted + fit[-1]))
+
+    def lane(y: int) -> list[Number]:
+        if alone:
+            return [
+                Fraction(value, points.one) for value in np.unique(points.x[points.y == y]).tolist()
+            ]
+        return [Fraction(value) for value in np.unique(scores[points.y == y]).tolist()]
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        name = marks.axis_names(function)[0] if alone else "score under a least-squares fit"
+        scale = _draw_lanes(axes, function, [lane(0), lane(1)], name)
+        marks.ring(axes, np.array([(scale.place(score(row.x)), row.y) for row in core]), "the core")
+        axes.axvline(
+            scale.place(score(blend(core, 1))), color=INK, lw=1, ls="--", label="both blends"
+        )
+        marks.legend(figure, axes, 4)
+
+    caption = "The classes overlap. Under any weights, the two blends of the core get one score."
+    return Picture(caption, (5.6, 2.1), draw)

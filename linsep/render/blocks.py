@@ -1,0 +1,66 @@
+"""The structure of a write-up. Every `str` in it is plain text, which each printer escapes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Math:
+    expression: Any  # from SymPy
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: str
+
+
+Inline = str | Math | Strong
+Text = Inline | Sequence[Inline]
+
+
+def parts(text: Text) -> Sequence[Inline]:
+    return [text] if isinstance(text, Inline) else text
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`align` has l, c or r for each column, or p for text that wraps; and | where a rule goes."""
+
+    align: str
+    rows: Sequence[Sequence[Text]]
+    header: Sequence[Text] = ()
+
+    @property
+    def columns(self) -> list[tuple[str, bool]]:
+        """The alignment of each column, and whether a rule stands before it."""
+        pairs = zip(self.align, f" {self.align}", strict=False)
+        return [(letter, before == "|") for letter, before in pairs if letter != "|"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Where the picture goes, in formats that have one."""
+
+
+Block = Paragraph | Grid | Figure
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+
+
+def say(*text: Inline) -> Paragraph:
+    return Paragraph(text)
+
+
+def display(expression: Any) -> Grid:
+    """A formula on a line of its own."""
+    return Grid("c", [[Math(expression)]])

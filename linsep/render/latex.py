@@ -1,0 +1,66 @@
+"""Printing LaTeX that pdflatex builds."""
+
+from collections.abc import Sequence
+
+from linsep.render.blocks import Block, Document, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.escapes import latex_text
+from linsep.render.mathematics import as_latex
+
+_PACKAGES = r"\usepackage[T1]{fontenc} \usepackage{amsmath,amssymb,array,graphicx,tikz}"
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+%s
+\usepackage{lmodern}
+\usepackage[margin=2.2cm]{geometry}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.6em}
+\setlength{\emergencystretch}{3em}
+\begin{document}
+\section*{%s}
+"""
+_ROWS_PER_PAGE = 40
+_WRAPPED = r">{\raggedright\arraybackslash}p{0.6\linewidth}"
+
+
+def as_latex_source(document: Document, figure: tuple[str, str] | None, *, fragment: bool) -> str:
+    """`figure` is a TikZ picture and its caption."""
+    body = "\n\n".join(filter(None, (_block(block, figure) for block in document.blocks)))
+    if fragment:
+        return f"% Needs: {_PACKAGES}\n{body}\n"
+    return f"{_PREAMBLE % (_PACKAGES, latex_text(document.title))}\n{body}\n\\end{{document}}\n"
+
+
+def _block(block: Block, figure: tuple[str, str] | None) -> str:
+    if isinstance(block, Paragraph):
+        return _text(block.text)
+    if isinstance(block, Grid):
+        starts = range(0, len(block.rows), _ROWS_PER_PAGE)
+        return "\n".join(_centred(_tabular(block, start)) for start in starts)
+    if not figure:
+        return ""
+    return _centred(figure[0], f"\\\\*\n{{\\small {latex_text(figure[1])}}}")
+
+
+def _centred(content: str, below: str = "") -> str:
+    shrunk = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+    return f"\\begin{{center}}\n{shrunk}{{%\n{content}}}{below}\n\\end{{center}}"
+
+
+def _tabular(grid: Grid, start: int) -> str:
+    def line(cells: Sequence[Text]) -> str:
+        return " & ".join(map(_text, cells)) + r" \\"
+
+    header = [line(grid.header) + r" \hline"] if grid.header else []
+    rows = map(line, grid.rows[start : start + _ROWS_PER_PAGE])
+    opening = f"\\begin{{tabular}}{{{grid.align.replace('p', _WRAPPED)}}}"
+    return "\n".join([opening, *header, *rows, r"\end{tabular}"])
+
+
+def _text(text: Text) -> str:
+    return "".join(
+        f"${as_latex(part.expression)}$"
+        if isinstance(part, Math)
+        else f"\\textbf{{{latex_text(part.text)}}}"
+        if isinstance(part, Strong)
+        else latex_text(part)
+        for part in parts(text)
+    )

@@ -1,0 +1,52 @@
+"""Printing Markdown, with mathematics as GitHub renders it."""
+
+from urllib.parse import quote
+
+from linsep.render.algebra import Name
+from linsep.render.blocks import Block, Document, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.escapes import markdown_text
+from linsep.render.mathematics import as_latex, as_text
+
+_ALIGN = {"l": ":--", "p": ":--", "c": ":-:", "r": "--:"}
+
+
+def as_markdown(document: Document, figure: tuple[str, str] | None, *, fragment: bool) -> str:
+    """`figure` is the picture's address and its caption."""
+    title = [] if fragment else [f"# {markdown_text(document.title)}"]
+    printed = (_block(block, figure) for block in document.blocks)
+    return "\n\n".join([*title, *filter(None, printed)]) + "\n"
+
+
+def _block(block: Block, figure: tuple[str, str] | None) -> str:
+    if isinstance(block, Paragraph):
+        return _text(block.text)
+    if not isinstance(block, Grid):
+        caption = figure and markdown_text(figure[1])
+        return f"![{caption}]({quote(figure[0])})\n\n*{caption}*" if figure else ""
+    rows = [[_text(cell) for cell in row] for row in block.rows]
+    if not block.header:  # a Markdown table must have one
+        return "\n\n".join("> " + " ".join(row) for row in rows).replace("\n\n", "\n>\n")
+    lines = [[*map(_text, block.header)], [_ALIGN[align] for align, _ in block.columns], *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _text(text: Text) -> str:
+    return "".join(
+        _math(part)
+        if isinstance(part, Math)
+        else f"**{markdown_text(part.text)}**"
+        if isinstance(part, Strong)
+        else markdown_text(part)
+        for part in parts(text)
+    )
+
+
+def _math(math: Math) -> str:
+    expression = math.expression
+    # Markdown undoes backslashes before the mathematics is read, so no escape would hold there.
+    names = (symbol.name for symbol in expression.atoms(Name))
+    if not all(name.isascii() and name.isalnum() and name[0].isalpha() for name in names):
+        return markdown_text(as_text(expression))
+    if expression.is_Symbol and "_" not in as_text(expression):
+        return as_text(expression)  # GitHub sees no mathematics right after a sign such as ¬
+    return "$" + as_latex(expression).replace("<", r"\lt").replace(">", r"\gt") + "$"

@@ -1,0 +1,67 @@
+"""The write-up of a verdict."""
+
+import re
+
+from linsep.model.answers import Convention, Core, Unit, WeightBound
+from linsep.model.functions import Function, Sample
+from linsep.model.wording import class_words, has_default_names
+from linsep.render import rows
+from linsep.render.algebra import letter
+from linsep.render.blocks import Block, Document, Figure, Grid, Inline, Math, Strong, say
+from linsep.render.reasons import why
+from linsep.render.refutation import refutation
+from linsep.render.reports import bound_text
+from linsep.render.separation import separation
+
+_LONGEST_FORMULA = 120
+
+
+def subject(function: Function) -> list[Inline]:
+    formula = function.origin.formula
+    if not formula or _stands_apart(formula):
+        return [function.name]
+    if not has_default_names(function):
+        return [formula]
+    pieces = re.split(r"\bx([0-9]+)\b", formula)
+    return [Math(letter("x", piece)) if k % 2 else piece for k, piece in enumerate(pieces) if piece]
+
+
+def claim(function: Function, *text: Inline) -> list[Block]:
+    """What was read, and then the claim."""
+    blocks: list[Block] = [*rows.note_blocks(function), say(Strong("Claim."), " ", *text)]
+    if _stands_apart(function.origin.formula):
+        *definitions, formula = function.origin.formula.split("\n")
+        pairs = [*(line.partition(" = ")[::2] for line in definitions), (function.name, formula)]
+        blocks.append(Grid("rcp", [[name, "=", meaning] for name, meaning in pairs]))
+    return blocks
+
+
+def _stands_apart(formula: str) -> bool:
+    return len(formula) > _LONGEST_FORMULA or "\n" in formula
+
+
+def verdict_proof(
+    function: Function,
+    convention: Convention,
+    certificate: Unit | Core,
+    bound: WeightBound | None = None,
+) -> Document:
+    false, true = class_words(function)
+    does: list[Inline] = ["computes ", *subject(function), "."]
+    if isinstance(function, Sample) and true != "true":
+        does = [
+            f"separates class {true} from {false if false == 'the rest' else 'class ' + false}."
+        ]
+    if isinstance(certificate, Unit):
+        blocks = [
+            *claim(function, "A perceptron ", *does),
+            *separation(function, convention, certificate),
+        ]
+        blocks += [say(bound_text(certificate, bound))] if bound else []
+        return Document(f"{function.name} is linearly separable", [*blocks, Figure()])
+    blocks = [
+        *claim(function, "No perceptron ", *does),
+        *refutation(function, convention, certificate),
+    ]
+    title = f"{function.name} is not linearly separable"
+    return Document(title, [*blocks, *why(function, certificate), Figure()])
