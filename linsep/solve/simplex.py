@@ -70,18 +70,22 @@ class Simplex(Generic[Tag]):
         """Move until all rows hold; or return multipliers of constraints that contradict."""
         while len(rows):
             tick()
-            slacks = rows.dot(self._tableau[:-1, 0])
-            worst = int(slacks.argmin())
-            if slacks[worst] >= 0:
+            point = self._tableau[:-1, 0]
+            slacks = rows.dot(point)
+            worst, name = int(slacks.argmin()), None
+            if slacks[worst] < 0:
+                slack, name = self._in_slacks(rows[worst]), tag(worst)
+            elif point[lowest := point.argmin()] < 0:
+                slack = self._tableau[lowest].copy()
+            else:
                 break
-            slack = self._in_slacks(rows[worst])
             entries = slack.tolist()
             column = self._entering(entries)
             if column is None:
-                others = self._tagged([-entry for entry in entries[1:]])
-                return [(tag(worst), int(self._tableau[0, 0])), *others]
+                own = [] if name is None else [(name, int(point[0]))]
+                return own + self._tagged([-entry for entry in entries[1:]])
             self._pivot(column, slack, entries)
-            self.tight[column - 1] = tag(worst)
+            self.tight[column - 1] = name
         return None
 
     def _tagged(self, multipliers: list[int]) -> list[tuple[Tag, int]]:
