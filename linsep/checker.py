@@ -449,7 +449,7 @@ def check_weight_bound(function: Function, proof: Json, bound: int, strict: bool
             c[variable] += sign * m
             total += least * m
         need(c[n] == 0, "the bias does not cancel in a bound")
-        need(bound == 0 or total > (bound - 1) * max(map(abs, c)), "a bound falls short")
+        need(bound == 0 or total > (bound - 1) * max(*c, -min(c)), "a bound falls short")
 
 
 def check_check(function: Function, answer: Json, strict: bool) -> list[Claim]:
@@ -457,7 +457,7 @@ def check_check(function: Function, answer: Json, strict: bool) -> list[Claim]:
     need("core" not in answer or "weights" not in answer, "it has both weights and a core")
     if "weight_sum" in answer or "lower_bound" in answer or "proof" in answer:
         total, bound = natural(answer["weight_sum"]), natural(answer["lower_bound"])
-        need(total == sum(map(abs, read_unit(answer, function.n)[0])), "weight_sum is wrong")
+        need(total == sum(map(abs, integers(answer["weights"], function.n))), "weight_sum is wrong")
         check_weight_bound(function, answer["proof"], bound, strict)
         claims.append((True, f"the weights sum to {total}; no integer weights go below {bound}"))
     return claims
@@ -525,7 +525,7 @@ def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]
     for (*x, y), count in listed.items():
         score = sum(map(mul, weights, x), bias)
         wrong = y in BITS and (score > 0 if strict else score >= 0) != y
-        need(wrong and count <= function.count(tuple(x), y), "a listed row is not a wrong row")
+        need(wrong and count <= function.count(tuple(x), int(y)), "a listed row is not wrong")
     # Any unit errs somewhere in each core, so cores that share no row each cost one error.
     used: Counter[Any] = Counter()
     for core in answer["cores"]:

@@ -53,7 +53,7 @@ def try_weights(
             "accepted": not failure,
         }
         terminal.show(
-            writing.to_line(head | {"errors": failure.count if failure else 0, "wrong": shown})
+            writing.to_line(head | {"errors": failure.total if failure else 0, "wrong": shown})
         )
         return status.UNMET if failure else status.ANSWERED
     blocks = [*what_was_read(function), *rows.unit_blocks(function, convention, weights, bias)]
@@ -61,8 +61,8 @@ def try_weights(
         blocks.append(say(f"The checker confirmed this on {rows_text(function)}."))
         terminal.show(as_report(headline(function, "the weights are accepted"), blocks))
         return status.ANSWERED
-    count = "some" if failure.count is None else f"{failure.count:,}"
-    among = ", among them" * (failure.count != len(wrong))
+    count = "some" if failure.total is None else f"{failure.total:,}"
+    among = ", among them" * (failure.total != len(wrong))
     blocks.append(say(f"The unit is wrong on {count} of {rows_text(function)}{among}:"))
     grid = rows.with_column(rows.row_grid(function, wrong), "r", "score", map(number_text, scores))
     blocks.append(rows.with_column(grid, "c", "unit", (str(1 - row.y) for row in wrong)))

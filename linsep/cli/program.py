@@ -25,7 +25,8 @@ class _Program(click.Group):
         if cmd_name not in _COMMANDS.split():
             guess = did_you_mean(cmd_name, _COMMANDS.split())
             ctx.fail(
-                f"No such command {cmd_name!r}.{guess or ' To decide a function: linsep check FUNCTION'}"
+                "No such command "
+                f"{cmd_name!r}.{guess or ' To decide a function, run: linsep check'}"
             )
         command: click.Command = import_module(f"linsep.cli.commands.{cmd_name}").command
         return command

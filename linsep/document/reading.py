@@ -9,6 +9,7 @@ from linsep.model.answers import (
     CoreRow,
     Decision,
     DualBound,
+    LocatedRow,
     Nearest,
     Network,
     Polynomial,
@@ -17,7 +18,6 @@ from linsep.model.answers import (
     Term,
     Unit,
     WeightBound,
-    LocatedRow,
 )
 from linsep.model.functions import Circuit, Function, Gate, Origin, Row, Sample, Table
 

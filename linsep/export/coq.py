@@ -100,7 +100,10 @@ def _claim(statement: Statement, weights: str, bias: str, scope: str) -> str:
     form, fires = statement.form, _FIRES[statement.convention == "gt"]
     if isinstance(form, Listed):
         bias += f" * {number_text(form.scale)}" * (form.scale != 1)
-        return f"forall x y, In (x, y) rows ->\n    (y = true <-> (0 {fires} dot {weights} x + {bias}){scope})"
+        return (
+            f"forall x y, In (x, y) rows ->\n    (y = true <-> (0 {fires} dot {weights} x + "
+            f"{bias}){scope})"
+        )
     return (
         f"forall x y, length x = {statement.n}%nat -> f x = Some y ->\n"
         f"    (y = true <-> (0 {fires} dot {weights} (map Z.b2z x) + {bias}){scope})"
@@ -129,7 +132,10 @@ def _refuted(statement: Statement, core: Core) -> list[str]:
         ";",
         "  ",
     )
-    certificate = f"(* The core: multipliers, with the places of their rows. *)\nDefinition core := [{keys}].\n"
+    certificate = (
+        "(* The core: multipliers, with the places of their rows. *)\nDefinition core := "
+        f"[{keys}].\n"
+    )
     if isinstance(form, Listed):
         bias = "b" + f" * {number_text(form.scale)}" * (form.scale != 1)
         row, step = "nth_error rows (Z.to_nat k)", "exact (h x y (nth_error_In _ _ found))."

@@ -1,5 +1,7 @@
 """Lean 4, without Mathlib."""
 
+from typing import cast
+
 from linsep.export.statement import Listed, Statement, blocks, filled, literal_writer, pieces
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import Circuit, Table
@@ -17,6 +19,10 @@ _INT_DOT = """/-- `w · x`: each weight times its input, added up. -/
 def dot : List Int → List Int → Int
   | a :: w, v :: x => a * v + dot w x
   | _, _ => 0
+"""
+_NEGATIVES = """-- The usual reading of `-5` is the same number, but takes minutes in a long list.
+local macro:75 (priority := high) "-" n:num : term => `(Int.negOfNat $n)
+
 """
 _JOIN = """/-- Joins blocks of `size` rows, first rows first (one huge literal is slow to read). -/
 def join (size : Nat) (blocks : List Nat) : Nat := blocks.foldr (fun t r => r <<< size ||| t) 0
@@ -46,12 +52,17 @@ def _rows(listed: Listed) -> str:
     parts = pieces([f"({_integers(x)}, {'true' if y else 'false'})" for x, y in listed.rows])
     lists = ["[\n  " + ",\n  ".join(part) + "]" for part in parts] or ["[]"]
     comment = "/-- The function: each row that it defines, with its output. -/\n"
+    notation = _NEGATIVES * any(min(x, default=0) < 0 for x, _ in listed.rows)
     if len(lists) == 1:
-        return f"{comment}def rows : {kind} := {lists[0]}\n"
+        return f"{notation}{comment}def rows : {kind} := {lists[0]}\n"
     named = [f"noncomputable def part{k} : {kind} := {text}\n" for k, text in enumerate(lists)]
     names = filled((f"part{k}" for k in range(len(lists))), ",", "  ")
     return "".join(
-        [*named, f"\n{comment}noncomputable def rows : {kind} := List.flatten [\n  {names}]\n"]
+        [
+            notation,
+            *named,
+            f"\n{comment}noncomputable def rows : {kind} := List.flatten [\n  {names}]\n",
+        ]
     )
 
 
@@ -64,7 +75,8 @@ def _masks(table: Table) -> str:
 
     defined = f"1 <<< {1 << n} - 1" if table.complete else joined(table.true | table.false)
     return (
-        f"{_JOIN}\n/-- Bit `k` is the output on row `k`. -/\ndef table : Nat := {joined(table.true)}\n\n"
+        f"{_JOIN}\n/-- Bit `k` is the output on row `k`. -/\ndef table : Nat := "
+        f"{joined(table.true)}\n\n"
         f"/-- Bit `k` is 0 where row `k` is a don't-care. -/\ndef defined : Nat := {defined}\n"
     )
 
@@ -87,7 +99,8 @@ def _gates(circuit: Circuit) -> str:
     return "\n".join(
         [
             *lines,
-            f"\n/-- The output on row `k`, if it has one. -/\ndef f (k : Nat) : Option Bool := {output}\n",
+            "\n/-- The output on row `k`, if it has one. -/\ndef f (k : Nat) : Option Bool := "
+            f"{output}\n",
         ]
     )
 
@@ -104,14 +117,13 @@ def _separable(statement: Statement, unit: Unit) -> list[str]:
             _rows(form),
             f"theorem separable :\n    {claim} := by\n  decide +kernel\n",
         ]
-    assert isinstance(form, Table)
     theorem = f"""theorem separable : ∀ x, x.length = {statement.n} → defined.testBit (row x) →
     (table.testBit (row x) = true ↔ 0 {fires} dot {weights} x + {bias}) := by
   intro x length isDefined
   rw [agrees (w := {weights}) (b := {number_text(unit.bias - strict)}) table defined
     (by decide +kernel) x length isDefined]{" ; omega" * strict}
 """
-    return [statement.prelude("table.lean", _FIRES), _READ_THIS, _masks(form), theorem]
+    return [statement.prelude("table.lean", _FIRES), _READ_THIS, _masks(cast(Table, form)), theorem]
 
 
 def _refuted(statement: Statement, core: Core) -> list[str]:
@@ -119,22 +131,28 @@ def _refuted(statement: Statement, core: Core) -> list[str]:
     keys = filled(
         (f"({number_text(m)}, {number_text(k)})" for m, k in statement.core_keys(core)), ",", "  "
     )
-    certificate = f"/-- The core: multipliers, with the places of their rows. -/\ndef core : List (Int × Nat) := [{keys}]\n"
+    certificate = (
+        "/-- The core: multipliers, with the places of their rows. -/\ndef core : List (Int × "
+        f"Nat) := [{keys}]\n"
+    )
     if isinstance(form, Listed):
         bias = "b" + f" * {number_text(form.scale)}" * (form.scale != 1)
         function = _rows(form)
         claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot w r.1 + {bias})"
-        row, step = "rows[·]?", "h (x, y) (List.mem_of_getElem? found)"
+        row, step = "rows[·]?", "_ x y found => h (x, y) (List.mem_of_getElem? found)"
     else:
         bias = "b"
-        lookup = "def f (k : Nat) : Option Bool := cond (defined.testBit k) (some (table.testBit k)) none\n"
+        lookup = (
+            "def f (k : Nat) : Option Bool := cond (defined.testBit k) (some (table.testBit k)) "
+            "none\n"
+        )
         function = f"""/-- The inputs of row `k`: its binary digits, the most significant first. -/
 def inputs (k : Nat) : List Int := (List.range {n}).map fun i => cond (k.testBit ({n - 1} - i)) 1 0
 
 {_gates(form) if isinstance(form, Circuit) else _masks(form) + chr(10) + lookup}"""
         claim = f"∀ k < 1 <<< {n}, ∀ y, f k = some y → (y = true ↔ 0 {fires} dot w (inputs k) + b)"
         row = f"fun k => if k < 1 <<< {n} then (f k).map (inputs k, ·) else none"
-        step = """by
+        step = """k x y found => by
       obtain ⟨small, mapped⟩ := Option.ite_none_right_eq_some.mp found
       obtain ⟨_, output, ⟨⟩⟩ := Option.map_eq_some_iff.mp mapped
       exact h k small y output"""
@@ -142,7 +160,7 @@ def inputs (k : Nat) : List Int := (List.range {n}).map fun i => cond (k.testBit
 theorem not_separable : ¬ ∃ (w : List R) (b : R),
     {claim} :=
   fun ⟨w, b, h⟩ => farkas ({row}) core
-    (by decide +kernel) w ({bias}) fun {"_" if isinstance(form, Listed) else "k"} x y found => {step}
+    (by decide +kernel) w ({bias}) fun {step}
 """
     return [
         statement.prelude("farkas.lean", _FIRES),

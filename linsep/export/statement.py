@@ -17,7 +17,7 @@ from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.names import ranges
 
 MAX_TABLE_INPUTS = 20
-MAX_CELLS = 200_000
+MAX_CELLS = 125_000
 MAX_WIRES = 50_000
 MAX_CIRCUIT_INPUTS = 2_000
 _ALWAYS_LISTED = 64  # rows
@@ -86,9 +86,9 @@ def _form(function: Function, separable: bool) -> Listed | Table | Circuit:
         sparse = function.row_count <= min(_LISTED_WHEN_SPARSE, 1 << n >> 3)
         if function.row_count <= _ALWAYS_LISTED or sparse:
             return _listed(function, 1)
-    if circuit and not separable and n <= MAX_CIRCUIT_INPUTS:
-        if sum(len(gate.operands) for gate in circuit.gates) <= MAX_WIRES:
-            return circuit
+    wires = sum(len(gate.operands) for gate in circuit.gates) if circuit else 0
+    if circuit and not separable and n <= MAX_CIRCUIT_INPUTS and wires <= MAX_WIRES:
+        return circuit
     if isinstance(function, Table):
         return function if n <= MAX_TABLE_INPUTS else _listed(function, 1)
     raise _too_large()
@@ -97,7 +97,8 @@ def _form(function: Function, separable: bool) -> Listed | Table | Circuit:
 def _too_large() -> InputError:
     return InputError(
         f"This is too large to export. The limits are tables of {MAX_TABLE_INPUTS} inputs, data of "
-        f"{MAX_CELLS:,} values, and for refutations alone, circuits of {MAX_CIRCUIT_INPUTS:,} inputs "
+        f"{MAX_CELLS:,} values, and for refutations alone, circuits of {MAX_CIRCUIT_INPUTS:,} "
+        "inputs "
         f"and {MAX_WIRES:,} wires. `linsep check --json` gives a certificate at any size."
     )
 

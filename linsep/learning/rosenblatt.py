@@ -71,7 +71,7 @@ def run_experiment(seed: int) -> Experiment:
 
 
 def _images(rng: np.random.Generator, count: int, taken: set[bytes]) -> tuple[Matrix, Matrix]:
-    """Filled circles (0) and squares (1) in turn, all different from each other and from `taken`."""
+    """Filled circles (0) and squares (1) in turn, different from each other and from `taken`."""
     centres = np.arange(SIDE) + 0.5
     images: list[Matrix] = []
     while len(images) < count:

@@ -38,7 +38,7 @@ def default_inputs(n: int) -> tuple[str, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Bit k of `true` or `false` is row k, first input slowest. A row in neither is a don't-care."""
+    """Bit k of `true` or `false` is row k, first input slowest. Other rows are don't-cares."""
 
     inputs: tuple[str, ...]
     true: int

@@ -10,6 +10,7 @@ from linsep.model.numbers import Number, number_text
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 FIRES = {"ge": "≥", "gt": ">"}
+FIRES_IN_WORDS = {"ge": "0 or more", "gt": "above 0"}
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
 _WORD = re.compile(r"[^\W\d][\w.\[\]]*")
@@ -54,10 +55,16 @@ def class_words(function: Function) -> tuple[str, str]:
     return classes if classes and classes != ("0", "1") else ("false", "true")
 
 
+def class_names(function: Function) -> tuple[str, str]:
+    """The same within a sentence: "class setosa", but "the rest"."""
+    false, true = (w if w == "the rest" else f"class {w}" for w in class_words(function))
+    return false, true
+
+
 def rounded(value: Number, digits: int = 6) -> str:
     """The number itself where that is short, and otherwise its leading digits after ≈."""
     exact = number_text(value)
-    if len(exact) <= 2 * digits:
+    if len(exact) <= (digits if "/" in exact else 2 * digits):
         return exact
     return f"≈{Context(digits).divide(Decimal(value.numerator), Decimal(value.denominator)):g}"
 
@@ -67,7 +74,9 @@ def sum_text(terms: Iterable[tuple[Number, Sequence[str]]]) -> str:
     text = ""
     for coefficient, names in terms:
         if coefficient:
-            size = [number_text(abs(coefficient))] * (abs(coefficient) != 1 or not names)
+            size = [number_text(coefficient).lstrip("-")] * (
+                coefficient not in (1, -1) or not names
+            )
             sign = "-" if coefficient < 0 else "+" * bool(text)
             text += (f" {sign} " if text else sign) + "·".join([*size, *map(in_a_sum, names)])
     return text or "0"

@@ -16,6 +16,7 @@ from linsep.solve.simplex import Matrix
 # Where each input's direction goes on the page. No plane of small weights is seen edge on.
 _VIEW = np.array([(1.0, -0.09), (0.43, 0.31), (0.0, 1.0)])
 _CORNERS = list(product((0, 1), repeat=3))
+_LABELLED_BELOW = {(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1)}
 _EDGES = [
     np.array(pair) for pair in combinations(_CORNERS, 2) if np.abs(np.diff(pair, axis=0)).sum() == 1
 ]
@@ -35,7 +36,8 @@ def _frame(axes: Any, function: Table) -> None:
     for edge in _EDGES:
         axes.plot(*_flat(edge).T, color=marks.GREY, lw=0.7)
     for corner, (across, up) in zip(_CORNERS, _flat(_CORNERS), strict=True):
-        place = (across + (0.07 if corner[0] else -0.07), up + (0.06 if corner[2] else -0.11))
+        above = corner not in _LABELLED_BELOW
+        place = (across + (0.07 if corner[0] else -0.07), up + (0.06 if above else -0.11))
         axes.text(
             *place, "".join(map(str, corner)), ha="left" if corner[0] else "right", fontsize=8
         )
@@ -76,6 +78,7 @@ def cube_picture(function: Table, certificate: Unit | Core) -> Picture:
     caption = (
         "The plane has the unit's weights and runs midway between the true and the false corners."
         if isinstance(certificate, Unit)
-        else "The true rows of the core and its false rows span a common point, so no plane parts them."
+        else "The true rows of the core and its false rows span a common point, so no plane parts "
+        "them."
     )
     return Picture(caption, (4.6, 3.5), draw)

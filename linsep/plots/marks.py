@@ -65,8 +65,9 @@ class Scale(NamedTuple):
 
     @classmethod
     def fitting(cls, least: Number, most: Number) -> "Scale":
-        span = most - least or abs(most) or 1
-        far = max(abs(least), abs(most)) > span * 10**_FLOAT_DIGITS
+        size = max(most, -least)
+        span = most - least or size or 1
+        far = size > span * 10**_FLOAT_DIGITS
         power = (span.numerator.bit_length() - span.denominator.bit_length()) * 30103 // 100000
         return cls(least if far else 0, power if abs(power) > _FLOAT_DIGITS else 0)
 

@@ -9,10 +9,11 @@ from linsep.model.functions import Function
 from linsep.model.gates import gate_names
 from linsep.model.wording import FIRES, SUBSCRIPTS, free_stem, rounded
 from linsep.plots import marks
-from linsep.plots.canvas import INK, Picture
+from linsep.plots.canvas import Picture
 
 _MOST_NODES = 16  # in a layer
 _LABELLED_EDGES = 24
+_BOX = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": marks.GREY}
 
 
 def _layer(across: float, count: int, lift: float = 0) -> list[Any]:
@@ -61,10 +62,8 @@ def network_picture(function: Function, convention: Convention, network: Network
             [*gates[: len(hidden)], gates[-1]],
             strict=True,
         ):
-            axes.plot(*place, "o", ms=9, color=INK)
-            axes.text(place[0], place[1] + 0.14, f"{title} {gate}".strip(), ha="center")
-            fires = f"sum {FIRES[convention]} {rounded(-unit.bias, 3)}"
-            axes.text(place[0], place[1] - 0.14, fires, ha="center", va="top", fontsize=9)
+            text = f"{title} {gate}".strip() + f"\nsum {FIRES[convention]} {rounded(-unit.bias, 3)}"
+            axes.text(*place, text, ha="center", va="center", color="black", bbox=_BOX)
 
     caption = (
         "Solid lines are positive weights and dashed ones negative. Each unit shows when it is 1."

@@ -46,7 +46,7 @@ class Plane:
         for y in (1, 0):
             rows = (np.array(sample.labels) == y).nonzero()[0]
             points = self.places([sample.row(k) for k in rows[marks.thinned(len(rows))]])
-            marks.scatter(axes, function, points, y, 11 if sample.row_count <= 16 else 4.5)
+            marks.scatter(axes, function, points, y, 11 if self.is_square else 4.5)
 
     def places(self, rows: Sequence[Row]) -> Matrix:
         return np.array([[*map(Scale.place, self._scales, row)] for row in rows]).reshape(-1, 2)
@@ -59,7 +59,7 @@ class Plane:
             )
 
         scores = [score(corner) for corner in self._corners]
-        heights = np.array([float(s / (max(map(abs, scores)) or 1)) for s in scores])
+        heights = np.array([float(s / (max(*scores, -min(scores)) or 1)) for s in scores])
         inside, outside = marks.cut(self._corners, heights), marks.cut(self._corners, -heights)
         if shade and len(inside):
             self.axes.fill(*inside.T, color=COLOURS[1], alpha=0.16, lw=0)
@@ -70,13 +70,13 @@ class Plane:
 
 def midway(function: Function, unit: Unit) -> tuple[Number, str]:
     """A bias that puts the boundary midway between the classes, and the boundary's equation."""
-    scores = [unit.score(row.x) for row in tightest(function, unit, 1)]
-    # With one class alone, the unit's own boundary could run through a row.
-    shift = Fraction(sum(scores), 2) if len(scores) == 2 else Fraction(0)
-    bias = unit.bias - shift
+    nearest = tightest(function, unit, 1)
     if not any(unit.weights):
-        return (1 if any(row.y for row in tightest(function, unit, 1)) else -1), ""
-    equation = f"{score_text(unit.weights, marks.axis_names(function))} = {rounded(-bias)}"
+        return (1 if any(row.y for row in nearest) else -1), ""
+    bias = unit.bias - Fraction(sum(unit.score(row.x) for row in nearest), 2)
+    sign = -1 if max(unit.weights) <= 0 else 1
+    weights = [sign * weight for weight in unit.weights]
+    equation = f"{score_text(weights, marks.axis_names(function))} = {rounded(-sign * bias)}"
     return bias, equation if len(equation) <= 44 else "the boundary"
 
 
@@ -103,8 +103,10 @@ def plane_picture(function: Table | Sample, certificate: Unit | Core) -> Picture
         marks.legend(figure, plane.axes, 3 if plane.is_square else 2)
 
     caption = (
-        "The line has the unit's weights and runs midway between the classes. The true side is shaded."
+        "The line has the unit's weights and runs midway between the classes. The true side is "
+        "shaded."
         if isinstance(certificate, Unit)
-        else "The true rows of the core and its false rows span a common point, so no line parts them."
+        else "The true rows of the core and its false rows span a common point, so no line parts "
+        "them."
     )
     return Picture(caption, (3.9, 3.2) if isinstance(function, Table) else (5.2, 4.0), draw)

@@ -19,6 +19,7 @@ from linsep.model.wording import class_words
 from linsep.plots import marks
 from linsep.plots.canvas import INK, Picture
 from linsep.plots.marks import Scale
+from linsep.plots.plane import midway
 from linsep.solve.points import Points
 from linsep.solve.tightest import tightest
 
@@ -38,7 +39,7 @@ def _is_listed(function: Function) -> bool:
 
 
 def _scores(function: Function, unit: Unit) -> Lanes:
-    """The distinct scores of all the rows; or if those are too many, of a sample and the tightest."""
+    """The distinct scores of all rows; or if those are too many, of a sample and the tightest."""
     found: list[set[Number]] = [set(), set()]
     if _is_listed(function) and not isinstance(function, Circuit):
         points = Points.of(function)
@@ -87,7 +88,7 @@ def scores_picture(function: Function, unit: Unit) -> Picture:
     panels = [("score: the bias plus the weighted sum", lanes)]
     if false and true and true[0] - false[-1] < _VISIBLE_GAP * (true[-1] - false[0]):
         reach = (true[0] - false[-1]) * 8
-        near = [[score for score in lane if abs(score) <= reach] for lane in lanes]
+        near = [[score for score in lane if -reach <= score <= reach] for lane in lanes]
         panels.append(("score, close to the threshold", near))
 
     def draw(figure: Any) -> None:
@@ -104,6 +105,26 @@ def scores_picture(function: Function, unit: Unit) -> Picture:
     which = "the rows" if _is_listed(function) else "some random rows and of the tightest ones"
     caption = f"The scores of {which}. A gap at the threshold parts the two classes."
     return Picture(caption, (5.6, 0.5 + 1.4 * len(panels)), draw)
+
+
+def line_picture(function: Table | Sample, unit: Unit) -> Picture:
+    """One input is its own scale."""
+    rows = list(function.rows())
+    bias, equation = midway(function, unit)
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        lanes = [sorted({x[0] for x, label in rows if label == y}) for y in (0, 1)]
+        scale = _draw_lanes(axes, function, lanes, marks.axis_names(function)[0])
+        axes.margins(x=0.2)
+        ends, boundary = axes.get_xlim(), scale.place(Fraction(-bias, unit.weights[0]))
+        axes.axvline(boundary, color=INK, label=equation)
+        axes.axvspan(boundary, ends[unit.weights[0] > 0], color=marks.COLOURS[1], alpha=0.16, lw=0)
+        axes.set_xlim(ends)
+        marks.legend(figure, axes)
+
+    caption = "The boundary stands midway between the classes. The true side is shaded."
+    return Picture(caption, (4.6, 1.9), draw)
 
 
 def overlap_picture(function: Sample, core: Core) -> Picture:

@@ -7,7 +7,7 @@ from linsep.plots.balance import balance_picture
 from linsep.plots.canvas import Picture
 from linsep.plots.cube import cube_picture
 from linsep.plots.plane import plane_picture
-from linsep.plots.scores import overlap_picture, scores_picture
+from linsep.plots.scores import line_picture, overlap_picture, scores_picture
 
 
 def verdict_picture(function: Function, certificate: Unit | Core) -> Picture:
@@ -19,6 +19,8 @@ def verdict_picture(function: Function, certificate: Unit | Core) -> Picture:
     if n == 3 and isinstance(function, Table):
         return cube_picture(function, certificate)
     if isinstance(certificate, Unit):
+        if n == 1 and certificate.weights[0] and not isinstance(function, Circuit):
+            return line_picture(function, certificate)
         return scores_picture(function, certificate)
     if isinstance(function, Sample) and (len(certificate) == 2 or not is_boolean(function)):
         return overlap_picture(function, certificate)

@@ -6,7 +6,7 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.limits import share_of_time, tick
-from linsep.model.answers import Convention, Decision, Nearest, Unit, LocatedRow
+from linsep.model.answers import Convention, Decision, LocatedRow, Nearest, Unit
 from linsep.model.functions import Function
 from linsep.model.lines import line_at
 from linsep.questions.listed import fit, listable
@@ -31,7 +31,7 @@ def nearest_unit(function: Function, convention: Convention, decision: Decision)
         cores = (decision.certificate,)
     wrong = tuple(
         LocatedRow(points.row(k), int(points.y[k]), line_at(function, int(points.numbers[k])))
-        for k in search.wrong.nonzero()[0]
+        for k in search.wrong.nonzero()[0].tolist()
     )
     return Nearest(search.best, wrong, cores, max(search.lower_bound, len(cores)))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from linsep.checker import CertificateError
 from linsep.document import writing
 from linsep.model import bits
-from linsep.model.answers import Convention, Decision, Unit, LocatedRow, fires
+from linsep.model.answers import Convention, Decision, LocatedRow, Unit, fires
 from linsep.model.functions import Circuit, Function, Table
 from linsep.model.lines import line_at
 
@@ -15,7 +15,7 @@ SHOWN = 20
 
 class Failure(NamedTuple):
     rows: list[LocatedRow]  # some of those that the weights get wrong
-    count: int | None  # None for a circuit, whose rows are too many to count
+    total: int | None  # None for a circuit, whose rows are too many to count
 
 
 def failures(function: Function, unit: Unit, convention: Convention) -> Failure | None:

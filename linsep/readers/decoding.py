@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+from typing import cast
 
 from linsep.errors import InputError, did_you_mean
 from linsep.limits import MAX_FILE_BYTES
@@ -13,9 +14,9 @@ STANDARD_INPUT = "-"
 
 
 @contextmanager
-def opened(path: str | Path) -> Iterator[BinaryIO]:
+def opened(path: str | Path) -> Iterator[BufferedReader]:
     if path == STANDARD_INPUT:
-        yield sys.stdin.buffer
+        yield cast(BufferedReader, sys.stdin.buffer)
         return
     try:
         stream = Path(path).expanduser().open("rb")

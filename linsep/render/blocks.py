@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+WRAPPED_WIDTH = 56  # characters
+
 
 @dataclass(frozen=True)
 class Math:
@@ -41,6 +43,17 @@ class Grid:
         """The alignment of each column, and whether a rule stands before it."""
         pairs = zip(self.align, f" {self.align}", strict=False)
         return [(letter, before == "|") for letter, before in pairs if letter != "|"]
+
+    @property
+    def page_columns(self) -> list[tuple[str, bool]]:
+        """On paper a column that wraps has a fixed width, which short texts do not need."""
+        return [
+            ("l" if letter == "p" and self._is_narrow(k) else letter, ruled)
+            for k, (letter, ruled) in enumerate(self.columns)
+        ]
+
+    def _is_narrow(self, column: int) -> bool:
+        return all(len(str(row[column])) <= WRAPPED_WIDTH for row in self.rows)
 
 
 @dataclass(frozen=True)

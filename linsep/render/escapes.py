@@ -56,7 +56,7 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _LATEX_TEXT or character.isascii():
         return _LATEX_TEXT.get(character, character)
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     latin = ord(character) < 0x17F and base.isascii() and _LATEX_ACCENTS.issuperset(accents)
     # pdflatex stops at a character that its fonts lack.
     return (

@@ -51,7 +51,8 @@ def _tabular(grid: Grid, start: int) -> str:
 
     header = [line(grid.header) + r" \hline"] if grid.header else []
     rows = map(line, grid.rows[start : start + _ROWS_PER_PAGE])
-    opening = f"\\begin{{tabular}}{{{grid.align.replace('p', _WRAPPED)}}}"
+    columns = ("|" * ruled + align.replace("p", _WRAPPED) for align, ruled in grid.page_columns)
+    opening = f"\\begin{{tabular}}{{{''.join(columns)}}}"
     return "\n".join([opening, *header, *rows, r"\end{tabular}"])
 
 

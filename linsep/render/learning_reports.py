@@ -57,23 +57,28 @@ def _trace(function: Function, run: Run) -> Grid:
 
 
 def _conclusion(function: Function, certificate: Certificate, run: Run) -> list[Block]:
-    novikoff = f"Novikoff's bound, from the margin of a checked separator, is {run.novikoff or 0:,} updates."
+    novikoff = (
+        f"Novikoff's bound, from the margin of a checked separator, is {run.novikoff or 0:,} "
+        "updates."
+    )
     bound = [say(novikoff)] if run.novikoff is not None else []
     if run.outcome == "converged":
         return [say(f"The checker confirmed these weights on {rows_text(function)}."), *bound]
     if run.outcome == "cycle":
-        repeat = f"The weights repeat every {counted(run.period, 'epoch')}"
+        repeat = f"The weights repeat after {counted(run.period, 'epoch')}"
         if not isinstance(certificate, tuple):
             return [
                 say(
-                    f"{repeat}, so this run never converges. At a fixed threshold that is all it proves."
+                    f"{repeat}, so this run never converges. At a fixed threshold that is all it "
+                    "proves."
                 )
             ]
         return [
             say(f"{repeat}. The corrections in between add up to nothing, so they form a core."),
             *core_blocks(function, certificate),
             say(
-                "The checker accepted this core: the function is not separable, and no run will ever converge."
+                "The checker accepted this core: the function is not separable, and no run will "
+                "ever converge."
             ),
         ]
     if isinstance(certificate, Unknown):
@@ -81,18 +86,21 @@ def _conclusion(function: Function, certificate: Certificate, run: Run) -> list[
     if isinstance(certificate, tuple):
         return [
             say(
-                "More epochs will not help: the function is not separable, by a core that the checker accepted."
+                "More epochs will not help: the function is not separable, by a core that the "
+                "checker accepted."
             )
         ]
     if run.threshold is not None:
         return [
             say(
-                "The function is separable, but at a fixed threshold that promises nothing about more epochs."
+                "The function is separable, but at a fixed threshold that promises nothing about "
+                "more epochs."
             )
         ]
     return [
         say(
-            "More epochs will help: the function is separable, by weights that the checker accepted."
+            "More epochs will help: the function is separable, by weights that the checker "
+            "accepted."
         ),
         *bound,
     ]

@@ -11,6 +11,7 @@ from linsep.render.mathematics import as_typst
 _PREAMBLE = """#set document(title: %s, date: none)
 #set page(margin: 2.2cm)
 #set text(font: "New Computer Modern", size: 10.5pt)
+#show table: it => block(breakable: it.children.len() > 60, it)
 #set table(stroke: none, inset: (x: 5pt, y: 3.5pt))
 #let fitted(body) = layout(page => {
   let share = page.width / measure(body).width
@@ -52,7 +53,7 @@ def _table(grid: Grid, start: int) -> str:
     def cells(row: Sequence[Text]) -> list[str]:
         return [_text(cell) for cell in row]
 
-    columns = grid.columns
+    columns = grid.page_columns
     widths = "".join("9cm," if align == "p" else "auto," for align, _ in columns)
     aligns = "".join(f"{_ALIGN[align]}," for align, _ in columns)
     items = [f"table.vline(x: {k}, stroke: 0.5pt)" for k, (_, ruled) in enumerate(columns) if ruled]

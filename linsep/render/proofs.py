@@ -4,8 +4,7 @@ import re
 
 from linsep.model.answers import Convention, Core, Unit, WeightBound
 from linsep.model.functions import Function, Sample
-from linsep.model.wording import class_words, has_default_names
-from linsep.render import rows
+from linsep.model.wording import class_names, has_default_names
 from linsep.render.algebra import letter
 from linsep.render.blocks import Block, Document, Figure, Grid, Inline, Math, Strong, say
 from linsep.render.reasons import why
@@ -28,7 +27,8 @@ def subject(function: Function) -> list[Inline]:
 
 def claim(function: Function, *text: Inline) -> list[Block]:
     """What was read, and then the claim."""
-    blocks: list[Block] = [*rows.note_blocks(function), say(Strong("Claim."), " ", *text)]
+    notes = [say(" ".join(function.origin.notes))] if function.origin.notes else []
+    blocks: list[Block] = [*notes, say(Strong("Claim."), " ", *text)]
     if _stands_apart(function.origin.formula):
         *definitions, formula = function.origin.formula.split("\n")
         pairs = [*(line.partition(" = ")[::2] for line in definitions), (function.name, formula)]
@@ -46,12 +46,10 @@ def verdict_proof(
     certificate: Unit | Core,
     bound: WeightBound | None = None,
 ) -> Document:
-    false, true = class_words(function)
+    false, true = class_names(function)
     does: list[Inline] = ["computes ", *subject(function), "."]
-    if isinstance(function, Sample) and true != "true":
-        does = [
-            f"separates class {true} from {false if false == 'the rest' else 'class ' + false}."
-        ]
+    if isinstance(function, Sample) and true != "class true":
+        does = [f"separates {true} from {false}."]
     if isinstance(certificate, Unit):
         blocks = [
             *claim(function, "A perceptron ", *does),

@@ -3,7 +3,7 @@
 from linsep.model.answers import Core
 from linsep.model.core_views import are_bits, blend
 from linsep.model.functions import Function
-from linsep.model.wording import class_words, listed, rounded, typeset_names
+from linsep.model.wording import class_names, listed, rounded, typeset_names
 from linsep.render import rows
 from linsep.render.blocks import Block, Grid, Strong, say
 
@@ -48,8 +48,10 @@ def why(function: Function, core: Core) -> list[Block]:
     return [
         say(
             _WHY,
-            f" Turning {name} on pushes the output up from ({up[0] + 1}) to ({up[1] + 1}), and down "
-            f"from ({down[0] + 1}) to ({down[1] + 1}). Its weight would have to be both positive and "
+            f" Turning {name} on pushes the output up from ({up[0] + 1}) to ({up[1] + 1}), and "
+            "down "
+            f"from ({down[0] + 1}) to ({down[1] + 1}). Its weight would have to be both positive "
+            "and "
             f"negative. {midpoint}",
         )
     ]
@@ -60,8 +62,8 @@ def _distance(core: Core, one: int, other: int) -> int:
 
 
 def _balance(function: Function, core: Core, *, boolean: bool) -> str:
-    false, true = class_words(function)
-    if boolean and true == "true":
+    false, true = class_names(function)
+    if boolean and true == "class true":
         counting = (
             "" if all(row.multiplier == 1 for row in core) else ", counted by their multipliers,"
         )
@@ -72,7 +74,7 @@ def _balance(function: Function, core: Core, *, boolean: bool) -> str:
     point = blend(core, 1)
     at = f": both give ({', '.join(map(rounded, point))})" * (len(point) <= _SHOWN_COORDINATES)
     return (
-        f"A blend of the rows of class {true} equals a blend of the rows of class {false}{at}. "
+        f"A blend of the rows of {true} equals a blend of the rows of {false}{at}. "
         "A blend stays on its rows' side of any boundary, so this point would lie on both sides."
     )
 
@@ -93,7 +95,8 @@ def _trade(function: Function, core: Core, order: list[int]) -> list[Block]:
     return [
         say(
             _WHY,
-            f" Two winning coalitions can trade members so that both lose. Move {', and '.join(moves)}: "
+            " Two winning coalitions can trade members so that both lose. Move "
+            f"{', and '.join(moves)}: "
             f"they become ({first_after + 1}) and ({second_after + 1}). A trade keeps their total "
             "weight, so under any weights one of the two would still win.",
         ),

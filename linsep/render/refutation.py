@@ -9,6 +9,7 @@ from linsep.model.answers import Convention, Core
 from linsep.model.core_views import Columns, blend
 from linsep.model.functions import Function
 from linsep.model.wording import (
+    class_names,
     class_words,
     free_stem,
     has_default_names,
@@ -110,7 +111,8 @@ def _worked(
         blocks.append(Paragraph([*words, "Then"]))
     blocks.append(rows.numbered(grid))
 
-    scalings, labels = [], [f"({k + 1})" for k in range(len(core))]
+    scalings: list[list[Text]] = []
+    labels = [f"({k + 1})" for k in range(len(core))]
     for k, (row, demand) in enumerate(zip(core, demands, strict=True)):
         if row.multiplier != 1:
             step = f"Multiply {labels[k]} by {row.multiplier}:"
@@ -118,7 +120,8 @@ def _worked(
             scalings.append([step, shown(row.multiplier * demand.lhs, demand), labels[k]])
     blocks += [Grid("lrl", scalings)] if scalings else []
 
-    steps, sums = [], []
+    steps: list[list[Text]] = []
+    sums = []
     for side in reversed(reasons.sides(core)):
         sums.append(Add(*(core[k].multiplier * demands[k].lhs for k in side)).expand())
         step = f"{'Add' if len(side) > 1 else 'From'} {listed([labels[k] for k in side])}:"
@@ -138,7 +141,7 @@ def _by_blends(function: Function, convention: Convention, core: Core) -> list[B
     shown = core[: rows.SHOWN_ROWS]
     grid = rows.with_multipliers(rows.row_grid(function, shown, input_heads(function)), core)
     demands = (Math(relation(letter(stem, k), signs[row.y])) for k, row in enumerate(shown, 1))
-    false, true = class_words(function)
+    false, true = class_names(function)
     blends = [blend(core, y) for y in (0, 1)]
     _require_equal(*blends)
     exactness = (
@@ -152,10 +155,11 @@ def _by_blends(function: Function, convention: Convention, core: Core) -> list[B
         *rows.more_rows(len(core)),
         say(f"Blend the rows of each class in these proportions.{exactness} The two blends are the "
             "same point, which the checker confirmed in exact arithmetic for every input:"),
-        _blend_grid(function, blends, (false, true)),
-        say("The score of a blend is the same blend of its rows' scores. So the blend of class ",
-            f"{true} has a score ", Math(relation(scores[1], signs[1])), f", and that of class {false} has ",
-            Math(relation(scores[0], signs[0])), ". But one point has one score. ∎"),
+        _blend_grid(function, blends, class_words(function)),
+        say("The score of a blend is the same blend of its rows' scores. So the blend of ",
+            f"{true} has a score ", Math(relation(scores[1], signs[1])),
+            f", and that of {false} has ", Math(relation(scores[0], signs[0])),
+            ". But one point has one score. ∎"),
     ]  # fmt: skip
 
 

@@ -4,7 +4,7 @@ from linsep.model.answers import Convention, Core, Unit, Unknown, WeightBound
 from linsep.model.core_views import are_bits
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import counted, number_text
-from linsep.model.wording import FIRES, SUBSCRIPTS, class_words, score_text
+from linsep.model.wording import FIRES, SUBSCRIPTS, class_names, score_text
 from linsep.render import rows
 from linsep.render.blocks import Block, Grid, say
 from linsep.render.text import as_prose, as_report
@@ -20,7 +20,10 @@ def what_was_read(function: Function) -> list[Block]:
     *definitions, formula = function.origin.formula.split("\n")
     repeats_name = formula.replace(" ", "") in ("", function.name.replace(" ", ""))
     echo = [] if repeats_name else [f"Read as {formula}{', where' * bool(definitions)}"]
-    return [*map(say, [*echo, *(f"  {line}" for line in definitions)]), *rows.note_blocks(function)]
+    return [
+        *map(say, [*echo, *(f"  {line}" for line in definitions)]),
+        *map(say, function.origin.notes),
+    ]
 
 
 def rows_text(function: Function) -> str:
@@ -59,13 +62,14 @@ def bound_text(unit: Unit, bound: WeightBound) -> str:
             "The checker accepted the proof of that."
         )
     return (
-        f"The absolute weights add up to {total}. The search stopped before it settled whether that "
+        f"The absolute weights add up to {total}. The search stopped before it settled whether "
+        "that "
         f"is the least: the checker accepted a proof that the least is at least {least}."
     )
 
 
 def core_blocks(function: Function, core: Core) -> list[Block]:
-    false, true = class_words(function)
+    false, true = class_names(function)
     points, shown = [row.x for row in core], core[: rows.SHOWN_ROWS]
     columns = rows.core_columns(function, shown)
     if len(core) == 2 and points[0] == points[1]:
@@ -74,10 +78,10 @@ def core_blocks(function: Function, core: Core) -> list[Block]:
         sides = sorted(shown, key=lambda row: -row.y)
         grid = Grid("lp", [[("loses", "wins")[r.y], rows.inputs_on(function, r.x)] for r in sides])
         return [say("The winning coalitions can trade members to become the losing ones:"), grid]
-    elif are_bits(points):
-        lead = f"The {true} rows and the {false} rows of this core add up alike, input by input:"
+    elif are_bits(points) and true == "class true":
+        lead = "The true rows and the false rows of this core add up alike, input by input:"
     else:
-        lead = f"A blend of these rows of class {true} equals a blend of those of class {false}:"
+        lead = f"A blend of these rows of {true} equals a blend of those of {false}:"
     grid = rows.row_grid(function, shown, columns=columns)
     if any(row.multiplier != 1 for row in core):
         grid = rows.with_multipliers(grid, core)
@@ -97,7 +101,8 @@ def summary(
     if isinstance(certificate, tuple):
         return f"a core of {counted(len(certificate), 'row')}"
     used = sum(map(bool, certificate.weights))
-    text = f"{score_text(certificate.weights, function.inputs, certificate.bias)} {FIRES[convention]} 0"
+    score = score_text(certificate.weights, function.inputs, certificate.bias)
+    text = f"{score} {FIRES[convention]} 0"
     text = text if len(text) <= _SUMMARY_WIDTH else f"weights on {counted(used, 'input')}"
     if bound is None:
         return text

@@ -18,7 +18,7 @@ from linsep.model.wording import (
     rounded,
     score_text,
 )
-from linsep.render.blocks import Block, Grid, Paragraph, Text, say
+from linsep.render.blocks import Block, Grid, Text, say
 
 BIT_COLUMNS = 12  # more than these do not fit a page
 NUMBER_COLUMNS = 6
@@ -183,7 +183,3 @@ def unit_blocks(
         )
         blocks.append(say(f"Weights: {', '.join(pairs)}. Bias: {number_text(bias)}."))
     return blocks
-
-
-def note_blocks(function: Function) -> list[Paragraph]:
-    return [say(note) for note in function.origin.notes]

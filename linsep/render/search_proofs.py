@@ -72,7 +72,8 @@ def degree_proof(function: Function, found: Polynomial) -> Document:
     if found.core:
         grid = rows.row_grid(function, found.core[: rows.SHOWN_ROWS], input_heads(function))
         reason = (
-            " So any such polynomial has the same total on the core's true rows as on its false rows, "
+            " So any such polynomial has the same total on the core's true rows as on its false "
+            "rows, "
             "though the one total must be ≥ 0 and the other < 0."
         )
         blocks += [say(degree_bound_text(found), reason), rows.with_multipliers(grid, found.core)]

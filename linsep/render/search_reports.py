@@ -47,7 +47,10 @@ def network_bound_text(found: Network) -> str:
     )
     if bound == count:
         return f"No network has fewer hidden units: {ground}."
-    return f"The search stopped with the least number open, from {bound} to {count}. For the {bound}, {ground}."
+    return (
+        f"The search stopped with the least number open, from {bound} to {count}. For the {bound}, "
+        f"{ground}."
+    )
 
 
 def degree_report(function: Function, found: Polynomial) -> str:
@@ -77,7 +80,10 @@ def degree_bound_text(found: Polynomial) -> str:
     )
     if found.degree == found.lower_bound:
         return f"No lower degree works: {proof}"
-    return f"The search stopped with the least degree open. It is at least {found.lower_bound}: {proof}"
+    return (
+        f"The search stopped with the least degree open. It is at least {found.lower_bound}: "
+        f"{proof}"
+    )
 
 
 def closest_report(function: Function, convention: Convention, found: Nearest) -> str:
@@ -91,7 +97,8 @@ def closest_report(function: Function, convention: Convention, found: Nearest) -
     else:
         blocks += [
             say(
-                "It is wrong on these rows, and the checker confirmed that it is right on all others:"
+                "It is wrong on these rows, and the checker confirmed that it is right on all "
+                "others:"
             )
         ]
         blocks += [rows.row_grid(function, found.wrong[: rows.SHOWN_ROWS]), *rows.more_rows(errors)]

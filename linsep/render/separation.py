@@ -13,7 +13,7 @@ from linsep.model.answers import Convention, LocatedRow, Unit
 from linsep.model.core_views import are_bits
 from linsep.model.functions import Circuit, Function, Row
 from linsep.model.numbers import counted
-from linsep.model.wording import FIRES, class_words, rounded
+from linsep.model.wording import FIRES_IN_WORDS, class_words, rounded
 from linsep.render import algebra, rows
 from linsep.render.algebra import RELATIONS, exact, product, relation, total
 from linsep.render.blocks import Block, Math, Text, display, say
@@ -41,7 +41,10 @@ def separation(function: Function, convention: Convention, unit: Unit) -> list[B
         formula = unit_formula(unit, algebra.input_symbols(function), convention)
         blocks = [say(lead), display(formula)]
     else:
-        score = f"its score, the bias plus each input times its weight, is {FIRES[convention]} 0:"
+        score = (
+            "its score, the bias plus each input times its weight, is "
+            f"{FIRES_IN_WORDS[convention]}:"
+        )
         blocks = [
             say(f"{lead} {score}"),
             rows.weight_grid(function.inputs, unit.weights, unit.bias),
@@ -58,13 +61,17 @@ def separation(function: Function, convention: Convention, unit: Unit) -> list[B
     nearest = []
     with suppress(Undecided), time_limit(_SEARCH_SECONDS):
         nearest = tightest(function, unit, _TIGHTEST)
+    nearest = list({unit.score(row.x): row for row in nearest}.values())
     by_eye = "The rows are too many to check by eye."
     if nearest:
         lead = (
             "These rows include the tightest of each class, whose scores are nearest the threshold:"
         )
         blocks += [say(lead), _worked(function, convention, unit, nearest)]
-        by_eye = f"You can check {counted(len(nearest), 'row')} here by eye, which proves nothing of the others."
+        by_eye = (
+            f"You can check {counted(len(nearest), 'row')} here by eye, which proves nothing of "
+            "the others."
+        )
     checker = f"The checker confirmed the unit on all {rows_text(function)}, in exact arithmetic. ∎"
     return [*blocks, say(f"{by_eye} {checker}")]
 

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from linsep.model.wording import visible
-from linsep.render.blocks import Block, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.blocks import WRAPPED_WIDTH, Block, Grid, Math, Paragraph, Strong, Text, parts
 
 _WIDTH = 80
-_WRAPPED_CELL = 56
 _KEPT_TOGETHER = 40  # a formula up to this long is not broken over lines
 _GLUE = "\0"  # no visible text holds it
 
@@ -52,7 +51,7 @@ def grid_lines(grid: Grid) -> list[str]:
     lines: list[Sequence[str]] = []
     for row in filter(None, [grid.header, *grid.rows]):
         cells = (
-            _wrapped(cell, _WRAPPED_CELL) if align == "p" else [plain(cell)]
+            _wrapped(cell, WRAPPED_WIDTH) if align == "p" else [plain(cell)]
             for cell, (align, _) in zip(row, columns, strict=True)
         )
         lines += zip_longest(*cells, fillvalue="")

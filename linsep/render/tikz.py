@@ -12,7 +12,13 @@ from linsep.render.escapes import latex_text
 
 _POINTS_PER_INCH = 72
 _ANCHORS = {"left": (0.0, "base west"), "center": (0.5, "base"), "right": (1.0, "base east")}
-_STEPS = {Path.MOVETO: "{}", Path.LINETO: "--{}", Path.CURVE4: "..controls{}and{}..{}"}
+_STEPS = {
+    Path.MOVETO: "{}",
+    Path.LINETO: "--{}",
+    Path.CURVE3: "..controls{}..{}",
+    Path.CURVE4: "..controls{}and{}..{}",
+    Path.CLOSEPOLY: "--cycle",
+}
 
 
 def _colour(rgb: Any) -> str:
@@ -45,7 +51,7 @@ class _Renderer(RendererBase):
             opacity = gc.get_alpha() if gc.get_forced_alpha() else (*rgbFace, 1)[3]
             options += [f"fill={_colour(rgbFace)}", f"fill opacity={opacity:.2f}"] * bool(opacity)
         steps = (
-            _STEPS.get(code, "--cycle").format(*_points(numbers))
+            _STEPS[code].format(*_points(numbers))
             for numbers, code in path.iter_segments(transform)
         )
         box = gc.get_clip_rectangle()

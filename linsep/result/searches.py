@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from linsep.checker import Json
 from linsep.document import writing
 from linsep.errors import InputError
-from linsep.model.answers import Core, Nearest, Network, Polynomial, Term, Unit, LocatedRow
+from linsep.model.answers import Core, LocatedRow, Nearest, Network, Polynomial, Term, Unit
 from linsep.result.base import Answer
 
 if TYPE_CHECKING:

@@ -52,7 +52,7 @@ def separate(
 def sorted_by_content(points: Points) -> tuple[Matrix, list[int]]:
     """An order that the file's own does not affect, and two equal rows with different labels."""
     x = points.x if points.x.dtype != object else (points.x % (2**61 - 1)).astype(np.int64)
-    keys = x.dot(np.random.PCG64(0).random_raw(x.shape[1]).view(np.int64) | 1)
+    keys = x.dot(np.asarray(np.random.PCG64(0).random_raw(x.shape[1])).view(np.int64) | 1)
     order = np.lexsort((points.y, keys))
     suspects = (np.diff(keys[order]) == 0) & (np.diff(points.y[order]) != 0)
     for k in suspects.nonzero()[0]:
@@ -67,7 +67,7 @@ def _confirmed(points: Points, hint: highs.Hint, spans: list[int]) -> list[int] 
         rows = hint.rows.tolist()
         labelled = [(tuple(points.x[k].tolist()), int(points.y[k])) for k in rows]
         counts = multipliers(labelled) if rows else None
-        return counts and {k: m for k, m in zip(rows, counts, strict=True) if m} or None
+        return (counts and {k: m for k, m in zip(rows, counts, strict=True) if m}) or None
     widest = max(spans)
     pairs = zip(hint.weights.tolist(), spans, strict=True)
     direction = [round(weight * 2**60) * widest // span for weight, span in pairs]
@@ -117,7 +117,7 @@ def few_digits(
 
 
 def _roundest(least: int, most: int) -> int:
-    """A number near the middle of the range, with as many closing zeros as its middle half allows."""
+    """The number with the most closing zeros in the middle half of the range."""
     middle, slack = (least + most + 1) // 2, (most - least) // 4
     best, step = middle, 10
     while best and abs((candidate := (middle + step // 2) // step * step) - middle) <= slack:

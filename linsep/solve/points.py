@@ -72,7 +72,7 @@ class Points:
         return Batch(self.x[rows], self.y[rows])
 
     def standardised(self) -> tuple[Matrix, list[int]]:
-        """Floats in 0..1, and the span of each column. The shift is exact, so offsets cost nothing."""
+        """Floats in 0..1, and the span of each column. An exact shift loses no digits."""
         shifted = self.x - self.x.min(axis=0)
         spans = np.maximum(shifted.max(axis=0), 1)
         return (shifted / spans).astype(float), spans.tolist()

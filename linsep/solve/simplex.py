@@ -93,13 +93,10 @@ class Simplex(Generic[Tag]):
         return [(tag, multiplier) for tag, multiplier in pairs if tag is not None and multiplier]
 
     def _in_slacks(self, row: Matrix) -> Matrix:
-        slack: Matrix
         if self._tableau.dtype == object:
             used = row.nonzero()[0]
-            slack = row[used].dot(self._tableau[used])
-        else:
-            slack = row.dot(self._tableau[:-1])
-        return slack
+            return np.asarray(row[used].dot(self._tableau[used]))
+        return np.asarray(row.dot(self._tableau[:-1]))
 
     def _entering(self, entries: list[int]) -> int | None:
         """The column that is least in dictionary order once divided by its entry."""

@@ -1,4 +1,4 @@
-"""The one module that speaks to Z3. Problems go in as SMT-LIB text, which is far faster to build."""
+"""The one module that speaks to Z3. Problems go in as SMT-LIB text, which is quick to build."""
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence

@@ -59,7 +59,7 @@ def first_use_order(circuit: Circuit) -> tuple[int, ...]:
             seen[node] = None
             if node > n:
                 operands = [literal >> 1 for literal in circuit.gates[node - n - 1].operands]
-                pending += reversed(sorted(operands, key=lambda operand: operand > n))
+                pending += sorted(operands, key=lambda operand: operand > n)[::-1]
     return tuple(node - 1 for node in seen if 0 < node <= n)
 
 

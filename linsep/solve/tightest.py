@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linsep.model.answers import Unit, LocatedRow
+from linsep.model.answers import LocatedRow, Unit
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.lines import line_at, line_of
 from linsep.solve.grouping import Grouping

@@ -53,5 +53,5 @@ def findings(
                 if saved:
                     saved.save(to_do[finished], found)
                 progress(done := done + 1, len(division))
-            yield ready.pop(index, None) or stored(index) or work(shard)
+            yield ready.pop(index) if index in ready else stored(index) or work(shard)
         next(finishing, None)  # lets the workers end in peace

@@ -1,4 +1,4 @@
-"""Searching one shard. Each leaf gets checked weights, and each branch that is cut a checked core."""
+"""Searching one shard. Each leaf gets checked weights, and each cut branch a checked core."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

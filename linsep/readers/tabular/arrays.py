@@ -44,7 +44,7 @@ def categorical(x: Any, j: int) -> bool:
 def _columns(data: Any, what: str) -> tuple[list[str], list[Any]]:
     """The names, if it has any, and the columns."""
     if hasattr(data, "iloc") and data.ndim == 2:
-        check_size(*data.shape, data.size, what)
+        check_size(len(data), data.shape[1], data.size, what)
         names = [str(name) for name in data.columns]
         numbered = names == [str(j) for j in range(len(names))]
         return [] if numbered else names, [_of_series(data.iloc[:, j]) for j in range(len(names))]
@@ -77,7 +77,7 @@ def _of_array(data: Any, what: str) -> list[Any]:
         raise InputError(f"{what} has the shape {shape}, but needs a row for each point.")
     check_size(shape[0], shape[-1] * (len(shape) - 1), int(np.prod(shape)), what)
     if np.ma.is_masked(data):
-        data = np.where(data.mask, None, data.data.astype(str))  # type: ignore[call-overload]
+        data = np.where(data.mask, "", data.data.astype(str))
     array = np.asarray(data.toarray() if hasattr(data, "toarray") else data)
     return [array] if array.ndim == 1 else list(np.ascontiguousarray(array.T))
 

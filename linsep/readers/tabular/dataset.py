@@ -91,7 +91,8 @@ def _only(places: Places, kept: Sequence[bool]) -> Places:
 
 
 def _features(inputs: list[Column], notes: list[str]) -> _Inputs:
-    names, columns, scales, encoded = [], [], [], []
+    names: list[str] = []
+    columns, scales, encoded = [], [], []
     source, rows = inputs[0].places.source if inputs else "", len(inputs[0].cells) if inputs else 0
     for column in inputs:
         values = read_values(column)

@@ -81,7 +81,7 @@ def _extent(rows: list[GridRow], width: int, separator: str) -> tuple[int, int]:
     numeric = all(is_value(_first_cell(row)) for row in rows[start + 1 : start + 3])
     while numeric and end > start + 2 and not any(map(is_value, rows[end - 1].cells[:1])):
         cells = [cell for cell in rows[end - 1].cells if cell]
-        if len(cells) > 1 and (separator != " " or len(cells) == width) or is_value(cells[0]):
+        if (len(cells) > 1 and (separator != " " or len(cells) == width)) or is_value(cells[0]):
             break
         end -= 1
     return start, end
@@ -211,5 +211,5 @@ def _bits(column: Column) -> list[Column]:
             spelled[cell] = f"{int(cell, 16):0{width}b}"
     if bad := column.distinct - spelled.keys():
         raise column.fault_at(bad, f"is not a value of {width} bits.")
-    parts = zip(numbers, zip(*map(spelled.get, column.cells), strict=True), strict=True)  # type: ignore[call-overload]
+    parts = zip(numbers, zip(*map(spelled.get, column.cells), strict=True), strict=True)
     return [replace(column, header=f"{bus[1]}[{k}]", cells=cells) for k, cells in parts]

@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets show them, rewritten plainly: decimal commas, grouping, money, per cent."""
+"""Spreadsheets' numbers rewritten plainly: decimal commas, grouping, money, per cent."""
 
 import re
 from collections.abc import Sequence

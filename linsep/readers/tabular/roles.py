@@ -55,7 +55,8 @@ def assign(layout: Layout, options: ReadOptions) -> tuple[list[Column], list[Col
     used = [column for column in columns if column not in ignored]
     marked = layout.first_output
     if options.inputs is not None:
-        inputs, labels = named, labels or [column for column in used if column not in named]
+        inputs = named
+        labels = labels or _outputs_among([c for c in used if c not in named], named, layout)
     elif marked and (
         labels or all(is_truth_column(c, DONT_CARE) for c in used if c.number > marked)
     ):
@@ -69,6 +70,21 @@ def assign(layout: Layout, options: ReadOptions) -> tuple[list[Column], list[Col
     if not inputs or not labels:
         raise InputError(f"{source}: no column is left for the {'output' if inputs else 'inputs'}.")
     return inputs, labels
+
+
+def _outputs_among(others: list[Column], inputs: list[Column], layout: Layout) -> list[Column]:
+    """Ids, and the features of a data set that were not picked, pose no question."""
+    is_data = not all(is_truth_column(column, DONT_CARE) for column in inputs)
+
+    def is_label(column: Column) -> bool:
+        measured = all(map(is_number, column.distinct)) and _whole_numbers(column) is None
+        feature = is_data and (len(column.distinct) < 2 or (measured and len(column.distinct) > 2))
+        return column.as_typed or not (feature or _is_id(column, layout.has_header))
+
+    labels = [*filter(is_label, others[:-1]), *others[-1:]]
+    if unused := [column.title for column in others if column not in labels]:
+        layout.notes.append(f"Not used: {', '.join(unused)}.")
+    return labels
 
 
 def _without_ids(inputs: list[Column], layout: Layout) -> list[Column]:
@@ -142,8 +158,8 @@ def _refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:
         return
     spelled = []
     for column in inputs:
-        cells = {cell: truth_values({cell}) or {cell: cell.lstrip("+")} for cell in column.distinct}
-        spelled.append([cells[cell][cell] for cell in column.cells])
+        cells = {c: str((truth_values({c}) or {}).get(c, c.lstrip("+"))) for c in column.distinct}
+        spelled.append([cells[cell] for cell in column.cells])
     rows = set(zip(*spelled, strict=True))
     k = len(rows).bit_length() - 1
     complete = k and len(rows) == 1 << k == len({row[:k] for row in rows})
