@@ -1,0 +1,135 @@
+-- magic-square is not linearly separable. Check with: lean FILE.lean
+-- The inputs, in order: c1..c9.
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+
+open Std Lean.Grind
+
+/-! ## Part 1: the terms of the claim (read this) -/
+
+-- `R` is any linearly ordered commutative ring: the integers, the rationals, the reals.
+variable {R : Type} [CommRing R]
+attribute [local instance] Ring.intCast
+
+/-- `w · x`: each weight times its input, added up. -/
+def dot : List R → List Int → R
+  | a :: w, v :: x => a * (v : R) + dot w x
+  | _, _ => 0
+
+/-! ## Part 2: Farkas' lemma (Lean checks this; you may skip it) -/
+
+def add : List Int → List Int → List Int
+  | a :: u, b :: v => (a + b) :: add u v
+  | [], v => v
+  | u, [] => u
+
+theorem dot_add (w : List R) (u v) : dot w (add u v) = dot w u + dot w v := by
+  fun_induction add u v generalizing w <;> cases w <;> simp only [dot, Ring.intCast_add] <;> grind
+
+theorem dot_scale (w : List R) (m : Int) (x) : dot w (x.map (m * ·)) = (m : R) * dot w x := by
+  induction x generalizing w <;> cases w <;> simp only [List.map, dot, Ring.intCast_mul] <;> grind
+
+theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dot w x = 0 := by
+  induction x generalizing w <;> cases w <;> simp_all [dot, Ring.intCast_zero] <;> grind
+
+/-- Multipliers with their rows and outputs. -/
+abbrev Core := List (Int × List Int × Bool)
+
+/-- The true rows minus the false rows, with a first column for the bias. -/
+def total : Core → List Int
+  | [] => []
+  | (m, x, y) :: c => add ((1 :: x).map ((if y then m else -m) * ·)) (total c)
+
+def balances (c : Core) : Bool :=
+  c.all (0 < ·.1) && c.any (·.2.2 == false) && (total c).all (· == 0)
+
+/-- Looks the rows up in the function, so that no output is taken from the certificate. -/
+def gather (row : Nat → Option (List Int × Bool)) (c : List (Int × Nat)) : Core :=
+  c.filterMap fun (m, k) => (row k).map (m, ·)
+
+variable [LE R] [LT R] [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R]
+
+theorem gain (w : List R) (b : R) (c : Core)
+    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 ≤ dot w r.2.1 + b)) :
+    0 ≤ dot (b :: w) (total c) ∧ (c.any (·.2.2 == false) → 0 < dot (b :: w) (total c)) := by
+  induction c with
+  | nil => simp [total, dot]
+  | cons r c ih =>
+    obtain ⟨m, x, y⟩ := r
+    have ih := ih fun r hr => h r (.tail _ hr)
+    have ⟨hm, hy⟩ := h (m, x, y) (.head _)
+    have hm : (0 : R) < (m : R) := OrderedRing.pos_intCast_of_pos m hm
+    have e : dot (b :: w) (1 :: x) = dot w x + b := by simp only [dot, Ring.intCast_one]; grind
+    rw [total, dot_add, dot_scale, e, List.any_cons]
+    generalize dot w x + b = s at *
+    have pos := OrderedRing.mul_pos (b := s) hm
+    have neg := OrderedRing.mul_neg_of_pos_of_neg (b := s) hm
+    have zero : s = 0 → (m : R) * s = 0 := fun e => by rw [e, Semiring.mul_zero]
+    have signed : ((if y then m else -m : Int) : R) * s = if y then m * s else -(m * s) := by
+      cases y <;> simp [Ring.intCast_neg, Ring.neg_mul]
+    rw [signed]
+    generalize (m : R) * s = product at *
+    generalize c.any _ = strict at *
+    clear h e signed
+    cases y <;> grind
+
+/-- The two sides of a core get the same total score, yet a unit would put one above the other. -/
+theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
+    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 ≤ dot w x + b) := by
+  intro h
+  simp only [balances, Bool.and_eq_true] at ok
+  obtain ⟨⟨positive, strict⟩, zero⟩ := ok
+  have := gain w b (gather row c) fun r hr => by
+    refine ⟨by simpa using List.all_eq_true.mp positive r hr, ?_⟩
+    obtain ⟨⟨m, k⟩, -, e⟩ := List.mem_filterMap.mp hr
+    obtain ⟨⟨x, y⟩, found, rfl⟩ := Option.map_eq_some_iff.mp e
+    exact h k x y found
+  have := dot_zero (b :: w) _ zero
+  grind
+
+/-! ## Part 3: the function and the theorem (read this) -/
+
+/-- The inputs of row `k`: its binary digits, the most significant first. -/
+def inputs (k : Nat) : List Int := (List.range 9).map fun i => cond (k.testBit (8 - i)) 1 0
+
+def allOf (xs : List Bool) : Bool := xs.all id
+def odd (xs : List Bool) : Bool := xs.foldr xor false
+def atLeast (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
+  quota.ble (votes.foldr (fun (weight, on) sum => cond on weight 0 + sum) 0)
+
+/-- Input `i` of row `k`, counted from 1. -/
+def x (k i : Nat) : Bool := k.testBit (9 - i)
+
+def g1 (k : Nat) : Bool := atLeast 4 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
+  (1, x k 8), (1, x k 9)]
+def g2 (k : Nat) : Bool := atLeast 3 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
+  (1, x k 8), (1, x k 9)]
+def g3 (k : Nat) : Bool := atLeast 16 [(1, x k 1), (2, x k 2), (3, x k 3), (4, x k 4), (5, x k 5), (6, x k 6), (7, x k 7),
+  (8, x k 8), (9, x k 9)]
+def g4 (k : Nat) : Bool := allOf [g2 k, g3 k]
+def g5 (k : Nat) : Bool := allOf [x k 4, x k 9, x k 2]
+def g6 (k : Nat) : Bool := allOf [x k 3, x k 5, x k 7]
+def g7 (k : Nat) : Bool := allOf [x k 8, x k 1, x k 6]
+def g8 (k : Nat) : Bool := allOf [!g5 k, !g6 k, !g7 k]
+def g9 (k : Nat) : Bool := allOf [!g1 k, !g4 k, g8 k]
+
+/-- The output on row `k`, if it has one. -/
+def f (k : Nat) : Option Bool := cond (!false) (some (!g9 k)) none
+
+/-- The core: multipliers, with the places of their rows. -/
+def core : List (Int × Nat) := [(1, 84), (1, 98), (1, 140), (1, 161), (1, 266), (1, 273)]
+
+/-- No weights and bias give the function's output on every row. -/
+theorem not_separable : ¬ ∃ (w : List R) (b : R),
+    ∀ k < 1 <<< 9, ∀ y, f k = some y → (y = true ↔ 0 ≤ dot w (inputs k) + b) :=
+  fun ⟨w, b, h⟩ => farkas (fun k => if k < 1 <<< 9 then (f k).map (inputs k, ·) else none) core
+    (by decide +kernel) w (b) fun k x y found => by
+      obtain ⟨small, mapped⟩ := Option.ite_none_right_eq_some.mp found
+      obtain ⟨_, output, ⟨⟩⟩ := Option.map_eq_some_iff.mp mapped
+      exact h k small y output
+
+-- The assumptions on `R` can be met, so the theorem is not vacuous.
+example := not_separable (R := Int)
+example := not_separable (R := Rat)
+
+#print axioms not_separable

@@ -1,0 +1,81 @@
+"""Rebuild the gallery: python proofs/regenerate.py"""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import linsep
+
+HERE = Path(__file__).parent
+
+
+class Entry(NamedTuple):
+    folder: str
+    function: str  # or nothing, for the rule file in the folder
+    lesson: str
+    convention: Literal["ge", "gt"] = "ge"
+    formal: bool = False
+
+    def answer(self) -> linsep.Result:
+        source = self.function or HERE / self.folder / f"{self.folder}.rule"
+        return linsep.check(source, convention=self.convention)
+
+
+ENTRIES = [
+    Entry("and", "and", "The first unit in every textbook."),
+    Entry("or", "or", "The same weights with a lower threshold."),
+    Entry("not", "not", "A weight can be negative."),
+    Entry("xor", "xor", "Four rows contradict each other.", formal=True),
+    Entry("xor-gt", "xor", "The same proof for a unit that fires only above zero.", "gt"),
+    Entry("door", "keycard_a xor keycard_b", "A door that opens for exactly one of two cards."),
+    Entry("majority", "majority:3", "A plane cuts the cube."),
+    Entry("parity", "parity:3", "XOR hides on a face of the cube."),
+    Entry("magic-square", "", "No four rows contradict; it takes six.", formal=True),
+    Entry("gabelman", "", "Another function that needs six rows."),
+    Entry("security-council", "", "A veto is only a large weight."),
+    Entry("united-states", "", "No weights describe how a bill becomes law."),
+]
+
+INDEX = """# Gallery of proofs
+
+Each page is the unedited output of `linsep prove`. Check a certificate with `linsep verify FILE`.
+Read from the top: the proofs get harder on the way down.
+
+| proof | verdict | what it shows | files |
+| --- | --- | --- | --- |
+{rows}
+
+`python proofs/regenerate.py` rebuilds this folder.
+"""
+
+
+def texts() -> dict[Path, str]:
+    """Every generated file but the pictures, whose bytes depend on matplotlib's version."""
+    files, rows = {}, []
+    for entry in ENTRIES:
+        result, folder = entry.answer(), Path(entry.folder)
+        files[folder / "README.md"] = str(result.proof("markdown", figure="figure.svg"))
+        files[folder / "certificate.json"] = result.to_json() + "\n"
+        links = {"certificate": "certificate.json"}
+        links |= {} if entry.function else {"rule": f"{entry.folder}.rule"}
+        for prover, name in [("Lean", "proof.lean"), ("Coq", "proof.v")] * entry.formal:
+            files[folder / name], links[prover] = str(result.proof(prover.lower())), name
+        cells = [
+            f"[{entry.folder}]({entry.folder}/README.md)",
+            result.verdict.replace("-", " "),
+            entry.lesson,
+            ", ".join(f"[{label}]({entry.folder}/{name})" for label, name in links.items()),
+        ]
+        rows.append(f"| {' | '.join(cells)} |")
+    return files | {Path("README.md"): INDEX.format(rows="\n".join(rows))}
+
+
+def main() -> None:
+    for path, text in texts().items():
+        (HERE / path).parent.mkdir(exist_ok=True)
+        (HERE / path).write_text(text, "utf-8")
+    for entry in ENTRIES:
+        entry.answer().plot(HERE / entry.folder / "figure.svg")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+-- xor is not linearly separable. Check with: lean FILE.lean
+-- The inputs, in order: x1, x2.
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+
+open Std Lean.Grind
+
+/-! ## Part 1: the terms of the claim (read this) -/
+
+-- `R` is any linearly ordered commutative ring: the integers, the rationals, the reals.
+variable {R : Type} [CommRing R]
+attribute [local instance] Ring.intCast
+
+/-- `w · x`: each weight times its input, added up. -/
+def dot : List R → List Int → R
+  | a :: w, v :: x => a * (v : R) + dot w x
+  | _, _ => 0
+
+/-! ## Part 2: Farkas' lemma (Lean checks this; you may skip it) -/
+
+def add : List Int → List Int → List Int
+  | a :: u, b :: v => (a + b) :: add u v
+  | [], v => v
+  | u, [] => u
+
+theorem dot_add (w : List R) (u v) : dot w (add u v) = dot w u + dot w v := by
+  fun_induction add u v generalizing w <;> cases w <;> simp only [dot, Ring.intCast_add] <;> grind
+
+theorem dot_scale (w : List R) (m : Int) (x) : dot w (x.map (m * ·)) = (m : R) * dot w x := by
+  induction x generalizing w <;> cases w <;> simp only [List.map, dot, Ring.intCast_mul] <;> grind
+
+theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dot w x = 0 := by
+  induction x generalizing w <;> cases w <;> simp_all [dot, Ring.intCast_zero] <;> grind
+
+/-- Multipliers with their rows and outputs. -/
+abbrev Core := List (Int × List Int × Bool)
+
+/-- The true rows minus the false rows, with a first column for the bias. -/
+def total : Core → List Int
+  | [] => []
+  | (m, x, y) :: c => add ((1 :: x).map ((if y then m else -m) * ·)) (total c)
+
+def balances (c : Core) : Bool :=
+  c.all (0 < ·.1) && c.any (·.2.2 == false) && (total c).all (· == 0)
+
+/-- Looks the rows up in the function, so that no output is taken from the certificate. -/
+def gather (row : Nat → Option (List Int × Bool)) (c : List (Int × Nat)) : Core :=
+  c.filterMap fun (m, k) => (row k).map (m, ·)
+
+variable [LE R] [LT R] [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R]
+
+theorem gain (w : List R) (b : R) (c : Core)
+    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 ≤ dot w r.2.1 + b)) :
+    0 ≤ dot (b :: w) (total c) ∧ (c.any (·.2.2 == false) → 0 < dot (b :: w) (total c)) := by
+  induction c with
+  | nil => simp [total, dot]
+  | cons r c ih =>
+    obtain ⟨m, x, y⟩ := r
+    have ih := ih fun r hr => h r (.tail _ hr)
+    have ⟨hm, hy⟩ := h (m, x, y) (.head _)
+    have hm : (0 : R) < (m : R) := OrderedRing.pos_intCast_of_pos m hm
+    have e : dot (b :: w) (1 :: x) = dot w x + b := by simp only [dot, Ring.intCast_one]; grind
+    rw [total, dot_add, dot_scale, e, List.any_cons]
+    generalize dot w x + b = s at *
+    have pos := OrderedRing.mul_pos (b := s) hm
+    have neg := OrderedRing.mul_neg_of_pos_of_neg (b := s) hm
+    have zero : s = 0 → (m : R) * s = 0 := fun e => by rw [e, Semiring.mul_zero]
+    have signed : ((if y then m else -m : Int) : R) * s = if y then m * s else -(m * s) := by
+      cases y <;> simp [Ring.intCast_neg, Ring.neg_mul]
+    rw [signed]
+    generalize (m : R) * s = product at *
+    generalize c.any _ = strict at *
+    clear h e signed
+    cases y <;> grind
+
+/-- The two sides of a core get the same total score, yet a unit would put one above the other. -/
+theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
+    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 ≤ dot w x + b) := by
+  intro h
+  simp only [balances, Bool.and_eq_true] at ok
+  obtain ⟨⟨positive, strict⟩, zero⟩ := ok
+  have := gain w b (gather row c) fun r hr => by
+    refine ⟨by simpa using List.all_eq_true.mp positive r hr, ?_⟩
+    obtain ⟨⟨m, k⟩, -, e⟩ := List.mem_filterMap.mp hr
+    obtain ⟨⟨x, y⟩, found, rfl⟩ := Option.map_eq_some_iff.mp e
+    exact h k x y found
+  have := dot_zero (b :: w) _ zero
+  grind
+
+/-! ## Part 3: the function and the theorem (read this) -/
+
+/-- The function: each row that it defines, with its output. -/
+def rows : List (List Int × Bool) := [
+  ([0, 0], false),
+  ([0, 1], true),
+  ([1, 0], true),
+  ([1, 1], false)]
+
+/-- The core: multipliers, with the places of their rows. -/
+def core : List (Int × Nat) := [(1, 0), (1, 1), (1, 2), (1, 3)]
+
+/-- No weights and bias give the function's output on every row. -/
+theorem not_separable : ¬ ∃ (w : List R) (b : R),
+    ∀ r ∈ rows, (r.2 = true ↔ 0 ≤ dot w r.1 + b) :=
+  fun ⟨w, b, h⟩ => farkas (rows[·]?) core
+    (by decide +kernel) w (b) fun _ x y found => h (x, y) (List.mem_of_getElem? found)
+
+-- The assumptions on `R` can be met, so the theorem is not vacuous.
+example := not_separable (R := Int)
+example := not_separable (R := Rat)
+
+#print axioms not_separable

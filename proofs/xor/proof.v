@@ -1,0 +1,106 @@
+(* xor is not linearly separable. Check with: coqc FILE.v, where FILE is letters, digits and _
+   The inputs, in order: x1, x2. *)
+Require Import Reals Lra ZArith List Bool.
+Import ListNotations.
+Open Scope Z_scope.
+
+(** Part 1: the terms of the claim (read this) *)
+
+(* w . x: each real weight times its input, added up. *)
+Fixpoint dot (w : list R) (x : list Z) : R :=
+  match w, x with
+  | a :: w, v :: x => (a * IZR v + dot w x)%R
+  | _, _ => 0%R
+  end.
+
+(** Part 2: Farkas' lemma (Coq checks this; you may skip it) *)
+
+Fixpoint add (u v : list Z) : list Z :=
+  match u, v with
+  | a :: u, b :: v => a + b :: add u v
+  | [], v => v
+  | u, [] => u
+  end.
+
+Lemma dot_add w : forall u v, dot w (add u v) = (dot w u + dot w v)%R.
+Proof. induction w; intros [|p u] [|q v]; simpl; rewrite ?IHw, ?plus_IZR; lra. Qed.
+
+Lemma dot_scale m w : forall x, dot w (map (Z.mul m) x) = (IZR m * dot w x)%R.
+Proof. induction w; intros [|v x]; simpl; rewrite ?IHw, ?mult_IZR; lra. Qed.
+
+Lemma dot_zero w : forall x, forallb (Z.eqb 0) x = true -> dot w x = 0%R.
+Proof.
+  induction w; intros [|[] x] H; try discriminate; simpl; trivial. rewrite (IHw x H). lra.
+Qed.
+
+Section Farkas.
+  (* Outputs are looked up in the function, never taken from the certificate. *)
+  Variables (Key : Type) (row : Key -> option (list Z * bool)).
+
+  (* The true rows minus the false rows, with a first column for the bias,
+     and whether any of their inequalities is strict. *)
+  Fixpoint total (c : list (positive * Key)) : list Z * bool :=
+    match c with
+    | [] => ([], false)
+    | (m, k) :: c =>
+      let (sum, strict) := total c in
+      match row k with
+      | Some (x, y) =>
+        (add (map (Z.mul (if y then Zpos m else - Zpos m)) (1 :: x)) sum, eqb y false || strict)
+      | None => (sum, strict)
+      end
+    end.
+
+  Definition balances c := let (sum, strict) := total c in strict && forallb (Z.eqb 0) sum.
+
+  Variables (w : list R) (b : R).
+  Hypothesis agrees : forall k x y, row k = Some (x, y) -> (y = true <-> (0 <= dot w x + b)%R).
+
+  Lemma gain c : let (sum, strict) := total c in
+    (0 <= dot (b :: w) sum)%R /\ (strict = true -> (0 < dot (b :: w) sum)%R).
+  Proof.
+    induction c as [|[m k] c IH]; cbn [total].
+    - simpl. split; [lra | discriminate].
+    - destruct (total c) as [sum strict], (row k) as [[x y]|] eqn:found; [|exact IH].
+      destruct (agrees k x y found) as [fires silent], IH as [weak strong].
+      rewrite dot_add, dot_scale.
+      replace (dot (b :: w) (1 :: x)) with (dot w x + b)%R by (simpl; lra).
+      assert (0 < IZR (Zpos m))%R by now apply IZR_lt.
+      destruct y; [specialize (fires eq_refl) | assert (~ (0 <= dot w x + b)%R) by
+        (intro p; discriminate (silent p))]; rewrite ?opp_IZR; clear silent; cbn [eqb orb];
+        (split; [|intro s; try specialize (strong s)]); nra.
+  Qed.
+
+  (* The two sides of a core get the same total score, yet a unit would put one above the other. *)
+  Lemma farkas c : balances c = true -> False.
+  Proof.
+    unfold balances. pose proof (gain c) as g. destruct (total c) as [sum strict].
+    intros [s zero]%andb_prop. rewrite (dot_zero _ _ zero) in g. specialize (proj2 g s). lra.
+  Qed.
+End Farkas.
+
+(** Part 3: the function and the theorem (read this) *)
+
+(* The function: each row that it defines, with its output. *)
+Definition rows : list (list Z * bool) := [
+  ([0; 0], false);
+  ([0; 1], true);
+  ([1; 0], true);
+  ([1; 1], false)].
+
+(* The core: multipliers, with the places of their rows. *)
+Definition core := [(1%positive, 0); (1%positive, 1); (1%positive, 2); (1%positive, 3)].
+
+(* No real weights and bias give the function's output on every row. *)
+Theorem not_separable : ~ exists (w : list R) (b : R),
+  forall x y, In (x, y) rows ->
+    (y = true <-> (0 <= dot w x + b)%R).
+Proof.
+  intros (w & b & h).
+  refine (farkas Z (fun k => nth_error rows (Z.to_nat k)) w (b)%R _ core _).
+  - intros k x y found.
+    exact (h x y (nth_error_In _ _ found)).
+  - vm_cast_no_check (eq_refl true). (* Qed runs the check. *)
+Qed.
+
+Print Assumptions not_separable.

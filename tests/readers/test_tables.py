@@ -1,0 +1,127 @@
+from fractions import Fraction
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import linsep
+
+# a and not b
+SAME_TABLE = {
+    "plain.csv": "a,b,f\n0,0,0\n0,1,0\n1,0,1\n1,1,0\n",
+    "bare.csv": "0,0,0\n0,1,0\n1,0,1\n1,1,0",
+    "shuffled.csv": "a,b,f\r\n1,1,0\r\n1,0,1\r\n0,0,0\r\n0,1,0\r\n",
+    "tabs.tsv": "a\tb\tf\nF\tF\tF\nF\tT\tF\nT\tF\tT\nT\tT\tF\n",
+    "words.csv": "a;b;f;\nno;No;FALSE;\nno;yes;false;\n;;;\nYES;no;True;\nyes;yes;false;\n",
+    "title.csv": "My table\n\na,b,f\n0,0,0\n0,1,0\n\n1,0,1\n1,1,0\n,,\n",
+    "aligned.txt": " a   b   f\n 0   0   0\n 0   1   0\n 1   0   1\n 1   1   0\n",
+    "notes.md": "# Gate\n\n| a | b | f |\n|---|:-:|---|\n| 0 | 0 | 0 |\n| 0 | 1 | 0 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
+    "pandas.csv": ",a,b,f\n0,0.0,0.0,False\n1,0.0,1.0,False\n2,1.0,0.0,True\n3,1.0,1.0,False\n",
+    "excel.csv": '\ufeffsep=;\n"a";"b";"f"\n0;0;0\n0;1;0\n1;0;1\n1;1;0\n',
+    "unicode.txt": "a\tb\tf\r\n0\t0\t0\r\n0\t1\t0\r\n1\t0\t1\r\n1\t1\t0\r\n".encode("utf-16"),
+    "cubes.txt": "a b | f\n0 - | 0\n1 0 | 1\n1 1 | 0\n",
+}
+
+
+@pytest.mark.parametrize("name", SAME_TABLE)
+def test_one_table_in_each_form_gets_the_same_weights(write, name):
+    result = linsep.check(write(name, SAME_TABLE[name]))
+    assert (result.weights, result.bias) == ((1, -1), -1)
+
+
+def test_a_workbook_and_standard_input(tmp_path, cli):
+    book = openpyxl.Workbook()
+    for row in [["Gates"], [], ["a", "b", "f"], [0, 0, False], [0, 1, False], [1, 0, True], [1, 1, False]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert linsep.check(tmp_path / "a.xlsx").weights == (1, -1)
+    assert cli("check", "-", "--json", stdin=SAME_TABLE["plain.csv"]).answers[0]["weights"] == [1, -1]
+
+
+def test_decimal_commas_are_exact_and_a_core_names_its_lines(write):
+    result = linsep.check(write("a.csv", "u;v;kind\n0,1;0,3;yes\n\n0,2;0,6;no\n0,3;0,9;yes\n"))
+    assert [(row.line, row.x[0]) for row in result.core] == [(2, Fraction(1, 10)), (4, Fraction(1, 5)), (5, Fraction(3, 10))]
+
+
+def test_missing_rows_and_marked_outputs_are_dont_cares(write):
+    assert linsep.check(write("a.csv", "a,b,f\n0,0,0\n0,1,1\n1,0,1\n")).separable
+    for mark in "-?x":
+        assert linsep.check(write("a.csv", f"a,b,f\n0,0,0\n0,1,1\n1,0,1\n1,1,{mark}\n")).weights == (1, 1)
+
+
+XOR_WITH = "{},a,b,f\n{},0,0,0\n{},0,1,1\n{},1,0,1\n{},1,1,0\n"
+
+
+@pytest.mark.parametrize(
+    "cells", [("id", 1, 7, 8, 2), ("Row No", 1, 7, 8, 2), ("who", "ann", "bo", "cy", "di")]
+)
+def test_an_id_column_is_set_aside_unless_it_is_kept(write, cells):
+    path = write("a.csv", XOR_WITH.format(*cells))
+    result = linsep.check(path)
+    assert (result.separable, result.inputs) == (False, ("a", "b"))
+    assert f"Set aside column {cells[0]!r}" in str(result)
+    assert linsep.check(path, keep=cells[0]).separable
+
+
+def test_the_only_input_and_anything_in_x_is_never_set_aside(write):
+    assert linsep.check(write("a.csv", "id,f\n1,0\n2,0\n3,1\n")).inputs == ("id",)
+    frame = pd.DataFrame({"id": [1, 2, 3], "size": [0.5, 0.5, 0.5]})
+    assert linsep.check(frame, pd.Series([0, 0, 1])).inputs == ("id", "size")
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("1,0,0,0\n2,0,1,1\n3,1,0,1\n4,1,1,0\n", ["--ignore 1", "--keep 1"]),
+        ("a,b,carry,sum\n0,0,0,0\n0,1,0,1\n1,0,0,1\n1,1,1,0\n", ["--inputs a,b ", "--inputs a,b,carry"]),
+        ("u,f\n1.5,0\n3.O,1\n2.5,1\n", ["a.csv:3", "'3.O'"]),
+        ("u,v,f\n1.5,2,0\n2.5,NA,1\n,3,1\n", ["a.csv:3", "--drop-incomplete"]),
+        ("u,f\n1e999999999,0\n2,1\n", ["a.csv:2", "limit"]),
+        ("u,v,f\n1,2,0\n1,2,3,4,0\n2,3,1\n", ["a.csv:3"]),
+        ("u,u,f\n1.5,2,0\n2,2,1\n", ["'u'"]),
+        ("u,v,f\n", ["a.csv"]),
+    ],
+)
+def test_what_could_be_misread_is_an_error(cli, write, content, said):
+    ran = cli("check", write("a.csv", content))
+    assert (ran.status, ran.out) == (2, "")
+    assert all(words in ran.err for words in said), ran.err
+
+
+def test_dropping_incomplete_rows_says_how_many_went(cli, write):
+    ran = cli("check", write("a.csv", "u,f\n1.5,0\n?,1\nNaN,0\n2.5,1\n"), "--drop-incomplete")
+    assert "Dropped 2 incomplete rows" in ran.out
+
+
+def test_text_is_one_hot_encoded_and_each_class_gets_an_answer(cli, write):
+    path = write("a.csv", "colour,size,kind\nred,1,plum\nred,2,apple\ngreen,3,pear\ngreen,4,pear\n")
+    answers = cli("check", path, "--json").answers
+    assert [answer["name"] for answer in answers] == ["plum", "apple", "pear"]
+    assert answers[0]["inputs"] == ["colour=green", "colour=red", "size"]
+    with pytest.raises(linsep.InputError, match="positive"):
+        linsep.check(path)
+    said = str(linsep.check(path, positive="pear"))
+    assert all(words in said for words in ["4 rows", "2 inputs", "column 'kind'", "class is 'pear'"])
+
+
+def test_picking_features_leaves_ids_and_other_measurements_unused(write):
+    path = write("a.csv", "id,one,u,v,w,f\n1,1,0.5,0.1,2,0\n2,1,0.7,0.2,3,1\n3,1,0.9,0.3,5,1\n")
+    (function,) = linsep.read(path, inputs="u,w")
+    assert (function.name, function.inputs) == ("f", ("u", "w"))
+    assert "Not used: column 'id', column 'one', column 'v'." in function.origin.notes
+
+
+@pytest.mark.parametrize(("labels", "sign"), [([-1, 1], 1), (["yes", "no"], -1), (["cat", "dog"], 1), ([9, 10], 1)])
+def test_which_of_two_labels_is_positive(labels, sign):
+    assert linsep.check([[0.5], [1.5]], labels).weights[0] * sign > 0
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [([[1], [2]], [0]), ([[1], [2, 3]], [0, 1]), ([[np.nan], [1]], [0, 1]), ([[np.inf], [1]], [0, 1]),
+     ([], []), (np.zeros((2, 2, 2)), [0, 1]), ([[1j], [2]], [0, 1]), ([[1], [2]], [0, None])],
+)
+def test_bad_arrays(x, y):
+    with pytest.raises(linsep.InputError):
+        linsep.check(x, y)

@@ -1,0 +1,92 @@
+import random
+
+import pytest
+
+import linsep
+from linsep.model.answers import Unit
+from linsep.model.builder import CircuitBuilder
+from linsep.model.functions import default_inputs
+from linsep.model.simulate import tabulated
+from linsep.solve import circuits, diagram
+from tests.support import ROOT, UNITED_STATES, assert_balances, assert_certified
+
+
+def random_circuit(rng):
+    n = rng.randint(2, 12)
+    builder = CircuitBuilder(default_inputs(n))
+    literals = [builder.input(i) for i in range(n)]
+    is_rule = rng.random() < 0.6
+
+    def vote(pool):
+        members = rng.sample(pool, rng.randint(1, len(pool)))
+        terms = [(rng.choice([1, 1, 1, 2, 5]), m ^ (rng.random() < 0.1)) for m in members]
+        return builder.at_least(rng.randint(1, sum(weight for weight, _ in terms)), terms)
+
+    for _ in range(rng.randint(2, 5)):
+        pair = [literal ^ rng.randrange(2) for literal in rng.sample(literals, 2)]
+        gates = [vote(literals), builder.all_of(pair), builder.odd(pair)]
+        literals.append(vote(literals[:n]) if is_rule else rng.choice(gates))
+    output = rng.choice([builder.all_of, builder.any_of])(literals[-2:])
+    return builder.circuit(output, care=vote(literals[:n]) if rng.random() < 0.25 else 1)
+
+
+def too_large(circuit):
+    raise diagram.DiagramTooLarge
+
+
+@pytest.mark.parametrize("engine", ["diagram", "z3"])
+@pytest.mark.parametrize("seed", range(120))
+def test_the_wide_path_agrees_with_the_table_path(seed, engine, monkeypatch):
+    monkeypatch.setattr(circuits, "FEW_INPUTS", 0)
+    monkeypatch.setattr(circuits, "MAX_TABLE_INPUTS", 0)
+    if engine == "z3":
+        monkeypatch.setattr(circuits, "diagram_of", too_large)
+    if seed % 2:
+        monkeypatch.setattr(circuits, "sampled_reversal", lambda *_: None)
+    circuit = random_circuit(random.Random(seed))
+    wide = linsep.Result(circuit, "ge", circuits.decide_circuit(circuit))
+    assert wide.verdict == linsep.check(circuit).verdict
+    assert_certified(wide, list(tabulated(circuit).rows()))
+
+
+@pytest.mark.parametrize("rule", [UNITED_STATES, ROOT / "benchmarks/nice.rule", "parity:500",
+    "atleast(20, a1..a40) and atleast(20, b1..b40)"])
+def test_wide_refutations_have_four_rows(rule):
+    core = linsep.check(rule).core
+    assert len(core) == 4
+    assert_balances(core)
+
+
+@pytest.mark.parametrize(
+    ("function", "unit"),
+    [
+        ("majority:501", Unit((1,) * 501, -251)),
+        ("king and atleast(151, m1..m300)", Unit((150, *[1] * 300), -301)),
+        ("comparator:64", Unit(tuple(s * 2**k for s in (1, -1) for k in range(63, -1, -1)), 0)),
+        ("(x1 and x40) or (x1 and not x1 and atleast(3, x2..x39))", Unit((1, *[0] * 38, 1), -2)),
+    ],
+)
+def test_wide_weights(function, unit):
+    assert linsep.check(function).certificate == unit
+
+
+def test_a_plain_vote_is_answered_by_its_own_weights():
+    rng = random.Random(0)
+    weights = [rng.getrandbits(200) for _ in range(400)]
+    result = linsep.check(f"[{sum(weights) // 2}; {','.join(map(str, weights))}]")
+    assert (list(result.weights), result.decided_by) == (weights, "vote")
+
+
+def test_least_weights_of_a_wide_rule():
+    result = linsep.check("king and atleast(21, m1..m40)", minimal=True)
+    assert result.weight_sum == result.lower_bound == 60
+
+
+def test_an_output_that_cannot_be_checked_is_unknown_and_the_others_are_answered(cli, write, monkeypatch):
+    monkeypatch.setattr("linsep.checker.MAX_NODES", 100)
+    names = [f"a{i}" for i in range(60)]
+    gates = "".join(f".names t{i} a{i + 1} t{i + 1}\n" + ("11 1\n", "00 0\n")[i % 2] for i in range(59))
+    blif = f".inputs {' '.join(names)}\n.outputs t59 t1\n.names a0 t0\n1 1\n{gates}.end\n"
+    ran = cli("check", write("chain.blif", blif), "--json")
+    assert (ran.status, [answer["verdict"] for answer in ran.answers]) == (3, ["unknown", "separable"])
+    assert "nodes" in ran.answers[0]["reason"]

@@ -1,0 +1,54 @@
+"""The gallery, the examples and the docs stay true."""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import linsep
+from proofs import regenerate
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_the_gallery_is_current():
+    for path, text in regenerate.texts().items():
+        assert (ROOT / "proofs" / path).read_text("utf-8") == text, "run: python proofs/regenerate.py"
+
+
+@pytest.mark.parametrize("entry", regenerate.ENTRIES, ids=lambda entry: entry.folder)
+def test_stored_certificates_open(entry):
+    (stored,) = linsep.load(ROOT / "proofs" / entry.folder / "certificate.json")
+    assert stored.function == entry.answer().function
+
+
+@pytest.mark.parametrize(
+    ("script", "argument", "column", "expected"),
+    [
+        ("census_table", "5", 1, "2 4 14 104 1,882 94,572"),  # OEIS A000609
+        ("largest_weight", "6", 1, "1 1 2 3 5 9"),
+        ("degree_distribution", "3", 1, "2 102 150 2"),
+        ("degree_distribution", "4", 1, "2 1,880 55,692 7,960 2"),
+    ],
+)
+def test_examples_print_the_known_results(script, argument, column, expected):
+    command = [sys.executable, ROOT / "examples" / f"{script}.py", argument]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert [line.split()[column] for line in lines[1:]] == expected.split()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_docs_show_what_the_product_does(page, cli):
+    text = page.read_text("utf-8")
+    for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
+        for command, shown in re.findall(r"^\$ linsep (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+            words = [ROOT / w if w.startswith("proofs/") else w for w in shlex.split(command)]
+            assert doctest.OutputChecker().check_output(shown, cli(*words).out, doctest.ELLIPSIS), command
+    session = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, page.name, None, None)
+    assert not doctest.DocTestRunner().run(session).failed
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists()
