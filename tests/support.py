@@ -15,6 +15,8 @@ MAGIC_SQUARE = ROOT / "proofs/magic-square/magic-square.rule"
 GABELMAN = ROOT / "proofs/gabelman/gabelman.rule"
 SECURITY_COUNCIL = ROOT / "proofs/security-council/security-council.rule"
 UNITED_STATES = ROOT / "proofs/united-states/united-states.rule"
+# Its least weights over the reals are not whole, so the proof of the least integers must split.
+NEEDS_SPLITS = "[554; 248,226,174,164,142,97,92,73,20,18,10]"
 AWKWARD_NAMES = ["a_b%#$", "<script>", r"\input{x}", "fun", "b", "w1", "größe", '-/ *) "q', "漢\n"]
 
 
@@ -32,7 +34,9 @@ def labelled(column):
 
 
 def column_of(function):
-    return "".join(str(function.value(x)) for x in all_rows(len(function.inputs))).replace("None", "-")
+    return "".join(str(function.value(x)) for x in all_rows(len(function.inputs))).replace(
+        "None", "-"
+    )
 
 
 def output(weights, bias, x, convention="ge"):
@@ -44,13 +48,18 @@ def assert_balances(core):
     assert core
     assert all(row.multiplier > 0 for row in core)
     for column in zip(*((1, *row.x) for row in core), strict=True):
-        sides = [sum(r.multiplier * v for r, v in zip(core, column, strict=True) if r.y == y) for y in (0, 1)]
+        sides = [
+            sum(r.multiplier * v for r, v in zip(core, column, strict=True) if r.y == y)
+            for y in (0, 1)
+        ]
         assert sides[0] == sides[1]
 
 
 def assert_certified(result, rows):
     if result.separable:
-        assert [output(result.weights, result.bias, x, result.convention) for x, _ in rows] == [y for _, y in rows]
+        assert [output(result.weights, result.bias, x, result.convention) for x, _ in rows] == [
+            y for _, y in rows
+        ]
     else:
         assert {(row.x, row.y) for row in result.core} <= {(tuple(x), y) for x, y in rows}
         assert_balances(result.core)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import linsep
 from linsep import checker
-from tests.support import ROOT, all_rows, columns, document, labelled, output
+from tests.support import NEEDS_SPLITS, ROOT, all_rows, columns, document, labelled, output
 
 ANSWERS = {
     "and": lambda: linsep.check("and"),
@@ -20,7 +20,7 @@ ANSWERS = {
     "data": lambda: linsep.check([[0.1, 0.3], [0.2, 0.6], [0.3, 0.9]], [1, 0, 1]),
     "line": lambda: linsep.check([[0.5], [1.5]], [0, 1]),
     "circuit": lambda: linsep.check("parity:30"),
-    "minimal": lambda: linsep.check("[12; 7,6,6,4,4,4,3,2]", minimal=True),
+    "minimal": lambda: linsep.check(NEEDS_SPLITS, minimal=True),
     "network": lambda: linsep.network("xor"),
     "degree": lambda: linsep.degree("parity:3"),
     "closest": lambda: linsep.closest("parity:3"),
@@ -88,7 +88,7 @@ def changed(answer, path, value):
         ("circuit", "function.care", 0),
         ("circuit", "function.gates.0.kind", "and"),
         ("circuit", "function.gates.0.of.0", 62),
-        ("minimal", "lower_bound", 37),
+        ("minimal", "lower_bound", lambda bound: bound + 1),
         ("minimal", "weight_sum", 35),
         ("minimal", "proof", {"rows": [], "splits": []}),
         ("minimal", "proof", GONE),
@@ -119,7 +119,9 @@ def test_a_doctored_answer_is_rejected(name, path, value):
 
 
 def paths(value, prefix=""):
-    steps = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    steps = (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    )
     for step in steps:
         yield f"{prefix}{step}"
         yield from paths(value[step], f"{prefix}{step}.")
@@ -141,11 +143,13 @@ def test_junk_anywhere_is_rejected_or_changes_no_verdict(name, write):
 def splits(node, path="proof"):
     if "variable" in node:
         yield path
-        yield from (found for side in ("below", "above") for found in splits(node[side], f"{path}.{side}"))
+        yield from (
+            found for side in ("below", "above") for found in splits(node[side], f"{path}.{side}")
+        )
 
 
 def test_a_split_must_cover_both_sides():
-    answer = document(linsep.check("[12; 7,6,6,4,4,4,3,2]", minimal=True))
+    answer = document(linsep.check(NEEDS_SPLITS, minimal=True))
     assert "variable" in answer["proof"]
     for path in splits(answer["proof"]):
         for key, value in [("below", GONE), ("at", lambda at: at + 50), ("variable", 99)]:
@@ -153,7 +157,9 @@ def test_a_split_must_cover_both_sides():
                 checker.check(changed(answer, f"{path}.{key}", value))
 
 
-@given(columns(7), st.lists(st.integers(-9, 9), min_size=8, max_size=8), st.sampled_from(["ge", "gt"]))
+@given(
+    columns(7), st.lists(st.integers(-9, 9), min_size=8, max_size=8), st.sampled_from(["ge", "gt"])
+)
 def test_weights_are_accepted_exactly_when_naive_arithmetic_agrees(column, numbers, convention):
     n = len(column).bit_length() - 1
     weights, bias = numbers[:n], numbers[-1]
@@ -169,7 +175,6 @@ def test_weights_wrong_on_one_row_in_two_to_the_hundred_are_rejected():
     assert checker.check(answer)[0][0]
     odd_row = " and ".join(f"{'not ' * (i % 2)}x{i}" for i in range(1, 101))
     nearly = document(linsep.check(f"atleast(51, x1..x100) or ({odd_row})"))
-    nearly.pop("core")
     with pytest.raises(checker.CertificateError, match="row wrong"):
         checker.check(nearly | {"verdict": "separable", "weights": [1] * 100, "bias": -51})
 
@@ -185,7 +190,10 @@ def test_the_order_of_inputs_is_only_a_hint():
 def test_the_checker_runs_alone(tmp_path, write, content, status):
     shutil.copy(ROOT / "linsep/checker.py", tmp_path)
     good = "\n".join(make().to_json() for make in ANSWERS.values())
-    write("answer.json", {"good": good, "bad": good.replace('"bias": -2', '"bias": 0')}.get(content, content))
+    write(
+        "answer.json",
+        {"good": good, "bad": good.replace('"bias": -2', '"bias": 0')}.get(content, content),
+    )
     command = [sys.executable, "-I", "-S", "checker.py", "answer.json"]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (status, "")

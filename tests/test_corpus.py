@@ -25,6 +25,8 @@ def test_public_files_get_their_known_verdicts(entry, corpus, cli):
 def test_the_classroom_data_trains_as_it_stands_and_on_two_features(corpus, cli, tmp_path):
     data = corpus / "data/perceptron.csv"
     assert cli("train", data, "--json").answers[0]["outcome"] == "converged"
-    (answer,) = cli("train", data, "--inputs", "Feature2,Feature3", "--plot", "a.svg", "--json").answers
+    (answer,) = cli(
+        "train", data, "--inputs", "Feature2,Feature3", "--plot", "a.svg", "--json"
+    ).answers
     assert (answer["outcome"], answer["inputs"]) == ("converged", ["Feature2", "Feature3"])
     assert "the last boundary" in (tmp_path / "a.svg").read_text("utf-8")

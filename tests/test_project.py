@@ -17,7 +17,9 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 def test_the_gallery_is_current():
     for path, text in regenerate.texts().items():
-        assert (ROOT / "proofs" / path).read_text("utf-8") == text, "run: python proofs/regenerate.py"
+        assert (ROOT / "proofs" / path).read_text("utf-8") == text, (
+            "run: python proofs/regenerate.py"
+        )
 
 
 @pytest.mark.parametrize("entry", regenerate.ENTRIES, ids=lambda entry: entry.folder)
@@ -45,10 +47,16 @@ def test_examples_print_the_known_results(script, argument, column, expected):
 def test_the_docs_show_what_the_product_does(page, cli):
     text = page.read_text("utf-8")
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
-        for command, shown in re.findall(r"^\$ linsep (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        for command, shown in re.findall(
+            r"^\$ linsep (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE
+        ):
             words = [ROOT / w if w.startswith("proofs/") else w for w in shlex.split(command)]
-            assert doctest.OutputChecker().check_output(shown, cli(*words).out, doctest.ELLIPSIS), command
-    session = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, page.name, None, None)
+            assert doctest.OutputChecker().check_output(shown, cli(*words).out, doctest.ELLIPSIS), (
+                command
+            )
+    session = doctest.DocTestParser().get_doctest(
+        text.replace("```", ""), {}, page.name, None, None
+    )
     assert not doctest.DocTestRunner().run(session).failed
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists()

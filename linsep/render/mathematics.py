@@ -1,6 +1,7 @@
 """SymPy's printers, taught to write decimals, to keep the order of terms and to escape names."""
 
 from fractions import Fraction
+from html import escape
 from typing import Any
 
 from sympy.printing.latex import LatexPrinter
@@ -91,12 +92,13 @@ class _Latex(_Products, LatexPrinter):  # type: ignore[misc]
 
 
 class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
-    """Builds a DOM, whose text nodes are escaped when it is written out."""
+    """SymPy's DOM writes its text nodes out raw, so all text is escaped on the way in."""
 
     def _element(self, tag: str, *children: Any) -> Any:
         element = self.dom.createElement(tag)
         for child in children:
-            element.appendChild(self.dom.createTextNode(child) if isinstance(child, str) else child)
+            is_text = isinstance(child, str)
+            element.appendChild(self.dom.createTextNode(escape(child)) if is_text else child)
         return element
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> Any:
@@ -154,5 +156,4 @@ def as_latex(expression: Any) -> str:
 
 
 def as_mathml(expression: Any) -> str:
-    # `doprint` would go through SymPy's own writer, which does not escape text.
     return f"<math>{_MathML(_AS_WRITTEN)._print(expression).toxml()}</math>"

@@ -9,11 +9,11 @@ import z3
 
 import linsep
 from linsep.model.answers import Decision, Unit
-from tests.support import all_columns, document
+from tests.support import NEEDS_SPLITS, all_columns, document
 
 MAKERS = [
     lambda: linsep.check("xor"),
-    lambda: linsep.check("[12; 7,6,6,4,4,4,3,2]", minimal=True, convention="gt"),
+    lambda: linsep.check(NEEDS_SPLITS, minimal=True, convention="gt"),
     lambda: linsep.check("comparator:64"),
     lambda: linsep.check([[0.1], [0.2], [1 / 3]], ["a", "b", "a"]),
     lambda: linsep.network("parity:3", skip=True),
@@ -28,8 +28,15 @@ MAKERS = [
 @pytest.mark.parametrize("make", MAKERS)
 def test_answers_survive_saving_and_pickling(make, write):
     result = make()
-    for copy in [*linsep.load(write("a.json", result.to_json())), pickle.loads(pickle.dumps(result))]:
-        assert (type(copy), copy.to_json(), str(copy)) == (type(result), result.to_json(), str(result))
+    for copy in [
+        *linsep.load(write("a.json", result.to_json())),
+        pickle.loads(pickle.dumps(result)),
+    ]:
+        assert (type(copy), copy.to_json(), str(copy)) == (
+            type(result),
+            result.to_json(),
+            str(result),
+        )
 
 
 def test_no_result_exists_that_the_checker_has_not_accepted():
@@ -39,8 +46,16 @@ def test_no_result_exists_that_the_checker_has_not_accepted():
 
 def test_json_has_the_documented_keys_and_no_integer_that_a_reader_would_round():
     answer = document(linsep.check("xor"))
-    head = {"format": 1, "question": "check", "name": "xor", "inputs": ["x1", "x2"], "convention": "ge",
-            "verdict": "not-separable", "decided_by": "z3", "assurance": "checked"}
+    head = {
+        "format": 1,
+        "question": "check",
+        "name": "xor",
+        "inputs": ["x1", "x2"],
+        "convention": "ge",
+        "verdict": "not-separable",
+        "decided_by": "z3",
+        "assurance": "checked",
+    }
     assert head.items() <= answer.items()
     assert answer["core"][1] == {"x": [0, 1], "y": 1, "multiplier": 1}
     assert document(linsep.check("comparator:64"))["weights"][9:11] == [str(2**54), 2**53]
@@ -82,7 +97,9 @@ def test_a_bad_item_raises_in_its_turn_or_stays_in_its_place(jobs):
     assert [type(item) for item in kept] == [linsep.Result, linsep.InputError, linsep.Result]
 
 
-@pytest.mark.parametrize("option", [{"convention": "lt"}, {"solver": "cplex"}, {"timeout": 0}, {"timeout": float("nan")}])
+@pytest.mark.parametrize(
+    "option", [{"convention": "lt"}, {"solver": "cplex"}, {"timeout": 0}, {"timeout": float("nan")}]
+)
 def test_bad_options(option):
     with pytest.raises(linsep.InputError):
         linsep.check("xor", **option)

@@ -12,7 +12,9 @@ COMMANDS = "check prove constraints verify plot train network degree closest cen
 def test_help_shows_examples_and_time_limits(cli, command):
     ran = cli(command, "--help")
     assert (ran.status, f"linsep {command}" in ran.out.partition("Example")[2]) == (0, True)
-    assert "--timeout" not in ran.out or "[default:" in ran.out.partition("--timeout SECONDS")[2][:150]
+    assert (
+        "--timeout" not in ran.out or "[default:" in ran.out.partition("--timeout SECONDS")[2][:150]
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,9 +47,14 @@ def test_exit_statuses(cli, arguments, status):
 def test_several_outputs_print_as_a_table_with_a_count(cli, write):
     path = write("adder.pla", HALF_ADDERS["adder.pla"])
     lines = cli("check", path).out.splitlines()
-    assert lines[1:3] == ["  carry  separable      a + b - 2 ≥ 0", "  sum    not separable  a core of 4 rows"]
+    assert lines[1:3] == [
+        "  carry  separable      a + b - 2 ≥ 0",
+        "  sum    not separable  a core of 4 rows",
+    ]
     assert lines[3].startswith("1 separable, 1 not separable.")
-    assert [answer["name"] for answer in cli("check", path, "--output", "sum", "--json").answers] == ["sum"]
+    assert [
+        answer["name"] for answer in cli("check", path, "--output", "sum", "--json").answers
+    ] == ["sum"]
     assert "Did you mean 'carry'" in cli("check", path, "--output", "cary").err
 
 
@@ -67,13 +74,21 @@ def test_verify_describes_the_stored_function_and_never_its_name(cli, write):
     path = write("a.json", json.dumps(answer | {"name": "xor", "formula": "x1 ⊕ x2"}, indent=2))
     assert cli("verify", path).out.startswith("accepted: the column 0111")
     assert "xor" not in cli("verify", path).out
-    assert [cli("verify", path, "--against", f).status for f in ("xor", "0111", "or:3")] == [1, 0, 1]
+    assert [cli("verify", path, "--against", f).status for f in ("xor", "0111", "or:3")] == [
+        1,
+        0,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(
     ("stored", "meant", "status"),
-    [("a and not b", "not b and a", 0), ("a and not b", "not a and b", 1),
-     ("and:30", "atleast(30, x1..x30)", 0), ("and:30", "atleast(29, x1..x30)", 1)],
+    [
+        ("a and not b", "not b and a", 0),
+        ("a and not b", "not a and b", 1),
+        ("and:30", "atleast(30, x1..x30)", 0),
+        ("and:30", "atleast(29, x1..x30)", 1),
+    ],
 )
 def test_against_compares_functions_and_not_their_text(cli, write, stored, meant, status):
     path = write("a.json", cli("check", stored, "--json").out)
@@ -96,26 +111,52 @@ def test_a_network_written_by_hand(cli, write):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_each_goes_on_past_a_bad_line(cli, jobs):
-    ran = cli("check", "--each", "-", "--json", "--jobs", jobs, stdin="\ufeffand\r\n\n# note\nxro\n0110\n" * 1 + "or\n" * 600)
+    ran = cli(
+        "check",
+        "--each",
+        "-",
+        "--json",
+        "--jobs",
+        jobs,
+        stdin="\ufeffand\r\n\n# note\nxro\n0110\n" * 1 + "or\n" * 600,
+    )
     assert ran.status == 2
-    assert [a.get("verdict") or a["line"] for a in ran.answers] == ["separable", 4, "not-separable", *["separable"] * 600]
+    assert [a.get("verdict") or a["line"] for a in ran.answers] == [
+        "separable",
+        4,
+        "not-separable",
+        *["separable"] * 600,
+    ]
 
 
 @pytest.mark.parametrize(
     "arguments",
-    ["prove xor -o old.docx", "plot xor -o old.docx", "prove xro -o old.tex", "prove comparator:40 -o old.lean",
-     "prove xor -o old.tex/inner.tex", "prove old.md -o old.md", "train and --plot old.docx"],
+    [
+        "prove xor -o old.docx",
+        "plot xor -o old.docx",
+        "prove xro -o old.tex",
+        "prove comparator:40 -o old.lean",
+        "prove xor -o old.tex/inner.tex",
+        "prove old.md -o old.md",
+        "train and --plot old.docx",
+    ],
 )
 def test_a_failure_leaves_existing_files_whole(cli, write, tmp_path, arguments):
     files = [write(f"old.{suffix}", "a,f\n0,0\n1,1\n") for suffix in ("docx", "tex", "lean", "md")]
     assert cli(*arguments.split()).status == 2
-    assert {path: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(files, "a,f\n0,0\n1,1\n")
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(
+        files, "a,f\n0,0\n1,1\n"
+    )
 
 
 @pytest.mark.parametrize(
     ("module", "arguments", "package"),
-    [("typst", "prove xor -o old.pdf", "typst"), ("matplotlib", "prove xor -o old.pdf", "matplotlib"),
-     ("matplotlib", "plot xor -o old.pdf", "matplotlib"), ("distributed", "census 3 --scheduler x", '"dask')],
+    [
+        ("typst", "prove xor -o old.pdf", "typst"),
+        ("matplotlib", "prove xor -o old.pdf", "matplotlib"),
+        ("matplotlib", "plot xor -o old.pdf", "matplotlib"),
+        ("distributed", "census 3 --scheduler x", '"dask'),
+    ],
 )
 def test_a_missing_extra_names_the_package(cli, write, monkeypatch, module, arguments, package):
     old = write("old.pdf", "old")

@@ -22,7 +22,10 @@ def test_the_trace_is_the_rule_worked_by_hand():
     weights, bias, rate = (Fraction(3, 10), Fraction(-1, 5)), Fraction(1, 20), Fraction(1, 10)
     for step, (x, y) in zip(run.trace, labelled([0, 1, 1, 1]) * run.epochs, strict=True):
         error = y - output(weights, bias, x)
-        weights, bias = tuple(w + rate * error * v for w, v in zip(weights, x, strict=True)), bias + rate * error
+        weights, bias = (
+            tuple(w + rate * error * v for w, v in zip(weights, x, strict=True)),
+            bias + rate * error,
+        )
         assert (step.x, step.output, step.weights, step.bias) == (x, y - error, weights, bias)
     assert (run.weights, run.bias, run.novikoff) == (weights, bias, None)
 
@@ -39,7 +42,11 @@ def test_a_cycle_at_a_fixed_threshold_proves_only_that(cli):
 
 @pytest.mark.parametrize(
     ("function", "threshold", "said"),
-    [("and", None, "More epochs will help"), ("xor", None, "will not help"), ("and", 5, "promises nothing")],
+    [
+        ("and", None, "More epochs will help"),
+        ("xor", None, "will not help"),
+        ("and", 5, "promises nothing"),
+    ],
 )
 def test_a_stopped_run_says_whether_more_would_help(function, threshold, said):
     run = linsep.train(function, epochs=1, threshold=threshold)
@@ -48,20 +55,28 @@ def test_a_stopped_run_says_whether_more_would_help(function, threshold, said):
 
 
 @pytest.mark.parametrize(
-    "option", [["--rate", "0"], ["--rate", "-1"], ["--rate", "fast"], ["--start", "1"], ["--epochs", "0"]]
+    "option",
+    [["--rate", "0"], ["--rate", "-1"], ["--rate", "fast"], ["--start", "1"], ["--epochs", "0"]],
 )
 def test_bad_settings(cli, option):
     ran = cli("train", "and", *option)
     assert (ran.status, ran.out) == (2, "")
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in range(1, 10))])
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in range(1, 10))]
+)
 def test_rosenblatts_machine_generalises(seed, tmp_path):
     result = linsep.rosenblatt(seed, timeout=None)
     assert result.test_accuracy >= 0.85
     assert result.pixels.function.row_count >= 1500
     assert (result.pixels.separable, result.associations.separable) == (False, True)
-    assert result.damage[0].accuracy > result.damage[5].accuracy > result.damage[-1].accuracy == result.chance
+    assert (
+        result.damage[0].accuracy
+        > result.damage[5].accuracy
+        > result.damage[-1].accuracy
+        == result.chance
+    )
     assert "chance: 50.0%" in str(result)
     result.plot(tmp_path / "machine.svg")
     assert "association units removed" in (tmp_path / "machine.svg").read_text("utf-8")

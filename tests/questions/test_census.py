@@ -11,8 +11,17 @@ import linsep
 from tests.support import all_rows
 
 # OEIS A000609, A000617 and A001529
-COUNTS = [(2, 2, 1), (4, 3, 2), (14, 5, 3), (104, 10, 6), (1882, 27, 15), (94572, 119, 63),
-          (15028134, 1113, 567), (8378070864, 29375, 14755), (17561539552946, 2730166, 1366318)]
+COUNTS = [
+    (2, 2, 1),
+    (4, 3, 2),
+    (14, 5, 3),
+    (104, 10, 6),
+    (1882, 27, 15),
+    (94572, 119, 63),
+    (15028134, 1113, 567),
+    (8378070864, 29375, 14755),
+    (17561539552946, 2730166, 1366318),
+]
 
 
 def counts(result):
@@ -27,15 +36,21 @@ def test_published_counts(n):
 def test_the_listed_classes_are_distinct_and_cover_every_function():
     rows, orbits = all_rows(4), []
     for result in linsep.census(4):
-        orbits.append({
-            tuple(result.function.value([x[i] ^ flips[i] for i in order]) for x in rows)
-            for order in permutations(range(4)) for flips in rows})
+        orbits.append(
+            {
+                tuple(result.function.value([x[i] ^ flips[i] for i in order]) for x in rows)
+                for order in permutations(range(4))
+                for flips in rows
+            }
+        )
     assert len(orbits) == 27
     assert sum(map(len, orbits)) == len(set().union(*orbits)) == 1882
 
 
 def test_the_list_verifies_and_the_output_says_what_the_counts_rest_on(cli):
-    assert "also rest on the code that enumerates" in cli("census", 5, "--list", "classes.jsonl").out
+    assert (
+        "also rest on the code that enumerates" in cli("census", 5, "--list", "classes.jsonl").out
+    )
     assert cli("verify", "classes.jsonl").out.endswith("119 of 119 answers accepted.\n")
 
 
@@ -70,7 +85,12 @@ def test_a_time_out_gives_no_count_and_keeps_the_old_list(cli, write):
 
 
 def test_a_cluster_that_loses_a_worker_still_counts_right():
-    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    settings = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
     with LocalCluster(**settings, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster:
         victim = next(iter(cluster.workers.values())).process.process
         killed = []

@@ -10,7 +10,10 @@ def test_each_format_gives_one_function_for_each_output(write, name):
     functions = linsep.read(write(name, HALF_ADDERS[name]))
     assert [column_of(function) for function in functions] == ["0001", "0110"]
     if name != "adder.truth":
-        assert [(f.name, f.inputs) for f in functions] == [("carry", ("a", "b")), ("sum", ("a", "b"))]
+        assert [(f.name, f.inputs) for f in functions] == [
+            ("carry", ("a", "b")),
+            ("sum", ("a", "b")),
+        ]
 
 
 @pytest.mark.parametrize(
@@ -28,7 +31,9 @@ def test_a_truth_file_has_its_first_input_fastest(write):
 def test_a_wide_pla_keeps_its_dont_cares(write):
     rest = "-" * 38
     cubes = f"10{rest} 1\n01{rest} 1\n11{rest} {{}}\n"
-    verdicts = [linsep.check(write("a.pla", f".i 40\n.o 1\n{cubes.format(y)}")).separable for y in "0-"]
+    verdicts = [
+        linsep.check(write("a.pla", f".i 40\n.o 1\n{cubes.format(y)}")).separable for y in "0-"
+    ]
     assert verdicts == [False, True]
 
 

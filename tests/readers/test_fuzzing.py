@@ -23,14 +23,22 @@ SEEDS = HALF_ADDERS | {
     "vote.txt": "[3; 2, 1.5, 1/2]",
     "book.xlsx": workbook(),
 }
-PIECES = [*b'01-9 \n\t,;.|"\\#()e\0\xff', *(b"\r", b"-1", b"99999999999", b"\xc2\xb2", b".e", b"nan")]
+PIECES = [
+    *b'01-9 \n\t,;.|"\\#()e\0\xff',
+    *(b"\r", b"-1", b"99999999999", b"\xc2\xb2", b".e", b"nan"),
+]
 
 
 def mutated(rng, content):
     data = bytearray(content.encode() if isinstance(content, str) else content)
     for _ in range(rng.randint(1, 4)):
-        start, piece = rng.randrange(len(data) + 1), rng.choice([*PIECES, b"", b"", data[: rng.randrange(20)]])
-        data[start : start + rng.choice([0, 0, 1, 1, 3, 30])] = [piece] if isinstance(piece, int) else piece
+        start, piece = (
+            rng.randrange(len(data) + 1),
+            rng.choice([*PIECES, b"", b"", data[: rng.randrange(20)]]),
+        )
+        data[start : start + rng.choice([0, 0, 1, 1, 3, 30])] = (
+            [piece] if isinstance(piece, int) else piece
+        )
     return bytes(data)
 
 

@@ -32,22 +32,39 @@ def test_one_table_in_each_form_gets_the_same_weights(write, name):
 
 def test_a_workbook_and_standard_input(tmp_path, cli):
     book = openpyxl.Workbook()
-    for row in [["Gates"], [], ["a", "b", "f"], [0, 0, False], [0, 1, False], [1, 0, True], [1, 1, False]]:
+    for row in [
+        ["Gates"],
+        [],
+        ["a", "b", "f"],
+        [0, 0, False],
+        [0, 1, False],
+        [1, 0, True],
+        [1, 1, False],
+    ]:
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert linsep.check(tmp_path / "a.xlsx").weights == (1, -1)
-    assert cli("check", "-", "--json", stdin=SAME_TABLE["plain.csv"]).answers[0]["weights"] == [1, -1]
+    assert cli("check", "-", "--json", stdin=SAME_TABLE["plain.csv"]).answers[0]["weights"] == [
+        1,
+        -1,
+    ]
 
 
 def test_decimal_commas_are_exact_and_a_core_names_its_lines(write):
     result = linsep.check(write("a.csv", "u;v;kind\n0,1;0,3;yes\n\n0,2;0,6;no\n0,3;0,9;yes\n"))
-    assert [(row.line, row.x[0]) for row in result.core] == [(2, Fraction(1, 10)), (4, Fraction(1, 5)), (5, Fraction(3, 10))]
+    assert [(row.line, row.x[0]) for row in result.core] == [
+        (2, Fraction(1, 10)),
+        (4, Fraction(1, 5)),
+        (5, Fraction(3, 10)),
+    ]
 
 
 def test_missing_rows_and_marked_outputs_are_dont_cares(write):
     assert linsep.check(write("a.csv", "a,b,f\n0,0,0\n0,1,1\n1,0,1\n")).separable
     for mark in "-?x":
-        assert linsep.check(write("a.csv", f"a,b,f\n0,0,0\n0,1,1\n1,0,1\n1,1,{mark}\n")).weights == (1, 1)
+        assert linsep.check(
+            write("a.csv", f"a,b,f\n0,0,0\n0,1,1\n1,0,1\n1,1,{mark}\n")
+        ).weights == (1, 1)
 
 
 XOR_WITH = "{},a,b,f\n{},0,0,0\n{},0,1,1\n{},1,0,1\n{},1,1,0\n"
@@ -74,7 +91,10 @@ def test_the_only_input_and_anything_in_x_is_never_set_aside(write):
     ("content", "said"),
     [
         ("1,0,0,0\n2,0,1,1\n3,1,0,1\n4,1,1,0\n", ["--ignore 1", "--keep 1"]),
-        ("a,b,carry,sum\n0,0,0,0\n0,1,0,1\n1,0,0,1\n1,1,1,0\n", ["--inputs a,b ", "--inputs a,b,carry"]),
+        (
+            "a,b,carry,sum\n0,0,0,0\n0,1,0,1\n1,0,0,1\n1,1,1,0\n",
+            ["--inputs a,b ", "--inputs a,b,carry"],
+        ),
         ("u,f\n1.5,0\n3.O,1\n2.5,1\n", ["a.csv:3", "'3.O'"]),
         ("u,v,f\n1.5,2,0\n2.5,NA,1\n,3,1\n", ["a.csv:3", "--drop-incomplete"]),
         ("u,f\n1e999999999,0\n2,1\n", ["a.csv:2", "limit"]),
@@ -102,7 +122,9 @@ def test_text_is_one_hot_encoded_and_each_class_gets_an_answer(cli, write):
     with pytest.raises(linsep.InputError, match="positive"):
         linsep.check(path)
     said = str(linsep.check(path, positive="pear"))
-    assert all(words in said for words in ["4 rows", "2 inputs", "column 'kind'", "class is 'pear'"])
+    assert all(
+        words in said for words in ["4 rows", "2 inputs", "column 'kind'", "class is 'pear'"]
+    )
 
 
 def test_picking_features_leaves_ids_and_other_measurements_unused(write):
@@ -112,15 +134,25 @@ def test_picking_features_leaves_ids_and_other_measurements_unused(write):
     assert "Not used: column 'id', column 'one', column 'v'." in function.origin.notes
 
 
-@pytest.mark.parametrize(("labels", "sign"), [([-1, 1], 1), (["yes", "no"], -1), (["cat", "dog"], 1), ([9, 10], 1)])
+@pytest.mark.parametrize(
+    ("labels", "sign"), [([-1, 1], 1), (["yes", "no"], -1), (["cat", "dog"], 1), ([9, 10], 1)]
+)
 def test_which_of_two_labels_is_positive(labels, sign):
     assert linsep.check([[0.5], [1.5]], labels).weights[0] * sign > 0
 
 
 @pytest.mark.parametrize(
     ("x", "y"),
-    [([[1], [2]], [0]), ([[1], [2, 3]], [0, 1]), ([[np.nan], [1]], [0, 1]), ([[np.inf], [1]], [0, 1]),
-     ([], []), (np.zeros((2, 2, 2)), [0, 1]), ([[1j], [2]], [0, 1]), ([[1], [2]], [0, None])],
+    [
+        ([[1], [2]], [0]),
+        ([[1], [2, 3]], [0, 1]),
+        ([[np.nan], [1]], [0, 1]),
+        ([[np.inf], [1]], [0, 1]),
+        ([], []),
+        (np.zeros((2, 2, 2)), [0, 1]),
+        ([[1j], [2]], [0, 1]),
+        ([[1], [2]], [0, None]),
+    ],
 )
 def test_bad_arrays(x, y):
     with pytest.raises(linsep.InputError):

@@ -53,7 +53,9 @@ def test_the_xor_proof_has_each_step(convention, true, false):
     proof = words(linsep.check("xor", convention=convention).proof())
     assert "Claim. No perceptron computes x₁ ⊕ x₂." in proof
     assert f"(1) 0 0 │ 0 b {false} 0 (2) 0 1 │ 1 w₂ + b {true} 0" in proof
-    assert f"Add (2) and (3): w₁ + w₂ + 2b {true} 0 Add (1) and (4): w₁ + w₂ + 2b {false} 0" in proof
+    assert (
+        f"Add (2) and (3): w₁ + w₂ + 2b {true} 0 Add (1) and (4): w₁ + w₂ + 2b {false} 0" in proof
+    )
     assert "Turning x₂ on pushes the output up from (1) to (2), and down from (3) to (4)" in proof
 
 
@@ -65,7 +67,10 @@ def test_multipliers_are_steps_and_data_is_a_blend():
     proof = words(linsep.check([[0], [1], [3]], ["b", "a", "b"]).proof())
     assert "Multiply (1) by 2: 2b ≥ 0 (1′) Multiply (2) by 3: 3w₁ + 3b < 0 (2′)" in proof
     assert "Add (1′) and (3): 3w₁ + 3b ≥ 0" in proof
-    assert "A blend of the rows of class b equals a blend of the rows of class a: both give (1)" in proof
+    assert (
+        "A blend of the rows of class b equals a blend of the rows of class a: both give (1)"
+        in proof
+    )
 
 
 def test_fixed_inputs_are_named_once_and_their_weights_join_the_bias():
@@ -86,7 +91,9 @@ def test_a_unit_says_what_the_eye_can_check():
     assert "1 1 │ 1 1 + 1 - 2 = 0 ≥ 0" in words(linsep.check("and").proof())
     proof = words(linsep.check(SECURITY_COUNCIL).proof())
     assert "7·5 + 1·4 - 39 = 0 ≥ 0" in proof
-    assert "proves nothing of the others. The checker confirmed the unit on all 32,768 rows" in proof
+    assert (
+        "proves nothing of the others. The checker confirmed the unit on all 32,768 rows" in proof
+    )
 
 
 def test_the_proofs_symbols_give_way_to_the_users_names():
@@ -126,7 +133,9 @@ def test_names_stay_text():
 
 
 def pdf_text(path):
-    return subprocess.run([tool("pdftotext"), path, "-"], capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        [tool("pdftotext"), path, "-"], capture_output=True, text=True, check=True
+    ).stdout
 
 
 def pdflatex(path):
@@ -150,7 +159,9 @@ def test_pdflatex_takes_any_letter(tmp_path):
 def test_a_fragment_builds_with_the_packages_that_it_names(tmp_path):
     needs, body = linsep.check("xor").proof("latex", fragment=True).split("\n", 1)
     packages = needs.removeprefix("% Needs:")
-    (tmp_path / "notes.tex").write_text(rf"\documentclass{{article}}{packages}\usepackage{{lmodern}}\begin{{document}}{body}\end{{document}}")
+    (tmp_path / "notes.tex").write_text(
+        rf"\documentclass{{article}}{packages}\usepackage{{lmodern}}\begin{{document}}{body}\end{{document}}"
+    )
     assert "No number is both" in pdflatex(tmp_path / "notes.tex")
 
 
@@ -165,7 +176,10 @@ def test_a_refutation_of_sixteen_inputs_fits_one_page(tmp_path):
     result = linsep.check("atleast(4, x1..x8) and atleast(4, x9..x16)")
     result.save(tmp_path / "a.pdf")
     result.save(tmp_path / "b.tex")
-    assert [pdf_text(tmp_path / "a.pdf").count("\f"), pdflatex(tmp_path / "b.tex").count("\f")] == [1, 1]
+    assert [pdf_text(tmp_path / "a.pdf").count("\f"), pdflatex(tmp_path / "b.tex").count("\f")] == [
+        1,
+        1,
+    ]
 
 
 def test_a_notebook_shows_mathematics():
@@ -175,7 +189,9 @@ def test_a_notebook_shows_mathematics():
     assert result.proof("markdown")._repr_markdown_() == result.proof("markdown")
 
 
-@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("SVG", b"<?xml")])
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("SVG", b"<?xml")]
+)
 def test_pictures_come_in_three_kinds(tmp_path, suffix, start):
     linsep.check("xor").plot(tmp_path / f"a.{suffix}")
     assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)

@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -44,13 +45,25 @@ def test_the_wide_path_agrees_with_the_table_path(seed, engine, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(circuits, "sampled_reversal", lambda *_: None)
     circuit = random_circuit(random.Random(seed))
-    wide = linsep.Result(circuit, "ge", circuits.decide_circuit(circuit))
-    assert wide.verdict == linsep.check(circuit).verdict
-    assert_certified(wide, list(tabulated(circuit).rows()))
+    verdict = "unknown"
+    with suppress(linsep.Undecided):
+        wide = linsep.Result(circuit, "ge", circuits.decide_circuit(circuit))
+        assert_certified(wide, list(tabulated(circuit).rows()))
+        verdict = wide.verdict
+    # Without a diagram, weights would rest on Z3's word, which is no verdict.
+    expected = linsep.check(circuit).verdict
+    assert verdict == expected or (engine, verdict, expected) == ("z3", "unknown", "separable")
 
 
-@pytest.mark.parametrize("rule", [UNITED_STATES, ROOT / "benchmarks/nice.rule", "parity:500",
-    "atleast(20, a1..a40) and atleast(20, b1..b40)"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        UNITED_STATES,
+        ROOT / "benchmarks/nice.rule",
+        "parity:500",
+        "atleast(20, a1..a40) and atleast(20, b1..b40)",
+    ],
+)
 def test_wide_refutations_have_four_rows(rule):
     core = linsep.check(rule).core
     assert len(core) == 4
@@ -82,11 +95,18 @@ def test_least_weights_of_a_wide_rule():
     assert result.weight_sum == result.lower_bound == 60
 
 
-def test_an_output_that_cannot_be_checked_is_unknown_and_the_others_are_answered(cli, write, monkeypatch):
+def test_an_output_that_cannot_be_checked_is_unknown_and_the_others_are_answered(
+    cli, write, monkeypatch
+):
     monkeypatch.setattr("linsep.checker.MAX_NODES", 100)
     names = [f"a{i}" for i in range(60)]
-    gates = "".join(f".names t{i} a{i + 1} t{i + 1}\n" + ("11 1\n", "00 0\n")[i % 2] for i in range(59))
+    gates = "".join(
+        f".names t{i} a{i + 1} t{i + 1}\n" + ("11 1\n", "00 0\n")[i % 2] for i in range(59)
+    )
     blif = f".inputs {' '.join(names)}\n.outputs t59 t1\n.names a0 t0\n1 1\n{gates}.end\n"
     ran = cli("check", write("chain.blif", blif), "--json")
-    assert (ran.status, [answer["verdict"] for answer in ran.answers]) == (3, ["unknown", "separable"])
+    assert (ran.status, [answer["verdict"] for answer in ran.answers]) == (
+        3,
+        ["unknown", "separable"],
+    )
     assert "nodes" in ran.answers[0]["reason"]

@@ -13,7 +13,9 @@ from tests.support import assert_certified
 
 
 def exactly(x, y):
-    return [(tuple(Fraction(str(v)) for v in row), int(label)) for row, label in zip(x, y, strict=True)]
+    return [
+        (tuple(Fraction(str(v)) for v in row), int(label)) for row, label in zip(x, y, strict=True)
+    ]
 
 
 def test_the_68_tasks_that_ship_with_scikit_learn():
@@ -57,7 +59,9 @@ def test_a_float_means_its_shortest_decimal_in_its_own_type():
 
 points = st.integers(1, 4).flatmap(
     lambda n: st.lists(
-        st.tuples(st.tuples(*[st.decimals(-3, 3, places=1)] * n), st.integers(0, 1)), min_size=1, max_size=10
+        st.tuples(st.tuples(*[st.decimals(-3, 3, places=1)] * n), st.integers(0, 1)),
+        min_size=1,
+        max_size=10,
     )
 )
 
@@ -74,7 +78,9 @@ def test_data_agrees_with_z3_on_all_rows(rows, convention):
 @pytest.mark.parametrize("weights", [None, np.array([1.0, -1, 1, -1])])
 @pytest.mark.parametrize(("positive", "separable"), [(0, True), (2, False)])
 def test_a_wrong_hint_costs_no_answer(monkeypatch, weights, positive, separable):
-    monkeypatch.setattr(highs, "widest_margin", lambda x, y: highs.Hint(weights=weights, rows=np.arange(3)))
+    monkeypatch.setattr(
+        highs, "widest_margin", lambda x, y: highs.Hint(weights=weights, rows=np.arange(3))
+    )
     x, y = datasets.load_iris(return_X_y=True)
     result = linsep.check(x, y, positive=positive)
     assert (result.separable, result.decided_by) == (separable, "simplex")

@@ -10,7 +10,14 @@ from hypothesis import strategies as st
 import linsep
 from linsep.solve.simplex import Simplex
 from tests.support import (
-    GABELMAN, MAGIC_SQUARE, all_columns, all_rows, assert_certified, columns, labelled, output,
+    GABELMAN,
+    MAGIC_SQUARE,
+    all_columns,
+    all_rows,
+    assert_certified,
+    columns,
+    labelled,
+    output,
 )
 
 
@@ -29,14 +36,22 @@ def test_four_inputs_have_1882_functions_each_with_its_least_weights():
     rows, least = np.array(all_rows(4)), {}
     for weights in product(range(-3, 4), repeat=4):
         for bias in range(-13, 14):
-            column, size = tuple((rows @ weights + bias >= 0).astype(int).tolist()), sum(map(abs, weights))
+            column, size = (
+                tuple((rows @ weights + bias >= 0).astype(int).tolist()),
+                sum(map(abs, weights)),
+            )
             least[column] = min(least.get(column, size), size)
     results = zip(all_columns(4), linsep.check_many(all_columns(4)), strict=True)
     found = {column: result.weight_sum for column, result in results if result.separable}
     assert len(found) == 1882
     assert found == least
     for column, result in zip(least, linsep.check_many(least, minimal=True), strict=True):
-        assert result.weight_sum == result.lower_bound == linsep.check(column).weight_sum == least[column]
+        assert (
+            result.weight_sum
+            == result.lower_bound
+            == linsep.check(column).weight_sum
+            == least[column]
+        )
 
 
 @pytest.mark.parametrize(
@@ -103,8 +118,13 @@ def test_cores_are_irreducible_and_have_four_rows_when_four_suffice(seed):
 
 @pytest.mark.parametrize(
     ("function", "rows"),
-    [(MAGIC_SQUARE, 6), (GABELMAN, 6), ("01000010", 4), ("0xf7f77070f1711010", 0),
-     ("(a or b) and atleast(3, a, b, c, d, e, f)", 4)],
+    [
+        (MAGIC_SQUARE, 6),
+        (GABELMAN, 6),
+        ("01000010", 4),
+        ("0xf7f77070f1711010", 0),
+        ("(a or b) and atleast(3, a, b, c, d, e, f)", 4),
+    ],
 )
 def test_hard_cases(function, rows):
     result = linsep.check(function)
@@ -138,7 +158,10 @@ def test_random_threshold_functions_and_their_near_misses(n, seed):
 
 def test_the_widest_table():
     result = linsep.check("comparator:13")
-    assert result.weights == (*(2**k for k in range(12, -1, -1)), *(-(2**k) for k in range(12, -1, -1)))
+    assert result.weights == (
+        *(2**k for k in range(12, -1, -1)),
+        *(-(2**k) for k in range(12, -1, -1)),
+    )
     assert output(result.weights, result.bias, [0] * 26) == 1
 
 

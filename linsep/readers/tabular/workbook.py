@@ -19,7 +19,10 @@ def read_workbook(data: bytes, source: str, wanted: str | None) -> Grid:
         if wanted is not None and wanted not in book.sheet_names:
             guess = did_you_mean(wanted, book.sheet_names)
             raise InputError(f"{source} has no sheet named {quoted(wanted)}.{guess}")
-        sheets = {name: book.get_sheet_by_name(name) for name in ([wanted] if wanted else shown)}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in ([wanted] if wanted else shown)
+        }
         tables = [name for name, sheet in sheets.items() if sheet.width > 1 and sheet.height > 1]
         if len(tables) > 1:
             names = ", ".join(map(quoted, tables[:8]))
