@@ -1,0 +1,54 @@
+"""Real-valued data: python benchmarks/data.py"""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+import peers
+from measure import duration, header, process, row, seconds, times
+from sklearn import datasets
+
+import linsep
+
+
+def bundled_tasks() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    for name in ("iris", "wine", "breast_cancer", "digits"):
+        x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+        classes = np.unique(y)
+        for pair in combinations(classes, 2):
+            kept = np.isin(y, pair)
+            yield x[kept], y[kept] == pair[0]
+        yield from ((x, y == label) for label in classes if len(classes) > 2)
+
+
+def generated(rows: int, separable: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Normal features with six decimals. In the second kind, one label in a thousand is flipped."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(rows, 20)).round(6)
+    y = x @ rng.normal(size=20) > 0.3
+    return x, y if separable else y ^ (rng.random(rows) < 0.001)
+
+
+def main(arguments: list[str]) -> None:
+    if arguments:
+        print(linsep.check(*generated(int(arguments[0]), arguments[1] == "True")).verdict)
+        return
+    header("workload", "linsep", "linprog", "linsep's share", "peak memory")
+    tasks = list(bundled_tasks())
+    own = sum(seconds(partial(linsep.check, x, y), budget=0.1) for x, y in tasks)
+    peer = sum(seconds(partial(peers.by_linprog, peers.signed_rows(*t)), budget=0.1) for t in tasks)
+    row(f"scikit-learn's {len(tasks)} tasks", duration(own), duration(peer), times(own / peer), "")
+    for separable in (True, False):
+        for rows in (10_000, 100_000):
+            x, y = generated(rows, separable)
+            own = seconds(partial(linsep.check, x, y), budget=1)
+            peer = seconds(partial(peers.by_linprog, peers.signed_rows(x, y)))
+            alone = process(__file__, rows, separable)
+            cells = duration(own), duration(peer), times(own / peer), f"{alone.megabytes:.0f} MB"
+            row(f"{rows:,} × 20, {alone.output}", *cells)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,93 @@
+"""Truth tables: python benchmarks/tables.py [INPUTS ...]"""
+
+import statistics
+import sys
+from functools import partial
+
+import numpy as np
+import peers
+from measure import duration, header, process, row, seconds, times
+
+import linsep
+
+Z3_INPUTS, Z3_SECONDS = 16, 30
+
+
+def sums(weights: np.ndarray) -> np.ndarray:
+    totals = np.zeros(1, dtype=np.int32)
+    for weight in weights[::-1]:
+        totals = np.concatenate([totals, totals + int(weight)])
+    return totals
+
+
+def scores(n: int, seed: int) -> np.ndarray:
+    weights = np.random.default_rng([n, seed]).integers(-1000, 1001, n)
+    return sums(weights) - int(weights.sum()) // 2
+
+
+def flipped(n: int) -> np.ndarray:
+    score = scores(n, 0)
+    column = score >= 0
+    column[np.abs(score).argmin()] ^= True
+    return column
+
+
+WORKLOADS = {
+    "random threshold": lambda n: scores(n, 0) >= 0,
+    "majority": lambda n: sums(np.ones(n)) > n // 2,
+    "parity": lambda n: sums(np.ones(n)) % 2 == 1,
+    "random table": lambda n: np.random.default_rng(n).integers(0, 2, 1 << n, dtype=bool),
+    "one row flipped": flipped,
+    "AND of two": lambda n: (scores(n, 0) >= 0) & (scores(n, 1) >= 0),
+    "comparator": lambda n: sums(np.outer([1, -1], 1 << np.arange(n // 2)[::-1]).ravel()) >= 0,
+}
+
+
+def against_peers(n: int) -> None:
+    header(f"{n} inputs", "linsep", "plain Z3", "linprog", "speed-up", "HiGHS loop", "speed-up")
+    ratios = []
+    for name, make in WORKLOADS.items():
+        column = make(n)
+        own, separable = seconds(partial(linsep.check, column)), linsep.check(column).separable
+        rows = peers.signed_rows(peers.all_rows(n), column)  # not counted against the peers
+        answers = []
+
+        def timed(peer, rows=rows, answers=answers):
+            return seconds(lambda: answers.append(peer(rows)))
+
+        z3 = timed(partial(peers.by_plain_z3, timeout=Z3_SECONDS)) if n <= Z3_INPUTS else None
+        plain_z3 = "not run" if z3 is None else "timed out" if None in answers else duration(z3)
+        linprog, loop = timed(peers.by_linprog), timed(peers.by_highs_loop)
+        ratios.append((linprog / own, loop / own))
+        name += " (a peer disagrees)" * ((not separable) in answers)
+        cells = duration(linprog), times(linprog / own), duration(loop), times(loop / own)
+        row(name, duration(own), plain_z3, *cells)
+    means = [times(statistics.geometric_mean(side)) for side in zip(*ratios, strict=True)]
+    row("geometric mean", "", "", "", means[0], "", means[1])
+
+
+def widest_tables() -> None:
+    header("workload", "22 inputs", "26 inputs", "ratio", "peak memory at 26")
+    for name in WORKLOADS:
+        small, large = (process(__file__, "--alone", name, n) for n in (22, 26))
+        quick, slow = float(small.output), float(large.output)
+        row(name, duration(quick), duration(slow), times(slow / quick), f"{large.megabytes:.0f} MB")
+
+
+def start_up() -> None:
+    header("command", "time")
+    for arguments in (["-m", "linsep", "check", "xor"], ["-c", "import sympy"]):
+        row(f"`python {' '.join(arguments)}`", duration(seconds(partial(process, *arguments), budget=4)))
+
+
+def main(arguments: list[str]) -> None:
+    if arguments[:1] == ["--alone"]:
+        linsep.check("majority:5")
+        print(seconds(partial(linsep.check, WORKLOADS[arguments[1]](int(arguments[2])))))
+        return
+    for n in map(int, arguments or (12, 16, 20, 26, 2)):
+        {26: widest_tables, 2: start_up}.get(n, partial(against_peers, n))()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
