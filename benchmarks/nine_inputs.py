@@ -22,7 +22,11 @@ def main(size: int = 1000) -> None:
     division = shards(9)
     sample = list(in_order(measured, random.Random(0).sample(division, size), 2))
     header(f"from {size:,} of {len(division):,} shards", "estimate", "standard error")
-    names = [("core-hours", 3600), ("self-dual classes, in millions", 1e6), ("NP classes, in millions", 1e6)]
+    names = [
+        ("core-hours", 3600),
+        ("self-dual classes, in millions", 1e6),
+        ("NP classes, in millions", 1e6),
+    ]
     for (name, unit), values in zip(names, zip(*sample, strict=True), strict=True):
         whole = [value * len(division) / unit for value in values]
         row(name, f"{statistics.mean(whole):,.1f}", f"{statistics.stdev(whole) / size**0.5:,.1f}")

@@ -77,7 +77,10 @@ def widest_tables() -> None:
 def start_up() -> None:
     header("command", "time")
     for arguments in (["-m", "linsep", "check", "xor"], ["-c", "import sympy"]):
-        row(f"`python {' '.join(arguments)}`", duration(seconds(partial(process, *arguments), budget=4)))
+        row(
+            f"`python {' '.join(arguments)}`",
+            duration(seconds(partial(process, *arguments), budget=4)),
+        )
 
 
 def main(arguments: list[str]) -> None:

@@ -48,21 +48,23 @@ def need(condition: object, fault: str, error: type[Exception] = CertificateErro
 
 NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*|(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?)")
 HEX = re.compile("[0-9a-f]+")
-INTEGER, BITS = {int}, {0, 1}
+INTEGER, TEXT, LISTS, BITS = {int}, {str}, {list, tuple}, {0, 1}
 
 
 def number(value: Any) -> Number:
     if type(value) is int:
         return value
-    readable = type(value) is str and len(value) < 1_000_000 and NUMBER.fullmatch(value)
-    need(readable, f"{value!r:.40} is not a number")
-    top, _, bottom = value.partition("/")
-    exact = Fraction(Decimal(top)) / int(Decimal(bottom or 1))  # int() alone caps the digits
+    exact: Fraction = value
+    if type(value) is not Fraction:
+        readable = type(value) is str and len(value) < 1_000_000 and NUMBER.fullmatch(value)
+        need(readable, f"{value!r:.40} is not a number")
+        top, _, bottom = value.partition("/")
+        exact = Fraction(Decimal(top)) / int(Decimal(bottom or 1))  # int() alone caps the digits
     return exact.numerator if exact.denominator == 1 else exact
 
 
 def numbers(values: Any, count: int) -> Row:
-    if type(values) not in (list, tuple) or len(values) != count:
+    if type(values) not in LISTS or len(values) != count:
         raise CertificateError(f"expected a list of {count} numbers, found {values!r:.40}")
     return tuple(values if INTEGER.issuperset(map(type, values)) else map(number, values))
 
@@ -76,6 +78,14 @@ def integers(values: Any, count: int, least: float = -inf) -> tuple[int, ...]:
 
 def natural(value: Any) -> int:
     return integers([value], 1, 0)[0]
+
+
+def row_set(value: Any) -> int:
+    """Hexadecimal text in a file. Within one process the number itself saves converting twice."""
+    if type(value) is int and value >= 0:
+        return value
+    need(HEX.fullmatch(value), "the table is not well formed")
+    return int(value, 16)
 
 
 def cleared(values: Sequence[Number]) -> list[int]:
@@ -131,11 +141,10 @@ class Table:
     grain = 1  # integer weights give scores that are multiples of this
 
     def __init__(self, stored: Json, n: int, tick: Tick):
-        true, free = stored["true"], stored["dont_care"]
-        need(n <= 26 and HEX.fullmatch(true + free), "the table is not well formed")
-        self.n, self.tick, self.true, self.free = n, tick, int(true, 16), int(free, 16)
-        need(not (self.true | self.free) >> (1 << n), "the table has too many rows")
-        need(not self.true & self.free, "a row is both true and a don't-care")
+        true, free = row_set(stored["true"]), row_set(stored["dont_care"])
+        need(n <= 26 and not (true | free) >> (1 << n), "the table has too many rows")
+        need(not true & free, "a row is both true and a don't-care")
+        self.n, self.tick, self.true, self.free = n, tick, true, free
 
     def count(self, x: Row, y: int) -> int:
         k: Any = 0
@@ -360,7 +369,7 @@ Function = Table | Sample | Circuit
 
 def stored_function(answer: Json, tick: Tick = lambda: None) -> Function:
     stored, inputs = answer["function"], answer["inputs"]
-    need(type(inputs) in (list, tuple) and {str}.issuperset(map(type, inputs)), "bad input names")
+    need(type(inputs) in LISTS and TEXT.issuperset(map(type, inputs)), "bad input names")
     n = len(inputs)
     need(len(set(inputs)) == n, "two inputs have the same name")
     if stored["kind"] == "table":
@@ -397,8 +406,9 @@ def check_core(function: Function, core: Any, degree: int = 1) -> None:
     points, signed = signed_rows(function, core)
     need(points, "the core is empty")
     columns = list(zip(*points, strict=True))
-    sums = [sum(map(mul, signed, column)) for column in columns] if degree else []
-    need(not sum(signed) and not any(sums), "the core does not balance")
+    for column in [repeat(1), *columns] if degree else [repeat(1)]:
+        if sum(map(mul, signed, column)):
+            raise CertificateError("the core does not balance")
     for size in range(2, degree + 1):
         boolean = all(map(BITS.issuperset, points))  # then x·x = x
         monomials = comb(function.n + (0 if boolean else size - 1), size)
@@ -492,7 +502,7 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
 
 def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
     position = {name: j for j, name in enumerate(answer["inputs"])}
-    need(all(type(term["inputs"]) in (list, tuple) for term in answer["terms"]), "bad terms")
+    need(all(type(term["inputs"]) in LISTS for term in answer["terms"]), "bad terms")
     terms = [[position[name] for name in term["inputs"]] for term in answer["terms"]]
     coefficients = integers([term["coefficient"] for term in answer["terms"]], len(terms))
     degree, bound = natural(answer["degree"]), natural(answer["lower_bound"])

@@ -43,7 +43,7 @@ def try_weights(
     scores = [sum(map(mul, weights, row.x), bias) for row in wrong]
     if as_json:
         shown = [
-            {"x": writing.row(row.x), "y": row.y, "score": writing.number(score)}
+            {"x": row.x, "y": row.y, "score": score}
             for row, score in zip(wrong, scores, strict=True)
         ]
         head = {

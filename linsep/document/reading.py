@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from linsep.checker import Json, cleared, integers, natural, number, numbers
+from linsep.checker import Json, cleared, integers, natural, number, numbers, row_set
 from linsep.model import bits
 from linsep.model.answers import (
     Core,
@@ -44,7 +44,7 @@ def function(document: Json) -> Function:
         classes=(str(classes[0]), str(classes[1])) if classes else None,
     )
     if stored["kind"] == "table":
-        true, free = int(stored["true"], 16), int(stored["dont_care"], 16)
+        true, free = row_set(stored["true"]), row_set(stored["dont_care"])
         return Table(inputs, true, bits.all_rows(len(inputs)) ^ true ^ free, name, origin)
     if stored["kind"] == "sample":
         columns = tuple(map(_integers, stored["columns"]))

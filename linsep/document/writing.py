@@ -1,6 +1,7 @@
 """Answers as the plain data that the checker reads and `--json` prints."""
 
 import json
+from fractions import Fraction
 from typing import Any
 
 from linsep import checker
@@ -22,8 +23,8 @@ from linsep.model.answers import (
     Unknown,
     WeightBound,
 )
-from linsep.model.functions import NO_ORIGIN, Function, Gate, Row, Sample, Table
-from linsep.model.numbers import Number, number_text
+from linsep.model.functions import NO_ORIGIN, Function, Gate, Sample, Table
+from linsep.model.numbers import number_text
 
 _EXACT_IN_JSON = 1 << 53
 _PLAIN = {int}
@@ -38,11 +39,16 @@ def accept(document: Json) -> list[Claim]:
 
 
 def to_line(document: Json) -> str:
+    if (table := document.get("function", {})).get("kind") == "table":
+        masks = {key: f"{table[key]:x}" for key in ("true", "dont_care")}
+        document = document | {"function": table | masks}
     return json.dumps(_portable(document))
 
 
 def _portable(value: Any) -> Any:
-    """Integers that other JSON readers would round become strings."""
+    """Fractions, and integers that other JSON readers would round, become strings."""
+    if type(value) is Fraction:
+        return _portable(value.numerator) if value.denominator == 1 else number_text(value)
     if type(value) is int:
         return value if abs(value) <= _EXACT_IN_JSON else number_text(value)
     if isinstance(value, dict):
@@ -52,14 +58,6 @@ def _portable(value: Any) -> Any:
     if _PLAIN.issuperset(map(type, value)) and max(map(abs, value), default=0) <= _EXACT_IN_JSON:
         return value
     return [_portable(item) for item in value]
-
-
-def number(value: Number) -> int | str:
-    return value if isinstance(value, int) else number_text(value)
-
-
-def row(x: Row) -> Any:
-    return x if _PLAIN.issuperset(map(type, x)) else [number(value) for value in x]
 
 
 def answer(question: str, function: Function, convention: Convention, decision: Decision) -> Json:
@@ -88,16 +86,12 @@ def answer(question: str, function: Function, convention: Convention, decision: 
 def stored(function: Function) -> Json:
     if isinstance(function, Table):
         free = bits.all_rows(len(function.inputs)) ^ function.true ^ function.false
-        return {"kind": "table", "true": _hex(function.true), "dont_care": _hex(free)}
+        return {"kind": "table", "true": function.true, "dont_care": free}
     if isinstance(function, Sample):
         columns, scales, labels = function.columns, function.scales, function.labels
         return {"kind": "sample", "columns": columns, "scales": scales, "labels": labels}
     gates = [_gate(gate) for gate in function.gates]
     return {"kind": "circuit", "gates": gates, "output": function.output, "care": function.care}
-
-
-def _hex(mask: int) -> str:
-    return hex(mask)[2:]
 
 
 def _gate(gate: Gate) -> Json:
@@ -119,9 +113,9 @@ def unit(found: Unit) -> Json:
 
 def core(rows: Core) -> list[Json]:
     return [
-        {"x": row(x), "y": y, "multiplier": multiplier}
+        {"x": x, "y": y, "multiplier": multiplier}
         if line is None
-        else {"x": row(x), "y": y, "multiplier": multiplier, "line": line}
+        else {"x": x, "y": y, "multiplier": multiplier, "line": line}
         for x, y, multiplier, line in rows
     ]
 
@@ -165,7 +159,7 @@ def nearest(found: Nearest) -> Json:
         "errors": len(found.wrong),
         "lower_bound": found.lower_bound,
         "wrong": [
-            {"x": row(x), "y": y} | ({} if line is None else {"line": line})
+            {"x": x, "y": y} | ({} if line is None else {"line": line})
             for x, y, line in found.wrong
         ],
         "cores": [core(rows) for rows in found.cores],
@@ -180,13 +174,13 @@ def training(function: Function, convention: Convention, decision: Decision, run
     return document | {
         "outcome": run.outcome,
         "updates": run.updates,
-        "weights": row(run.weights),
-        "bias": number(run.bias),
+        "weights": run.weights,
+        "bias": run.bias,
         "run": {
             "rule": run.rule,
-            "rate": number(run.rate),
-            "start": row(run.start),
-            "threshold": None if run.threshold is None else number(run.threshold),
+            "rate": run.rate,
+            "start": run.start,
+            "threshold": run.threshold,
             "errors": run.errors,
             "period": run.period,
             "novikoff": run.novikoff,

@@ -1,11 +1,10 @@
 """The way in: anything that users call a function."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.functions import Function
 from linsep.readers import objects
 from linsep.readers.files import read_file
 from linsep.readers.options import Output, ReadOptions
@@ -20,7 +19,7 @@ def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[Output]:
         outputs = read_arrays(source, y, options)
     elif isinstance(source, str) and names_file(source):
         outputs = read_file(source, options)
-    elif isinstance(source, os.PathLike):
+    elif hasattr(source, "__fspath__"):
         outputs = read_file(Path(source), options)
     else:
         options.refuse_table_options()
@@ -56,9 +55,9 @@ def _picked(outputs: list[Output], wanted: str) -> Output:
 def _function(source: Any, options: ReadOptions) -> Function:
     if isinstance(source, str):
         return read_text(source, options)
-    if isinstance(source, list | tuple):
+    if isinstance(source, (list, tuple)):
         return objects.read_sequence(source, options)
-    if isinstance(source, Table | Sample | Circuit):
+    if isinstance(source, Function):
         if options.inputs is not None:
             raise InputError("This function is already read. Give inputs= to linsep.read instead.")
         return source

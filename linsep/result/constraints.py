@@ -71,9 +71,7 @@ class Constraints(Sequence[Inequality]):
                 "name": self.function.name,
                 "inputs": self.inputs,
                 "convention": self.convention,
-                "constraints": [
-                    {"x": writing.row(x), "y": y, "relation": row.relation} for row, (x, y) in rows
-                ],
+                "constraints": [{"x": x, "y": y, "relation": row.relation} for row, (x, y) in rows],
             }
         )
 

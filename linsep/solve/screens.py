@@ -1,5 +1,6 @@
 """Whole-table bit operations that find four contradicting rows, or the few rows that matter."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from linsep.limits import tick
@@ -7,6 +8,8 @@ from linsep.model.answers import Core, CoreRow
 from linsep.model.bits import input_mask, lowest, row_at
 from linsep.model.functions import Table
 from linsep.solve.grouping import Grouping
+
+_INSTANT_INPUTS = 8
 
 
 class Ranked(NamedTuple):
@@ -22,7 +25,8 @@ def screen(table: Table) -> Core | Ranked | None:
     n, true, false = len(table.inputs), table.true, table.false
     strengths: dict[int, int] = {}  # on how many rows an input decides; negative if it lowers
     for i in range(n):
-        tick()
+        if n > _INSTANT_INPUTS:
+            tick()
         step, on = 1 << (n - 1 - i), input_mask(n, i)
         raises, lowers = (true & on) >> step & false, (false & on) >> step & true
         if raises and lowers:
@@ -32,6 +36,7 @@ def screen(table: Table) -> Core | Ranked | None:
     return _rank(table, strengths) if table.complete else None
 
 
+@lru_cache(4096)  # small functions share few such cores
 def _crossing(false_row: int, true_row: int, step: int, n: int) -> Core:
     """The same step turns one row from false to true, and another from true to false."""
     rows = sorted([(false_row, 0), (false_row + step, 1), (true_row, 1), (true_row + step, 0)])

@@ -6,6 +6,8 @@ from linsep.solve.conclude import z3_core
 from linsep.solve.grouping import Grouping
 from linsep.solve.screens import Ranked, screen
 
+_REMEMBERED_INPUTS = 8
+
 
 def decide_table(table: Table, *, use_z3: bool = True) -> Decision:
     """`ge` weights or a core. Bulk work turns Z3 off and gets the same certificates."""
@@ -24,6 +26,11 @@ def _search(table: Table, ranked: Ranked | None, use_z3: bool) -> Unit | Core:
     from linsep.solve.boolean import search
     from linsep.solve.table_rows import TableRows
 
+    if ranked and not use_z3 and len(table.inputs) <= _REMEMBERED_INPUTS:
+        from linsep.solve.shapes import remembered_unit
+
+        if unit := remembered_unit(ranked):
+            return unit
     grouping, true, false = ranked or (
         Grouping.separate(len(table.inputs)),
         table.true,
