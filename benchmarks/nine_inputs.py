@@ -1,4 +1,4 @@
-"""The cost of `census 9`, estimated from random shards: python benchmarks/nine_inputs.py [SHARDS]"""
+"""The cost of `census 9`, from random shards: python benchmarks/nine_inputs.py [SHARDS]"""
 
 import random
 import statistics

@@ -595,20 +595,20 @@ def check(answer: Any, tick: Tick = lambda: None) -> list[Claim]:
 
 
 def read_answers(stream: Any) -> Iterator[Any]:
-    """The answers in a binary stream: one on each line, or each laid out over several lines."""
+    """The answers in a binary stream: one on each line, laid out over several, or in a list."""
     lines = TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "replace")
     pending: list[str] = []
     fault = "the file holds no answer"
     for line in chain(filter(str.strip, lines), [""]):
         pending.append(line)
-        if pending != [""] and (len(pending) == 1 or line[:1] in ("}", "")):
+        if pending != [""] and (len(pending) == 1 or line[:1] in ("}", "]", "")):
             try:
                 answer = json.loads("".join(pending), parse_float=str)
             except (ValueError, RecursionError) as error:
                 fault = f"this is not JSON ({error})"
                 continue
             pending, fault = [], ""
-            yield answer
+            yield from answer if type(answer) is list and answer else [answer]
     need(not fault, fault)
 
 

@@ -77,6 +77,8 @@ class Each(NamedTuple):
                 verdicts.update(entry.verdict for entry in entries)
                 statuses.update(entry.status for entry in entries)
                 bar.update(len(entries))
+        if not verdicts:
+            raise InputError(f"{path} holds no function. Write one on each line.")
         if not self.as_json:
             terminal.show(closing_count(verdicts))
         return status.worst(statuses)

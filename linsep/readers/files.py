@@ -25,6 +25,8 @@ def read_file(path: str | Path, options: ReadOptions) -> list[Output]:
     source = "standard input" if path == STANDARD_INPUT else str(path)
     suffix = Path(path).suffix.lower()
     data = file_bytes(path)
+    if not data:
+        raise InputError(f"{source} is empty.")
     if suffix in _ELSEWHERE:
         raise InputError(f"{source}: a {suffix} file is not a function. {_ELSEWHERE[suffix]}")
     kind = _KINDS.get(suffix) or {b"PK\3\4": "workbook", b"aig ": "aiger"}.get(data[:4])

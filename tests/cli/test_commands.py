@@ -29,6 +29,7 @@ def test_help_shows_examples_and_time_limits(cli, command):
         ("plot majority:24 --timeout 1e-9 -o a.svg", 3),
         ("check -- -110", 0),
         ("check", 2),
+        ("check --each - --expect separable", 2),
         ("chekc xor", 2),
         ("check xor --label f", 2),
         ("prove xor --format pdf", 2),
@@ -101,6 +102,11 @@ def test_verify_lists_what_it_could_not_check_and_rejects_unknown(cli, write):
     unknown = cli("check", "majority:24", "--timeout", "1e-9", "--json").out
     for content in (unknown, "", "{}", "null", "[" * 100_000):
         assert cli("verify", write("a.json", content)).status == 1
+
+
+def test_answers_gathered_in_a_json_list_verify(cli, write):
+    path = write("a.json", json.dumps(cli("check", "and", "xor", "--json").answers, indent=2))
+    assert cli("verify", path).out.endswith("2 of 2 answers accepted.\n")
 
 
 def test_a_network_written_by_hand(cli, write):

@@ -160,7 +160,8 @@ def test_the_check_of_axioms_objects_to_a_cheat(prover, proof, cheat, tmp_path):
 def test_the_exported_function_is_the_users_on_every_row(source, tmp_path):
     result = linsep.check(source)
     n, expected = len(result.inputs), column_of(result.function)
-    probe = f'#eval IO.println <| String.join <| (List.range {2**n}).map fun k => ((f k).map (toString ·.toNat)).getD "-"'
+    cell = 'fun k => ((f k).map (toString ·.toNat)).getD "-"'
+    probe = f"#eval IO.println <| String.join <| (List.range {2**n}).map {cell}"
     assert (
         run(tmp_path, "a.lean", result.proof("lean") + probe, tool("lean")).stdout.split()[-1]
         == expected

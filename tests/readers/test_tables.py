@@ -16,7 +16,8 @@ SAME_TABLE = {
     "words.csv": "a;b;f;\nno;No;FALSE;\nno;yes;false;\n;;;\nYES;no;True;\nyes;yes;false;\n",
     "title.csv": "My table\n\na,b,f\n0,0,0\n0,1,0\n\n1,0,1\n1,1,0\n,,\n",
     "aligned.txt": " a   b   f\n 0   0   0\n 0   1   0\n 1   0   1\n 1   1   0\n",
-    "notes.md": "# Gate\n\n| a | b | f |\n|---|:-:|---|\n| 0 | 0 | 0 |\n| 0 | 1 | 0 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
+    "notes.md": "# Gate\n\n| a | b | f |\n|---|:-:|---|\n| 0 | 0 | 0 |\n| 0 | 1 | 0 |\n"
+    "| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
     "pandas.csv": ",a,b,f\n0,0.0,0.0,False\n1,0.0,1.0,False\n2,1.0,0.0,True\n3,1.0,1.0,False\n",
     "excel.csv": '\ufeffsep=;\n"a";"b";"f"\n0;0;0\n0;1;0\n1;0;1\n1;1;0\n',
     "unicode.txt": "a\tb\tf\r\n0\t0\t0\r\n0\t1\t0\r\n1\t0\t1\r\n1\t1\t0\r\n".encode("utf-16"),
@@ -101,6 +102,10 @@ def test_the_only_input_and_anything_in_x_is_never_set_aside(write):
         ("u,v,f\n1,2,0\n1,2,3,4,0\n2,3,1\n", ["a.csv:3"]),
         ("u,u,f\n1.5,2,0\n2,2,1\n", ["'u'"]),
         ("u,v,f\n", ["a.csv"]),
+        ("", ["a.csv is empty"]),
+        ("u,v,f\n1.5,,0\n2.5,,1\n", ["a.csv:2", "--ignore v"]),
+        ("u,f,note\n1.5,0,ok\n2.5,1,ok\n3.5,0,ok\n", ["--ignore note", "--label"]),
+        ("u,f,id\n1.5,0,1\n2.5,1,2\n3.5,0,3\n4.5,0,4\n", ["--ignore id", "--label"]),
     ],
 )
 def test_what_could_be_misread_is_an_error(cli, write, content, said):
@@ -125,6 +130,13 @@ def test_text_is_one_hot_encoded_and_each_class_gets_an_answer(cli, write):
     assert all(
         words in said for words in ["4 rows", "2 inputs", "column 'kind'", "class is 'pear'"]
     )
+
+
+@pytest.mark.parametrize("spelling", ["ROSÉ", "rosé.", "rose\u0301", "ｒｏｓé"])
+def test_one_category_spelled_two_ways_gets_one_weight(write, spelling):
+    result = linsep.check(write("a.csv", f"wine,f\nrosé,0\n{spelling},1\nred,1\nred,1\n"))
+    assert (result.inputs, result.separable) == (("wine=red", "wine=rosé"), False)
+    assert "count as one value" in str(result)
 
 
 def test_picking_features_leaves_ids_and_other_measurements_unused(write):

@@ -68,6 +68,11 @@ def _complete_rows(
     dropped = set().union(*gaps)
     if not dropped:
         return columns
+    for column, rows in zip(columns, gaps, strict=True):
+        if len(rows) == len(column.cells) and column.places.source not in ("X", "y"):
+            raise column.fault(
+                0, f"the column is empty. Leave it out: --ignore {column.reference}."
+            )
     if not options.drop_incomplete:
         first = min(dropped)
         column = next(column for column, rows in zip(columns, gaps, strict=True) if first in rows)

@@ -19,6 +19,7 @@ _ID_ENDINGS = frozenset({"id", "idx", "index", "no", "nr", "number", "num"})
 _MEASURED = re.compile(
     r"(?i)(mass|heat|price|refractive|glyc[a]?emic|uv|quality|atomic)\W*\w+$|^level$"
 )
+_FEW_ROWS = 3  # so few may well have a class each
 _WHOLE = re.compile(r"[+-]?[0-9]{1,40}(\.0*)?")
 
 
@@ -64,12 +65,27 @@ def assign(layout: Layout, options: ReadOptions) -> tuple[list[Column], list[Col
         labels = labels or [column for column in used if column.number > marked]
         inputs = _without_ids(inputs, layout)
     else:
-        labels = labels or used[-1:]
+        labels = labels or _default_label(used, layout, options)
         inputs = _without_ids([column for column in used if column not in labels], layout)
         _refuse_hidden_outputs(inputs, labels)
     if not inputs or not labels:
         raise InputError(f"{source}: no column is left for the {'output' if inputs else 'inputs'}.")
     return inputs, labels
+
+
+def _default_label(used: list[Column], layout: Layout, options: ReadOptions) -> list[Column]:
+    """The last column, unless it is a remark or an id, which any unit would "separate"."""
+    if len(used) < 3 or options.positive is not None or is_truth_column(used[-1], DONT_CARE):
+        return used[-1:]
+    last = used[-1]
+    constant = len(last.distinct) == 1 < len(last.cells)
+    if constant or (len(last.cells) > _FEW_ROWS and _is_id(last, layout.has_header)):
+        raise InputError(
+            f"{last.places.source}: the last column, {last.title}, has "
+            f"{'the same' if constant else 'another'} value on every row, so it may not be the "
+            f"label. Leave it out with --ignore {last.reference}, or name the label with --label."
+        )
+    return [last]
 
 
 def _outputs_among(others: list[Column], inputs: list[Column], layout: Layout) -> list[Column]:

@@ -1,5 +1,6 @@
 """What a column holds: numbers, truth values or categories, and which of its cells are missing."""
 
+import unicodedata
 from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
@@ -78,10 +79,15 @@ def _refuse_typo(column: Column, numbers: set[str]) -> None:
             raise column.fault_at(bad, f"stands among truth values but is none. {mend}")
 
 
+def _folded(cell: str) -> str:
+    """Case, spacing, a closing full stop and the way that a letter is encoded make no new value."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
+
+
 def _categories(column: Column) -> Values:
     first: dict[str, str] = {}
     same = {
-        cell: cell if column.as_typed else first.setdefault(" ".join(cell.casefold().split()), cell)
+        cell: cell if column.as_typed else first.setdefault(_folded(cell), cell)
         for cell in dict.fromkeys(column.cells)
     }
     words = tuple(sorted(set(same.values()), key=lambda word: (word.casefold(), word)))
