@@ -1,9 +1,11 @@
 """Real-valued data: python benchmarks/data.py"""
 
 import sys
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import peers
@@ -31,6 +33,25 @@ def generated(rows: int, separable: bool) -> tuple[np.ndarray, np.ndarray]:
     return x, y if separable else y ^ (rng.random(rows) < 0.001)
 
 
+def from_file(x: np.ndarray, y: np.ndarray, verdict: str) -> None:
+    def by_peer(path: Path) -> bool:
+        table = np.loadtxt(path, delimiter=",")
+        return peers.by_linprog(peers.signed_rows(table[:, :-1], table[:, -1]))
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "data.csv")
+        np.savetxt(path, np.c_[x, y], "%.6f", ",")
+        own, peer = (seconds(partial(decide, path)) for decide in (linsep.check, by_peer))
+        memory = f"{process('-m', 'linsep', 'check', path).megabytes:.0f} MB"
+    row(
+        f"{len(x):,} × 20 from CSV, {verdict}",
+        duration(own),
+        duration(peer),
+        times(own / peer),
+        memory,
+    )
+
+
 def main(arguments: list[str]) -> None:
     if arguments:
         print(linsep.check(*generated(int(arguments[0]), arguments[1] == "True")).verdict)
@@ -48,6 +69,7 @@ def main(arguments: list[str]) -> None:
             alone = process(__file__, rows, separable)
             cells = duration(own), duration(peer), times(own / peer), f"{alone.megabytes:.0f} MB"
             row(f"{rows:,} × 20, {alone.output}", *cells)
+        from_file(x, y, alone.output)
 
 
 if __name__ == "__main__":

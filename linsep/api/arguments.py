@@ -46,7 +46,7 @@ def read_options(given: Reading) -> ReadOptions:
         from linsep.readers.tabular.arrays import cell_text
 
         positive = cell_text(positive)
-    return ReadOptions(
+    options = ReadOptions(
         inputs,
         None if output is None else str(output),
         _texts(given.get("label")),
@@ -58,6 +58,7 @@ def read_options(given: Reading) -> ReadOptions:
         given.get("decimal"),
         given.get("sheet"),
     )
+    return DEFAULT_OPTIONS if options == DEFAULT_OPTIONS else options  # readers test for identity
 
 
 def _texts(values: Any) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from linsep.result.constraints import Constraints
 from linsep.result.verdict import Result
 from linsep.solve.decide import decide
 
-MAX_CONSTRAINTS = 1 << 20
+MAX_CONSTRAINTS = 1 << 18
 
 
 def read(source: Any, y: Any = None, **reading: Unpack[Reading]) -> list[Function]:

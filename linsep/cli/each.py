@@ -1,10 +1,12 @@
 """`check --each`: a function on each line of a file, answered as a stream."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from linsep.api.bulk import CHUNK, chunks
@@ -68,15 +70,20 @@ class Each(NamedTuple):
         check_jobs(jobs)
         verdicts: Counter[str] = Counter()
         statuses: set[int] = set()
+        awaited = not Path(path).is_file()  # a script may wait for each answer before it writes on
         bar: Any = terminal.progress_bar(None, "functions")
         with bar:
             for entries in in_order(
                 self.answer_chunk, chunks(_lines(path), CHUNK if jobs > 1 else 1), jobs
             ):
-                terminal.show("\n".join(entry.text for entry in entries))
-                verdicts.update(entry.verdict for entry in entries)
-                statuses.update(entry.status for entry in entries)
+                for entry in entries:
+                    sys.stdout.write(entry.text + "\n")
+                    verdicts[entry.verdict] += 1
+                    statuses.add(entry.status)
+                if awaited:
+                    sys.stdout.flush()
                 bar.update(len(entries))
+        sys.stdout.flush()
         if not verdicts:
             raise InputError(f"{path} holds no function. Write one on each line.")
         if not self.as_json:

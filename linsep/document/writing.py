@@ -1,6 +1,8 @@
 """Answers as the plain data that the checker reads and `--json` prints."""
 
 import json
+import re
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -27,6 +29,7 @@ from linsep.model.functions import NO_ORIGIN, Function, Gate, Sample, Table
 from linsep.model.numbers import number_text
 
 _EXACT_IN_JSON = 1 << 53
+_LONG_INTEGER = re.compile(r"[\[ -][0-9]{16}")
 _PLAIN = {int}
 
 
@@ -42,6 +45,10 @@ def to_line(document: Json) -> str:
     if (table := document.get("function", {})).get("kind") == "table":
         masks = {key: f"{table[key]:x}" for key in ("true", "dont_care")}
         document = document | {"function": table | masks}
+    # Most answers hold only short integers, and need no walk through all their values.
+    with suppress(TypeError, ValueError):
+        if not _LONG_INTEGER.search(line := json.dumps(document)):
+            return line
     return json.dumps(_portable(document))
 
 

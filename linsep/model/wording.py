@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
+from functools import lru_cache
 
 from linsep.model.functions import Function
 from linsep.model.numbers import Number, number_text
@@ -24,6 +25,7 @@ def visible(text: str) -> str:
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) in _UNPRINTABLE else c for c in text)
 
 
+@lru_cache(1024)
 def in_a_sum(name: str) -> str:
     """A name that could be taken for mathematics goes in quotes."""
     return name if _WORD.fullmatch(name) else f"“{visible(name)}”"
@@ -73,7 +75,9 @@ def sum_text(terms: Iterable[tuple[Number, Sequence[str]]]) -> str:
     """Terms of a coefficient and its factors, such as 2·a - b·c + 1."""
     text = ""
     for coefficient, names in terms:
-        if coefficient:
+        if coefficient == 1 and len(names) == 1:  # by far the commonest term
+            text += f"{' + ' * bool(text)}{in_a_sum(names[0])}"
+        elif coefficient:
             size = [number_text(coefficient).lstrip("-")] * (
                 coefficient not in (1, -1) or not names
             )

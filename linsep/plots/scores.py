@@ -1,16 +1,13 @@
 """Any number of inputs: the rows' scores along a line."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
-from random import Random
 from typing import Any
 
 import numpy as np
 
-from linsep.errors import Undecided
-from linsep.limits import time_limit
-from linsep.model.answers import Core, Unit
+from linsep.model.answers import Core, LocatedRow, Unit
+from linsep.model.bits import members
 from linsep.model.core_views import blend
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import Number
@@ -21,12 +18,11 @@ from linsep.plots.canvas import INK, Picture
 from linsep.plots.marks import Scale
 from linsep.plots.plane import midway
 from linsep.solve.points import Points
-from linsep.solve.tightest import tightest
+from linsep.solve.tightest import tightest_if_quick
 
 _ALL_ROWS = 1 << 16
 _SAMPLED = 256
 _TIGHTEST = 6
-_SEARCH_SECONDS = 20
 _VISIBLE_GAP = Fraction(1, 50)
 
 Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the true rows
@@ -40,34 +36,25 @@ def _is_listed(function: Function) -> bool:
 
 def _scores(function: Function, unit: Unit) -> Lanes:
     """The distinct scores of all rows; or if those are too many, of a sample and the tightest."""
-    found: list[set[Number]] = [set(), set()]
-    if _is_listed(function) and not isinstance(function, Circuit):
-        points = Points.of(function)
-        scores = points.scores(unit.weights, unit.bias)
-        return [
-            [Fraction(s, points.one) for s in np.unique(scores[points.y == y]).tolist()]
-            for y in (0, 1)
-        ]
-    random = Random(0)
-    rows = [
-        tuple(int(random.random() * (_SAMPLED - 1) < k) for _ in function.inputs)
-        for k in range(_SAMPLED)
-    ]
-    if isinstance(function, Circuit):
-        masks = [
-            sum(bit << k for k, bit in enumerate(column)) for column in zip(*rows, strict=True)
-        ]
-        true, false = simulate(function, masks, (1 << _SAMPLED) - 1)
-        labels = [1 if true >> k & 1 else 0 if false >> k & 1 else None for k in range(_SAMPLED)]
-    else:
-        labels = [function.value(x) for x in rows]  # type: ignore[union-attr]
-    labelled = list(zip(rows, labels, strict=True))
-    with suppress(Undecided), time_limit(_SEARCH_SECONDS):
-        labelled += [(row.x, row.y) for row in tightest(function, unit, _TIGHTEST)]  # type: ignore[misc]
-    for x, y in labelled:
-        if y is not None:
-            found[y].add(unit.score(x))
-    return [sorted(lane) for lane in found]
+    if isinstance(function, Circuit) or (isinstance(function, Table) and not _is_listed(function)):
+        rows = [*_sampled(function), *tightest_if_quick(function, unit, _TIGHTEST)]
+        return [sorted({unit.score(row.x) for row in rows if row.y == y}) for y in (0, 1)]
+    points = Points.of(function)
+    scores = points.scores(unit.weights, unit.bias)
+    distinct = (np.unique(scores[points.y == y]).tolist() for y in (0, 1))
+    return [[Fraction(score, points.one) for score in lane] for lane in distinct]
+
+
+def _sampled(function: Table | Circuit) -> list[LocatedRow]:
+    """Random rows, from those with no input on to those with all."""
+    shares = np.linspace(0, 1, _SAMPLED)[:, None]
+    on = np.random.default_rng(0).random((_SAMPLED, len(function.inputs))) < shares
+    rows = [tuple(row) for row in on.astype(int).tolist()]
+    if isinstance(function, Table):
+        return [LocatedRow(x, y) for x in rows if (y := function.value(x)) is not None]
+    masks = [int.from_bytes(column.tobytes()) for column in np.packbits(on[::-1].T, axis=1)]
+    true, false = simulate(function, masks, (1 << _SAMPLED) - 1)
+    return [LocatedRow(rows[k], true >> k & 1) for k in members(true | false)]
 
 
 def _draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str) -> Scale:

@@ -120,9 +120,12 @@ def constraints_report(function: Table | Sample, convention: Convention) -> str:
     blocks.append(say(f"A perceptron computes {function.name} exactly when it meets {demands}."))
     if listed:
         sums = (f"{score_text([*x, 1], [*weights, bias])} {signs[y]} 0" for x, y, _ in listed)
-        blocks.append(
-            rows.numbered(rows.with_column(rows.row_grid(function, listed), "r", "", sums))
-        )
+        if isinstance(function, Table) and len(weights) > rows.BIT_COLUMNS:
+            cells = [["".join(map(str, x)), str(y)] for x, y, _ in listed]
+            grid = Grid("l|c", cells, ["inputs", rows.output_name(function)])
+        else:
+            grid = rows.row_grid(function, listed)
+        blocks.append(rows.numbered(rows.with_column(grid, "r", "", sums)))
     legend = [
         [w, f"the weight of {name}"] for w, name in zip(weights, function.inputs, strict=True)
     ]

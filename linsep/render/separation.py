@@ -1,14 +1,11 @@
 """The proof that a unit computes the function: its rows, worked through by SymPy."""
 
 from collections import Counter
-from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from sympy import Integer, Mul
 
-from linsep.errors import Undecided
-from linsep.limits import time_limit
 from linsep.model.answers import Convention, LocatedRow, Unit
 from linsep.model.core_views import are_bits
 from linsep.model.functions import Circuit, Function, Row
@@ -19,12 +16,11 @@ from linsep.render.algebra import RELATIONS, exact, product, relation, total
 from linsep.render.blocks import Block, Math, Text, display, say
 from linsep.render.refutation import input_heads
 from linsep.render.reports import rows_text
-from linsep.solve.tightest import tightest
+from linsep.solve.tightest import tightest_if_quick
 
 ALL_ROWS = 16
 _TIGHTEST = 3  # of each class
 _WORKED_TERMS = 8
-_SEARCH_SECONDS = 20
 
 
 def unit_formula(unit: Unit, inputs: list[Any], convention: Convention) -> Any:
@@ -58,9 +54,7 @@ def separation(function: Function, convention: Convention, unit: Unit) -> list[B
         )
         worked = _worked(function, convention, unit, rows.every_row(function))
         return [*blocks, say("Here is every row, with its score:"), worked, say(closing)]
-    nearest = []
-    with suppress(Undecided), time_limit(_SEARCH_SECONDS):
-        nearest = tightest(function, unit, _TIGHTEST)
+    nearest = tightest_if_quick(function, unit, _TIGHTEST)
     nearest = list({unit.score(row.x): row for row in nearest}.values())
     by_eye = "The rows are too many to check by eye."
     if nearest:

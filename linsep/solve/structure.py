@@ -11,6 +11,7 @@ from linsep.solve.cores import four_rows
 from linsep.solve.grouping import Grouping
 
 _SAMPLED_ROWS = 128
+_PLAIN_ROWS = 0xFF
 _SAMPLED_BITS = 1 << 29  # over all inputs and gates
 
 
@@ -75,6 +76,9 @@ def sampled_reversal(circuit: Circuit, grouping: Grouping) -> Core | None:
     for i in (i for group in grouping.groups for i in group):
         a, b, c = (rng.getrandbits(width) for _ in range(3))
         sample[i] = a & (b & c | ~lean) | (b | c) & lean << width // 4
+    # The first rows have only the last few inputs on, since those give the most readable core.
+    for k, i in enumerate(sorted((i for group in grouping.groups for i in group), reverse=True)):
+        sample[i] = sample[i] & ~_PLAIN_ROWS | _PLAIN_ROWS & -2 << min(k, 8)
     block = (1 << width) - 1
     repeated = sum(1 << width * k for k in range(len(tried) + 1))
     masks = [rows * repeated for rows in sample]

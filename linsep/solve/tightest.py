@@ -2,12 +2,25 @@
 
 import numpy as np
 
+from linsep.errors import Undecided
+from linsep.limits import time_limit
 from linsep.model.answers import LocatedRow, Unit
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.lines import line_at, line_of
 from linsep.solve.grouping import Grouping
 from linsep.solve.points import Points
 from linsep.solve.table_rows import TableRows
+
+_ILLUSTRATION_SECONDS = 10
+
+
+def tightest_if_quick(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
+    """For illustrations, which can do without."""
+    try:
+        with time_limit(_ILLUSTRATION_SECONDS):
+            return tightest(function, unit, count)
+    except Undecided:
+        return []
 
 
 def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +10,8 @@ from itertools import compress
 from typing import Any
 
 from linsep.errors import InputError, quoted
+
+_PLAIN = re.compile(r"(?:[+-]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)\n)*+")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,11 @@ class Column:
     @cached_property
     def distinct(self) -> set[str]:
         return set(self.cells)
+
+    @cached_property
+    def plain_decimals(self) -> bool:
+        """One pass that spares a large column of ordinary numbers every closer look."""
+        return bool(_PLAIN.fullmatch("\n".join(self.cells) + "\n"))
 
     def only(self, kept: Sequence[bool], places: Places) -> Column:
         cells = self.cells[list(kept)] if self.is_array else list(compress(self.cells, kept))

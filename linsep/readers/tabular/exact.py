@@ -17,7 +17,6 @@ Scaled = tuple[tuple[int, ...], int]  # the numerators and their denominator
 
 # Decimals of up to so many digits survive a round trip through a float of this many bytes.
 _FAITHFUL_DIGITS = {2: 3, 4: 6, 8: 15}
-_SHORT = re.compile(r"(?:[+-]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)\n)*+")
 _MODEST = re.compile(r"(?:[+-]?[0-9]{1,99}+\.?+[0-9]{0,99}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 
@@ -51,14 +50,10 @@ def _short_decimals(values: Any) -> Scaled | None:
     return None
 
 
-def plain_decimals(cells: Sequence[str]) -> bool:
-    return bool(_SHORT.fullmatch("\n".join(cells) + "\n"))
-
-
 def from_text(column: Column) -> Scaled:
     cells = column.cells
-    if max(map(len, cells)) <= _FAITHFUL_DIGITS[8] and plain_decimals(cells):
-        found = _short_decimals(np.array(list(map(float, cells))))
+    if max(map(len, cells)) <= _FAITHFUL_DIGITS[8] and column.plain_decimals:
+        found = _short_decimals(np.fromiter(map(float, cells), float, len(cells)))
         if found:
             return found
     return _ratios(cells, column)

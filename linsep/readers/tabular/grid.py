@@ -10,8 +10,9 @@ from linsep.errors import InputError
 from linsep.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 _SAMPLE = 200  # lines that decide how the file is cut
-_RULE = re.compile(r"(?=.*(~~~|===|───|[-:]-[-:]))[-~=─━┼╋┌┐└┘├┤┬┴+:|\s]+")
+_RULE = re.compile(r"(?=[-~=─━┼╋┌┐└┘├┤┬┴+:|\s]++\Z).*(~~~|===|───|[-:]-[-:]).*")
 _COMMENT = re.compile(r"\s*#(#|\s|$)")
+_HASH_HEADER = re.compile(r"\s*#\s*[,;|\t]")
 BUS = re.compile(r"(.+)\[([0-9]{1,4})(?:\.\.|:)([0-9]{1,4})\]")
 _BITS = r"[-01xtf?]+"
 _BIT_ROW = re.compile(rf"\s*{_BITS}([\s,]+{_BITS})*\s*\|[\s,|\-01xtf?]+", re.IGNORECASE)
@@ -40,7 +41,8 @@ def within_limits(rows: Iterable[GridRow], source: str) -> list[GridRow]:
         if any(row.cells):
             kept.append(row)
             cells += len(row.cells)
-            check_size(len(kept) - 1, len(row.cells), cells, source)
+            if cells > MAX_CELLS or len(kept) > MAX_ROWS or len(row.cells) > MAX_COLUMNS:
+                check_size(len(kept) - 1, len(row.cells), cells, source)
     return kept
 
 
@@ -57,7 +59,7 @@ def check_size(rows: int, columns: int, cells: int, source: str) -> None:
 def cut(text: str, source: str) -> Grid:
     check_size(text.count("\n") // 2, 0, 0, source)
     lines = text.replace("│", "|").split("\n")
-    first = next((k for k, line in enumerate(lines) if re.match(r"\s*#\s*[,;|\t]", line)), None)
+    first = next((k for k, line in enumerate(lines) if _HASH_HEADER.match(line)), None)
     # A header may call its first column #.
     lines = ["" if k != first and _is_ornament(line) else line for k, line in enumerate(lines)]
     sample = [line for line in lines[: 10 * _SAMPLE] if line.strip()][:_SAMPLE]

@@ -38,7 +38,7 @@ def missing_rows(column: Column, dont_care: frozenset[str] = frozenset()) -> lis
     if column.is_array:
         found: list[int] = np.isnan(column.cells).nonzero()[0].tolist()
         return found
-    if exact.plain_decimals(column.cells):
+    if column.plain_decimals:
         return []
     gaps = MISSING_NUMBER if any(map(is_number, column.distinct)) else MISSING
     missing = {cell for cell in column.distinct if cell.casefold() in gaps - dont_care}
@@ -48,7 +48,7 @@ def missing_rows(column: Column, dont_care: frozenset[str] = frozenset()) -> lis
 def read_values(column: Column) -> Values:
     if column.is_array:
         return Values(*exact.from_array(column.cells, column))
-    if exact.plain_decimals(column.cells):
+    if column.plain_decimals:
         return Values(*exact.from_text(column))
     cells = column.distinct
     numbers = set(filter(is_number, cells))
