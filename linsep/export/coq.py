@@ -1,6 +1,7 @@
 """Coq, with its standard library."""
 
-from linsep.export.statement import Listed, Statement, blocks, filled, literal_writer, pieces
+from linsep.export.statement import Listed, Statement
+from linsep.export.syntax import blocks, filled, gate_calls, integer_list, literal_writer, row_lists
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import Circuit, Table
 from linsep.model.numbers import number_text
@@ -13,6 +14,9 @@ _GATES = """Definition all_of (xs : list bool) : bool := forallb (fun on => on) 
 Definition odd (xs : list bool) : bool := fold_right xorb false xs.
 Definition at_least (quota : Z) (votes : list (Z * bool)) : bool :=
   quota <=? fold_right (fun vote sum => fst vote * Z.b2z (snd vote) + sum) 0 votes.
+"""
+_CORE = """(* The core: multipliers, with the places of their rows. *)
+Definition core := [{}].
 """
 _DIGITS = """(* The inputs of row k: its n binary digits, the most significant first. *)
 Definition digits (n : nat) (k : Z) := rev (map (fun i => Z.testbit k (Z.of_nat i)) (seq 0 n)).
@@ -28,10 +32,6 @@ def as_coq(statement: Statement) -> str:
     return "\n".join([heading, *body, f"Print Assumptions {name}.\n"])
 
 
-def _integers(values: tuple[int, ...]) -> str:
-    return f"[{'; '.join(map(number_text, values))}]"
-
-
 def _function(statement: Statement) -> str:
     form = statement.form
     if isinstance(form, Listed):
@@ -45,13 +45,12 @@ def _function(statement: Statement) -> str:
 
 def _rows(listed: Listed) -> str:
     kind = "list (list Z * bool)"
-    parts = pieces([f"({_integers(x)}, {'true' if y else 'false'})" for x, y in listed.rows])
-    lists = ["[\n  " + ";\n  ".join(part) + "]" for part in parts] or ["[]"]
+    lists = row_lists(listed, ";")
     comment = "(* The function: each row that it defines, with its output. *)\n"
     if len(lists) == 1:
         return f"{comment}Definition rows : {kind} := {lists[0]}.\n"
     named = [f"Definition part{k} : {kind} := {text}.\n" for k, text in enumerate(lists)]
-    names = filled((f"part{k}" for k in range(len(lists))), ";", "  ")
+    names = filled((f"part{k}" for k in range(len(lists))), ";")
     return "".join([*named, f"\n{comment}Definition rows : {kind} := concat [\n  {names}].\n"])
 
 
@@ -77,41 +76,27 @@ def _tree(table: Table) -> str:
 
 
 def _gates(circuit: Circuit) -> str:
-    write = literal_writer(circuit, "false", "x {}", "g{}", "negb ({})")
+    write = literal_writer(circuit, "x {}", "g{}", "negb ({})")
     lines = [_GATES, "(* The output on a row, if it has one. x i is input i, counted from 1. *)"]
     lines.append("Definition f (inputs : list bool) : option bool :=")
     lines.append("  let x i := nth (Z.to_nat (i - 1)) inputs false in")
-    for number, gate in enumerate(circuit.gates, 1):
-        operands = [write(literal) for literal in gate.operands]
-        call = {"and": "all_of", "xor": "odd", "atleast": f"at_least {number_text(gate.quota)}"}[
-            gate.kind
-        ]
-        if gate.kind == "atleast":
-            operands = [
-                f"({number_text(w)}, {on})" for w, on in zip(gate.weights, operands, strict=True)
-            ]
-        lines.append(f"  let g{number} := {call} [{filled(operands, ';', '    ')}] in")
+    calls = gate_calls(circuit, write, ";")
+    lines += (f"  let g{number} := {call} in" for number, call in enumerate(calls, 1))
     return "\n".join(
         [*lines, f"  if {write(circuit.care)} then Some ({write(circuit.output)}) else None.\n"]
     )
 
 
 def _claim(statement: Statement, weights: str, bias: str, scope: str) -> str:
-    form, fires = statement.form, _FIRES[statement.convention == "gt"]
-    if isinstance(form, Listed):
-        bias += f" * {number_text(form.scale)}" * (form.scale != 1)
-        return (
-            f"forall x y, In (x, y) rows ->\n    (y = true <-> (0 {fires} dot {weights} x + "
-            f"{bias}){scope})"
-        )
-    return (
-        f"forall x y, length x = {statement.n}%nat -> f x = Some y ->\n"
-        f"    (y = true <-> (0 {fires} dot {weights} (map Z.b2z x) + {bias}){scope})"
-    )
+    rows, x = f"length x = {statement.n}%nat -> f x = Some y", "(map Z.b2z x)"
+    if isinstance(statement.form, Listed):
+        rows, x = "In (x, y) rows", "x"
+    fires = f"0 {_FIRES[statement.convention == 'gt']} dot {weights} {x} + {statement.scaled(bias)}"
+    return f"forall x y, {rows} ->\n    (y = true <-> ({fires}){scope})"
 
 
 def _separable(statement: Statement, unit: Unit) -> list[str]:
-    claim = _claim(statement, _integers(unit.weights), f"({number_text(unit.bias)})", "")
+    claim = _claim(statement, integer_list(unit.weights, ";"), f"({number_text(unit.bias)})", "")
     lemma = "every_row" if isinstance(statement.form, Listed) else "every_input"
     theorem = f"""Theorem separable :
   {claim}.
@@ -122,25 +107,15 @@ Proof. apply {lemma}. vm_cast_no_check (eq_refl true). Qed. (* Qed runs the chec
 
 def _refuted(statement: Statement, core: Core) -> list[str]:
     form, n = statement.form, statement.n
-    keys = filled(
-        (
-            f"({number_text(m)}%positive, {k:#x})"
-            if k > 9999
-            else f"({number_text(m)}%positive, {k})"
-            for m, k in statement.core_keys(core)
-        ),
-        ";",
-        "  ",
+    keys = (
+        f"({number_text(m)}%positive, {k:{'#x' if k >> 16 else 'd'}})"
+        for m, k in statement.core_keys(core)
     )
-    certificate = (
-        "(* The core: multipliers, with the places of their rows. *)\nDefinition core := "
-        f"[{keys}].\n"
-    )
+    certificate, bias = _CORE.format(filled(keys, ";")), statement.scaled("b")
     if isinstance(form, Listed):
-        bias = "b" + f" * {number_text(form.scale)}" * (form.scale != 1)
         row, step = "nth_error rows (Z.to_nat k)", "exact (h x y (nth_error_In _ _ found))."
     else:
-        bias, certificate = "b", f"{_DIGITS}\n{certificate}"
+        certificate = f"{_DIGITS}\n{certificate}"
         row = f"option_map (pair (map Z.b2z (digits {n} k))) (f (digits {n} k))"
         step = f"""assert (size : length (digits {n} k) = {n}%nat)
       by (unfold digits; now rewrite rev_length, map_length, seq_length).

@@ -2,7 +2,8 @@
 
 from typing import cast
 
-from linsep.export.statement import Listed, Statement, blocks, filled, literal_writer, pieces
+from linsep.export.statement import Listed, Statement
+from linsep.export.syntax import blocks, filled, gate_calls, integer_list, literal_writer, row_lists
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import Circuit, Table
 from linsep.model.numbers import number_text
@@ -27,9 +28,15 @@ local macro:75 (priority := high) "-" n:num : term => `(Int.negOfNat $n)
 _JOIN = """/-- Joins blocks of `size` rows, first rows first (one huge literal is slow to read). -/
 def join (size : Nat) (blocks : List Nat) : Nat := blocks.foldr (fun t r => r <<< size ||| t) 0
 """
-_GATES = """def allOf (xs : List Bool) : Bool := xs.all id
+_OUTPUT = """/-- The output on row `k`, if it has one. -/
+def f (k : Nat) : Option Bool := {}
+"""
+_CORE = """/-- The core: multipliers, with the places of their rows. -/
+def core : List (Int × Nat) := [{}]
+"""
+_GATES = """def all_of (xs : List Bool) : Bool := xs.all id
 def odd (xs : List Bool) : Bool := xs.foldr xor false
-def atLeast (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
+def at_least (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
   quota.ble (votes.foldr (fun (weight, on) sum => cond on weight 0 + sum) 0)
 """
 
@@ -43,20 +50,15 @@ def as_lean(statement: Statement) -> str:
     return "\n".join([heading + limits, *body, f"#print axioms {name}\n"])
 
 
-def _integers(values: tuple[int, ...]) -> str:
-    return f"[{', '.join(map(number_text, values))}]"
-
-
 def _rows(listed: Listed) -> str:
     kind = "List (List Int × Bool)"
-    parts = pieces([f"({_integers(x)}, {'true' if y else 'false'})" for x, y in listed.rows])
-    lists = ["[\n  " + ",\n  ".join(part) + "]" for part in parts] or ["[]"]
+    lists = row_lists(listed, ",")
     comment = "/-- The function: each row that it defines, with its output. -/\n"
     notation = _NEGATIVES * any(min(x, default=0) < 0 for x, _ in listed.rows)
     if len(lists) == 1:
         return f"{notation}{comment}def rows : {kind} := {lists[0]}\n"
     named = [f"noncomputable def part{k} : {kind} := {text}\n" for k, text in enumerate(lists)]
-    names = filled((f"part{k}" for k in range(len(lists))), ",", "  ")
+    names = filled((f"part{k}" for k in range(len(lists))), ",")
     return "".join(
         [
             notation,
@@ -74,43 +76,30 @@ def _masks(table: Table) -> str:
         return f"join {1 << min(n, _BLOCK_INPUTS)} [\n  {listed}]"
 
     defined = f"1 <<< {1 << n} - 1" if table.complete else joined(table.true | table.false)
-    return (
-        f"{_JOIN}\n/-- Bit `k` is the output on row `k`. -/\ndef table : Nat := "
-        f"{joined(table.true)}\n\n"
-        f"/-- Bit `k` is 0 where row `k` is a don't-care. -/\ndef defined : Nat := {defined}\n"
-    )
+    return f"""{_JOIN}
+/-- Bit `k` is the output on row `k`. -/
+def table : Nat := {joined(table.true)}
+
+/-- Bit `k` is 0 where row `k` is a don't-care. -/
+def defined : Nat := {defined}
+"""
 
 
 def _gates(circuit: Circuit) -> str:
-    write = literal_writer(circuit, "false", "x k {}", "g{} k", "!{}")
+    write = literal_writer(circuit, "x k {}", "g{} k", "!{}")
     lines = [_GATES, "/-- Input `i` of row `k`, counted from 1. -/"]
     lines.append(f"def x (k i : Nat) : Bool := k.testBit ({len(circuit.inputs)} - i)\n")
-    for number, gate in enumerate(circuit.gates, 1):
-        operands = [write(literal) for literal in gate.operands]
-        call = {"and": "allOf", "xor": "odd", "atleast": f"atLeast {number_text(gate.quota)}"}[
-            gate.kind
-        ]
-        if gate.kind == "atleast":
-            operands = [
-                f"({number_text(w)}, {on})" for w, on in zip(gate.weights, operands, strict=True)
-            ]
-        lines.append(f"def g{number} (k : Nat) : Bool := {call} [{filled(operands, ',', '  ')}]")
+    calls = gate_calls(circuit, write, ",")
+    lines += (f"def g{number} (k : Nat) : Bool := {call}" for number, call in enumerate(calls, 1))
     output = f"cond ({write(circuit.care)}) (some ({write(circuit.output)})) none"
-    return "\n".join(
-        [
-            *lines,
-            "\n/-- The output on row `k`, if it has one. -/\ndef f (k : Nat) : Option Bool := "
-            f"{output}\n",
-        ]
-    )
+    return "\n".join([*lines, "", _OUTPUT.format(output)])
 
 
 def _separable(statement: Statement, unit: Unit) -> list[str]:
     form, strict = statement.form, statement.convention == "gt"
-    fires, weights = _FIRES[strict], _integers(unit.weights)
-    bias = f"({number_text(unit.bias)})"
+    fires, weights = _FIRES[strict], integer_list(unit.weights, ",")
+    bias = statement.scaled(f"({number_text(unit.bias)})")
     if isinstance(form, Listed):
-        bias += f" * {number_text(form.scale)}" * (form.scale != 1)
         claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot {weights} r.1 + {bias})"
         return [
             _INT_DOT,
@@ -128,28 +117,21 @@ def _separable(statement: Statement, unit: Unit) -> list[str]:
 
 def _refuted(statement: Statement, core: Core) -> list[str]:
     form, fires, n = statement.form, _FIRES[statement.convention == "gt"], statement.n
-    keys = filled(
-        (f"({number_text(m)}, {number_text(k)})" for m, k in statement.core_keys(core)), ",", "  "
+    keys = (
+        f"({number_text(m)}, {k:{'#x' if k >> 16 else 'd'}})" for m, k in statement.core_keys(core)
     )
-    certificate = (
-        "/-- The core: multipliers, with the places of their rows. -/\ndef core : List (Int × "
-        f"Nat) := [{keys}]\n"
-    )
+    certificate, bias = _CORE.format(filled(keys, ",")), statement.scaled("b")
     if isinstance(form, Listed):
-        bias = "b" + f" * {number_text(form.scale)}" * (form.scale != 1)
         function = _rows(form)
         claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot w r.1 + {bias})"
         row, step = "rows[·]?", "_ x y found => h (x, y) (List.mem_of_getElem? found)"
     else:
-        bias = "b"
-        lookup = (
-            "def f (k : Nat) : Option Bool := cond (defined.testBit k) (some (table.testBit k)) "
-            "none\n"
-        )
+        lookup = _OUTPUT.format("cond (defined.testBit k) (some (table.testBit k)) none")
         function = f"""/-- The inputs of row `k`: its binary digits, the most significant first. -/
 def inputs (k : Nat) : List Int := (List.range {n}).map fun i => cond (k.testBit ({n - 1} - i)) 1 0
 
-{_gates(form) if isinstance(form, Circuit) else _masks(form) + chr(10) + lookup}"""
+"""
+        function += _gates(form) if isinstance(form, Circuit) else f"{_masks(form)}\n{lookup}"
         claim = f"∀ k < 1 <<< {n}, ∀ y, f k = some y → (y = true ↔ 0 {fires} dot w (inputs k) + b)"
         row = f"fun k => if k < 1 <<< {n} then (f k).map (inputs k, ·) else none"
         step = """k x y found => by

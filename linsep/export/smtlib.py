@@ -1,6 +1,7 @@
 """SMT-LIB. Either way the expected answer is `unsat`: no unit exists, or no row is wrong."""
 
-from linsep.export.statement import Listed, Statement, filled, literal_writer
+from linsep.export.statement import Listed, Statement
+from linsep.export.syntax import filled, literal_writer
 from linsep.model import bits
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import Circuit, Table
@@ -79,7 +80,7 @@ def _assertions(core: Core) -> list[str]:
 
 
 def _gates(circuit: Circuit) -> tuple[str, str]:
-    write, bindings = literal_writer(circuit, "false", "x{}", "g{}", "(not {})"), []
+    write, bindings = literal_writer(circuit, "x{}", "g{}", "(not {})"), []
     for number, gate in enumerate(circuit.gates, 1):
         operands = [write(literal) for literal in gate.operands]
         value = _call(gate.kind, operands, "true" if gate.kind == "and" else "false")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from math import lcm
@@ -15,6 +14,7 @@ from linsep.model import bits
 from linsep.model.answers import Convention, Core, Unit
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.names import ranges
+from linsep.model.numbers import number_text
 
 MAX_TABLE_INPUTS = 20
 MAX_CELLS = 125_000
@@ -22,7 +22,7 @@ MAX_WIRES = 50_000
 MAX_CIRCUIT_INPUTS = 2_000
 _ALWAYS_LISTED = 64  # rows
 _LISTED_WHEN_SPARSE = 1_024
-_SAFE = set(" _.,:;[]+=")
+_SAFE = set(" _.,:;[]+=-")
 
 
 class Listed(NamedTuple):
@@ -42,6 +42,11 @@ class Statement:
     @property
     def n(self) -> int:
         return len(self.function.inputs)
+
+    def scaled(self, bias: str) -> str:
+        """The bias in the scale of the listed values."""
+        scale = self.form.scale if isinstance(self.form, Listed) else 1
+        return bias if scale == 1 else f"{bias} * {number_text(scale)}"
 
     def core_keys(self, core: Core) -> list[tuple[int, int]]:
         """Each multiplier, with its row's place in the list or else its row number."""
@@ -115,42 +120,5 @@ def _scaled(x: Row, scale: int) -> tuple[int, ...]:
 
 def _plain(text: str) -> str:
     """No character is left that could open or close a comment or a string in any prover."""
-    kept = (c if c.isalnum() or c in _SAFE or c == "-" else f"<U+{ord(c):04X}>" for c in text)
+    kept = (c if c.isalnum() or c in _SAFE else f"<U+{ord(c):04X}>" for c in text)
     return "".join(kept)
-
-
-def filled(items: Iterable[str], separator: str, indent: str) -> str:
-    """The items in lines of moderate length."""
-    lines = [""]
-    for item in items:
-        if lines[-1] and len(lines[-1]) + len(item) > 88:
-            lines.append("")
-        lines[-1] += f"{item}{separator} "
-    return f"\n{indent}".join(line.rstrip() for line in lines).removesuffix(separator)
-
-
-def blocks(mask: int, n: int, inputs: int) -> list[int]:
-    """The table cut into blocks of so many inputs, first rows first."""
-    if n <= inputs:
-        return [mask]
-    packed, size = mask.to_bytes(1 << n - 3, "little"), 1 << inputs - 3
-    return [int.from_bytes(packed[k : k + size], "little") for k in range(0, len(packed), size)]
-
-
-def literal_writer(
-    circuit: Circuit, false: str, x: str, gate: str, negation: str
-) -> Callable[[int], str]:
-    """From patterns with {} for the number of an input or a gate, counted from 1."""
-    n = len(circuit.inputs)
-
-    def write(literal: int) -> str:
-        node = literal >> 1
-        text = false if not node else x.format(node) if node <= n else gate.format(node - n)
-        return negation.format(text) if literal & 1 else text
-
-    return write
-
-
-def pieces(rows: Sequence[str], size: int = 50) -> list[Sequence[str]]:
-    """Provers read long lists slowly, so those are defined in parts."""
-    return [rows[k : k + size] for k in range(0, len(rows), size)]

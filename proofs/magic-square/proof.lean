@@ -92,26 +92,26 @@ theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
 /-- The inputs of row `k`: its binary digits, the most significant first. -/
 def inputs (k : Nat) : List Int := (List.range 9).map fun i => cond (k.testBit (8 - i)) 1 0
 
-def allOf (xs : List Bool) : Bool := xs.all id
+def all_of (xs : List Bool) : Bool := xs.all id
 def odd (xs : List Bool) : Bool := xs.foldr xor false
-def atLeast (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
+def at_least (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
   quota.ble (votes.foldr (fun (weight, on) sum => cond on weight 0 + sum) 0)
 
 /-- Input `i` of row `k`, counted from 1. -/
 def x (k i : Nat) : Bool := k.testBit (9 - i)
 
-def g1 (k : Nat) : Bool := atLeast 4 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
-  (1, x k 8), (1, x k 9)]
-def g2 (k : Nat) : Bool := atLeast 3 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
-  (1, x k 8), (1, x k 9)]
-def g3 (k : Nat) : Bool := atLeast 16 [(1, x k 1), (2, x k 2), (3, x k 3), (4, x k 4), (5, x k 5), (6, x k 6), (7, x k 7),
-  (8, x k 8), (9, x k 9)]
-def g4 (k : Nat) : Bool := allOf [g2 k, g3 k]
-def g5 (k : Nat) : Bool := allOf [x k 4, x k 9, x k 2]
-def g6 (k : Nat) : Bool := allOf [x k 3, x k 5, x k 7]
-def g7 (k : Nat) : Bool := allOf [x k 8, x k 1, x k 6]
-def g8 (k : Nat) : Bool := allOf [!g5 k, !g6 k, !g7 k]
-def g9 (k : Nat) : Bool := allOf [!g1 k, !g4 k, g8 k]
+def g1 (k : Nat) : Bool := at_least 4 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
+    (1, x k 8), (1, x k 9)]
+def g2 (k : Nat) : Bool := at_least 3 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
+    (1, x k 8), (1, x k 9)]
+def g3 (k : Nat) : Bool := at_least 16 [(1, x k 1), (2, x k 2), (3, x k 3), (4, x k 4), (5, x k 5), (6, x k 6), (7, x k 7),
+    (8, x k 8), (9, x k 9)]
+def g4 (k : Nat) : Bool := all_of [g2 k, g3 k]
+def g5 (k : Nat) : Bool := all_of [x k 4, x k 9, x k 2]
+def g6 (k : Nat) : Bool := all_of [x k 3, x k 5, x k 7]
+def g7 (k : Nat) : Bool := all_of [x k 8, x k 1, x k 6]
+def g8 (k : Nat) : Bool := all_of [!g5 k, !g6 k, !g7 k]
+def g9 (k : Nat) : Bool := all_of [!g1 k, !g4 k, g8 k]
 
 /-- The output on row `k`, if it has one. -/
 def f (k : Nat) : Option Bool := cond (!false) (some (!g9 k)) none
