@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -26,6 +27,18 @@ def test_the_gallery_is_current():
 def test_stored_certificates_open(entry):
     (stored,) = linsep.load(ROOT / "proofs" / entry.folder / "certificate.json")
     assert stored.function == entry.answer().function
+
+
+def test_answers_stored_in_format_1_open_whole():
+    """The files in tests/stored are never regenerated."""
+    path = ROOT / "tests/stored/answers-1.jsonl"
+    assert [answer.to_json() for answer in linsep.load(path)] == path.read_text().splitlines()
+
+
+def test_a_census_stored_in_format_1_resumes(tmp_path):
+    folder, told = shutil.copytree(ROOT / "tests/stored/census-1", tmp_path / "census"), []
+    result = linsep.census(6, resume=folder, progress=lambda done, total: told.append(done))
+    assert (told, result.functions) == ([3, 4], 15_028_134)
 
 
 @pytest.mark.parametrize(

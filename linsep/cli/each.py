@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from linsep.api.bulk import CHUNK, chunks
 from linsep.api.deciding import Checking
@@ -71,8 +71,7 @@ class Each(NamedTuple):
         verdicts: Counter[str] = Counter()
         statuses: set[int] = set()
         awaited = not Path(path).is_file()  # a script may wait for each answer before it writes on
-        bar: Any = terminal.progress_bar(None, "functions")
-        with bar:
+        with terminal.progress_bar("functions", beside_output=True) as bar:
             for entries in in_order(
                 self.answer_chunk, chunks(_lines(path), CHUNK if jobs > 1 else 1), jobs
             ):

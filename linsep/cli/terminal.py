@@ -3,7 +3,6 @@
 import codecs
 import sys
 import unicodedata
-from collections.abc import Iterable
 from io import TextIOWrapper
 from typing import Any
 
@@ -39,8 +38,10 @@ def complain(message: object, word: str = "Error") -> None:
     print(*lines, sep="\n", file=sys.stderr, flush=True)
 
 
-def progress_bar(items: Iterable[Any] | None, unit: str) -> Any:
+def progress_bar(unit: str, *, beside_output: bool = False) -> Any:
     """It shows only on a terminal, and only once the work has taken a while."""
     from tqdm import tqdm
 
-    return tqdm(items, unit=f" {unit}", disable=None, delay=0.5, leave=False)
+    # Lines that scroll on the same terminal show the progress, and a bar would cut through them.
+    hidden = not sys.stderr.isatty() or (beside_output and sys.stdout.isatty())
+    return tqdm(unit=f" {unit}", disable=hidden, delay=0.2, leave=False)

@@ -15,6 +15,7 @@ from linsep.model.answers import (
     Polynomial,
     Run,
     Split,
+    Step,
     Term,
     Unit,
     WeightBound,
@@ -122,4 +123,11 @@ def training(document: Json) -> Run:
         _integers(run["errors"]),
         natural(run["period"]),
         None if run["novikoff"] is None else natural(run["novikoff"]),
+        steps=tuple(map(_step, run["trace"])),
     )
+
+
+def _step(step: Json) -> Step:
+    epoch, y, output = _integers([step["epoch"], step["y"], step["output"]])
+    score, bias = number(step["score"]), number(step["bias"])
+    return Step(epoch, _row(step["x"]), y, score, output, _row(step["weights"]), bias)

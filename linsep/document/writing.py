@@ -191,5 +191,6 @@ def training(function: Function, convention: Convention, decision: Decision, run
             "errors": run.errors,
             "period": run.period,
             "novikoff": run.novikoff,
+            "trace": [step._asdict() for step in run.steps],
         },
     }

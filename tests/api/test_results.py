@@ -20,7 +20,7 @@ MAKERS = [
     lambda: linsep.degree("parity:3"),
     lambda: linsep.closest("parity:4"),
     lambda: linsep.train("xor", rate="1/3"),
-    lambda: linsep.train("and", rate=0.1),
+    lambda: linsep.train("and", rate=0.1, trace=True),
     lambda: linsep.train("and", epochs=1),
 ]
 

@@ -21,6 +21,8 @@ SAME_TABLE = {
     "pandas.csv": ",a,b,f\n0,0.0,0.0,False\n1,0.0,1.0,False\n2,1.0,0.0,True\n3,1.0,1.0,False\n",
     "excel.csv": '\ufeffsep=;\n"a";"b";"f"\n0;0;0\n0;1;0\n1;0;1\n1;1;0\n',
     "unicode.txt": "a\tb\tf\r\n0\t0\t0\r\n0\t1\t0\r\n1\t0\t1\r\n1\t1\t0\r\n".encode("utf-16"),
+    "packed.txt": "ab f\n00 0\n01 0\n10 1\n11 0\n",
+    "arrows.txt": "0- -> 0\n10 -> 1\n11 -> 0\n",
     "cubes.txt": "a b | f\n0 - | 0\n1 0 | 1\n1 1 | 0\n",
 }
 
@@ -58,6 +60,20 @@ def test_decimal_commas_are_exact_and_a_core_names_its_lines(write):
         (4, Fraction(1, 5)),
         (5, Fraction(3, 10)),
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "inputs", "separable"),
+    [
+        ("x,y\n1,a\n1,b\n", ("x",), False),
+        ("X,Y\n0.5,a\n1.5,b\n", ("X",), True),
+        ("x,y,f\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n", ("x", "y"), False),
+        ("x,0,1\n0,1,0\n1,1,0\n", ("x1", "x2"), True),
+    ],
+)
+def test_x_is_a_name_in_a_header_and_both_values_in_a_row(write, content, inputs, separable):
+    result = linsep.check(write("a.csv", content))
+    assert (result.inputs, result.separable) == (inputs, separable)
 
 
 def test_missing_rows_and_marked_outputs_are_dont_cares(write):
@@ -103,6 +119,8 @@ def test_the_only_input_and_anything_in_x_is_never_set_aside(write):
         ("u,u,f\n1.5,2,0\n2,2,1\n", ["'u'"]),
         ("u,v,f\n", ["a.csv"]),
         ("", ["a.csv is empty"]),
+        ("a,0,0,1,1\nb,0,1,0,1\nf,0,1,1,0\n", ["on its side"]),
+        ("00,00\n01,01\n10,01\n11,10\n", ["--inputs 1,2 "]),
         ("u,v,f\n1.5,,0\n2.5,,1\n", ["a.csv:2", "--ignore v"]),
         ("u,f,note\n1.5,0,ok\n2.5,1,ok\n3.5,0,ok\n", ["--ignore note", "--label"]),
         ("u,f,id\n1.5,0,1\n2.5,1,2\n3.5,0,3\n4.5,0,4\n", ["--ignore id", "--label"]),

@@ -34,7 +34,7 @@ def command(
       linsep census 6 --list classes.jsonl
       linsep census 8 --resume checkpoints
     """
-    with terminal.progress_bar(None, "shards") as bar:
+    with terminal.progress_bar("shards") as bar:
 
         def progress(done: int, total: int) -> None:
             bar.total = total

@@ -55,6 +55,7 @@ def assign(layout: Layout, options: ReadOptions) -> tuple[list[Column], list[Col
             raise InputError(f"{source}: {column.title} is given two roles. Name it in one option.")
     used = [column for column in columns if column not in ignored]
     marked = layout.first_output
+    _refuse_sideways(layout, options)
     if options.inputs is not None:
         inputs = named
         labels = labels or _outputs_among([c for c in used if c not in named], named, layout)
@@ -71,6 +72,20 @@ def assign(layout: Layout, options: ReadOptions) -> tuple[list[Column], list[Col
     if not inputs or not labels:
         raise InputError(f"{source}: no column is left for the {'output' if inputs else 'inputs'}.")
     return inputs, labels
+
+
+def _refuse_sideways(layout: Layout, options: ReadOptions) -> None:
+    """A truth table with a line for each input, and its name in front."""
+    names, *rows = layout.columns
+    lines = len(names.cells)
+    if layout.has_header or lines < 3 or len(rows) != 1 << min(lines - 1, 20) or options.ignore:
+        return
+    complete = len({tuple(row.cells[:-1]) for row in rows}) == len(rows)
+    if complete and _is_id(names, False) and all(is_truth_column(r, DONT_CARE) for r in rows):
+        raise InputError(
+            f"{names.places.source}: this looks like a truth table on its side. Transpose it; or "
+            "if each line is a row, leave the names out with --ignore 1."
+        )
 
 
 def _default_label(used: list[Column], layout: Layout, options: ReadOptions) -> list[Column]:

@@ -1,0 +1,56 @@
+"""Columns whose cells hold several bits each."""
+
+import re
+from dataclasses import replace
+
+from linsep.limits import MAX_INPUTS
+from linsep.readers.tabular.columns import Column
+from linsep.readers.tabular.grid import BUS, check_size
+
+_BITS = re.compile(r"[-01xX?]+")
+
+
+def packs_bits(columns: list[Column]) -> bool:
+    """Whether this is a truth table typed like `01 1`. No number has a leading zero."""
+    if not all(_BITS.fullmatch(column.cells[0]) for column in columns):
+        return False
+    cells = set().union(*(column.distinct for column in columns))
+    even = all(len(set(map(len, column.distinct))) == 1 for column in columns)
+    return even and all(map(_BITS.fullmatch, cells)) and any(c[0] == "0" and c[1:] for c in cells)
+
+
+def as_bits(column: Column, *, packed: bool) -> list[Column]:
+    """One column for each bit, where the header or the whole table says that cells hold several."""
+    if BUS.fullmatch(column.header) or not packed or (width := len(column.cells[0])) == 1:
+        return _bus(column)
+    check_size(0, width, width * len(column.cells), column.places.source)
+    names = list(column.header)
+    if not len(set(names)) == len(names) == width or not column.header.isalpha():
+        names = [column.header and f"{column.header}[{k}]" for k in reversed(range(width))]
+    parts = zip(names, zip(*column.cells, strict=True), strict=True)
+    return [replace(column, header=name, cells=cells) for name, cells in parts]
+
+
+def _bus(column: Column) -> list[Column]:
+    """A column headed `op[2..0]` as one column for each bit, the high one first."""
+    bus = BUS.fullmatch(column.header)
+    if not bus or not any(
+        re.fullmatch(r"[-01xX?]+|[0-9a-fA-F]+", cell) for cell in column.distinct
+    ):
+        return [column]
+    first, last = int(bus[2]), int(bus[3])
+    numbers = range(first, last - 1, -1) if first >= last else range(first, last + 1)
+    width = len(numbers)
+    check_size(0, min(width, MAX_INPUTS), width * len(column.cells), column.places.source)
+    spelled = {}
+    for cell in column.distinct:
+        if re.fullmatch(f"[-01xX?]{{{width}}}|[-xX?]", cell):
+            spelled[cell] = cell * (width // len(cell))
+        elif (
+            re.fullmatch(f"[0-9a-fA-F]{{{(width + 3) // 4}}}", cell) and not int(cell, 16) >> width
+        ):
+            spelled[cell] = f"{int(cell, 16):0{width}b}"
+    if bad := column.distinct - spelled.keys():
+        raise column.fault_at(bad, f"is not a value of {width} bits.")
+    parts = zip(numbers, zip(*map(spelled.get, column.cells), strict=True), strict=True)
+    return [replace(column, header=f"{bus[1]}[{k}]", cells=cells) for k, cells in parts]

@@ -1,0 +1,95 @@
+"""Telling a header from a first row of data."""
+
+import re
+from collections.abc import Iterator
+
+from linsep.errors import quoted
+from linsep.readers.tabular.cells import DONT_CARE, MISSING, is_number, truth_values
+from linsep.readers.tabular.grid import Grid, GridRow, filled_width
+
+
+def is_plain_header(row: GridRow, below: list[GridRow], width: int) -> bool:
+    if filled_width(row.cells) != width or not below:
+        return False
+    votes = list(_votes(row, below))
+    return "data" not in votes and votes.count("name") > 1
+
+
+def _votes(row: GridRow, below: list[GridRow]) -> Iterator[str]:
+    """For each column, whether its first cell looks like a `name`, a `rare` word, or `data`."""
+    for j, cell in enumerate(row.cells):
+        rest = [other.cells[j] for other in below if j < len(other.cells)]
+        rest = [other for other in rest if other.casefold() not in MISSING | DONT_CARE]
+        folded = cell.casefold()
+        if folded in MISSING | DONT_CARE:
+            yield ""
+        elif not rest or 2 * sum(map(is_number, rest)) > len(rest):
+            # A number with a typo in it must not turn its row into a header.
+            yield (
+                "data"
+                if is_number(cell) or re.match(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*$", cell)
+                else "name"
+            )
+        elif truth_values(set(rest)):
+            yield "name" if not truth_values({cell, *rest}) else "" if len(cell) < 3 else "data"
+        elif folded in (seen := {other.casefold() for other in rest}):
+            yield "data"
+        else:
+            yield "rare" if len(seen) < len(rest) else ""
+
+
+def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
+    votes = list(_votes(row, below))
+    if "data" not in votes:
+        # Above a number, x could stand for both values, but not in a row that has no other value.
+        x_first = any(
+            cell.casefold() == "x" and is_number(value)
+            for cell, value in zip(row.cells, below[0].cells if below else (), strict=False)
+        )
+        named_x = x_first and not DONT_CARE.issuperset(cell.casefold() for cell in row.cells)
+        return "name" in votes or "rare" in votes or named_x
+    numbers = [cell for cell, vote in zip(row.cells, votes, strict=True) if vote == "data"]
+    if _counts_columns(row, numbers, votes, below):
+        return True
+    if "name" in votes:
+        raise grid.fault(
+            row.line,
+            f"{quoted(row.cells[votes.index('name')])} looks like a name, but {quoted(numbers[0])} "
+            "like data. Mend the cell, or say --header if this line names the columns.",
+        )
+    return False
+
+
+def _counts_columns(
+    row: GridRow, numbers: list[str], votes: list[str], below: list[GridRow]
+) -> bool:
+    """Whether this is the header 0, 1, 2, … that pandas gives to unnamed columns."""
+    counting = [str(k) for k in range(len(numbers))]
+    if numbers not in (counting, [*counting, "0"]) and numbers != [*counting[:-1], "0"]:
+        return False
+    columns = [{o.cells[j] for o in below if j < len(o.cells)} for j in range(len(row.cells))]
+    if not row.cells[0]:  # above an index
+        return len(columns[0] - {""}) == len(below) > 1 and len(numbers) > 1
+    pairs = list(zip(row.cells, columns, strict=True))
+    unlike = any(cell in numbers and all("." in o for o in others) for cell, others in pairs)
+    last, labels = pairs[filled_width(row.cells) - 1]
+    foreign = last not in labels and len(labels) < len(below)
+    if "name" in votes or "rare" in votes:
+        return len(numbers) > 1 and numbers == counting and (foreign or unlike)
+    return len(numbers) > 2 and (unlike or (foreign and numbers == counting))
+
+
+def short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) -> list[str]:
+    """The names in the line above a table that seemed to have none."""
+    names = title.cells[: filled_width(title.cells)]
+    if len(names) < 2 or abs(len(names) - width) != 1:
+        return []
+    if len(names) < width <= len(title.cells) and grid.separator != " ":
+        return [*names, ""]
+    # R and pandas leave the column of row names without a header cell.
+    if len(names) < width and len({row.cells[0] for row in body}) == len(body) > 2:
+        return ["", *names]
+    if grid.separator != " " and not any(" " in name for name in names):
+        problem = f"the header has {len(names)} names, but the rows have {width} cells."
+        raise grid.fault(title.line, f"{problem} Give each column one name.")
+    return []
