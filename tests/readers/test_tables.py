@@ -23,6 +23,13 @@ SAME_TABLE = {
     "unicode.txt": "a\tb\tf\r\n0\t0\t0\r\n0\t1\t0\r\n1\t0\t1\r\n1\t1\t0\r\n".encode("utf-16"),
     "packed.txt": "ab f\n00 0\n01 0\n10 1\n11 0\n",
     "arrows.txt": "0- -> 0\n10 -> 1\n11 -> 0\n",
+    "named-arrows.txt": "a b => f\n0 0 => 0\n0 1 => 0\n1 0 => 1\n1 1 => 0\n",
+    "colons.txt": "Gate: and not\n00: 0\n01: 0\n10: 1\n11: 0\n",
+    "tight-arrows.txt": "a,b->f\n0,0->0\n0,1->0\n1,0->1\n1,1->0\n",
+    "arrow-column.csv": "a,b,->,f\n0,0,->,0\n0,1,->,0\n1,0,->,1\n1,1,->,0\n",
+    "packed-letters.txt": "FF F\nFT F\nTF T\nTT F\n",
+    "packed-words.txt": "00: no\n01: no\n10: yes\n11: no\n",
+    "packed-classes.csv": "00,A\n01,A\n10,B\n11,A\n",
     "cubes.txt": "a b | f\n0 - | 0\n1 0 | 1\n1 1 | 0\n",
 }
 
@@ -187,3 +194,24 @@ def test_which_of_two_labels_is_positive(labels, sign):
 def test_bad_arrays(x, y):
     with pytest.raises(linsep.InputError):
         linsep.check(x, y)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("00: 0\n01: 1\n10: 1\n11: 0 1\n", 4),
+        ("0 0 -> 0\n0 1 -> 1\n1 0 -> 1\n1 -> 0\n", 4),
+        ("0 -> 0\n0 1 -> 1\n1 0 -> 1\n1 1 -> 0\n", 1),
+        ("a,b,f\nF,F,F\nF,T,T\nT,F,T\nT;T;F\n", 5),
+        ("F F F\n0,1,1\n1,0,1\n1,1,0\n", 1),
+    ],
+)
+def test_a_mistyped_first_or_last_row_is_no_remark(write, text, line):
+    # Leaving the row out would make XOR separable.
+    with pytest.raises(linsep.InputError, match=rf"xor\.txt:{line}\b"):
+        linsep.check(write("xor.txt", text))
+
+
+def test_a_lone_input_of_distinct_words_is_called_trivial(write, cli):
+    path = write("pets.csv", "pet,f\ncat,0\ndog,1\neel,1\nfox,0\n")
+    assert "any labels would be separable" in cli("check", path).out

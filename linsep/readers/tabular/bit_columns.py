@@ -7,21 +7,28 @@ from linsep.limits import MAX_INPUTS
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.grid import BUS, check_size
 
-_BITS = re.compile(r"[-01xX?]+")
+_BITS = re.compile(r"[-01xX?]+|[TF]+")
 
 
 def packs_bits(columns: list[Column]) -> bool:
-    """Whether this is a truth table typed like `01 1`. No number has a leading zero."""
-    if not all(_BITS.fullmatch(column.cells[0]) for column in columns):
+    """Whether this is a truth table typed like `01 1` or `FT T`. No number has a leading zero."""
+    inputs = columns[:-1]
+    if not all(map(_holds_bits, inputs)):
         return False
-    cells = set().union(*(column.distinct for column in columns))
-    even = all(len(set(map(len, column.distinct))) == 1 for column in columns)
-    return even and all(map(_BITS.fullmatch, cells)) and any(c[0] == "0" and c[1:] for c in cells)
+    return any(cell[0] in "0F" and cell[1:] for column in inputs for cell in column.distinct)
+
+
+def _holds_bits(column: Column) -> bool:
+    first = column.cells[0]
+    return bool(_BITS.fullmatch(first)) and all(
+        len(cell) == len(first) and _BITS.fullmatch(cell) for cell in column.distinct
+    )
 
 
 def as_bits(column: Column, *, packed: bool) -> list[Column]:
     """One column for each bit, where the header or the whole table says that cells hold several."""
-    if BUS.fullmatch(column.header) or not packed or (width := len(column.cells[0])) == 1:
+    several = packed and _holds_bits(column) and (width := len(column.cells[0])) > 1
+    if BUS.fullmatch(column.header) or not several:
         return _bus(column)
     check_size(0, width, width * len(column.cells), column.places.source)
     names = list(column.header)

@@ -7,6 +7,7 @@ MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "nat"}
 MISSING_NUMBER = MISSING | {"none", "-", "--", ".", "–", "—"}
 BOTH_VALUES = frozenset({"-", "x"})
 DONT_CARE = BOTH_VALUES | {"?"}
+ARROWS = frozenset({"->", "=>", "→", "=", ":"})  # typed between the inputs and the output
 
 WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "on": 1, "off": 0, "⊤": 1, "⊥": 0}
 WORDS |= {"wahr": 1, "falsch": 0, "vrai": 1, "faux": 0, "verdadero": 1, "falso": 0}

@@ -117,6 +117,8 @@ def _features(inputs: list[Column], notes: list[str]) -> _Inputs:
             scales.append(values.scale)
     if encoded:
         notes.append(f"One-hot encoded {_listed(encoded)}, giving {len(names):,} weights in all.")
+    if encoded and len(inputs) == 1 and len(names) == rows:
+        notes.append("Each row has a weight of its own, so any labels would be separable.")
     return _Inputs(distinct(names, source), tuple(columns), tuple(scales))
 
 

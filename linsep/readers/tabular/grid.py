@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from linsep.errors import InputError
 from linsep.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from linsep.readers.tabular.cells import ARROWS, WORDS
 
 _SAMPLE = 200  # lines that decide how the file is cut
 _RULE = re.compile(r"(?=[-~=─━┼╋┌┐└┘├┤┬┴+:|\s]++\Z).*(~~~|===|───|[-:]-[-:]).*")
@@ -15,7 +16,11 @@ _COMMENT = re.compile(r"\s*#(#|\s|$)")
 _HASH_HEADER = re.compile(r"\s*#\s*[,;|\t]")
 BUS = re.compile(r"(.+)\[([0-9]{1,4})(?:\.\.|:)([0-9]{1,4})\]")
 _BITS = r"[-01xtf?]+"
-_BIT_ROW = re.compile(rf"\s*{_BITS}([\s,]+{_BITS})*\s*\|[\s,|\-01xtf?]+", re.IGNORECASE)
+_TRUTH = f"({'|'.join(WORDS)})"
+_BIT_ROW = re.compile(
+    rf"\s*{_BITS}([\s,]+{_BITS})*\s*\|([\s,|\-01xtf?]+|\s*{_TRUTH}\s*)", re.IGNORECASE
+)
+_WORD = re.compile(r"[^\s,|]+")
 _NUMBER_WITH_COMMA = re.compile(r"[+-]?[0-9]+(,[0-9]+)?|[^,]+")
 
 
@@ -62,7 +67,8 @@ def cut(text: str, source: str) -> Grid:
     first = next((k for k, line in enumerate(lines) if _HASH_HEADER.match(line)), None)
     # A header may call its first column #.
     lines = ["" if k != first and _is_ornament(line) else line for k, line in enumerate(lines)]
-    sample = [line for line in lines[: 10 * _SAMPLE] if line.strip()][:_SAMPLE]
+    lines = _arrows_as_bars(lines)
+    sample = _sample(lines)
     separator = _separator(sample)
     if separator == "|":
         rows = _barred(lines, sample)
@@ -71,6 +77,25 @@ def cut(text: str, source: str) -> Grid:
     else:
         rows = _delimited(lines, separator, source)
     return Grid(within_limits(rows, source), source, separator)
+
+
+def _sample(lines: list[str]) -> list[str]:
+    return [line for line in lines[: 10 * _SAMPLE] if line.strip()][:_SAMPLE]
+
+
+def _arrows_as_bars(lines: list[str]) -> list[str]:
+    """For `01: 1` or `0,1->1`. Left on a cell, the mark would turn its bits into a category."""
+    sample = _sample(lines)
+    lower = sample[len(sample) // 2 :]
+    for arrow in ARROWS:
+        barred = [line.replace(arrow, "|", 1) for line in lower if arrow in line]
+        rows = list(filter(_BIT_ROW.fullmatch, barred))
+        if 2 * len(rows) > len(lower):
+            width = len(_WORD.findall(rows[0]))
+            # A title may hold the mark too.
+            pairs = ((line, line.replace(arrow, "|", 1)) for line in lines)
+            return [new if len(_WORD.findall(new)) == width else old for old, new in pairs]
+    return lines
 
 
 def _is_ornament(line: str) -> bool:
@@ -150,7 +175,7 @@ def _barred(lines: list[str], sample: list[str]) -> Iterator[GridRow]:
     for line, text in enumerate(lines, 1):
         if marks_outputs and "|" in text:
             inputs, _, outputs = text.partition("|")
-            cells = [*re.findall(r"[^\s,]+", inputs), "", *re.findall(r"[^\s,|]+", outputs)]
+            cells = [*re.findall(r"[^\s,]+", inputs), "", *_WORD.findall(outputs)]
         else:
             inner = text.strip().removeprefix("|") if framed else text
             cells = [_without_markup(cell.strip()) for cell in re.split(r"(?<!\\)\|", inner)]

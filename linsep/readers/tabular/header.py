@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 
 from linsep.errors import quoted
-from linsep.readers.tabular.cells import DONT_CARE, MISSING, is_number, truth_values
+from linsep.readers.tabular.cells import ARROWS, DONT_CARE, MISSING, is_number, truth_values
 from linsep.readers.tabular.grid import Grid, GridRow, filled_width
+
+# Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
+_NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")
 
 
 def is_plain_header(row: GridRow, below: list[GridRow], width: int) -> bool:
@@ -21,15 +24,10 @@ def _votes(row: GridRow, below: list[GridRow]) -> Iterator[str]:
         rest = [other.cells[j] for other in below if j < len(other.cells)]
         rest = [other for other in rest if other.casefold() not in MISSING | DONT_CARE]
         folded = cell.casefold()
-        if folded in MISSING | DONT_CARE:
+        if folded in MISSING | DONT_CARE | ARROWS:
             yield ""
         elif not rest or 2 * sum(map(is_number, rest)) > len(rest):
-            # A number with a typo in it must not turn its row into a header.
-            yield (
-                "data"
-                if is_number(cell) or re.match(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*$", cell)
-                else "name"
-            )
+            yield "data" if is_number(cell) or _NEARLY_A_NUMBER.fullmatch(cell) else "name"
         elif truth_values(set(rest)):
             yield "name" if not truth_values({cell, *rest}) else "" if len(cell) < 3 else "data"
         elif folded in (seen := {other.casefold() for other in rest}):

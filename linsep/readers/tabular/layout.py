@@ -1,5 +1,6 @@
 """Finding the table in a grid: its titles, its columns and where its outputs start."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -7,14 +8,13 @@ from typing import NamedTuple
 from linsep.errors import InputError, quoted
 from linsep.model.numbers import counted
 from linsep.readers.tabular.bit_columns import as_bits, packs_bits
-from linsep.readers.tabular.cells import is_value
+from linsep.readers.tabular.cells import ARROWS, is_value
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.grid import Grid, GridRow, check_size, filled_width, usual_width
 from linsep.readers.tabular.header import is_header, is_plain_header, short_header
 
 _SAMPLE = 500
 _MAX_TITLES = 50
-_ARROWS = ("->", "=>", "→", "=", ":")
 
 
 class Layout(NamedTuple):
@@ -42,7 +42,8 @@ def find_layout(grid: Grid, header: bool | None) -> Layout:
     if not body:
         raise InputError(f"{grid.source} holds no rows of data.")
     if header is None:
-        header = is_header(body[0], body[1:_SAMPLE], grid)
+        uncut = filled_width(body[0].cells) == 1 and _is_data(body[0].cells[0])
+        header = not uncut and is_header(body[0], body[1:_SAMPLE], grid)
     names = body.pop(0).cells if header else []
     if not header and titles and (names := short_header(titles[-1], body, width, grid)):
         notes.pop(start - 1)
@@ -57,7 +58,7 @@ def find_layout(grid: Grid, header: bool | None) -> Layout:
 
 
 def _is_divider(column: Column) -> bool:
-    if column.cells[0] in _ARROWS:
+    if column.cells[0] in ARROWS:
         return len(column.distinct) == 1
     return not column.header and not any(column.cells)
 
@@ -70,13 +71,19 @@ def _is_comment(row: GridRow, width: int) -> bool:
     return row.cells[0].startswith("#") and filled_width(row.cells) != width
 
 
+def _is_data(cell: str) -> bool:
+    """A value, or a row of them that was typed with other separators. Neither is a remark."""
+    pieces = re.findall(r"[^\s,;|:=>→]+", cell)
+    return is_value(cell) or (bool(pieces) and all(map(is_value, pieces)))
+
+
 def _extent(rows: list[GridRow], width: int, separator: str) -> tuple[int, int]:
     """Where the table starts, below any titles, and where it ends, above any remarks."""
 
     def is_prose(k: int) -> bool:
         cells, first = rows[k].cells, _first_cell(rows[k])
         recurs = any(other.cells[0] == first for other in rows[k + 1 : k + _SAMPLE])
-        return not recurs and not all(is_value(cell) for cell in cells[:2] if cell)
+        return not recurs and not all(_is_data(cell) for cell in cells[:2] if cell)
 
     start, end = 0, len(rows)
     while start < min(end - 1, _MAX_TITLES) and is_prose(start):
@@ -87,9 +94,9 @@ def _extent(rows: list[GridRow], width: int, separator: str) -> tuple[int, int]:
             break
         start += 1
     numeric = all(is_value(_first_cell(row)) for row in rows[start + 1 : start + 3])
-    while numeric and end > start + 2 and not any(map(is_value, rows[end - 1].cells[:1])):
+    while numeric and end > start + 2 and not _is_data(rows[end - 1].cells[0]):
         cells = [cell for cell in rows[end - 1].cells if cell]
-        if (len(cells) > 1 and (separator != " " or len(cells) == width)) or is_value(cells[0]):
+        if (len(cells) > 1 and (separator != " " or len(cells) == width)) or _is_data(cells[0]):
             break
         end -= 1
     return start, end
