@@ -215,3 +215,12 @@ def test_a_mistyped_first_or_last_row_is_no_remark(write, text, line):
 def test_a_lone_input_of_distinct_words_is_called_trivial(write, cli):
     path = write("pets.csv", "pet,f\ncat,0\ndog,1\neel,1\nfox,0\n")
     assert "any labels would be separable" in cli("check", path).out
+
+
+def test_a_label_in_front_is_not_read_as_an_input(write):
+    path = write("front.csv", "Label,a,b\n0,0,0\n0,0,1\n0,1,0\n1,1,1\n")
+    with pytest.raises(linsep.InputError, match="--label Label or --label b"):
+        linsep.check(path)
+    assert linsep.check(path, label="Label").weights == (1, 1)
+    passengers = write("ship.csv", "class,age,survived\n1,30,yes\n3,30,no\n3,4,yes\n")
+    assert len(linsep.check(passengers).weights) == 2

@@ -16,6 +16,7 @@ _ID_WORDS = frozenset(
     "observation record serial example instance item key line sno srno uid unnamed level".split()
 )
 _ID_ENDINGS = frozenset({"id", "idx", "index", "no", "nr", "number", "num"})
+_LABEL_WORDS = frozenset({"label", "target", "output", "outcome", "class"})
 _MEASURED = re.compile(
     r"(?i)(mass|heat|price|refractive|glyc[a]?emic|uv|quality|atomic)\W*\w+$|^level$"
 )
@@ -90,6 +91,7 @@ def _refuse_sideways(layout: Layout, options: ReadOptions) -> None:
 
 def _default_label(used: list[Column], layout: Layout, options: ReadOptions) -> list[Column]:
     """The last column, unless it is a remark or an id, which any unit would "separate"."""
+    _refuse_label_elsewhere(used, layout)
     if len(used) < 3 or options.positive is not None or is_truth_column(used[-1], DONT_CARE):
         return used[-1:]
     last = used[-1]
@@ -101,6 +103,21 @@ def _default_label(used: list[Column], layout: Layout, options: ReadOptions) -> 
             f"label. Leave it out with --ignore {last.reference}, or name the label with --label."
         )
     return [last]
+
+
+def _refuse_label_elsewhere(used: list[Column], layout: Layout) -> None:
+    """With `label,x1,x2`, the last column would pose another question than the one meant."""
+    for column in used[:-1]:
+        last, word = used[-1], column.header.casefold()
+        if word not in _LABEL_WORDS or last.header.casefold() in _LABEL_WORDS:
+            continue
+        # A passenger's class is an input where the last column says who survived.
+        feature = word == "class" and len(last.distinct) == 2
+        if not (feature or column.as_typed or _is_id(column, layout.has_header)):
+            raise InputError(
+                f"{last.places.source}: {column.title} sounds like the label, but is not the last. "
+                f"Say which is: --label {column.reference} or --label {last.reference}."
+            )
 
 
 def _outputs_among(others: list[Column], inputs: list[Column], layout: Layout) -> list[Column]:
