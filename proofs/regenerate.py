@@ -1,7 +1,7 @@
 """Rebuild the gallery: python proofs/regenerate.py"""
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import linsep
 
@@ -14,10 +14,17 @@ class Entry(NamedTuple):
     lesson: str
     convention: Literal["ge", "gt"] = "ge"
     formal: bool = False
+    question: Literal["check", "network", "degree"] = "check"
 
-    def answer(self) -> linsep.Result:
+    def answer(self) -> Any:
         source = self.function or HERE / self.folder / f"{self.folder}.rule"
-        return linsep.check(source, convention=self.convention)
+        if self.question == "degree":
+            return linsep.degree(source)
+        return getattr(linsep, self.question)(source, convention=self.convention)
+
+    @property
+    def figure(self) -> str | None:
+        return None if self.question == "degree" else "figure.svg"
 
 
 ENTRIES = [
@@ -29,6 +36,9 @@ ENTRIES = [
     Entry("door", "keycard_a xor keycard_b", "A door that opens for exactly one of two cards."),
     Entry("majority", "majority:3", "A plane cuts the cube."),
     Entry("parity", "parity:3", "XOR hides on a face of the cube."),
+    Entry("xor-network", "xor", "A hidden layer rescues XOR.", question="network"),
+    Entry("xor-degree", "xor", "So does one product of inputs.", question="degree"),
+    Entry("parity-degree", "parity:3", "Parity needs the product of all.", question="degree"),
     Entry("magic-square", "", "No four rows contradict; it takes six.", formal=True),
     Entry("gabelman", "", "Another function that needs six rows."),
     Entry("security-council", "", "A veto is only a large weight."),
@@ -37,10 +47,10 @@ ENTRIES = [
 
 INDEX = """# Gallery of proofs
 
-Each page is the unedited output of `linsep prove`. Check a certificate with `linsep verify FILE`.
-Read from the top: the proofs get harder on the way down.
+Each page is the unedited output of `linsep prove`, `network` or `degree`. Check a certificate with
+`linsep verify FILE`. Read from the top: the proofs get harder on the way down.
 
-| proof | verdict | what it shows | files |
+| proof | answer | what it shows | files |
 | --- | --- | --- | --- |
 {rows}
 
@@ -53,7 +63,7 @@ def texts() -> dict[Path, str]:
     files, rows = {}, []
     for entry in ENTRIES:
         result, folder = entry.answer(), Path(entry.folder)
-        files[folder / "README.md"] = str(result.proof("markdown", figure="figure.svg"))
+        files[folder / "README.md"] = str(result.proof("markdown", figure=entry.figure))
         files[folder / "certificate.json"] = result.to_json() + "\n"
         links = {"certificate": "certificate.json"}
         links |= {} if entry.function else {"rule": f"{entry.folder}.rule"}
@@ -61,7 +71,7 @@ def texts() -> dict[Path, str]:
             files[folder / name], links[prover] = str(result.proof(prover.lower())), name
         cells = [
             f"[{entry.folder}]({entry.folder}/README.md)",
-            result.verdict.replace("-", " "),
+            str(result).splitlines()[0].rpartition(": ")[2],
             entry.lesson,
             ", ".join(f"[{label}]({entry.folder}/{name})" for label, name in links.items()),
         ]
@@ -74,7 +84,8 @@ def main() -> None:
         (HERE / path).parent.mkdir(exist_ok=True)
         (HERE / path).write_text(text, "utf-8")
     for entry in ENTRIES:
-        entry.answer().plot(HERE / entry.folder / "figure.svg")
+        if entry.figure:
+            entry.answer().plot(HERE / entry.folder / entry.figure)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from linsep.model.wording import visible
 _PLAIN = {"≥": ">=", "≤": "<=", "≈": "~", "·": "*", "×": "x", "│": "|", "–": "-", "′": "'"}
 _PLAIN |= {"∧": "&", "∨": "|", "¬": "~", "⊕": "^", "→": "->", "↔": "<->", "∎": "QED"}
 _PLAIN |= {"“": '"', "”": '"', "β": "beta", "ω": "omega", "σ": "sigma", "γ": "gamma", "η": "eta"}
+_PLAIN |= {raised: f"^{k}" for k, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 
 
 def _plainly(error: UnicodeError) -> tuple[str, int]:

@@ -41,6 +41,7 @@ _LATEX_TEXT = {
 _LATEX_LETTERS = set("ßæÆøØåÅðÐþÞłŁœŒ°µ²³£€")
 _LATEX_ACCENTS = set("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|#&~$@]|:(?=\S)|(?<=www)\.")
+_LONG_NUMBER = re.compile(r"0[xX][0-9a-fA-F]{40,}|[0-9]{40,}")
 
 
 def latex_math(text: str) -> str:
@@ -50,7 +51,13 @@ def latex_math(text: str) -> str:
 def latex_text(text: str) -> str:
     pieces = re.split("(?<=-)(?=-)", unicodedata.normalize("NFC", visible(text)))
     escaped = "{}".join("".join(map(_latex_character, piece)) for piece in pieces)
-    return escaped.replace("}$$_{", "")  # the digits of one subscript
+    joined = escaped.replace("}$$_{", "")  # the digits of one subscript
+    return _breakable(joined, r"\hfil\penalty0\hfilneg{}")
+
+
+def _breakable(text: str, mark: str) -> str:
+    """A column or a number typed out in full would run off the page."""
+    return _LONG_NUMBER.sub(lambda word: mark.join(re.findall(".{1,8}", word[0])), text)
 
 
 def _latex_character(character: str) -> str:
@@ -70,4 +77,5 @@ def markdown_text(text: str) -> str:
 
 
 def typst_string(text: str) -> str:
+    text = _breakable(text, "\N{ZERO WIDTH SPACE}")
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'

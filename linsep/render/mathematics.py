@@ -14,6 +14,7 @@ from linsep.render.algebra import Name
 from linsep.render.escapes import latex_math, latex_text, typst_string
 
 _AS_WRITTEN = {"order": "none"}
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SIGNS = {">=": "≥", "<=": "≤", "==": "="}
 
 
@@ -29,7 +30,8 @@ def _sign_and_factors(product: Any) -> tuple[str, list[Any]]:
 
 
 def _needs_dot(before: Any, factor: Any) -> bool:
-    return factor.is_Number or isinstance(factor, Name) or isinstance(before, Name)
+    bases = (part.base if part.is_Pow else part for part in (before, factor))
+    return factor.is_Number or any(isinstance(base, Name) for base in bases)
 
 
 class _Products:
@@ -61,6 +63,9 @@ class _Text(_Products, StrPrinter):  # type: ignore[misc]
         stem, _, index = str(symbol.name).partition("_")
         return stem + index.translate(SUBSCRIPTS) if index.isdigit() else str(symbol.name)
 
+    def _print_Pow(self, power: Any, rational: bool = False) -> str:
+        return f"{self._print(power.base)}{str(power.exp).translate(_SUPERSCRIPTS)}"
+
     def _print_Relational(self, relation: Any) -> str:
         sign = _SIGNS.get(relation.rel_op, relation.rel_op)
         return f"{self._print(relation.lhs)} {sign} {self._print(relation.rhs)}"
@@ -74,6 +79,9 @@ class _Typst(_Text):
             return typst_string(in_a_sum(symbol.name))
         stem, _, index = str(symbol.name).partition("_")
         return f'{stem}_"{index}"' if index else stem
+
+    def _print_Pow(self, power: Any, rational: bool = False) -> str:
+        return f"{self._print(power.base)}^{power.exp}"
 
 
 class _Latex(_Products, LatexPrinter):  # type: ignore[misc]

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.readers.samples import HALF_ADDERS
+from tests.support import ROOT
 
 COMMANDS = "check prove constraints verify plot train network degree closest census rosenblatt list"
 
@@ -109,9 +110,33 @@ def test_answers_gathered_in_a_json_list_verify(cli, write):
     assert cli("verify", path).out.endswith("2 of 2 answers accepted.\n")
 
 
-def test_a_network_written_by_hand(cli, write):
-    units = [{"weights": [1, 1], "bias": -0.5}, {"weights": [-1, -1], "bias": 1.5}]
-    path = write("a.json", json.dumps({"layers": [units, [{"weights": [1, 1], "bias": -1.5}]]}))
+@pytest.mark.parametrize("command", ["network", "degree"])
+@pytest.mark.parametrize(
+    ("suffix", "start"),
+    [("txt", b"Claim"), ("md", b"# "), ("tex", b"\\doc"), ("html", b"<!"), ("pdf", b"%PDF")],
+)
+def test_searches_write_documents_and_still_report(cli, tmp_path, command, suffix, start):
+    ran = cli(command, "xor", "-o", f"xor.{suffix}")
+    assert (ran.status, ran.out) == (0, cli(command, "xor").out)
+    assert (tmp_path / f"xor.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_network_in_markdown_links_to_its_diagram(cli, tmp_path):
+    assert "](net.svg)" in cli("network", "xor", "--format", "markdown", "--plot", "net.svg").out
+    assert (tmp_path / "net.svg").exists()
+
+
+@pytest.mark.parametrize(
+    "options", ["-o old.lean", "-o old.doc", "--format pdf", "--fragment", "-o a.pdf --plot a.pdf"]
+)
+def test_a_write_up_that_cannot_be_made_is_refused_before_the_search(cli, options):
+    ran = cli("network", "xor", *options.split())
+    assert (ran.status, ran.out) == (2, "")
+
+
+def test_the_network_that_the_tutorial_writes_by_hand(cli, write):
+    tutorial = (ROOT / "docs/tutorial.md").read_text("utf-8")
+    path = write("a.json", tutorial.partition("```json")[2].partition("```")[0])
     assert [cli("verify", path, "--against", f).status for f in ("xor", "or")] == [0, 1]
 
 

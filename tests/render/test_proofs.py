@@ -35,6 +35,9 @@ RESULTS = {
     "names-no": lambda: linsep.check("parity:4", inputs=AWKWARD_NAMES[3:7]),
     "names-wide": lambda: linsep.check("parity:9", inputs=AWKWARD_NAMES),
     "network": lambda: linsep.network("parity:3", skip=True),
+    "network-patterns": lambda: linsep.network("(a and b and c) or (d and e)"),
+    "network-none": lambda: linsep.network("and"),
+    "degree-data": lambda: linsep.degree([[-1.5], [0], [0.25], [2]], [1, 0, 0, 1]),
     "degree": lambda: linsep.degree("xor", inputs=AWKWARD_NAMES[:2]),
 }
 
@@ -200,3 +203,21 @@ def test_pictures_come_in_three_kinds(tmp_path, suffix, start):
 def test_axes_carry_the_users_names(tmp_path):
     linsep.check("xor", inputs=["$left$", "<right>"]).plot(tmp_path / "a.svg")
     assert {"$left$", "<right>"} <= set(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+
+
+def test_a_network_of_many_rows_shows_each_pattern_of_hidden_values():
+    text = words(linsep.network("(a and b and c) or (d and e)").proof())
+    assert "patterns of values. Here is a row for each:" in text
+    assert "a b c d e │ f │ h₁ h₂ output 0 0 0 0 0 │ 0 │" in text
+
+
+def test_a_degree_works_through_both_sides():
+    text = words(linsep.degree("xor").proof())
+    assert "0 0 │ 0 -1 < 0 0 1 │ 1 0 ≥ 0 1 0 │ 1 0 ≥ 0 1 1 │ 0 -1 < 0" in text
+    assert "true rows false rows 1 │ 2 2 x₁ │ 1 1 x₂ │ 1 1" in text
+
+
+def test_powers_are_typeset():
+    result = linsep.degree([[-1.5], [0], [0.25], [2]], [1, 0, 0, 1])
+    assert "x₁² ≥ 0" in result.proof()
+    assert "x_{1}^{2}" in result.proof("latex")

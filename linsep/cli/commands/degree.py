@@ -5,20 +5,32 @@ from typing import Any
 
 from linsep.api.arguments import SEARCH_SECONDS
 from linsep.api.searching import degree_of
-from linsep.cli import answering, options
+from linsep.cli import answering, options, write_ups
 
 
 @options.function_command("degree")
 @options.function
+@write_ups.options(write_ups.DOCUMENTS)
 @options.timeout(SEARCH_SECONDS)
 @options.as_json
 @options.reading
-def command(function: str, timeout: float, as_json: bool, **reading: Any) -> int:
+def command(
+    function: str,
+    format: str | None,
+    path: str | None,
+    fragment: bool,
+    timeout: float,
+    as_json: bool,
+    **reading: Any,
+) -> int:
     """Find the least degree of a polynomial whose sign is the function.
 
     \b
-    Example:
+    Examples:
       linsep degree parity:4
+      linsep degree xor -o xor.html
     """
     answer = partial(degree_of, timeout=timeout)
-    return answering.print_answers(answering.outputs(function, reading), answer, as_json=as_json)
+    wanted = write_ups.request(function, write_ups.DOCUMENTS, format, path, fragment)
+    found = answering.outputs(function, reading, alone=wanted.needs_one_output)
+    return write_ups.print_write_ups(found, answer, wanted, as_json=as_json, report=True)

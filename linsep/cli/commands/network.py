@@ -7,13 +7,14 @@ import click
 
 from linsep.api.arguments import SEARCH_SECONDS
 from linsep.api.searching import network_of
-from linsep.cli import answering, options
+from linsep.cli import answering, options, write_ups
 from linsep.model.answers import Convention
 
 
 @options.function_command("network")
 @options.function
 @click.option("--skip", is_flag=True, help="Let the output unit see the inputs too.")
+@write_ups.options(write_ups.DOCUMENTS)
 @options.plot
 @options.convention
 @options.timeout(SEARCH_SECONDS)
@@ -22,6 +23,9 @@ from linsep.model.answers import Convention
 def command(
     function: str,
     skip: bool,
+    format: str | None,
+    path: str | None,
+    fragment: bool,
     plot: str | None,
     convention: Convention,
     timeout: float,
@@ -33,8 +37,10 @@ def command(
     \b
     Examples:
       linsep network xor --plot xor.svg
+      linsep network xor -o xor.pdf
       linsep network parity:4 --skip
     """
     answer = partial(network_of, convention=convention, timeout=timeout, skip=skip)
-    found = answering.outputs(function, reading, alone=plot is not None)
-    return answering.print_answers(found, answer, as_json=as_json, plot=plot)
+    wanted = write_ups.request(function, write_ups.DOCUMENTS, format, path, fragment, plot)
+    found = answering.outputs(function, reading, alone=wanted.needs_one_output)
+    return write_ups.print_write_ups(found, answer, wanted, as_json=as_json, report=True)
