@@ -224,3 +224,12 @@ def test_a_label_in_front_is_not_read_as_an_input(write):
     assert linsep.check(path, label="Label").weights == (1, 1)
     passengers = write("ship.csv", "class,age,survived\n1,30,yes\n3,30,no\n3,4,yes\n")
     assert len(linsep.check(passengers).weights) == 2
+
+
+def test_a_line_break_in_a_cell_joins_and_splits_no_numbers(write):
+    with pytest.raises(linsep.InputError, match="1 2"):
+        linsep.check(write("broken.csv", 'x,f\n0,0\n"1\n2",1\n5,0\n'))
+    with pytest.raises(linsep.InputError, match=r"1\\n2"):
+        linsep.check([["0"], ["1\n2"], ["5"]], [0, 1, 0])
+    wrapped = write("wrapped.csv", '"petal\nlength",f\n0,0\n1.5,1\n')
+    assert linsep.check(wrapped).inputs == ("petal length",)

@@ -55,9 +55,17 @@ class Column:
         return set(self.cells)
 
     @cached_property
+    def lines(self) -> str:
+        """The cells as one text, which is far quicker to scan than each on its own."""
+        text = "\n".join(self.cells) + "\n"
+        if text.count("\n") > len(self.cells):
+            return "".join(cell.replace("\n", " ") + "\n" for cell in self.cells)
+        return text
+
+    @cached_property
     def plain_decimals(self) -> bool:
         """One pass that spares a large column of ordinary numbers every closer look."""
-        return bool(_PLAIN.fullmatch("\n".join(self.cells) + "\n"))
+        return bool(_PLAIN.fullmatch(self.lines))
 
     def only(self, kept: Sequence[bool], places: Places) -> Column:
         cells = self.cells[list(kept)] if self.is_array else list(compress(self.cells, kept))

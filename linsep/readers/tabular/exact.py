@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from math import gcd, lcm
 from typing import Any
@@ -17,6 +18,7 @@ Scaled = tuple[tuple[int, ...], int]  # the numerators and their denominator
 
 # Decimals of up to so many digits survive a round trip through a float of this many bytes.
 _FAITHFUL_DIGITS = {2: 3, 4: 6, 8: 15}
+_SHORT_LINES = re.compile(rf"(?:.{{1,{_FAITHFUL_DIGITS[8]}}}+\n)*+")
 _MODEST = re.compile(r"(?:[+-]?[0-9]{1,99}+\.?+[0-9]{0,99}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 
@@ -51,16 +53,13 @@ def _short_decimals(values: Any) -> Scaled | None:
 
 
 def from_text(column: Column) -> Scaled:
-    cells = column.cells
-    if max(map(len, cells)) <= _FAITHFUL_DIGITS[8] and column.plain_decimals:
-        found = _short_decimals(np.fromiter(map(float, cells), float, len(cells)))
-        if found:
-            return found
-    return _ratios(cells, column)
+    short = column.plain_decimals and _SHORT_LINES.fullmatch(column.lines)
+    found = _short_decimals(np.fromstring(column.lines, sep="\n")) if short else None
+    return found or _ratios(column.cells, column)
 
 
 def _ratios(cells: Sequence[str], column: Column) -> Scaled:
-    if _MODEST.fullmatch("\n".join(cells) + "\n"):
+    if _MODEST.fullmatch(replace(column, cells=cells).lines):
         ratios = [Decimal(cell).as_integer_ratio() for cell in cells]
     else:
         ratios = []

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from linsep.errors import InputError
@@ -26,7 +26,7 @@ _NUMBER_WITH_COMMA = re.compile(r"[+-]?[0-9]+(,[0-9]+)?|[^,]+")
 
 class GridRow(NamedTuple):
     line: int
-    cells: list[str]
+    cells: Sequence[str]
 
 
 class Grid(NamedTuple):
@@ -142,13 +142,16 @@ def _has_decimal_commas(line: str) -> bool:
 
 
 def _delimited(lines: list[str], separator: str, source: str) -> Iterator[GridRow]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    # A line break inside quotes becomes a space, so that what it divides does not run together.
+    spaced = lines if separator == " " else (f"{text} " for text in lines)
+    reader = csv.reader(spaced, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
             if reader.line_num > line + 20 or (reader.line_num == len(lines) > line):
                 raise csv.Error("a quotation mark is never closed")
-            yield GridRow(line, list(map(str.strip, cells)))
+            # The garbage collector soon skips a tuple of text, but would rescan each list.
+            yield GridRow(line, tuple(map(str.strip, cells)))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{source}:{line}: this line cannot be cut into cells: {error}.") from None
@@ -187,7 +190,7 @@ def _without_markup(cell: str) -> str:
     return (match[2] if match else cell).replace("\\|", "|")
 
 
-def filled_width(cells: list[str]) -> int:
+def filled_width(cells: Sequence[str]) -> int:
     width = len(cells)
     while width and not cells[width - 1]:
         width -= 1

@@ -79,7 +79,7 @@ def _counts_columns(
 
 def short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) -> list[str]:
     """The names in the line above a table that seemed to have none."""
-    names = title.cells[: filled_width(title.cells)]
+    names = list(title.cells[: filled_width(title.cells)])
     if len(names) < 2 or abs(len(names) - width) != 1:
         return []
     if len(names) < width <= len(title.cells) and grid.separator != " ":

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from linsep.errors import InputError, quoted
@@ -44,7 +45,7 @@ def find_layout(grid: Grid, header: bool | None) -> Layout:
     if header is None:
         uncut = filled_width(body[0].cells) == 1 and _is_data(body[0].cells[0])
         header = not uncut and is_header(body[0], body[1:_SAMPLE], grid)
-    names = body.pop(0).cells if header else []
+    names = list(body.pop(0).cells) if header else []
     if not header and titles and (names := short_header(titles[-1], body, width, grid)):
         notes.pop(start - 1)
     columns = _columns(names, body, max(width, filled_width(names)), grid)
@@ -116,9 +117,9 @@ def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> l
                     f"this row has {counted(found, 'cell')}, but the table has {width} columns."
                 )
                 raise grid.fault(line, f"{problem} Is a cell or a separator missing or extra?")
-            cells = (cells + [""] * width)[:width]
+            cells = [*cells, *[""] * width][:width]
         rows.append(cells)
     places = Places(grid.source, [row.line for row in body], "line" if grid.separator else "row")
     headers = (names + [""] * width)[:width]
-    pairs = zip(headers, zip(*rows, strict=True), strict=True)
-    return [Column(k, header, cells, places) for k, (header, cells) in enumerate(pairs, 1)]
+    flat = tuple(chain.from_iterable(rows))
+    return [Column(k + 1, header, flat[k::width], places) for k, header in enumerate(headers)]

@@ -37,7 +37,7 @@ def _plain(cell: str, mark: str) -> str | None:
 
 def plain_numbers(columns: Sequence[Column], given: str | None, separator: str) -> list[Column]:
     """One decimal mark holds for the whole file. Where the cells leave it open, it is asked for."""
-    texts = ("\n".join(column.cells) for column in columns if not column.plain_decimals)
+    texts = (column.lines for column in columns if not column.plain_decimals)
     if not given and not any(map(_UNUSUAL.search, texts)):
         return list(columns)
     readings = {
