@@ -39,6 +39,12 @@ def answers(
             yield result
 
 
+def show_answer(result: Any, *, first: bool, as_json: bool) -> None:
+    if as_json and first:
+        warn_of(result.function.origin.notes)
+    terminal.show(result.to_json() if as_json else "\n" * (not first) + str(result))
+
+
 def print_answers(
     found: list[Output], answer: Callable[[Output], Any], *, as_json: bool, plot: str | None = None
 ) -> int:
@@ -48,9 +54,7 @@ def print_answers(
         picture_kind(plot)
     statuses: list[int] = []
     for k, result in enumerate(answers(found, answer, statuses)):
-        if as_json and not k:
-            warn_of(result.function.origin.notes)
-        terminal.show(result.to_json() if as_json else "\n" * bool(k) + str(result))
+        show_answer(result, first=not k, as_json=as_json)
         if plot is not None:
             result.plot(plot)
     return status.worst(statuses)

@@ -22,7 +22,7 @@ _SAME = "it is the function given with --against"
 
 def verify_file(path: str, meant: list[Output] | None, timeout: float, *, as_json: bool) -> int:
     statuses: Counter[int] = Counter()
-    time_limit(timeout)
+    time_limit(timeout)  # refuses a bad limit before any answer is read
     try:
         with opened(path) as stream:
             for document in checker.read_answers(stream):

@@ -91,13 +91,13 @@ def print_write_ups(
     report: bool = False,
 ) -> int:
     """With `report`, the short report is printed unless a write-up takes its place."""
-    report = report and not as_json and bool(wanted.path or not wanted.format)
+    report = report and bool(wanted.path or not wanted.format)
     statuses: list[int] = []
     for k, result in enumerate(answering.answers(found, answer, statuses)):
-        if not k and not report and (as_json or wanted.path):
-            answering.warn_of(result.notes)
         if as_json or report:
-            terminal.show(result.to_json() if as_json else "\n" * bool(k) + str(result))
+            answering.show_answer(result, first=not k, as_json=as_json)
+        elif wanted.path:
+            answering.warn_of(result.notes)
         if result.verdict != "unknown":
             wanted.deliver(result, first=not k, as_json=as_json)
         elif wanted.format or wanted.figure:

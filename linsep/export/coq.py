@@ -1,7 +1,15 @@
 """Coq, with its standard library."""
 
 from linsep.export.statement import Listed, Statement
-from linsep.export.syntax import blocks, filled, gate_calls, integer_list, literal_writer, row_lists
+from linsep.export.syntax import (
+    blocks,
+    core_list,
+    filled,
+    gate_calls,
+    integer_list,
+    literal_writer,
+    row_lists,
+)
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import Circuit, Table
 from linsep.model.numbers import number_text
@@ -107,11 +115,8 @@ Proof. apply {lemma}. vm_cast_no_check (eq_refl true). Qed. (* Qed runs the chec
 
 def _refuted(statement: Statement, core: Core) -> list[str]:
     form, n = statement.form, statement.n
-    keys = (
-        f"({number_text(m)}%positive, {k:{'#x' if k >> 16 else 'd'}})"
-        for m, k in statement.core_keys(core)
-    )
-    certificate, bias = _CORE.format(filled(keys, ";")), statement.scaled("b")
+    certificate = _CORE.format(core_list(statement.core_keys(core), ";", "%positive"))
+    bias = statement.scaled("b")
     if isinstance(form, Listed):
         row, step = "nth_error rows (Z.to_nat k)", "exact (h x y (nth_error_In _ _ found))."
     else:

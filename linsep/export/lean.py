@@ -3,7 +3,15 @@
 from typing import cast
 
 from linsep.export.statement import Listed, Statement
-from linsep.export.syntax import blocks, filled, gate_calls, integer_list, literal_writer, row_lists
+from linsep.export.syntax import (
+    blocks,
+    core_list,
+    filled,
+    gate_calls,
+    integer_list,
+    literal_writer,
+    row_lists,
+)
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import Circuit, Table
 from linsep.model.numbers import number_text
@@ -117,10 +125,8 @@ def _separable(statement: Statement, unit: Unit) -> list[str]:
 
 def _refuted(statement: Statement, core: Core) -> list[str]:
     form, fires, n = statement.form, _FIRES[statement.convention == "gt"], statement.n
-    keys = (
-        f"({number_text(m)}, {k:{'#x' if k >> 16 else 'd'}})" for m, k in statement.core_keys(core)
-    )
-    certificate, bias = _CORE.format(filled(keys, ",")), statement.scaled("b")
+    certificate = _CORE.format(core_list(statement.core_keys(core), ","))
+    bias = statement.scaled("b")
     if isinstance(form, Listed):
         function = _rows(form)
         claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot w r.1 + {bias})"

@@ -103,8 +103,7 @@ def _too_large() -> InputError:
     return InputError(
         f"This is too large to export. The limits are tables of {MAX_TABLE_INPUTS} inputs, data of "
         f"{MAX_CELLS:,} values, and for refutations alone, circuits of {MAX_CIRCUIT_INPUTS:,} "
-        "inputs "
-        f"and {MAX_WIRES:,} wires. `linsep check --json` gives a certificate at any size."
+        f"inputs and {MAX_WIRES:,} wires. `linsep check --json` gives a certificate at any size."
     )
 
 

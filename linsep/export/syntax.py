@@ -50,6 +50,12 @@ def row_lists(listed: Listed, separator: str) -> list[str]:
     return ["[\n  " + f"{separator}\n  ".join(part) + "]" for part in parts] or ["[]"]
 
 
+def core_list(keys: Iterable[tuple[int, int]], separator: str, suffix: str = "") -> str:
+    """Each multiplier, followed by `suffix`, with the key of its row."""
+    pairs = (f"({number_text(m)}{suffix}, {k:{'#x' if k >> 16 else 'd'}})" for m, k in keys)
+    return filled(pairs, separator)
+
+
 def gate_calls(circuit: Circuit, write: Callable[[int], str], separator: str) -> Iterator[str]:
     """Each gate as a call of `all_of`, `odd` or `at_least`."""
     for kind, literals, weights, quota in circuit.gates:

@@ -56,6 +56,12 @@ def _letters(taken: set[str]) -> Iterator[str]:
     return (letter for letter in candidates if letter not in taken)
 
 
+def sides(core: Core) -> tuple[list[int], list[int]]:
+    """The positions of the false rows and of the true rows."""
+    false, true = ([k for k, row in enumerate(core) if row.y == y] for y in (0, 1))
+    return false, true
+
+
 def shares(core: Core) -> list[Fraction]:
     """Each row's part in the blend of its class."""
     whole = sum(row.multiplier for row in core if row.y)

@@ -7,7 +7,7 @@ from operator import xor
 
 from linsep.limits import MAX_TABLE_INPUTS, tick
 from linsep.model import bits
-from linsep.model.functions import Circuit, Function, Gate, Row, Table
+from linsep.model.functions import Circuit, Function, Gate, Table
 
 # A block of rows fits the processor's cache, and all gates' values of it fit this many bits.
 _BLOCK_INPUTS = 18
@@ -63,11 +63,6 @@ def _vote(gate: Gate, operands: Iterable[int], everywhere: int) -> int:
             digits[place + 1].append(a & b | partial & c)
         column.clear()
     return reduce(xor, digits[top], 0)
-
-
-def evaluate(circuit: Circuit, x: Row) -> int | None:
-    true, false = simulate(circuit, [int(bit) for bit in x], 1)
-    return 1 if true else 0 if false else None
 
 
 def tabulate(circuit: Circuit, over: Sequence[int]) -> Table:

@@ -51,10 +51,21 @@ def free_stem(function: Function, choices: str) -> str:
     return stem
 
 
+def hidden_stem(function: Function) -> str:
+    """The letter for hidden units, the same in a report, a write-up and its diagram."""
+    return free_stem(function, "huη")
+
+
 def class_words(function: Function) -> tuple[str, str]:
     """What to call the false rows and the true rows."""
     classes = function.origin.classes
     return classes if classes and classes != ("0", "1") else ("false", "true")
+
+
+def true_output(function: Function) -> str:
+    """What a unit that fires is said to output."""
+    word = class_words(function)[1]
+    return "1" if word == "true" else word
 
 
 def class_names(function: Function) -> tuple[str, str]:

@@ -7,7 +7,7 @@ import numpy as np
 from linsep.model.answers import Convention, Network
 from linsep.model.functions import Function
 from linsep.model.gates import gate_names
-from linsep.model.wording import FIRES, SUBSCRIPTS, free_stem, rounded
+from linsep.model.wording import FIRES, SUBSCRIPTS, hidden_stem, rounded
 from linsep.plots import marks
 from linsep.plots.canvas import Picture
 
@@ -22,7 +22,7 @@ def _layer(across: float, count: int, lift: float = 0) -> list[Any]:
 
 def network_picture(function: Function, convention: Convention, network: Network) -> Picture:
     names = marks.axis_names(function)[:_MOST_NODES]
-    units, stem = [*network.hidden[:_MOST_NODES], network.output], free_stem(function, "huη")
+    units, stem = [*network.hidden[:_MOST_NODES], network.output], hidden_stem(function)
     gates = gate_names(function, network, convention)
     # With skips the hidden units stand clear of the lines that pass them.
     lift = (len(names) + len(units) - 1) / 3 if network.skip else 0

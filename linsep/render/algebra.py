@@ -1,6 +1,7 @@
 """SymPy expressions whose terms stand in the order that a reader expects."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from sympy import Add, Integer, Mul, Rational, Rel, Symbol
@@ -10,6 +11,7 @@ from linsep.model.numbers import Number
 from linsep.model.wording import has_default_names
 
 RELATIONS = {"ge": ("<", ">="), "gt": ("<=", ">")}  # for a false row and for a true row
+_SIGNS = {">=": "≥", "<=": "≤", "==": "="}
 
 
 class Name(Symbol):  # type: ignore[misc]
@@ -31,6 +33,10 @@ def exact(value: Number) -> Any:
     return Rational(value.numerator, value.denominator)
 
 
+def fraction(number: Any) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
 def product(*factors: Any) -> Any:
     """Left as written, but for a leading 1."""
     kept = factors[1:] if factors[0] == 1 and len(factors) > 1 else factors
@@ -47,6 +53,11 @@ def in_order(expression: Any, symbols: Sequence[Any]) -> Any:
     coefficients = expression.expand().as_coefficients_dict()
     terms = [product(coefficients[symbol], symbol) for symbol in symbols if coefficients[symbol]]
     return total([*terms, *filter(None, [coefficients[Integer(1)]])])
+
+
+def sign_of(comparison: Any) -> str:
+    sign: str = comparison.rel_op
+    return _SIGNS.get(sign, sign)
 
 
 def relation(left: Any, sign: str, right: Any = 0) -> Any:

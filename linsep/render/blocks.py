@@ -1,6 +1,6 @@
 """The structure of a write-up. Every `str` in it is plain text, which each printer escapes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,8 +21,21 @@ Inline = str | Math | Strong
 Text = Inline | Sequence[Inline]
 
 
-def parts(text: Text) -> Sequence[Inline]:
-    return [text] if isinstance(text, Inline) else text
+def joined(
+    text: Text,
+    *,
+    math: Callable[[Any], str],
+    strong: Callable[[str], str],
+    plain: Callable[[str], str],
+) -> str:
+    """The text as one format prints each kind of part."""
+
+    def printed(part: Inline) -> str:
+        if isinstance(part, Math):
+            return math(part.expression)
+        return strong(part.text) if isinstance(part, Strong) else plain(part)
+
+    return "".join(map(printed, [text] if isinstance(text, Inline) else text))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from linsep.model.wording import visible
-from linsep.render.blocks import Block, Document, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.blocks import Block, Document, Grid, Paragraph, Text, joined
 from linsep.render.mathematics import as_mathml
 
 _PAGE = """<!doctype html>
@@ -56,12 +56,10 @@ def _row(grid: Grid, cells: Sequence[Text], tag: str) -> str:
 
 
 def _text(text: Text) -> str:
-    return "".join(
-        as_mathml(part.expression)
-        if isinstance(part, Math)
-        else f"<strong>{escape(part.text)}</strong>"
-        if isinstance(part, Strong)
+    return joined(
+        text,
+        math=as_mathml,
+        strong=lambda words: f"<strong>{escape(words)}</strong>",
         # A notebook's MathJax would read what stands between two dollar signs.
-        else escape(visible(part)).replace("$", "<span>$</span>")
-        for part in parts(text)
+        plain=lambda words: escape(visible(words)).replace("$", "<span>$</span>"),
     )

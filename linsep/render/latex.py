@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from linsep.render.blocks import Block, Document, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.blocks import Block, Document, Grid, Paragraph, Text, joined
 from linsep.render.escapes import latex_text
 from linsep.render.mathematics import as_latex
 
@@ -57,11 +57,9 @@ def _tabular(grid: Grid, start: int) -> str:
 
 
 def _text(text: Text) -> str:
-    return "".join(
-        f"${as_latex(part.expression)}$"
-        if isinstance(part, Math)
-        else f"\\textbf{{{latex_text(part.text)}}}"
-        if isinstance(part, Strong)
-        else latex_text(part)
-        for part in parts(text)
+    return joined(
+        text,
+        math=lambda expression: f"${as_latex(expression)}$",
+        strong=lambda words: f"\\textbf{{{latex_text(words)}}}",
+        plain=latex_text,
     )

@@ -1,9 +1,10 @@
 """Printing Markdown, with mathematics as GitHub renders it."""
 
+from typing import Any
 from urllib.parse import quote
 
 from linsep.render.algebra import Name
-from linsep.render.blocks import Block, Document, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.blocks import Block, Document, Grid, Paragraph, Text, joined
 from linsep.render.escapes import markdown_text
 from linsep.render.mathematics import as_latex, as_text
 
@@ -31,18 +32,12 @@ def _block(block: Block, figure: tuple[str, str] | None) -> str:
 
 
 def _text(text: Text) -> str:
-    return "".join(
-        _math(part)
-        if isinstance(part, Math)
-        else f"**{markdown_text(part.text)}**"
-        if isinstance(part, Strong)
-        else markdown_text(part)
-        for part in parts(text)
+    return joined(
+        text, math=_math, strong=lambda words: f"**{markdown_text(words)}**", plain=markdown_text
     )
 
 
-def _math(math: Math) -> str:
-    expression = math.expression
+def _math(expression: Any) -> str:
     # Markdown undoes backslashes before the mathematics is read, so no escape would hold there.
     names = (symbol.name for symbol in expression.atoms(Name))
     if not all(name.isascii() and name.isalnum() and name[0].isalpha() for name in names):

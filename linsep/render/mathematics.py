@@ -1,6 +1,5 @@
 """SymPy's printers, taught to write decimals, to keep the order of terms and to escape names."""
 
-from fractions import Fraction
 from html import escape
 from typing import Any
 
@@ -10,16 +9,15 @@ from sympy.printing.str import StrPrinter
 
 from linsep.model.numbers import number_text
 from linsep.model.wording import SUBSCRIPTS, in_a_sum
-from linsep.render.algebra import Name
+from linsep.render.algebra import Name, fraction, sign_of
 from linsep.render.escapes import latex_math, latex_text, typst_string
 
 _AS_WRITTEN = {"order": "none"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_SIGNS = {">=": "≥", "<=": "≤", "==": "="}
 
 
 def _digits(number: Any) -> str:
-    return number_text(Fraction(int(number.p), int(number.q)))
+    return number_text(fraction(number))
 
 
 def _sign_and_factors(product: Any) -> tuple[str, list[Any]]:
@@ -34,6 +32,10 @@ def _needs_dot(before: Any, factor: Any) -> bool:
     return factor.is_Number or any(isinstance(base, Name) for base in bases)
 
 
+def _needs_brackets(factor: Any) -> bool:
+    return bool(factor.is_Add or (factor.is_Number and (factor < 0 or "/" in _digits(factor))))
+
+
 class _Products:
     """Factors side by side, with a dot only where they would otherwise run together."""
 
@@ -46,8 +48,7 @@ class _Products:
             if before is not None:
                 text += self.dot if _needs_dot(before, factor) else self.beside
             printed = self._print(factor)
-            bracketed = factor.is_Add or (factor.is_Number and (factor < 0 or "/" in printed))
-            text += f"({printed})" if bracketed else printed
+            text += f"({printed})" if _needs_brackets(factor) else printed
         return text
 
     def _print_Rational(self, number: Any) -> str:
@@ -67,7 +68,7 @@ class _Text(_Products, StrPrinter):  # type: ignore[misc]
         return f"{self._print(power.base)}{str(power.exp).translate(_SUPERSCRIPTS)}"
 
     def _print_Relational(self, relation: Any) -> str:
-        sign = _SIGNS.get(relation.rel_op, relation.rel_op)
+        sign = sign_of(relation)
         return f"{self._print(relation.lhs)} {sign} {self._print(relation.rhs)}"
 
 
@@ -130,7 +131,7 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
             if before is not None and _needs_dot(before, factor):
                 nodes.append(self._element("mo", "·"))
             node = self._print(factor)
-            if factor.is_Add or (factor.is_Number and (factor < 0 or "/" in _digits(factor))):
+            if _needs_brackets(factor):
                 node = self._element(
                     "mrow", self._element("mo", "("), node, self._element("mo", ")")
                 )
@@ -147,7 +148,7 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
     _print_Mul = _print_Add
 
     def _print_Relational(self, relation: Any) -> Any:
-        sign = self._element("mo", _SIGNS.get(relation.rel_op, relation.rel_op))
+        sign = self._element("mo", sign_of(relation))
         return self._element("mrow", self._print(relation.lhs), sign, self._print(relation.rhs))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from linsep.errors import missing_package
 from linsep.model.wording import visible
-from linsep.render.blocks import Block, Document, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.blocks import Block, Document, Grid, Paragraph, Text, joined
 from linsep.render.escapes import typst_string
 from linsep.render.mathematics import as_typst
 
@@ -63,12 +63,10 @@ def _table(grid: Grid, start: int) -> str:
 
 
 def _text(text: Text) -> str:
-    printed = (
-        f"${as_typst(part.expression)}$"
-        if isinstance(part, Math)
-        else f"#strong({typst_string(part.text)});"
-        if isinstance(part, Strong)
-        else f"#{typst_string(visible(part))};"
-        for part in parts(text)
+    content = joined(
+        text,
+        math=lambda expression: f"${as_typst(expression)}$",
+        strong=lambda words: f"#strong({typst_string(words)});",
+        plain=lambda words: f"#{typst_string(visible(words))};",
     )
-    return f"[{''.join(printed)}]"
+    return f"[{content}]"

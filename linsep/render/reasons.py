@@ -1,7 +1,7 @@
 """Why a core contradicts, in a sentence."""
 
 from linsep.model.answers import Core
-from linsep.model.core_views import are_bits, blend
+from linsep.model.core_views import are_bits, blend, sides
 from linsep.model.functions import Function
 from linsep.model.wording import class_names, listed, rounded, typeset_names
 from linsep.render import rows
@@ -9,12 +9,6 @@ from linsep.render.blocks import Block, Grid, Strong, say
 
 _WHY = Strong("Why.")
 _SHOWN_COORDINATES = 6
-
-
-def sides(core: Core) -> tuple[list[int], list[int]]:
-    """The positions of the false rows and of the true rows."""
-    false, true = ([k for k, row in enumerate(core) if row.y == y] for y in (0, 1))
-    return false, true
 
 
 def numbers(positions: list[int]) -> str:
@@ -49,10 +43,8 @@ def why(function: Function, core: Core) -> list[Block]:
         say(
             _WHY,
             f" Turning {name} on pushes the output up from ({up[0] + 1}) to ({up[1] + 1}), and "
-            "down "
-            f"from ({down[0] + 1}) to ({down[1] + 1}). Its weight would have to be both positive "
-            "and "
-            f"negative. {midpoint}",
+            f"down from ({down[0] + 1}) to ({down[1] + 1}). Its weight would have to be both "
+            f"positive and negative. {midpoint}",
         )
     ]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sympy import Add
 
 from linsep.model.answers import Convention, Core
-from linsep.model.core_views import Columns, blend
+from linsep.model.core_views import Columns, blend, sides
 from linsep.model.functions import Function
 from linsep.model.wording import (
     class_names,
@@ -15,9 +15,10 @@ from linsep.model.wording import (
     has_default_names,
     listed,
     rounded,
+    true_output,
     typeset_names,
 )
-from linsep.render import algebra, reasons, rows
+from linsep.render import algebra, rows
 from linsep.render.algebra import RELATIONS, in_order, letter, product, relation, total
 from linsep.render.blocks import Block, Grid, Inline, Math, Paragraph, Text, say
 from linsep.solve.constraints import inequality
@@ -48,8 +49,7 @@ def refutation(function: Function, convention: Convention, core: Core) -> list[B
 def _supposition(function: Function, convention: Convention) -> list[Inline]:
     stem, bias = rows.unknown_stems(function)
     n, sign = len(function.inputs), RELATIONS[convention][1]
-    output = "1" if class_words(function)[1] == "true" else class_words(function)[1]
-    lead = f"Suppose one does: it outputs {output} exactly when "
+    lead = f"Suppose one does: it outputs {true_output(function)} exactly when "
     if n > _WRITTEN_OUT:
         score = relation(letter(free_stem(function, "sσ")), sign)
         return [lead, Math(score), ", where the score ", Math(score.lhs), " is a bias ",
@@ -122,7 +122,7 @@ def _worked(
 
     steps: list[list[Text]] = []
     sums = []
-    for side in reversed(reasons.sides(core)):
+    for side in reversed(sides(core)):
         sums.append(Add(*(core[k].multiplier * demands[k].lhs for k in side)).expand())
         step = f"{'Add' if len(side) > 1 else 'From'} {listed([labels[k] for k in side])}:"
         steps.append([step, shown(sums[-1], demands[side[0]])])

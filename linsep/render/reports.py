@@ -63,8 +63,7 @@ def bound_text(unit: Unit, bound: WeightBound) -> str:
         )
     return (
         f"The absolute weights add up to {total}. The search stopped before it settled whether "
-        "that "
-        f"is the least: the checker accepted a proof that the least is at least {least}."
+        f"that is the least: the checker accepted a proof that the least is at least {least}."
     )
 
 
@@ -111,7 +110,7 @@ def summary(
 
 
 def constraints_report(function: Table | Sample, convention: Convention) -> str:
-    """Plain sums, since SymPy would take minutes over a million rows."""
+    """Plain sums, since SymPy would take minutes over the longest lists."""
     stem, bias = rows.unknown_stems(function)
     weights = [stem + str(i + 1).translate(SUBSCRIPTS) for i in range(len(function.inputs))]
     signs, listed = {"ge": "<≥", "gt": "≤>"}[convention], rows.every_row(function)

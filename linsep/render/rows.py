@@ -114,9 +114,9 @@ def numbered(grid: Grid) -> Grid:
     return Grid("r" + grid.align, rows, ["", *grid.header])
 
 
-def more_rows(count: int, shown: int = SHOWN_ROWS) -> list[Block]:
-    rest = counted(count - shown, "more row")
-    return [say(f"… and {rest}, which the JSON answer lists.")] if count > shown else []
+def more_rows(count: int) -> list[Block]:
+    rest = counted(count - SHOWN_ROWS, "more row")
+    return [say(f"… and {rest}, which the JSON answer lists.")] if count > SHOWN_ROWS else []
 
 
 def core_columns(function: Function, core: Core) -> Columns | None:

@@ -12,7 +12,7 @@ from linsep.model.core_views import are_bits
 from linsep.model.functions import Circuit, Function, Row
 from linsep.model.gates import gate_names
 from linsep.model.numbers import Number, counted, number_text
-from linsep.model.wording import free_stem, rounded
+from linsep.model.wording import hidden_stem, rounded
 from linsep.render import rows
 from linsep.render.algebra import input_symbols, letter, product, relation, total
 from linsep.render.blocks import Block, Document, Figure, Grid, Math, Strong, Text, say
@@ -34,7 +34,7 @@ def network_proof(
         blocks = verdict_proof(function, convention, certificate).blocks
         return Document(title, [*blocks, say(network_bound_text(network))])
     inputs, size = input_symbols(function), counted(len(network.hidden), "hidden unit")
-    hidden = [letter(free_stem(function, "huη"), k) for k in range(1, len(network.hidden) + 1)]
+    hidden = [letter(hidden_stem(function), k) for k in range(1, len(network.hidden) + 1)]
     formulas = [unit_formula(unit, inputs, convention) for unit in network.hidden]
     formulas.append(unit_formula(network.output, hidden + inputs * network.skip, convention))
     names: list[Text] = [*map(Math, hidden), "output"]

@@ -4,7 +4,7 @@ from linsep.model.answers import Convention, Nearest, Network, Polynomial
 from linsep.model.functions import Function
 from linsep.model.gates import gate_names
 from linsep.model.numbers import counted
-from linsep.model.wording import FIRES, free_stem, score_text, sum_text
+from linsep.model.wording import FIRES, hidden_stem, score_text, sum_text
 from linsep.render import rows
 from linsep.render.blocks import Grid, say
 from linsep.render.reports import headline, rows_text, what_was_read
@@ -14,7 +14,7 @@ SHOWN_TERMS = 300
 
 
 def network_report(function: Function, convention: Convention, found: Network) -> str:
-    stem = free_stem(function, "huη")
+    stem = hidden_stem(function)
     hidden = [f"{stem}{k}" for k in range(1, len(found.hidden) + 1)]
     gates = gate_names(function, found, convention)
     seen = [

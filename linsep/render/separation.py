@@ -1,7 +1,6 @@
 """The proof that a unit computes the function: its rows, worked through by SymPy."""
 
 from collections import Counter
-from fractions import Fraction
 from typing import Any
 
 from sympy import Integer, Mul
@@ -10,9 +9,9 @@ from linsep.model.answers import Convention, LocatedRow, Unit
 from linsep.model.core_views import are_bits
 from linsep.model.functions import Circuit, Function, Row
 from linsep.model.numbers import counted
-from linsep.model.wording import FIRES_IN_WORDS, class_words, rounded
+from linsep.model.wording import FIRES_IN_WORDS, rounded, true_output
 from linsep.render import algebra, rows
-from linsep.render.algebra import RELATIONS, exact, product, relation, total
+from linsep.render.algebra import RELATIONS, exact, fraction, product, relation, sign_of, total
 from linsep.render.blocks import Block, Math, Text, display, say
 from linsep.render.refutation import input_heads
 from linsep.render.reports import rows_text
@@ -30,8 +29,7 @@ def unit_formula(unit: Unit, inputs: list[Any], convention: Convention) -> Any:
 
 
 def separation(function: Function, convention: Convention, unit: Unit) -> list[Block]:
-    output = "1" if class_words(function)[1] == "true" else class_words(function)[1]
-    lead = f"Take the unit that outputs {output} exactly when"
+    lead = f"Take the unit that outputs {true_output(function)} exactly when"
     blocks: list[Block]
     if rows.is_short(unit.weights):
         formula = unit_formula(unit, algebra.input_symbols(function), convention)
@@ -96,5 +94,4 @@ def _score(unit: Unit, x: Row, convention: Convention, *, boolean: bool) -> Text
     outcome = true if true.doit() else false
     if len(terms) <= _WORKED_TERMS and rows.is_short([weight for weight, _ in pairs]):
         return [Math(outcome)] if working.is_Number else [Math(working), " = ", Math(outcome)]
-    sign = {">=": "≥", "<=": "≤"}.get(outcome.rel_op, outcome.rel_op)
-    return f"{rounded(Fraction(int(value.p), int(value.q)))} {sign} 0"
+    return f"{rounded(fraction(value))} {sign_of(outcome)} 0"

@@ -4,9 +4,10 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from linsep.model.wording import visible
-from linsep.render.blocks import WRAPPED_WIDTH, Block, Grid, Math, Paragraph, Strong, Text, parts
+from linsep.render.blocks import WRAPPED_WIDTH, Block, Grid, Paragraph, Text, joined
 
 _WIDTH = 80
 _KEPT_TOGETHER = 40  # a formula up to this long is not broken over lines
@@ -14,18 +15,16 @@ _GLUE = "\0"  # no visible text holds it
 
 
 def plain(text: Text, space: str = " ") -> str:
-    pieces = []
-    for part in parts(text):
-        if isinstance(part, Math):
-            from linsep.render.mathematics import as_text
+    def math(expression: Any) -> str:
+        from linsep.render.mathematics import as_text
 
-            formula = as_text(part.expression)
-            pieces.append(
-                formula.replace(" ", space) if len(formula) <= _KEPT_TOGETHER else formula
-            )
-        else:
-            pieces.append(visible(part.text if isinstance(part, Strong) else part))
-    return "".join(pieces)
+        formula = as_text(expression)
+        return formula.replace(" ", space) if len(formula) <= _KEPT_TOGETHER else formula
+
+    # Long tables hold little else than bare text.
+    if isinstance(text, str):
+        return visible(text)
+    return joined(text, math=math, strong=visible, plain=visible)
 
 
 def _wrapped(text: Text, width: int) -> list[str]:

@@ -1,7 +1,6 @@
 """Columns of numbers as integers over one denominator, with no rounding."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import gcd, lcm
@@ -28,7 +27,7 @@ def from_array(values: Any, column: Column) -> Scaled:
         return tuple((values.astype(np.int64) if values.dtype == bool else values).tolist()), 1
     if (infinite := np.isinf(values)).any():
         raise column.fault(int(infinite.argmax()), "an infinite value cannot be weighed.")
-    return _short_decimals(values) or _ratios([str(value) for value in values], column)
+    return _short_decimals(values) or _ratios(replace(column, cells=list(map(str, values))))
 
 
 def _short_decimals(values: Any) -> Scaled | None:
@@ -55,15 +54,15 @@ def _short_decimals(values: Any) -> Scaled | None:
 def from_text(column: Column) -> Scaled:
     short = column.plain_decimals and _SHORT_LINES.fullmatch(column.lines)
     found = _short_decimals(np.fromstring(column.lines, sep="\n")) if short else None
-    return found or _ratios(column.cells, column)
+    return found or _ratios(column)
 
 
-def _ratios(cells: Sequence[str], column: Column) -> Scaled:
-    if _MODEST.fullmatch(replace(column, cells=cells).lines):
-        ratios = [Decimal(cell).as_integer_ratio() for cell in cells]
+def _ratios(column: Column) -> Scaled:
+    if _MODEST.fullmatch(column.lines):
+        ratios = [Decimal(cell).as_integer_ratio() for cell in column.cells]
     else:
         ratios = []
-        for k, cell in enumerate(cells):
+        for k, cell in enumerate(column.cells):
             try:
                 ratios.append(parse_number(cell, "").as_integer_ratio())
             except InputError as error:
