@@ -1,13 +1,15 @@
 """Reading functions, and deciding one."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
 from linsep.api.arguments import CHECK_SECONDS, Reading, checked_convention, read_options
 from linsep.errors import InputError, Undecided
+from linsep.interrupts import dependable_ctrl_c
 from linsep.limits import grace_period, time_limit
 from linsep.model.answers import Convention, Decision, Unit, Unknown
-from linsep.model.functions import Circuit, Function
+from linsep.model.functions import Circuit, Function, Table
 from linsep.model.simulate import tabulated
 from linsep.readers.options import Output
 from linsep.readers.source import only_output, outputs_of
@@ -41,7 +43,10 @@ class Checking:
 
     def answer(self, output: Output) -> Result:
         function, convention = output.build(), self.convention
-        with time_limit(self.timeout):
+        # Bare tables in bulk need no Z3, and are too quick to set a signal handler for each.
+        bare = isinstance(function, Table) and function.origin.circuit is None
+        plain = bare and self.bulk and self.solver == "auto"
+        with time_limit(self.timeout), nullcontext() if plain else dependable_ctrl_c():
             try:
                 function = tabulated(function)
                 decision = decide(

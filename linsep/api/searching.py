@@ -6,6 +6,7 @@ from typing import Any, TypeVar, Unpack
 from linsep.api.arguments import SEARCH_SECONDS, Reading, read_options
 from linsep.api.deciding import Checking
 from linsep.errors import Undecided
+from linsep.interrupts import dependable_ctrl_c
 from linsep.limits import grace_period, time_limit
 from linsep.model.answers import Convention, Decision, Unknown
 from linsep.readers.options import Output
@@ -23,7 +24,7 @@ def _searched(
     convention: Convention,
     timeout: float | None,
 ) -> Found:
-    with time_limit(timeout):
+    with time_limit(timeout), dependable_ctrl_c():
         # Even when the time is very short there should be a checked answer to give.
         with grace_period():
             checked = Checking(convention, None).answer(output)

@@ -11,6 +11,7 @@ import click
 
 from linsep.cli import status, terminal
 from linsep.errors import InputError, Undecided, did_you_mean
+from linsep.interrupts import dependable_ctrl_c
 
 _COMMANDS = (
     "check prove constraints verify plot train network degree closest census rosenblatt list"
@@ -64,7 +65,7 @@ def _program() -> None:
 def run(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare()
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), dependable_ctrl_c():
             warnings.showwarning = lambda message, *_: terminal.complain(message, "Warning")
             return int(_program.main(arguments, "linsep", standalone_mode=False) or status.ANSWERED)
     except click.ClickException as error:

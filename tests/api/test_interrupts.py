@@ -1,0 +1,51 @@
+import signal
+import sys
+import time
+
+import pytest
+
+import linsep
+
+
+@pytest.fixture(autouse=True)
+def _usual_ctrl_c():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    sys.setprofile(None)
+    signal.signal(signal.SIGINT, before)
+
+
+def interrupted_inside(name, work):
+    def press(frame, event, _):
+        in_z3 = frame.f_globals["__name__"].startswith("z3.")
+        if event == "call" and in_z3 and frame.f_code.co_name == name:
+            sys.setprofile(None)
+            signal.raise_signal(signal.SIGINT)
+
+    sys.setprofile(press)
+    work()
+    for _ in range(500):  # it may arrive just after work that is nearly done
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("name", ["__del__", "from_param"])
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: linsep.check("parity:6", solver="z3"),
+        lambda: list(linsep.check_many(["atleast(20, a1..a40) and atleast(20, b1..b40)"])),
+        lambda: linsep.network("parity:3"),
+        lambda: linsep.closest("parity:4"),
+    ],
+    ids=["check", "check_many", "network", "closest"],
+)
+def test_ctrl_c_inside_z3s_bindings_is_not_lost(name, work):
+    with pytest.raises(KeyboardInterrupt):
+        interrupted_inside(name, work)
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_a_programs_own_handler_stays():
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    assert linsep.check("and").separable
+    assert signal.getsignal(signal.SIGINT) is signal.SIG_IGN
