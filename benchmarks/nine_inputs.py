@@ -9,7 +9,7 @@ from measure import duration, header, row
 
 from linsep.questions.census.search import search_shard
 from linsep.questions.census.tree import Shard, shards
-from linsep.questions.workers import in_order
+from linsep.runtime.workers import in_order
 
 
 def measured(shard: Shard) -> tuple[float, int, int]:

@@ -7,19 +7,19 @@
 (1, 1)
 """
 
-from linsep.api.bulk import check_many
-from linsep.api.counting import census
-from linsep.api.deciding import check, constraints, read
-from linsep.api.learning import rosenblatt, train
-from linsep.api.loading import load
-from linsep.api.searching import closest, degree, network
-from linsep.checker import CertificateError
 from linsep.errors import InputError, Undecided
-from linsep.result.census import CensusResult, threshold_classes
-from linsep.result.constraints import Constraints
-from linsep.result.searches import ClosestResult, DegreeResult, NetworkResult
-from linsep.result.training import RosenblattResult, TrainResult
-from linsep.result.verdict import Result
+from linsep.kernel import CertificateError
+from linsep.questions.census.answer import CensusResult, threshold_classes
+from linsep.questions.census.api import census
+from linsep.questions.check.answer import Result
+from linsep.questions.check.api import check, constraints, read
+from linsep.questions.check.bulk import check_many
+from linsep.questions.constraints.answer import Constraints
+from linsep.questions.loading import load
+from linsep.questions.network.answer import ClosestResult, DegreeResult, NetworkResult
+from linsep.questions.network.api import closest, degree, network
+from linsep.questions.train.answer import RosenblattResult, TrainResult
+from linsep.questions.train.api import rosenblatt, train
 
 __all__ = [
     "CensusResult",

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linsep
-from linsep import checker
+from linsep import kernel
 from tests.support import NEEDS_SPLITS, ROOT, all_rows, columns, document, labelled, output
 
 ANSWERS = {
@@ -113,9 +113,9 @@ def changed(answer, path, value):
 )
 def test_a_doctored_answer_is_rejected(name, path, value):
     answer = document(ANSWERS[name]())
-    assert checker.check(answer)[0][0]
-    with pytest.raises(checker.CertificateError):
-        checker.check(changed(answer, path, value))
+    assert kernel.check(answer)[0][0]
+    with pytest.raises(kernel.CertificateError):
+        kernel.check(changed(answer, path, value))
 
 
 def paths(value, prefix=""):
@@ -153,8 +153,8 @@ def test_a_split_must_cover_both_sides():
     assert "variable" in answer["proof"]
     for path in splits(answer["proof"]):
         for key, value in [("below", GONE), ("at", lambda at: at + 50), ("variable", 99)]:
-            with pytest.raises(checker.CertificateError):
-                checker.check(changed(answer, f"{path}.{key}", value))
+            with pytest.raises(kernel.CertificateError):
+                kernel.check(changed(answer, f"{path}.{key}", value))
 
 
 @given(
@@ -165,25 +165,25 @@ def test_weights_are_accepted_exactly_when_naive_arithmetic_agrees(column, numbe
     weights, bias = numbers[:n], numbers[-1]
     own = [output(weights, bias, x, convention) for x in all_rows(n)]
     for table in (column, own, [1 - own[0], *own[1:]], [*own[:-1], None]):
-        stored = checker.stored_function(document(linsep.check(table)))
+        stored = kernel.stored_function(document(linsep.check(table)))
         right = all(output(weights, bias, x, convention) == y for x, y in labelled(table))
         assert stored.separated((weights, bias), convention == "gt") == right
 
 
 def test_weights_wrong_on_one_row_in_two_to_the_hundred_are_rejected():
     answer = document(linsep.check("comparator:50"))
-    assert checker.check(answer)[0][0]
+    assert kernel.check(answer)[0][0]
     odd_row = " and ".join(f"{'not ' * (i % 2)}x{i}" for i in range(1, 101))
     nearly = document(linsep.check(f"atleast(51, x1..x100) or ({odd_row})"))
-    with pytest.raises(checker.CertificateError, match="row wrong"):
-        checker.check(nearly | {"verdict": "separable", "weights": [1] * 100, "bias": -51})
+    with pytest.raises(kernel.CertificateError, match="row wrong"):
+        kernel.check(nearly | {"verdict": "separable", "weights": [1] * 100, "bias": -51})
 
 
 def test_the_order_of_inputs_is_only_a_hint():
     answer = document(linsep.check("king and atleast(16, m1..m30)"))
-    assert checker.check(answer | {"order": answer["order"][::-1]})[0][0]
-    with pytest.raises(checker.CertificateError):
-        checker.check(answer | {"order": [0, 0, 0], "bias": answer["bias"] + 1})
+    assert kernel.check(answer | {"order": answer["order"][::-1]})[0][0]
+    with pytest.raises(kernel.CertificateError):
+        kernel.check(answer | {"order": [0, 0, 0], "bias": answer["bias"] + 1})
 
 
 @pytest.mark.parametrize(("content", "status"), [("good", 0), ("bad", 1), ("", 1), ("[1", 1)])

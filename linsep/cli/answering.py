@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, cast
 
-from linsep.api.arguments import Reading, read_options
 from linsep.cli import status, terminal
 from linsep.errors import InputError
-from linsep.readers.options import Output
+from linsep.model.origin import Caution
+from linsep.questions.arguments import Reading, read_options
+from linsep.readers.options import LazyFunction
 from linsep.readers.source import only_output, outputs_of
 
-_WARNING = "Warning: "
 
-
-def outputs(function: str, reading: dict[str, Any], *, alone: bool = False) -> list[Output]:
+def outputs(function: str, reading: dict[str, Any], *, alone: bool = False) -> list[LazyFunction]:
     options = read_options(cast(Reading, reading))
     return [only_output(function, None, options)] if alone else outputs_of(function, None, options)
 
@@ -20,12 +19,12 @@ def outputs(function: str, reading: dict[str, Any], *, alone: bool = False) -> l
 def warn_of(notes: Iterable[str]) -> None:
     """For output that does not show the notes itself."""
     for note in notes:
-        if note.startswith(_WARNING):
-            terminal.complain(note.removeprefix(_WARNING), "Warning")
+        if isinstance(note, Caution):
+            terminal.complain(note.message, "Warning")
 
 
 def answers(
-    found: list[Output], answer: Callable[[Output], Any], statuses: list[int]
+    found: list[LazyFunction], answer: Callable[[LazyFunction], Any], statuses: list[int]
 ) -> Iterator[Any]:
     """One bad output of several is reported, and the others are still answered."""
     for output in found:
@@ -46,10 +45,14 @@ def show_answer(result: Any, *, first: bool, as_json: bool) -> None:
 
 
 def print_answers(
-    found: list[Output], answer: Callable[[Output], Any], *, as_json: bool, plot: str | None = None
+    found: list[LazyFunction],
+    answer: Callable[[LazyFunction], Any],
+    *,
+    as_json: bool,
+    plot: str | None = None,
 ) -> int:
     if plot is not None:
-        from linsep.plots.canvas import picture_kind
+        from linsep.present.plots.canvas import picture_kind
 
         picture_kind(plot)
     statuses: list[int] = []

@@ -11,11 +11,16 @@ import click
 
 from linsep.cli import status, terminal
 from linsep.errors import InputError, Undecided, did_you_mean
-from linsep.interrupts import dependable_ctrl_c
+from linsep.runtime.interrupts import dependable_ctrl_c
 
 _COMMANDS = (
     "check prove constraints verify plot train network degree closest census rosenblatt list"
 )
+_ELSEWHERE = {
+    "prove": "linsep.questions.check.prove_command",
+    "plot": "linsep.questions.check.plot_command",
+    "list": "linsep.cli.named_functions",
+}
 
 
 class _Program(click.Group):
@@ -29,7 +34,9 @@ class _Program(click.Group):
                 "No such command "
                 f"{cmd_name!r}.{guess or ' To decide a function, run: linsep check'}"
             )
-        command: click.Command = import_module(f"linsep.cli.commands.{cmd_name}").command
+        command: click.Command = import_module(
+            _ELSEWHERE.get(cmd_name, f"linsep.questions.{cmd_name}.command")
+        ).command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

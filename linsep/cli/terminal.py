@@ -6,7 +6,7 @@ import unicodedata
 from io import TextIOWrapper
 from typing import Any
 
-from linsep.model.wording import visible
+from linsep.present.wording import visible
 
 _PLAIN = {"≥": ">=", "≤": "<=", "≈": "~", "·": "*", "×": "x", "│": "|", "–": "-", "′": "'"}
 _PLAIN |= {"∧": "&", "∨": "|", "¬": "~", "⊕": "^", "→": "->", "↔": "<->", "∎": "QED"}

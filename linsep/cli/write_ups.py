@@ -10,12 +10,12 @@ from typing import Any
 import click
 
 from linsep.cli import answering, status, terminal
-from linsep.export.formats import PROVERS
-from linsep.output import refuse_to_replace
-from linsep.plots.canvas import picture_kind
-from linsep.readers.options import Output
-from linsep.render.formats import FORMATS, format_of
-from linsep.result.base import Answer
+from linsep.present.plots.canvas import picture_kind
+from linsep.present.printers.formats import FORMATS, format_of
+from linsep.present.provers.formats import PROVERS
+from linsep.questions.contract import Answer
+from linsep.readers.options import LazyFunction
+from linsep.runtime.files import refuse_to_replace
 
 DOCUMENTS = [format for format in FORMATS if format not in PROVERS]
 
@@ -83,8 +83,8 @@ def request(
 
 
 def print_write_ups(
-    found: list[Output],
-    answer: Callable[[Output], Answer],
+    found: list[LazyFunction],
+    answer: Callable[[LazyFunction], Answer],
     wanted: Request,
     *,
     as_json: bool,

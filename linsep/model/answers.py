@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from operator import mul
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from linsep.model.functions import Row
 from linsep.model.numbers import Number
@@ -24,6 +24,8 @@ class Unit:
 
     weights: tuple[int, ...]
     bias: int
+
+    verdict: ClassVar[Verdict] = "separable"
 
     def score(self, x: Row) -> Number:
         total: Number = sum(map(mul, self.weights, x), self.bias)
@@ -45,17 +47,25 @@ class CoreRow(NamedTuple):
     line: int | None = None  # where the row stands in the user's file
 
 
-# Its true rows and false rows balance, in count and in every input, so no separator exists.
-Core = tuple[CoreRow, ...]
+class Core(tuple[CoreRow, ...]):
+    """Its true rows and false rows balance, in count and in every input, so no separator exists."""
+
+    __slots__ = ()
+    verdict: ClassVar[Verdict] = "not-separable"
 
 
 @dataclass(frozen=True, slots=True)
 class Unknown:
     reason: str  # a clause, such as "the time limit of 5 s ran out"
 
+    verdict: ClassVar[Verdict] = "unknown"
+
+
+Certificate = Unit | Core | Unknown
+
 
 class Decision(NamedTuple):
-    certificate: Unit | Core | Unknown
+    certificate: Certificate
     decided_by: str
     order: tuple[int, ...] = ()  # for a circuit: the order of inputs for the checker's diagram
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from linsep.errors import InputError
-from linsep.limits import MAX_GATES, MAX_INPUTS
-from linsep.model.functions import FALSE, NO_ORIGIN, TRUE, Circuit, Gate, Origin
+from linsep.model.functions import FALSE, TRUE, Circuit, Gate
+from linsep.model.origin import NO_ORIGIN, Origin
+from linsep.runtime.limits import MAX_GATES, MAX_INPUTS
 
 
 class CircuitBuilder:

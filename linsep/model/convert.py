@@ -3,10 +3,10 @@
 from dataclasses import replace
 from operator import add
 
-from linsep.limits import MAX_TABLE_INPUTS
 from linsep.model import bits
 from linsep.model.functions import Sample, Table
 from linsep.model.lines import line_at
+from linsep.runtime.limits import MAX_TABLE_INPUTS
 
 # Past this many inputs a table is worth its 2^n bits only when it is well filled.
 _SPARSE_INPUTS = 16

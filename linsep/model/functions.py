@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -10,25 +10,10 @@ from typing import Literal, NamedTuple
 
 from linsep.model import bits
 from linsep.model.numbers import Number, counted, simplest
+from linsep.model.origin import NO_ORIGIN, Origin
 
 Row = tuple[Number, ...]
 LabelledRow = tuple[Row, int]  # a row and its output, 0 or 1
-
-
-@dataclass(frozen=True)
-class Origin:
-    """How a function was written down. It shapes what is printed, never the verdict."""
-
-    formula: str = ""  # fully bracketed, after a line for each definition
-    notes: tuple[str, ...] = ()  # sentences that say what was read and what was set aside
-    # The line of each row in its file, by the table's row number or the sample's position.
-    lines: Mapping[int, int] | Sequence[int] = ()
-    line_word: str = "line"  # "row" in a workbook or an array
-    classes: tuple[str, str] | None = None  # what the user calls the outputs 0 and 1
-    circuit: Circuit | None = None  # what a table was computed from
-
-
-NO_ORIGIN = Origin()
 
 
 @cache

@@ -23,4 +23,4 @@ def with_lines(function: Function, core: Core) -> Core:
     """A table's core with the line of each row. A sample's rows get theirs as they are chosen."""
     if not (isinstance(function, Table) and function.origin.lines):
         return core
-    return tuple(row._replace(line=line_of(function, row.x)) for row in core)
+    return Core(row._replace(line=line_of(function, row.x)) for row in core)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from linsep.errors import InputError, quoted
-from linsep.limits import MAX_DIGITS
+from linsep.runtime.limits import MAX_DIGITS
 
 Number = int | Fraction
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import reduce
 from operator import xor
 
-from linsep.limits import MAX_TABLE_INPUTS, tick
 from linsep.model import bits
 from linsep.model.functions import Circuit, Function, Gate, Table
+from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 
 # A block of rows fits the processor's cache, and all gates' values of it fit this many bits.
 _BLOCK_INPUTS = 18

@@ -5,12 +5,12 @@ from functools import partial
 from io import BytesIO
 
 from linsep.errors import InputError, quoted
-from linsep.limits import MAX_GATES, MAX_INPUTS, MAX_OUTPUTS
 from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE, default_inputs
 from linsep.readers.decoding import decoded
 from linsep.readers.netlist import in_order
-from linsep.readers.options import Output, ReadOptions, distinct, output_names
+from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
+from linsep.runtime.limits import MAX_GATES, MAX_INPUTS, MAX_OUTPUTS
 
 
 class _Stream:
@@ -74,7 +74,7 @@ class _Stream:
             names[match[1]][int(match[2])] = match[3]
 
 
-def read_aiger(data: bytes, source: str, options: ReadOptions) -> list[Output]:
+def read_aiger(data: bytes, source: str, options: ReadOptions) -> list[LazyFunction]:
     binary = data.startswith(b"aig")
     stream = _Stream(data if binary else decoded(data, source).encode(), source)
     n, m, count = stream.header()
@@ -109,6 +109,6 @@ def read_aiger(data: bytes, source: str, options: ReadOptions) -> list[Output]:
     for node in in_order(uses, lambda k: InputError(f"{source}: gate {2 * k} depends on itself.")):
         literals[node] = builder.all_of([value(literal) for literal in gates[node]])
     return [
-        Output(name, partial(builder.circuit, value(literal), name=name))
+        LazyFunction(name, partial(builder.circuit, value(literal), name=name))
         for name, literal in zip(names["o"], outputs, strict=True)
     ]

@@ -10,7 +10,7 @@ from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE
 from linsep.readers.cubes import cover_literal
 from linsep.readers.netlist import in_order
-from linsep.readers.options import Output, ReadOptions, distinct
+from linsep.readers.options import LazyFunction, ReadOptions, distinct
 
 _SKIPPED = re.compile(
     r"\.(area|delay|wire\w*|(default_)?(max_)?(input|output)_\w+|cycle|clock_event|attr|cname|param)"
@@ -108,7 +108,7 @@ def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
             pending = []
 
 
-def read_blif(text: str, source: str, options: ReadOptions) -> list[Output]:
+def read_blif(text: str, source: str, options: ReadOptions) -> list[LazyFunction]:
     blif = _Blif(source)
     blif.read(text)
     main, *free = blif.networks
@@ -125,7 +125,7 @@ def read_blif(text: str, source: str, options: ReadOptions) -> list[Output]:
     if missing := [name for name in outputs if name not in literals]:
         raise InputError(f"{source}: the output {quoted(missing[0])} is not defined by any .names.")
     return [
-        Output(
+        LazyFunction(
             name,
             partial(builder.circuit, literals[name], dont_care.get(name, FALSE) ^ 1, name=name),
         )

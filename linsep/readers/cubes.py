@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from linsep.limits import MAX_TABLE_INPUTS, tick
 from linsep.model import bits
 from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import TRUE, Function, Origin, Table
+from linsep.model.functions import TRUE, Function, Table
+from linsep.model.origin import Origin
+from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 
 _BLOCK_INPUTS = 14
 

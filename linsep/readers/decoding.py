@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from linsep.errors import InputError, did_you_mean
-from linsep.limits import MAX_FILE_BYTES
+from linsep.runtime.limits import MAX_FILE_BYTES
 
 STANDARD_INPUT = "-"
 

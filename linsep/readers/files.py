@@ -5,7 +5,7 @@ from pathlib import Path
 
 from linsep.errors import InputError
 from linsep.readers.decoding import STANDARD_INPUT, decoded, file_bytes
-from linsep.readers.options import Output, ReadOptions
+from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.text import read_text
 
 _KINDS = {".pla": "pla", ".blif": "blif", ".aig": "aiger", ".aag": "aiger", ".truth": "truth"}
@@ -21,7 +21,7 @@ _SIGNS = {
 }
 
 
-def read_file(path: str | Path, options: ReadOptions) -> list[Output]:
+def read_file(path: str | Path, options: ReadOptions) -> list[LazyFunction]:
     source = "standard input" if path == STANDARD_INPUT else str(path)
     suffix = Path(path).suffix.lower()
     data = file_bytes(path)
@@ -55,16 +55,16 @@ def _kind_of(text: str) -> str:
 
 def _read_logic(
     kind: str, data: bytes, text: str, source: str, options: ReadOptions
-) -> list[Output]:
+) -> list[LazyFunction]:
     from linsep.readers import aiger, blif, literals, pla
 
     if kind == "aiger":
         return aiger.read_aiger(data, source, options)
     if kind == "line":
-        return [Output.of(read_text(re.sub("#.*", "", text), options))]
+        return [LazyFunction.of(read_text(re.sub("#.*", "", text), options))]
     if kind == "rule":
         from linsep.readers.formula import read_formula
 
-        return [Output.of(read_formula(text, options, source, Path(source).stem))]
+        return [LazyFunction.of(read_formula(text, options, source, Path(source).stem))]
     reader = {"pla": pla.read_pla, "blif": blif.read_blif, "truth": literals.read_truth}[kind]
     return reader(text, source, options)

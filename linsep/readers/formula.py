@@ -8,13 +8,14 @@ from typing import NamedTuple
 from lark import Token, Tree
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.limits import MAX_GATES, MAX_INPUTS
 from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import FALSE, TRUE, Circuit, Origin
+from linsep.model.functions import FALSE, TRUE, Circuit
 from linsep.model.names import natural_key
 from linsep.model.numbers import Number, parse_number, whole_numbers
+from linsep.model.origin import Caution, Origin
 from linsep.readers.options import ReadOptions
 from linsep.readers.syntax import Node, Text, bottom_up, parse, tokens, unexpected
+from linsep.runtime.limits import MAX_GATES, MAX_INPUTS
 
 _NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)(\]?)")
 _SYMBOLS = {"all": " ∧ ", "odd": " ⊕ ", "any": " ∨ ", "implies": " → ", "iff": " ↔ "}
@@ -47,7 +48,7 @@ def read_formula(written: str, options: ReadOptions, source: str = "", name: str
         reader.literals.update(dict.fromkeys(defined, value.literals[0]))
         echoes.append(" = ".join([*defined, value.echo]))
     echo = "\n".join(echoes)
-    notes = tuple(f"Warning: {unused} is defined but never used." for unused in names.unused)
+    notes = tuple(Caution(f"{unused} is defined but never used.") for unused in names.unused)
     origin = Origin(echo if len(echo) < _MAX_ECHO else "", notes)
     return reader.builder.circuit(value.literals[0], name=name, origin=origin)
 

@@ -3,12 +3,13 @@
 import re
 
 from linsep.errors import InputError, quoted
-from linsep.limits import MAX_TABLE_INPUTS
 from linsep.model import bits
 from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import Circuit, Origin, Table
+from linsep.model.functions import Circuit, Table
 from linsep.model.numbers import counted, parse_number, whole_numbers
-from linsep.readers.options import Output, ReadOptions, output_names
+from linsep.model.origin import Origin
+from linsep.readers.options import LazyFunction, ReadOptions, output_names
+from linsep.runtime.limits import MAX_TABLE_INPUTS
 
 _COLUMN = re.compile(r"[01?-][01?\-\s,_]*")
 _NUMBER = re.compile(r"0([xb])(\w*)", re.IGNORECASE)
@@ -64,7 +65,7 @@ def _from_number(number: int, n: int, name: str, options: ReadOptions) -> Table:
     return Table(options.input_names(n), true, true ^ bits.all_rows(n), name)
 
 
-def read_truth(text: str, source: str, options: ReadOptions) -> list[Output]:
+def read_truth(text: str, source: str, options: ReadOptions) -> list[LazyFunction]:
     lines = [(k, line.partition("#")[0].strip()) for k, line in enumerate(text.split("\n"), 1)]
     lines = [(k, line) for k, line in lines if line]
     for k, line in lines:
@@ -74,7 +75,7 @@ def read_truth(text: str, source: str, options: ReadOptions) -> list[Output]:
         if len(line) != len(lines[0][1]):
             raise InputError(f"{source}:{k}: this line and line {lines[0][0]} differ in length.")
     return [
-        Output.of(_from_number(int(line, 2), n, name, options))
+        LazyFunction.of(_from_number(int(line, 2), n, name, options))
         for name, (_, line) in zip(output_names(len(lines)), lines, strict=True)
     ]
 

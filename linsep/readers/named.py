@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.limits import MAX_INPUTS
 from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import TRUE, Circuit, Origin
+from linsep.model.functions import TRUE, Circuit
+from linsep.model.origin import Origin
 from linsep.readers.options import ReadOptions
+from linsep.runtime.limits import MAX_INPUTS
 
 _SPELLED_OUT = 6  # inputs, up to which the formula is written in full
 

@@ -6,13 +6,13 @@ from itertools import product
 from typing import Any
 
 from linsep.errors import InputError
-from linsep.limits import MAX_TABLE_INPUTS, tick
 from linsep.model import bits
 from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE, Circuit, Table
 from linsep.model.names import natural_key
 from linsep.readers.literals import inputs_for
 from linsep.readers.options import ReadOptions, distinct
+from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 
 _CODES = {0: 0, 1: 1, None: 2}
 _TRUE, _FALSE = bytes.maketrans(b"\0\1\2", b"010"), bytes.maketrans(b"\0\1\2", b"100")

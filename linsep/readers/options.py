@@ -48,14 +48,14 @@ class ReadOptions:
 DEFAULT_OPTIONS = ReadOptions()
 
 
-class Output(NamedTuple):
+class LazyFunction(NamedTuple):
     """One function of a file. It is built on demand, since a wide table takes time and memory."""
 
     name: str
     build: Callable[[], Function]
 
     @classmethod
-    def of(cls, function: Function) -> "Output":
+    def of(cls, function: Function) -> "LazyFunction":
         return cls(function.name, lambda: function)
 
 

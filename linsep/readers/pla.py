@@ -4,11 +4,12 @@ import re
 from functools import partial
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.limits import MAX_INPUTS, MAX_OUTPUTS
-from linsep.model.functions import Origin, default_inputs
+from linsep.model.functions import default_inputs
 from linsep.model.numbers import counted
+from linsep.model.origin import Caution, Origin
 from linsep.readers.cubes import Cover, overlap
-from linsep.readers.options import Output, ReadOptions, distinct, output_names
+from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
+from linsep.runtime.limits import MAX_INPUTS, MAX_OUTPUTS
 
 _TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
 _SKIPPED = (".p", ".phase", ".pair", ".model", ".name")
@@ -141,18 +142,18 @@ class _Pla:
         if len(given) > len(defaults):
             raise InputError(f"{self.source}: {mismatch}. Remove the extra names.")
         if 0 < len(given) < len(defaults):
-            notes.append(f"Warning: {mismatch}; the others are numbered.")
+            notes.append(Caution(f"{mismatch}; the others are numbered."))
         taken = set(given)
         rest = [name + "'" * (name in taken) for name in defaults[len(given) :]]
         return distinct([*given, *rest], self.source, what)
 
 
-def read_pla(text: str, source: str, options: ReadOptions) -> list[Output]:
+def read_pla(text: str, source: str, options: ReadOptions) -> list[LazyFunction]:
     pla = _Pla(source)
     pla.read(text)
     n, notes = pla.sizes[".i"], []
     if pla.cut_short:
-        notes.append("Warning: there are fewer cubes than .p says, and no .e. Is the file whole?")
+        notes.append(Caution("there are fewer cubes than .p says, and no .e. Is the file whole?"))
     own = pla.full_names(".ilb", list(default_inputs(n)), notes) if pla.names[".ilb"] else ()
     inputs = options.input_names(n, own)
     names = pla.full_names(".ob", output_names(pla.sizes[".o"]), notes)
@@ -160,6 +161,6 @@ def read_pla(text: str, source: str, options: ReadOptions) -> list[Output]:
         pla.refuse_overlap(k, name)
     origin = Origin(notes=tuple(notes))
     return [
-        Output(name, partial(lambda k: pla.cover(k).function(inputs, names[k], origin), k))
+        LazyFunction(name, partial(lambda k: pla.cover(k).function(inputs, names[k], origin), k))
         for k, name in enumerate(names)
     ]

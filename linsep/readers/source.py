@@ -7,11 +7,11 @@ from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.functions import Function
 from linsep.readers import objects
 from linsep.readers.files import read_file
-from linsep.readers.options import Output, ReadOptions
+from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.text import names_file, read_text
 
 
-def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[Output]:
+def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[LazyFunction]:
     """Every function that the source holds, or the one that `options.output` picks."""
     if y is not None:
         from linsep.readers.tabular.arrays import read_arrays
@@ -23,11 +23,11 @@ def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[Output]:
         outputs = read_file(Path(source), options)
     else:
         options.refuse_table_options()
-        outputs = [Output("f", lambda: _function(source, options))]
+        outputs = [LazyFunction("f", lambda: _function(source, options))]
     return outputs if options.output is None else [_picked(outputs, options.output)]
 
 
-def only_output(source: Any, y: Any, options: ReadOptions) -> Output:
+def only_output(source: Any, y: Any, options: ReadOptions) -> LazyFunction:
     outputs = outputs_of(source, y, options)
     if len(outputs) > 1:
         raise InputError(
@@ -37,11 +37,11 @@ def only_output(source: Any, y: Any, options: ReadOptions) -> Output:
     return outputs[0]
 
 
-def _listed(outputs: list[Output]) -> str:
+def _listed(outputs: list[LazyFunction]) -> str:
     return ", ".join(quoted(output.name) for output in outputs[:8]) + ", …" * (len(outputs) > 8)
 
 
-def _picked(outputs: list[Output], wanted: str) -> Output:
+def _picked(outputs: list[LazyFunction], wanted: str) -> LazyFunction:
     names = [output.name for output in outputs]
     if wanted in names:
         return outputs[names.index(wanted)]

@@ -1,19 +1,19 @@
 """`--solver z3`: no row choice at all. Z3 gets every row, and its model or core is the answer."""
 
 from linsep.errors import InputError
-from linsep.limits import tick
-from linsep.model.answers import Convention, Core, CoreRow, Decision, Unit
+from linsep.inequalities import with_margin
+from linsep.model.answers import Convention, Core, Decision, Unit
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import whole_numbers
+from linsep.runtime.limits import tick
+from linsep.solve.backends.z3 import Session
 from linsep.solve.boolean import gap
 from linsep.solve.conclude import small_unit, unknowns
-from linsep.solve.constraints import with_margin
 from linsep.solve.cores import multipliers
-from linsep.solve.data import few_digits, separate
+from linsep.solve.data.decide import few_digits, separate
+from linsep.solve.data.points import Points
 from linsep.solve.grouping import Grouping
-from linsep.solve.points import Points
-from linsep.solve.smt import Session
-from linsep.solve.tables import shortest_core
+from linsep.solve.tables.decide import shortest_core
 
 MAX_ROWS = 1 << 18
 
@@ -51,7 +51,7 @@ def _core(function: Table | Sample, named: Points) -> Core:
     balance = {k: m for k, m in enumerate(counts) if m} if counts else separate(named)[0]
     if isinstance(balance, Unit):
         raise RuntimeError("Z3's unsat core can be satisfied.")
-    core: tuple[CoreRow, ...] = named.core(balance, function)
+    core = named.core(balance, function)
     if isinstance(function, Sample):
         return core
     return shortest_core(function, Grouping.separate(len(function.inputs)), core)

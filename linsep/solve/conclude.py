@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import count, pairwise
 
+from linsep.inequalities import Inequality, with_margin
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import LabelledRow
 from linsep.model.numbers import whole_numbers
-from linsep.solve.constraints import Inequality, with_margin
 from linsep.solve.grouping import Grouping
 
 
@@ -16,7 +16,7 @@ def unknowns(n: int) -> list[str]:
 
 def z3_core(core: Core) -> Core:
     """The rows of Z3's unsat core. No row of `core` can be dropped, so its multipliers stand."""
-    from linsep.solve.smt import only_core
+    from linsep.solve.backends.z3 import only_core
 
     # Inputs that are alike on all these rows act as one.
     columns = dict.fromkeys(zip(*(row.x for row in core), strict=True))
@@ -25,7 +25,7 @@ def z3_core(core: Core) -> Core:
     named = only_core(names, [with_margin(x, row.y).smt(names[:-1]) for x, row in rows])
     if named is None:
         raise RuntimeError("Z3 satisfies rows that were chosen to contradict.")
-    return tuple(core[k] for k in named)
+    return Core(core[k] for k in named)
 
 
 def z3_weights(tight: Sequence[LabelledRow], weights: Sequence[int], bias: int) -> list[int]:
@@ -34,7 +34,7 @@ def z3_weights(tight: Sequence[LabelledRow], weights: Sequence[int], bias: int) 
     The rows are held at equality, and so are the zeros and ties among the proposed weights. That
     leaves one model, so the same function always gets the same weights.
     """
-    from linsep.solve.smt import only_model
+    from linsep.solve.backends.z3 import only_model
 
     names = unknowns(len(weights))
     values = list(zip(names, [*weights, bias], strict=True))

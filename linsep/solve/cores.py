@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd
 
-from linsep.limits import tick
 from linsep.model.answers import Core, CoreRow
 from linsep.model.functions import LabelledRow
 from linsep.model.numbers import whole_numbers
+from linsep.runtime.limits import tick
 
 
 def four_rows(true: Iterable[tuple[int, ...]], false: Iterable[tuple[int, ...]]) -> Core:
-    return tuple(sorted([CoreRow(x, 1, 1) for x in true] + [CoreRow(x, 0, 1) for x in false]))
+    return Core(sorted([CoreRow(x, 1, 1) for x in true] + [CoreRow(x, 0, 1) for x in false]))
 
 
 def null_vectors(rows: Sequence[LabelledRow]) -> list[list[int]]:
@@ -54,7 +54,7 @@ def irreducible(core: Core) -> Core:
         current = _without(current, direction, gone)
         vectors = [_without(vector, direction, gone) for vector in vectors]
     rows = zip(core, current, strict=True)
-    kept = tuple(sorted(row._replace(multiplier=count) for row, count in rows if count))
+    kept = Core(sorted(row._replace(multiplier=count) for row, count in rows if count))
     # Several rows can reach zero at once, which the count of vectors above does not see.
     return kept if len(kept) == len(core) else irreducible(kept)
 

@@ -1,10 +1,10 @@
 """The way in: one call for every kind of function. Each engine loads only when it is needed."""
 
-from linsep.model.answers import Convention, Decision, Unit
+from linsep.model.answers import Convention, Core, Decision, Unit
 from linsep.model.convert import as_table
 from linsep.model.functions import Function, Sample, Table
 from linsep.model.lines import with_lines
-from linsep.solve.tables import decide_table
+from linsep.solve.tables.decide import decide_table
 
 
 def decide(
@@ -19,18 +19,18 @@ def decide(
 
         decision = decide_all_rows(function, convention)
     elif isinstance(function, Sample):
-        from linsep.solve.data import decide_sample
+        from linsep.solve.data.decide import decide_sample
 
         decision = decide_sample(function, convention)
     else:
         if isinstance(function, Table):
             decision = decide_table(function, use_z3=not bulk)
         else:
-            from linsep.solve.circuits import decide_circuit
+            from linsep.solve.circuits.decide import decide_circuit
 
             decision = decide_circuit(function)
         if convention == "gt" and isinstance(decision.certificate, Unit):
             decision = decision._replace(certificate=decision.certificate.under(convention))
-    if function.origin.lines and isinstance(decision.certificate, tuple):
+    if function.origin.lines and isinstance(decision.certificate, Core):
         return decision._replace(certificate=with_lines(function, decision.certificate))
     return decision

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from linsep.limits import tick
 from linsep.model import bits
 from linsep.model.answers import Core, CoreRow
 from linsep.model.functions import LabelledRow
+from linsep.runtime.limits import tick
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Grouping:
             while trade.short[i] > 0:
                 trade.turn_on(i)
         flips = sum(1 << i for i in self.flipped)
-        return tuple(
+        return Core(
             CoreRow(bits.row_at(on ^ flips, self.n)[::-1], y, multiplier)
             for y in (0, 1)
             for on, multiplier in trade.sides[y].items()

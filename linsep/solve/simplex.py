@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from linsep.limits import tick
+from linsep.runtime.limits import tick
 
 Matrix = NDArray[Any]  # of int64 while that is safe, else of Python integers
 Tag = TypeVar("Tag")

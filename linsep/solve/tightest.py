@@ -3,13 +3,13 @@
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.limits import time_limit
 from linsep.model.answers import LocatedRow, Unit
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.lines import line_at, line_of
+from linsep.runtime.limits import time_limit
+from linsep.solve.data.points import Points
 from linsep.solve.grouping import Grouping
-from linsep.solve.points import Points
-from linsep.solve.table_rows import TableRows
+from linsep.solve.tables.rows import TableRows
 
 _ILLUSTRATION_SECONDS = 10
 
@@ -32,8 +32,8 @@ def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
         chosen = [*order[points.y[order] == 0][-count:], *order[points.y[order] == 1][:count]]
         return [LocatedRow(points.row(k), int(points.y[k]), line_at(function, k)) for k in chosen]
     if isinstance(function, Circuit):
-        from linsep.solve.circuits import diagram_of
-        from linsep.solve.paths import DiagramRows
+        from linsep.solve.circuits.decide import diagram_of
+        from linsep.solve.circuits.paths import DiagramRows
 
         batch = DiagramRows(diagram_of(function).graphs(), separate).worst(unit.weights, 0)
         return [LocatedRow(*batch.row(k)) for k in range(len(batch.y))]

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import linsep
-from linsep.export.formats import export
 from linsep.model.answers import Unit
+from linsep.present.provers.formats import export
 from tests.support import (
     AWKWARD_NAMES,
     MAGIC_SQUARE,

@@ -9,7 +9,7 @@ from sklearn import datasets
 
 import linsep
 from linsep.model.answers import Unit
-from linsep.model.gates import gate_name
+from linsep.present.gates import gate_name
 from tests.support import NEEDS_SPLITS, SECURITY_COUNCIL, all_columns, all_rows, labelled, output
 
 
@@ -45,7 +45,7 @@ def test_least_weights_on_data_against_brute_force(seed):
 
 
 def test_an_unfinished_search_for_least_weights_gives_both_bounds(cli, monkeypatch):
-    monkeypatch.setattr("linsep.questions.minimal._MAX_SPLITS", 0)
+    monkeypatch.setattr("linsep.solve.integer.minimal._MAX_SPLITS", 0)
     ran = cli("check", NEEDS_SPLITS, "--minimal")
     assert ran.status == 3
     assert "The search stopped" in ran.out

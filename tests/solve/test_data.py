@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn import datasets
 
 import linsep
-from linsep.solve import highs
+from linsep.solve.backends import highs
 from tests.support import assert_certified
 
 

@@ -5,9 +5,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from linsep.errors import InputError
-from linsep.output import write_file
 from linsep.questions.census.search import Findings, Tally
 from linsep.questions.census.tree import Shard
+from linsep.runtime.files import write_file
 
 FORMAT = 1
 _MANIFEST = "census.json"

@@ -9,7 +9,7 @@ from linsep.errors import InputError
 from linsep.questions.census.checkpoints import Checkpoints
 from linsep.questions.census.search import Findings, search_shard
 from linsep.questions.census.tree import shards
-from linsep.questions.workers import as_finished, available_cores, check_jobs
+from linsep.runtime.workers import as_finished, available_cores, check_jobs
 
 MAX_INPUTS = 9
 _WORTH_PROCESSES = 7

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linsep.document import writing
-from linsep.model import bits
+from linsep.model import bits, to_json
 from linsep.model.answers import Core, Decision, Unit
 from linsep.model.functions import Table, default_inputs
 from linsep.model.numbers import whole_numbers
@@ -92,7 +91,7 @@ def _core(whole: Tree, clash: list[tuple[int, int]]) -> Core:
 def _certify(whole: Tree, true: int, undecided: int, certificate: Unit | Core) -> None:
     false = bits.all_rows(whole.inputs) ^ true ^ undecided
     table = Table(default_inputs(whole.inputs), true, false)
-    writing.accept(writing.answer("check", table, "ge", Decision(certificate, "simplex")))
+    to_json.accept(to_json.answer("check", table, "ge", Decision(certificate, "simplex")))
 
 
 def _orbits(true: int, inputs: int) -> list[tuple[int, bool]]:

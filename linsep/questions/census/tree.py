@@ -11,7 +11,7 @@ import numpy as np
 
 from linsep.model import bits
 from linsep.solve.simplex import Matrix
-from linsep.solve.table_rows import rows_at
+from linsep.solve.tables.rows import rows_at
 
 Shard = tuple[int, ...]  # the rows made true on the way to its root
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from linsep.errors import InputError
 from linsep.model.numbers import counted
-from linsep.readers.options import Output, ReadOptions
+from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.dataset import functions_of
 from linsep.readers.tabular.grid import check_size
 
 
-def read_arrays(x: Any, y: Any, options: ReadOptions) -> list[Output]:
+def read_arrays(x: Any, y: Any, options: ReadOptions) -> list[LazyFunction]:
     replace(options, positive=None, drop_incomplete=False).refuse_table_options()
     own, cells = _columns(x, "X")
     label_names, labels = _columns(y, "y")

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from linsep.limits import MAX_INPUTS
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.grid import BUS, check_size
+from linsep.runtime.limits import MAX_INPUTS
 
 _BITS = re.compile(r"[-01xX?]+|[TF]+")
 

@@ -7,10 +7,11 @@ from itertools import compress
 
 from linsep.errors import InputError, quoted
 from linsep.model.convert import as_table
-from linsep.model.functions import Function, Origin, Sample
+from linsep.model.functions import Function, Sample
 from linsep.model.numbers import counted
+from linsep.model.origin import OneAgainstRest, Origin
 from linsep.readers.cubes import Cover, overlap
-from linsep.readers.options import Output, ReadOptions, distinct
+from linsep.readers.options import LazyFunction, ReadOptions, distinct
 from linsep.readers.tabular.cells import BOTH_VALUES, DONT_CARE, truth_values
 from linsep.readers.tabular.classes import Target, targets
 from linsep.readers.tabular.columns import Column, Places
@@ -37,7 +38,7 @@ class _Inputs:
 
 def functions_of(
     inputs: list[Column], labels: list[Column], options: ReadOptions, notes: list[str]
-) -> list[Output]:
+) -> list[LazyFunction]:
     typed_table = all(is_truth_column(column, BOTH_VALUES) for column in inputs)
     open_cells = [
         DONT_CARE if typed_table and is_truth_column(column, DONT_CARE) else frozenset[str]()
@@ -146,7 +147,7 @@ def _outputs(
     notes: list[str],
     *,
     alone: bool,
-) -> list[Output]:
+) -> list[LazyFunction]:
     kept = [not open_cells or cell.casefold() not in open_cells for cell in column.cells]
     if not all(kept):
         column = column.only(kept, _only(column.places, kept))
@@ -156,22 +157,23 @@ def _outputs(
             cubes=features.cubes and list(compress(features.cubes, kept)),
         )
     values = read_values(column)
-    outputs = []
+    outputs, many = [], len(set(values.codes)) > 2
     for target in targets(column, values, options.positive, alone=alone):
         negative, positive = (w if w == "the rest" else quoted(w) for w in target.classes)
         label = f"The label is {column.title}." if column.number else "The labels are y."
+        sides = f"The positive class is {positive}, against {negative}."
         said = [
             *notes,
             values.note,
             label,
-            f"The positive class is {positive}, against {negative}.",
+            OneAgainstRest(sides) if many else sides,
         ]
         places = column.places
         origin = Origin(
             "", tuple(filter(None, said)), places.lines, places.line_word, target.classes
         )
         build = partial(_function, features, column, values.codes, target, origin)
-        outputs.append(Output(target.name, build))
+        outputs.append(LazyFunction(target.name, build))
     return outputs
 
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from linsep.errors import InputError
-from linsep.limits import MAX_DIGITS
 from linsep.model.numbers import parse_number
 from linsep.readers.tabular.columns import Column
+from linsep.runtime.limits import MAX_DIGITS
 
 Scaled = tuple[tuple[int, ...], int]  # the numerators and their denominator
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from linsep.errors import InputError
-from linsep.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from linsep.readers.tabular.cells import ARROWS, WORDS
+from linsep.runtime.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 _SAMPLE = 200  # lines that decide how the file is cut
 _RULE = re.compile(r"(?=[-~=─━┼╋┌┐└┘├┤┬┴+:|\s]++\Z).*(~~~|===|───|[-:]-[-:]).*")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from linsep.errors import InputError
-from linsep.readers.options import Output, ReadOptions
+from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.tabular.dataset import functions_of
 from linsep.readers.tabular.grid import cut
 from linsep.readers.tabular.layout import find_layout
@@ -11,7 +11,7 @@ from linsep.readers.tabular.notation import plain_numbers
 from linsep.readers.tabular.roles import assign, find
 
 
-def read_table(content: str | bytes, source: str, options: ReadOptions) -> list[Output]:
+def read_table(content: str | bytes, source: str, options: ReadOptions) -> list[LazyFunction]:
     if isinstance(content, bytes):
         from linsep.readers.tabular.workbook import read_workbook
 

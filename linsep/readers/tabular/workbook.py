@@ -7,8 +7,8 @@ from io import BytesIO
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.limits import MAX_FILE_BYTES
 from linsep.readers.tabular.grid import Grid, GridRow, check_size, within_limits
+from linsep.runtime.limits import MAX_FILE_BYTES
 
 
 def read_workbook(data: bytes, source: str, wanted: str | None) -> Grid:

@@ -1,1 +1,0 @@
-"""A file for each command, so that only the one that runs is loaded."""

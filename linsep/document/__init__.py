@@ -1,1 +1,0 @@
-"""The JSON form of answers, and the way to the checker."""

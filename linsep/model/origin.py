@@ -1,0 +1,66 @@
+"""What is known of a function besides its rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from linsep.model.functions import Circuit
+
+# A unit is written w·x + b ≥ 0, or w·x ≥ θ.
+Notation = Literal["bias", "threshold"]
+
+
+class Caution(str):
+    """A note that is also printed as a warning where the output has no place for notes."""
+
+    message: str
+
+    def __new__(cls, message: str) -> Caution:
+        note = super().__new__(cls, f"Warning: {message}")
+        note.message = message
+        return note
+
+    def __getnewargs__(self) -> tuple[str]:
+        return (self.message,)
+
+
+class OneAgainstRest(str):
+    """The note that names the positive class among more than two."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a function was written down. It shapes what is printed, never the verdict."""
+
+    formula: str = ""  # fully bracketed, after a line for each definition
+    notes: tuple[str, ...] = ()  # sentences that say what was read and what was set aside
+    # The line of each row in its file, by the table's row number or the sample's position.
+    lines: Mapping[int, int] | Sequence[int] = ()
+    line_word: str = "line"  # "row" in a workbook or an array
+    classes: tuple[str, str] | None = None  # what the user calls the outputs 0 and 1
+    circuit: Circuit | None = None  # what a table was computed from
+    notation: Notation = "bias"
+
+
+NO_ORIGIN = Origin()
+
+
+def origin_to_json(origin: Origin) -> dict[str, Any]:
+    said = {"formula": origin.formula, "notes": origin.notes, "classes": origin.classes}
+    keys = {key: value for key, value in said.items() if value}
+    if origin.line_word != "line":
+        keys["line_word"] = origin.line_word
+    return keys
+
+
+def origin_from_json(document: Mapping[str, Any]) -> Origin:
+    classes = document.get("classes")
+    return Origin(
+        str(document.get("formula", "")),
+        tuple(map(str, document.get("notes", ()))),
+        line_word=str(document.get("line_word", "line")),
+        classes=(str(classes[0]), str(classes[1])) if classes else None,
+    )

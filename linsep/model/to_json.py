@@ -1,0 +1,181 @@
+"""Answers as the plain data that the checker reads and `--json` prints."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from linsep import kernel
+from linsep.errors import Undecided
+from linsep.kernel import Claim, Json
+from linsep.model.answers import (
+    Convention,
+    Core,
+    CoreRow,
+    Decision,
+    DualBound,
+    Nearest,
+    Network,
+    Polynomial,
+    Run,
+    Split,
+    Unit,
+    Unknown,
+    WeightBound,
+)
+from linsep.model.functions import Function
+from linsep.model.numbers import number_text
+from linsep.model.origin import NO_ORIGIN, origin_to_json
+from linsep.model.stored_functions import function_to_json
+from linsep.runtime.limits import tick
+
+_EXACT_IN_JSON = 1 << 53
+_LONG_INTEGER = re.compile(r"[\[ -][0-9]{16}")
+_PLAIN = {int}
+
+
+def accept(document: Json) -> list[Claim]:
+    """Run the checker. Its running out of room is no verdict either way."""
+    try:
+        return kernel.check(document, tick)
+    except kernel.TooLarge as error:
+        raise Undecided(f"the answer cannot be checked: {error}") from None
+
+
+def to_line(document: Json) -> str:
+    if (table := document.get("function", {})).get("kind") == "table":
+        masks = {key: f"{table[key]:x}" for key in ("true", "dont_care")}
+        document = document | {"function": table | masks}
+    # Most answers hold only short integers, and need no walk through all their values.
+    with suppress(TypeError, ValueError):
+        if not _LONG_INTEGER.search(line := json.dumps(document)):
+            return line
+    return json.dumps(_portable(document))
+
+
+def _portable(value: Any) -> Any:
+    """Fractions, and integers that other JSON readers would round, become strings."""
+    if type(value) is Fraction:
+        return _portable(value.numerator) if value.denominator == 1 else number_text(value)
+    if type(value) is int:
+        return value if abs(value) <= _EXACT_IN_JSON else number_text(value)
+    if isinstance(value, dict):
+        return {key: _portable(item) for key, item in value.items()}
+    if not isinstance(value, list | tuple):
+        return value
+    if _PLAIN.issuperset(map(type, value)) and max(map(abs, value), default=0) <= _EXACT_IN_JSON:
+        return value
+    return [_portable(item) for item in value]
+
+
+def answer(question: str, function: Function, convention: Convention, decision: Decision) -> Json:
+    document = {
+        "format": kernel.FORMAT,
+        "question": question,
+        "name": function.name,
+        "inputs": function.inputs,
+        "convention": convention,
+        **verdict(decision.certificate),
+        "decided_by": decision.decided_by,
+        "assurance": "checked",
+        "function": function_to_json(function),
+    }
+    if decision.order:
+        document["order"] = decision.order
+    if isinstance(decision.certificate, Unknown):
+        del document["assurance"]
+    if function.origin is not NO_ORIGIN:
+        document |= origin_to_json(function.origin)
+    return document
+
+
+def verdict(certificate: Unit | Core | Unknown) -> Json:
+    if isinstance(certificate, Core):
+        return {"verdict": "not-separable", "core": core(certificate)}
+    if isinstance(certificate, Unit):
+        return {"verdict": "separable", **unit(certificate)}
+    return {"verdict": "unknown", "reason": certificate.reason}
+
+
+def unit(found: Unit) -> Json:
+    return {"weights": found.weights, "bias": found.bias}
+
+
+def core(rows: Iterable[CoreRow]) -> list[Json]:
+    return [
+        {"x": x, "y": y, "multiplier": multiplier}
+        if line is None
+        else {"x": x, "y": y, "multiplier": multiplier, "line": line}
+        for x, y, multiplier, line in rows
+    ]
+
+
+def weight_bound(found: Unit, bound: WeightBound) -> Json:
+    proof = _proof(bound.proof)
+    return {"weight_sum": found.weight_sum, "lower_bound": bound.lower_bound, "proof": proof}
+
+
+def _proof(node: DualBound | Split) -> Json:
+    if isinstance(node, DualBound):
+        return {"rows": core(node.rows), "splits": node.splits}
+    below, above = _proof(node.below), _proof(node.above)
+    return {"variable": node.variable, "at": node.at, "below": below, "above": above}
+
+
+def network(found: Network) -> Json:
+    layers = [[unit(u) for u in layer] for layer in (found.hidden, [found.output]) if layer]
+    return {
+        "assurance": "checked" if found.lower_bound <= found.proved_bound else "solver",
+        "hidden": len(found.hidden),
+        "lower_bound": found.lower_bound,
+        "skip": found.skip,
+        "layers": layers,
+    }
+
+
+def polynomial(found: Polynomial) -> Json:
+    return {
+        "degree": found.degree,
+        "lower_bound": found.lower_bound,
+        "terms": [term._asdict() for term in found.terms],
+        **({"core": core(found.core)} if found.core else {}),
+    }
+
+
+def nearest(found: Nearest) -> Json:
+    return {
+        "assurance": "checked" if found.lower_bound <= len(found.cores) else "solver",
+        **unit(found.unit),
+        "errors": len(found.wrong),
+        "lower_bound": found.lower_bound,
+        "wrong": [
+            {"x": x, "y": y} | ({} if line is None else {"line": line})
+            for x, y, line in found.wrong
+        ],
+        "cores": [core(rows) for rows in found.cores],
+    }
+
+
+def training(function: Function, convention: Convention, decision: Decision, run: Run) -> Json:
+    document = answer("train", function, convention, decision)
+    if run.outcome == "stopped":
+        document["check"] = verdict(decision.certificate)
+        document.pop("core", None)
+    return document | {
+        "outcome": run.outcome,
+        "updates": run.updates,
+        "weights": run.weights,
+        "bias": run.bias,
+        "run": {
+            "rule": run.rule,
+            "rate": run.rate,
+            "start": run.start,
+            "threshold": run.threshold,
+            "errors": run.errors,
+            "period": run.period,
+            "novikoff": run.novikoff,
+            "trace": [step._asdict() for step in run.steps],
+        },
+    }

@@ -1,0 +1,1 @@
+"""Wording, and the blocks that reports and write-ups are made of."""

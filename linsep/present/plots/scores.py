@@ -1,0 +1,150 @@
+"""Any number of inputs: the rows' scores along a line."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from linsep.model.answers import Core, LocatedRow, Unit
+from linsep.model.bits import members
+from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.numbers import Number
+from linsep.model.simulate import simulate
+from linsep.present.core_views import blend
+from linsep.present.plots import marks
+from linsep.present.plots.canvas import INK, Picture
+from linsep.present.plots.marks import Scale
+from linsep.present.plots.plane import midway
+from linsep.present.wording import class_words
+from linsep.solve.data.points import Points
+from linsep.solve.tightest import tightest_if_quick
+
+_ALL_ROWS = 1 << 16
+_SAMPLED = 256
+_TIGHTEST = 6
+_VISIBLE_GAP = Fraction(1, 50)
+
+Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the true rows
+
+
+def _is_listed(function: Function) -> bool:
+    return isinstance(function, Sample) or (
+        isinstance(function, Table) and function.row_count <= _ALL_ROWS
+    )
+
+
+def _scores(function: Function, unit: Unit) -> Lanes:
+    """The distinct scores of all rows; or if those are too many, of a sample and the tightest."""
+    if isinstance(function, Circuit) or (isinstance(function, Table) and not _is_listed(function)):
+        rows = [*_sampled(function), *tightest_if_quick(function, unit, _TIGHTEST)]
+        return [sorted({unit.score(row.x) for row in rows if row.y == y}) for y in (0, 1)]
+    points = Points.of(function)
+    scores = points.scores(unit.weights, unit.bias)
+    distinct = (np.unique(scores[points.y == y]).tolist() for y in (0, 1))
+    return [[Fraction(score, points.one) for score in lane] for lane in distinct]
+
+
+def _sampled(function: Table | Circuit) -> list[LocatedRow]:
+    """Random rows, from those with no input on to those with all."""
+    shares = np.linspace(0, 1, _SAMPLED)[:, None]
+    on = np.random.default_rng(0).random((_SAMPLED, len(function.inputs))) < shares
+    rows = [tuple(row) for row in on.astype(int).tolist()]
+    if isinstance(function, Table):
+        return [LocatedRow(x, y) for x in rows if (y := function.value(x)) is not None]
+    masks = [int.from_bytes(column.tobytes()) for column in np.packbits(on[::-1].T, axis=1)]
+    true, false = simulate(function, masks, (1 << _SAMPLED) - 1)
+    return [LocatedRow(rows[k], true >> k & 1) for k in members(true | false)]
+
+
+def _draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str) -> Scale:
+    everything = [score for lane in lanes for score in lane] or [0]
+    scale = Scale.fitting(min(everything), max(everything))
+    for y in (1, 0):
+        points = [(scale.place(lanes[y][k]), y) for k in marks.thinned(len(lanes[y]))]
+        marks.scatter(axes, function, np.array(points), y, 7 if len(everything) < 40 else 4.5)
+    axes.set(xlabel=scale.title(name), ylim=(-0.7, 1.7))
+    axes.set_yticks([0, 1], [marks.label(word, 16) for word in class_words(function)])
+    if all(score.denominator == 1 for score in everything) and not scale.power:
+        axes.xaxis.get_major_locator().set_params(integer=True)
+    return scale
+
+
+def scores_picture(function: Function, unit: Unit) -> Picture:
+    false, true = lanes = _scores(function, unit)
+    panels = [("score: the bias plus the weighted sum", lanes)]
+    if false and true and true[0] - false[-1] < _VISIBLE_GAP * (true[-1] - false[0]):
+        reach = (true[0] - false[-1]) * 8
+        near = [[score for score in lane if -reach <= score <= reach] for lane in lanes]
+        panels.append(("score, close to the threshold", near))
+
+    def draw(figure: Any) -> None:
+        for axes, (name, shown) in zip(
+            figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
+        ):
+            scale = _draw_lanes(axes, function, shown, name)
+            axes.axvline(scale.place(0), color=INK, lw=1, label="threshold")
+            if false and true:
+                gap = scale.place(false[-1]), scale.place(true[0])
+                axes.axvspan(*gap, color=marks.GREY, alpha=0.25, lw=0, label="gap")
+        marks.legend(figure, axes, 4)
+
+    which = "the rows" if _is_listed(function) else "some random rows and of the tightest ones"
+    caption = f"The scores of {which}. A gap at the threshold parts the two classes."
+    return Picture(caption, (5.6, 0.5 + 1.4 * len(panels)), draw)
+
+
+def line_picture(function: Table | Sample, unit: Unit) -> Picture:
+    """One input is its own scale."""
+    rows = list(function.rows())
+    bias, equation = midway(function, unit)
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        lanes = [sorted({x[0] for x, label in rows if label == y}) for y in (0, 1)]
+        scale = _draw_lanes(axes, function, lanes, marks.axis_names(function)[0])
+        axes.margins(x=0.2)
+        ends, boundary = axes.get_xlim(), scale.place(Fraction(-bias, unit.weights[0]))
+        axes.axvline(boundary, color=INK, label=equation)
+        axes.axvspan(boundary, ends[unit.weights[0] > 0], color=marks.COLOURS[1], alpha=0.16, lw=0)
+        axes.set_xlim(ends)
+        marks.legend(figure, axes)
+
+    caption = "The boundary stands midway between the classes. The true side is shaded."
+    return Picture(caption, (4.6, 1.9), draw)
+
+
+def overlap_picture(function: Sample, core: Core) -> Picture:
+    """No weights separate, so those of a least-squares fit stand in for all."""
+    points = Points.of(function)
+    standard, spans = points.standardised()
+    fit = np.linalg.lstsq(np.c_[standard, np.ones(len(points))], 2.0 * points.y - 1)[0]
+    scores, lowest = standard @ fit[:-1] + fit[-1], points.x.min(axis=0).tolist()
+    alone = len(function.inputs) == 1
+
+    def score(x: Sequence[Number]) -> Number:
+        shifted = [
+            float((v * points.one - low) / span)
+            for v, low, span in zip(x, lowest, spans, strict=True)
+        ]
+        return x[0] if alone else Fraction(float(fit[:-1] @ shifted + fit[-1]))
+
+    def lane(y: int) -> list[Number]:
+        if alone:
+            return [
+                Fraction(value, points.one) for value in np.unique(points.x[points.y == y]).tolist()
+            ]
+        return [Fraction(value) for value in np.unique(scores[points.y == y]).tolist()]
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        name = marks.axis_names(function)[0] if alone else "score under a least-squares fit"
+        scale = _draw_lanes(axes, function, [lane(0), lane(1)], name)
+        marks.ring(axes, np.array([(scale.place(score(row.x)), row.y) for row in core]), "the core")
+        axes.axvline(
+            scale.place(score(blend(core, 1))), color=INK, lw=1, ls="--", label="both blends"
+        )
+        marks.legend(figure, axes, 4)
+
+    caption = "The classes overlap. Under any weights, the two blends of the core get one score."
+    return Picture(caption, (5.6, 2.1), draw)

@@ -1,0 +1,85 @@
+"""Printing for a terminal."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from linsep.present.blocks import WRAPPED_WIDTH, Block, Grid, Paragraph, Text, joined
+from linsep.present.wording import visible
+
+_WIDTH = 80
+_KEPT_TOGETHER = 40  # a formula up to this long is not broken over lines
+_GLUE = "\0"  # no visible text holds it
+
+
+def plain(text: Text, space: str = " ") -> str:
+    def math(expression: Any) -> str:
+        from linsep.present.printers.mathematics import as_text
+
+        formula = as_text(expression)
+        return formula.replace(" ", space) if len(formula) <= _KEPT_TOGETHER else formula
+
+    # Long tables hold little else than bare text.
+    if isinstance(text, str):
+        return visible(text)
+    return joined(text, math=math, strong=visible, plain=visible)
+
+
+def _wrapped(text: Text, width: int) -> list[str]:
+    lines = textwrap.wrap(plain(text, _GLUE), width, break_long_words=False, break_on_hyphens=False)
+    return [line.replace(_GLUE, " ") for line in lines]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    spacing = (c for c in text if not unicodedata.combining(c))
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in spacing)
+
+
+def _padded(text: str, width: int, align: str) -> str:
+    room = width - _width(text)
+    before = {"r": room, "c": (room + 1) // 2}.get(align, 0)
+    return " " * before + text + " " * (room - before)
+
+
+def grid_lines(grid: Grid) -> list[str]:
+    columns = grid.columns
+    lines: list[Sequence[str]] = []
+    for row in filter(None, [grid.header, *grid.rows]):
+        cells = (
+            _wrapped(cell, WRAPPED_WIDTH) if align == "p" else [plain(cell)]
+            for cell, (align, _) in zip(row, columns, strict=True)
+        )
+        lines += zip_longest(*cells, fillvalue="")
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    return [
+        "".join(
+            (" │ " if ruled else "  ") + _padded(cell, width, align)
+            for cell, width, (align, ruled) in zip(line, widths, columns, strict=True)
+        ).rstrip()
+        for line in lines
+    ]
+
+
+def as_prose(blocks: Iterable[Block]) -> str:
+    """Wrapped paragraphs with a blank line between them."""
+    printed = [
+        _wrapped(block.text, _WIDTH) if isinstance(block, Paragraph) else grid_lines(block)
+        for block in blocks
+        if isinstance(block, Paragraph | Grid)
+    ]
+    return "\n\n".join(map("\n".join, printed)) + "\n"
+
+
+def as_report(headline: str, blocks: Iterable[Block]) -> str:
+    """One line for each paragraph, indented under the headline."""
+    lines = [visible(headline)]
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            lines.append(f"  {plain(block.text)}")
+        elif isinstance(block, Grid):
+            lines += (f"  {line}" for line in grid_lines(block))
+    return "\n".join(lines)

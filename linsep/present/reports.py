@@ -1,0 +1,131 @@
+"""What `check` and `constraints` print."""
+
+from linsep.model.answers import Convention, Core, Unit, Unknown, WeightBound
+from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.numbers import counted, number_text
+from linsep.present import rows
+from linsep.present.blocks import Block, Grid, say
+from linsep.present.core_views import are_bits
+from linsep.present.printers.text import as_prose, as_report
+from linsep.present.wording import FIRES, SUBSCRIPTS, class_names, score_text
+
+_SUMMARY_WIDTH = 60
+
+
+def headline(function: Function, outcome: str) -> str:
+    return f"{function.name}: {outcome}"
+
+
+def what_was_read(function: Function) -> list[Block]:
+    *definitions, formula = function.origin.formula.split("\n")
+    repeats_name = formula.replace(" ", "") in ("", function.name.replace(" ", ""))
+    echo = [] if repeats_name else [f"Read as {formula}{', where' * bool(definitions)}"]
+    return [
+        *map(say, [*echo, *(f"  {line}" for line in definitions)]),
+        *map(say, function.origin.notes),
+    ]
+
+
+def rows_text(function: Function) -> str:
+    """How many rows the function defines."""
+    if isinstance(function, Circuit):
+        return f"2^{len(function.inputs)} rows"
+    partial = isinstance(function, Table) and not function.complete
+    return counted(function.row_count, "defined row" if partial else "row")
+
+
+def verdict_report(
+    function: Function,
+    convention: Convention,
+    certificate: Unit | Core | Unknown,
+    bound: WeightBound | None = None,
+) -> str:
+    blocks = what_was_read(function)
+    if isinstance(certificate, Unknown):
+        return as_report(
+            headline(function, "unknown"), [*blocks, say(f"No verdict: {certificate.reason}.")]
+        )
+    if isinstance(certificate, Core):
+        blocks += [*core_blocks(function, certificate), say("The checker accepted this core.")]
+        return as_report(headline(function, "not separable"), blocks)
+    blocks += rows.unit_blocks(function, convention, certificate.weights, certificate.bias)
+    blocks.append(say(f"The checker confirmed this on {rows_text(function)}."))
+    blocks += [say(bound_text(certificate, bound))] if bound else []
+    return as_report(headline(function, "separable"), blocks)
+
+
+def bound_text(unit: Unit, bound: WeightBound) -> str:
+    total, least = number_text(unit.weight_sum), number_text(bound.lower_bound)
+    if total == least:
+        return (
+            f"The absolute weights add up to {total}, the least possible for integers. "
+            "The checker accepted the proof of that."
+        )
+    return (
+        f"The absolute weights add up to {total}. The search stopped before it settled whether "
+        f"that is the least: the checker accepted a proof that the least is at least {least}."
+    )
+
+
+def core_blocks(function: Function, core: Core) -> list[Block]:
+    false, true = class_names(function)
+    points, shown = [row.x for row in core], Core(core[: rows.SHOWN_ROWS])
+    columns = rows.core_columns(function, shown)
+    if len(core) == 2 and points[0] == points[1]:
+        lead = "The same point has both labels:"
+    elif rows.is_vote(function) and shown == core and all(row.multiplier == 1 for row in core):
+        sides = sorted(shown, key=lambda row: -row.y)
+        grid = Grid("lp", [[("loses", "wins")[r.y], rows.inputs_on(function, r.x)] for r in sides])
+        return [say("The winning coalitions can trade members to become the losing ones:"), grid]
+    elif are_bits(points) and true == "class true":
+        lead = "The true rows and the false rows of this core add up alike, input by input:"
+    else:
+        lead = f"A blend of these rows of {true} equals a blend of those of {false}:"
+    grid = rows.row_grid(function, shown, columns=columns)
+    if any(row.multiplier != 1 for row in core):
+        grid = rows.with_multipliers(grid, core)
+    legend = rows.column_legend(function, columns) if columns else []
+    return [say(lead), grid, *rows.more_rows(len(core)), *legend]
+
+
+def summary(
+    function: Function,
+    convention: Convention,
+    certificate: Unit | Core | Unknown,
+    bound: WeightBound | None,
+) -> str:
+    """The certificate in a few words, for a table of several answers."""
+    if isinstance(certificate, Unknown):
+        return certificate.reason
+    if isinstance(certificate, Core):
+        return f"a core of {counted(len(certificate), 'row')}"
+    used = sum(map(bool, certificate.weights))
+    score = score_text(certificate.weights, function.inputs, certificate.bias)
+    text = f"{score} {FIRES[convention]} 0"
+    text = text if len(text) <= _SUMMARY_WIDTH else f"weights on {counted(used, 'input')}"
+    if bound is None:
+        return text
+    ends = dict.fromkeys(map(number_text, (bound.lower_bound, certificate.weight_sum)))
+    return f"{text}  (least sum: {' to '.join(ends)})"
+
+
+def constraints_report(function: Table | Sample, convention: Convention) -> str:
+    """Plain sums, since SymPy would take minutes over the longest lists."""
+    stem, bias = rows.unknown_stems(function)
+    weights = [stem + str(i + 1).translate(SUBSCRIPTS) for i in range(len(function.inputs))]
+    signs, listed = {"ge": "<≥", "gt": "≤>"}[convention], rows.every_row(function)
+    demands = counted(len(listed), "inequality", "inequalities")
+    blocks = what_was_read(function)
+    blocks.append(say(f"A perceptron computes {function.name} exactly when it meets {demands}."))
+    if listed:
+        sums = (f"{score_text([*x, 1], [*weights, bias])} {signs[y]} 0" for x, y, _ in listed)
+        if isinstance(function, Table) and len(weights) > rows.BIT_COLUMNS:
+            cells = [["".join(map(str, x)), str(y)] for x, y, _ in listed]
+            grid = Grid("l|c", cells, ["inputs", rows.output_name(function)])
+        else:
+            grid = rows.row_grid(function, listed)
+        blocks.append(rows.numbered(rows.with_column(grid, "r", "", sums)))
+    legend = [
+        [w, f"the weight of {name}"] for w, name in zip(weights, function.inputs, strict=True)
+    ]
+    return as_prose([*blocks, Grid("ll", [*legend, [bias, "the bias"]])]).rstrip("\n")

@@ -1,0 +1,1 @@
+"""Can a single perceptron compute this?"""

@@ -1,0 +1,94 @@
+"""Deciding many functions, as a stream."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar, Unpack
+
+from linsep.errors import InputError
+from linsep.model.answers import Convention
+from linsep.questions.arguments import CHECK_SECONDS, Reading, read_options
+from linsep.questions.check.answer import Result
+from linsep.questions.check.api import Checking
+from linsep.readers.options import LazyFunction, ReadOptions
+from linsep.readers.source import only_output
+
+CHUNK = 256  # functions that a worker takes at a time
+
+Item = TypeVar("Item")
+
+
+def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    stream = iter(items)
+    return iter(lambda: list(islice(stream, size)), [])
+
+
+def check_many(
+    functions: Iterable[Any],
+    *,
+    convention: Convention = "ge",
+    minimal: bool = False,
+    jobs: int = 1,
+    timeout: float | None = CHECK_SECONDS,
+    progress: bool = False,
+    keep_errors: bool = False,
+    **reading: Unpack[Reading],
+) -> Iterator[Result]:
+    """A certified result for each function, in order, lazily and in constant memory.
+
+    A bad item raises `InputError` when its turn comes; with `keep_errors` that error is yielded in
+    its place and the rest go on. `timeout` is for each function. `progress` shows a bar.
+    """
+    from linsep.runtime.workers import check_jobs
+
+    if isinstance(functions, str | bytes) or not isinstance(functions, Iterable):
+        raise InputError("check_many takes an iterable of functions. For one, call check.")
+    check_jobs(jobs)
+    checking, options = Checking(convention, timeout, minimal, bulk=True), read_options(reading)
+    if progress:
+        from tqdm import tqdm
+
+        functions = tqdm(functions, unit=" functions")
+    if jobs == 1:
+        answers = map(partial(_answer, checking, options), functions)
+        return _numbered(answers, keep_errors)
+    return _numbered(_in_workers(checking, options, functions, jobs), keep_errors)
+
+
+def _answer(checking: Checking, options: ReadOptions, function: Any) -> Result | InputError:
+    try:
+        return checking.answer(only_output(function, None, options))
+    except InputError as error:
+        return error
+
+
+def _numbered(answers: Iterable[Result | InputError], keep_errors: bool) -> Iterator[Any]:
+    for index, answer in enumerate(answers):
+        if isinstance(answer, InputError):
+            answer = InputError(f"Item {index}: {answer}")
+            if not keep_errors:
+                raise answer
+        yield answer
+
+
+def _in_workers(
+    checking: Checking, options: ReadOptions, functions: Iterable[Any], jobs: int
+) -> Iterator[Result | InputError]:
+    from linsep.runtime.workers import in_order
+
+    # Reading happens here, since a lambda or a generator cannot be sent to another process.
+    def built(function: Any) -> Any:
+        try:
+            return only_output(function, None, options).build()
+        except InputError as error:
+            return error
+
+    tasks = chunks(map(built, functions), CHUNK)
+    for answers in in_order(partial(_answer_chunk, checking), tasks, jobs):
+        yield from answers
+
+
+def _answer_chunk(checking: Checking, functions: list[Any]) -> list[Result | InputError]:
+    return [
+        f if isinstance(f, InputError) else checking.answer(LazyFunction.of(f)) for f in functions
+    ]

@@ -1,0 +1,135 @@
+"""`linsep check`."""
+
+from collections import Counter
+from typing import Any, cast
+
+import click
+
+from linsep.cli import answering, options, status, terminal
+from linsep.errors import InputError
+from linsep.model.answers import Convention
+from linsep.model.functions import Sample
+from linsep.model.origin import OneAgainstRest
+from linsep.present.wording import visible
+from linsep.questions.arguments import CHECK_SECONDS, Reading, read_options
+from linsep.questions.check.answer import Result
+from linsep.questions.check.api import Checking
+from linsep.questions.check.summary import closing_count, status_of, summary_line
+from linsep.readers.options import LazyFunction
+
+_NAME_WIDTH = 40
+_EACH_CLASS = "Each class in turn is the positive class, against the rest."
+
+
+@options.function_command("check")
+@click.argument("functions", metavar="FUNCTION...", nargs=-1)
+@click.option("--minimal", is_flag=True, help="Find the least sum of absolute weights, with proof.")
+@click.option(
+    "--expect", type=click.Choice(["separable", "not-separable"]), help="Else exit with 1."
+)
+@click.option("--each", metavar="FILE", help="Read a function from each line of FILE, or of -.")
+@click.option(
+    "--jobs", type=int, default=1, metavar="N", help="Processes for --each.  [default: 1]"
+)
+@click.option(
+    "--solver", type=click.Choice(["auto", "z3"]), default="auto", help="z3 gets every row."
+)
+@options.convention
+@options.timeout(CHECK_SECONDS)
+@options.as_json
+@options.reading
+def command(
+    functions: tuple[str, ...],
+    minimal: bool,
+    expect: str | None,
+    each: str | None,
+    jobs: int,
+    solver: str,
+    convention: Convention,
+    timeout: float,
+    as_json: bool,
+    **reading: Any,
+) -> int:
+    """Decide whether a perceptron can compute it.
+
+    \b
+    Examples:
+      linsep check xor "a and not b"
+      linsep check adder.pla --json > answers.json
+      linsep check "[12; 7,6,6,4,4,4,3,2]" --minimal
+      linsep check --each columns.txt --jobs 2
+    """
+    if bool(functions) == (each is not None):
+        raise click.UsageError("Give a FUNCTION, as in `linsep check xor`, or else --each FILE.")
+    checking = Checking(convention, timeout, minimal, solver, bulk=each is not None)
+    if each is not None:
+        from linsep.questions.check.each import Each
+
+        return Each(checking, read_options(cast(Reading, reading)), expect, as_json).run(each, jobs)
+    if jobs != 1:
+        raise click.UsageError("--jobs is for --each.")
+    statuses: list[int] = []
+    for k, function in enumerate(functions):
+        try:
+            found = answering.outputs(function, reading)
+        except InputError as error:
+            terminal.complain(error)
+            statuses.append(status.BAD_INPUT)
+            continue
+        printer = _Printer(function, found, as_json, spaced=bool(k))
+        for result in answering.answers(found, checking.answer, statuses):
+            printer.add(result)
+            statuses.append(status_of(result, expect))
+            if result.verdict != "unknown" and expect not in (None, result.verdict):
+                terminal.complain(
+                    f"{result.name} is {result.verdict}, not {expect}.", "Not as expected"
+                )
+        printer.close()
+    return status.worst(statuses)
+
+
+class _Printer:
+    """One answer in full, or several as a table."""
+
+    def __init__(
+        self, source: str, found: list[LazyFunction], as_json: bool, *, spaced: bool
+    ) -> None:
+        self._source, self._as_json, self._gap = source, as_json, "\n" * spaced
+        self._several = len(found) > 1
+        self._width = min(max(len(output.name) for output in found), _NAME_WIDTH)
+        self._verdicts: Counter[str] = Counter()
+        self._notes: set[str] = set()
+
+    def add(self, result: Result) -> None:
+        # The table has a line for each class, so one note serves them all.
+        said = (_EACH_CLASS if isinstance(note, OneAgainstRest) else note for note in result.notes)
+        notes = [note for note in said if note not in self._notes]
+        self._notes.update(notes)
+        if self._as_json:
+            answering.warn_of(notes)
+            terminal.show(result.to_json())
+        elif self._several:
+            if not self._verdicts:
+                terminal.show(self._gap + visible(f"{self._source}: {len(result.inputs):,} inputs"))
+            terminal.show(
+                "\n".join(
+                    [*(f"  {visible(n)}" for n in notes), f"  {summary_line(result, self._width)}"]
+                )
+            )
+        else:
+            terminal.show(f"{self._gap}{result}{_next_steps(result)}")
+        self._verdicts[result.verdict] += 1
+
+    def close(self) -> None:
+        if self._several and not self._as_json:
+            terminal.show(f"{closing_count(self._verdicts)}\nFor one in full, add --output NAME.")
+
+
+def _next_steps(result: Result) -> str:
+    if result.verdict != "not-separable":
+        return ""
+    ways_out = "`closest` finds the best unit"
+    if not isinstance(result.function, Sample):
+        ways_out = "`network` and `degree` find what does compute it"
+    searchable = isinstance(result.function, Sample) or len(result.inputs) <= 12
+    return f"\n  `linsep prove` writes out the proof{f'; {ways_out}' * searchable}."

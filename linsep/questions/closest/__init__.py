@@ -1,0 +1,1 @@
+"""Which unit gets fewest rows wrong?"""

@@ -1,0 +1,1 @@
+"""Which inequalities must a perceptron meet?"""

@@ -1,0 +1,84 @@
+"""The inequalities of a function, undecided."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, overload
+
+from linsep.inequalities import Inequality, inequality
+from linsep.kernel import FORMAT
+from linsep.model import to_json
+from linsep.model.answers import Convention
+from linsep.model.functions import Sample, Table
+from linsep.solve.conclude import unknowns
+
+
+@dataclass(frozen=True, repr=False)
+class Constraints(Sequence[Inequality]):
+    """One inequality for each defined row, over the real unknowns w1, w2, … and b."""
+
+    function: Table | Sample
+    convention: Convention
+
+    finished = True
+
+    @cached_property
+    def _inequalities(self) -> tuple[Inequality, ...]:
+        return tuple(inequality(x, y, self.convention) for x, y in self.function.rows())
+
+    @overload
+    def __getitem__(self, index: int) -> Inequality: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Inequality]: ...
+    def __getitem__(self, index: int | slice) -> Inequality | Sequence[Inequality]:
+        return self._inequalities[index]
+
+    def __iter__(self) -> Iterator[Inequality]:
+        return iter(self._inequalities)
+
+    def __len__(self) -> int:
+        return self.function.row_count
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.function.inputs
+
+    @property
+    def unknowns(self) -> list[str]:
+        """The names of the weights, in the order of the inputs, and then that of the bias."""
+        return unknowns(len(self.inputs))
+
+    def to_z3(self) -> list[Any]:
+        """Z3 formulas over `z3.Real("w1")`, … and `z3.Real("b")`, for `Solver.add`."""
+        from linsep.solve.backends.z3 import z3_terms
+
+        names = self.unknowns
+        return z3_terms(names, (row.smt(names[:-1]) for row in self))
+
+    def to_sympy(self) -> list[Any]:
+        """SymPy relations over `Symbol("w1")`, … and `Symbol("b")`."""
+        from sympy import Symbol
+
+        *weights, bias = map(Symbol, self.unknowns)
+        return [row.sympy(weights, bias) for row in self]
+
+    def to_json(self) -> str:
+        rows = zip(self, self.function.rows(), strict=True)
+        return to_json.to_line(
+            {
+                "format": FORMAT,
+                "question": "constraints",
+                "name": self.function.name,
+                "inputs": self.inputs,
+                "convention": self.convention,
+                "constraints": [{"x": x, "y": y, "relation": row.relation} for row, (x, y) in rows],
+            }
+        )
+
+    def __str__(self) -> str:
+        from linsep.present.reports import constraints_report
+
+        return constraints_report(self.function, self.convention)
+
+    def __repr__(self) -> str:
+        return f"<Constraints {self.function.name!r}: {len(self):,} inequalities>"

@@ -1,0 +1,109 @@
+"""The least degree of a polynomial whose sign is the function: the same loop, on monomials."""
+
+from itertools import combinations, combinations_with_replacement, count
+from math import comb
+
+import numpy as np
+
+from linsep.errors import InputError, Undecided
+from linsep.model import bits
+from linsep.model.answers import Core, CoreRow, Polynomial, Term, Unit
+from linsep.model.functions import Function, Sample, Table
+from linsep.runtime.limits import tick
+from linsep.solve.data.decide import separate
+from linsep.solve.data.points import Points
+from linsep.solve.listed import listable, refuse_twins
+from linsep.solve.simplex import largest
+from linsep.solve.tightest import tightest
+
+MAX_ROWS = 1 << 16
+MAX_MONOMIALS = 2_500
+MAX_ENTRIES = 1 << 24  # rows times monomials
+_FEW_MONOMIALS = 32
+
+
+def least_degree(function: Function, found: Unit | Core) -> Polynomial:
+    """The lowest polynomial found in the time allowed, given the function's certificate."""
+    if isinstance(found, Unit):
+        return _linear(function, found)
+    function = listable(function, "degree", MAX_ROWS)
+    points = Points.of(function)
+    refuse_twins(function, points, "polynomial")
+    exact, core = _interpolated(function), found
+    for degree in count(2):
+        if exact and degree == len(exact[-1].inputs):
+            break
+        try:
+            monomials = _monomials(points, degree)
+            lifted, _ = separate(
+                _lifted(points, monomials), sparse=len(monomials) <= _FEW_MONOMIALS
+            )
+        except (Undecided, InputError):
+            if exact:
+                break
+            raise
+        if isinstance(lifted, Unit):
+            return Polynomial(_terms(function, monomials, lifted), degree, core)
+        core = points.core(lifted, function)
+    return Polynomial(exact, degree, core)
+
+
+def _terms(function: Function, monomials: list[tuple[int, ...]], unit: Unit) -> tuple[Term, ...]:
+    pairs = zip([(), *monomials], [unit.bias, *unit.weights], strict=True)
+    names = function.inputs
+    return tuple(Term(tuple(names[i] for i in inputs), c) for inputs, c in pairs if c)
+
+
+def _linear(function: Function, unit: Unit) -> Polynomial:
+    rows = tightest(function, unit, 1) if any(unit.weights) else []
+    if len(rows) < 2:
+        return Polynomial((Term((), -1),) * (not rows[0].y if rows else unit.bias < 0), 0, Core())
+    terms = _terms(function, [(i,) for i in range(len(function.inputs))], unit)
+    return Polynomial(terms, 1, Core(CoreRow(x, y, 1, line) for x, y, line in rows))
+
+
+def _interpolated(function: Table | Sample) -> tuple[Term, ...]:
+    """The polynomial that equals f − 1 on every row, where it is short enough to check."""
+    n = len(function.inputs)
+    if isinstance(function, Sample) or n > 16:
+        return ()
+    values = np.zeros(1 << n, dtype=np.int64) - 1
+    values[list(bits.members(function.true))] = 0
+    for i in range(n):
+        halves = values.reshape(1 << i, 2, -1)
+        halves[:, 1] -= halves[:, 0]
+    used = values.nonzero()[0].tolist()
+    if len(used) * function.row_count > MAX_ENTRIES:
+        return ()
+    used.sort(key=lambda k: (k.bit_count(), -k))
+    names = (
+        (name for name, on in zip(function.inputs, bits.row_at(k, n), strict=True) if on)
+        for k in used
+    )
+    return tuple(map(Term, map(tuple, names), values[used].tolist()))
+
+
+def _monomials(points: Points, degree: int) -> list[tuple[int, ...]]:
+    n = points.x.shape[1]
+    boolean = points.one == 1 and ((points.x == 0) | (points.x == 1)).all()
+    sizes = range(1, degree + 1)
+    total = sum(comb(n, size) for size in sizes) if boolean else comb(n + degree, degree)
+    if total > MAX_MONOMIALS or total * len(points) > MAX_ENTRIES:
+        raise InputError(
+            f"The search is too large to try: degree {degree} has {total:,} monomials on "
+            f"{len(points):,} rows. The limits are {MAX_MONOMIALS:,} monomials, and "
+            f"{MAX_ENTRIES:,} for their product with the rows."
+        )
+    choose = combinations if boolean else combinations_with_replacement
+    return [monomial for size in sizes for monomial in choose(range(n), size)]
+
+
+def _lifted(points: Points, monomials: list[tuple[int, ...]]) -> Points:
+    degree = len(monomials[-1])
+    fits = max(largest(points.x), points.one) ** degree < 2**61
+    x = points.x if fits else points.x.astype(object)
+    columns = []
+    for monomial in monomials:
+        tick()
+        columns.append(x[:, monomial].prod(axis=1) * points.one ** (degree - len(monomial)))
+    return Points(np.column_stack(columns), points.y, points.one**degree, points.numbers)

@@ -1,0 +1,1 @@
+"""How few hidden units compute the function?"""

@@ -1,0 +1,113 @@
+"""A network for any function, built as a list of cuts.
+
+Each hidden unit cuts off rows of one class from those still left. The output unit lets the
+earliest cut that fires have its way.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from linsep.errors import Undecided
+from linsep.model.answers import Unit
+from linsep.model.numbers import whole_numbers
+from linsep.solve.data.points import Points
+from linsep.solve.loop import Batch, FreeSpace
+from linsep.solve.simplex import Matrix, Simplex
+
+_TRIES = 48  # rows that a cut fails to take in, before it stops growing
+
+Layers = tuple[list[Unit], Unit]  # the hidden units and the output unit, under `ge`
+
+
+class _Cut(NamedTuple):
+    unit: Unit
+    rows: Matrix
+    y: int
+
+
+def constructed(points: Points, *, skip: bool) -> Layers:
+    """The smaller of a ladder on the sum of the inputs and a greedy list of cuts."""
+    left = np.arange(len(points))
+    by_sum = _ladder(points, left, [1] * points.x.shape[1])
+    cuts: list[_Cut] = []
+    with suppress(Undecided):
+        while len(set(points.y[left].tolist())) > 1:
+            cuts.append(_largest_cut(points, left))
+            left = np.setdiff1d(left, cuts[-1].rows)
+    cuts += _ladder(points, left, _dictionary_order(points)) or []
+    return _assembled(points, by_sum if by_sum and len(by_sum) < len(cuts) else cuts, skip=skip)
+
+
+def _dictionary_order(points: Points) -> list[int]:
+    """Weights under which all different rows have different sums."""
+    weights = [1]
+    for span in np.ptp(points.x, axis=0).tolist()[:0:-1]:
+        weights.append(weights[-1] * (span + 1))
+    return weights[::-1]
+
+
+def _ladder(points: Points, left: Matrix, weights: list[int]) -> list[_Cut] | None:
+    """A cut wherever the class changes along one direction; None if a sum has both classes."""
+    sums = points.sums(weights)
+    order = left[np.argsort(-sums[left], kind="stable")]
+    cuts, start = [], 0
+    for end in (np.diff(points.y[order]).nonzero()[0] + 1).tolist():
+        if sums[order[end]] == sums[order[end - 1]]:
+            return None
+        unit = Unit(tuple(w * points.one for w in weights), -int(sums[order[end - 1]]))
+        cuts.append(_Cut(unit, order[start:end], int(points.y[order[start]])))
+        start = end
+    return cuts
+
+
+def _largest_cut(points: Points, left: Matrix) -> _Cut:
+    # The first and the last row in dictionary order are corners, so each can be cut off.
+    sums = points.only(left).sums(_dictionary_order(points))
+    cuts = [_grown(points, left, int(left[k])) for k in (sums.argmin(), sums.argmax())]
+    return max(cuts, key=lambda cut: (len(cut.rows), not cut.y))
+
+
+def _grown(points: Points, left: Matrix, seed: int) -> _Cut:
+    y, space = int(points.y[seed]), FreeSpace([1] * points.x.shape[1], points.one)
+    alike, others = left[points.y[left] == y], left[points.y[left] != y]
+    alike = alike[np.argsort(np.abs(points.x[alike] - points.x[seed]).sum(axis=1), kind="stable")]
+    held = space.constraints(Batch(points.x[others], np.zeros(len(others), dtype=np.int64)))
+    wishes = space.constraints(Batch(points.x[alike], np.ones(len(alike), dtype=np.int64)))
+    simplex: Simplex[int] = Simplex(space.cost)
+    failures = 0
+    for wish in wishes:
+        trial, rows = simplex.copy(), np.vstack([held, wish])
+        if not trial.satisfy(rows, int):
+            simplex, held = trial, rows
+        elif (failures := failures + 1) == _TRIES:
+            break
+    weights, bias = space.unit(simplex.point()[1:-1])
+    *weights, bias = whole_numbers([*weights, bias])
+    return _Cut(Unit(tuple(weights), bias), alike[points.scores(weights, bias)[alike] >= 0], y)
+
+
+def negated(unit: Unit, one: int) -> Unit:
+    return Unit(tuple(-w * one for w in unit.weights), -unit.bias * one - 1)
+
+
+def _assembled(points: Points, cuts: list[_Cut], *, skip: bool) -> Layers:
+    last = cuts[-1]
+    direct = Unit((0,) * points.x.shape[1], -last.y)  # the rows that no cut takes
+    if skip:
+        direct, cuts = last.unit if last.y else negated(last.unit, points.one), cuts[:-1]
+    scores = points.scores(direct.weights, direct.bias).astype(object)
+    hidden, votes, bias = [], [], direct.bias
+    for cut in reversed(cuts):
+        if cut.y:
+            vote = max(0, -(scores[cut.rows].min() // points.one))
+        else:
+            vote = min(0, -(scores[cut.rows].max() // points.one) - 1)
+        if vote:
+            scores[points.scores(cut.unit.weights, cut.unit.bias) >= 0] += vote * points.one
+            # Negating a unit makes its vote positive, so that the output reads as an AND or an OR.
+            hidden.append(cut.unit if vote > 0 else negated(cut.unit, points.one))
+            votes.append(abs(vote))
+            bias += min(vote, 0)
+    return hidden[::-1], Unit((*votes[::-1], *direct.weights * skip), bias)

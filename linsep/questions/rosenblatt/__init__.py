@@ -1,0 +1,1 @@
+"""What can Rosenblatt's machine of 1958 learn?"""

@@ -1,0 +1,1 @@
+"""What does the perceptron rule do on this function?"""

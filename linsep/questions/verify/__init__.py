@@ -1,0 +1,1 @@
+"""Is this answer, saved or one's own, right?"""

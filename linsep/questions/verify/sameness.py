@@ -1,0 +1,68 @@
+"""Whether a stored function is the one that the user means."""
+
+from collections import Counter
+from dataclasses import replace
+from math import gcd
+from typing import Literal
+
+from linsep.model import bits
+from linsep.model.convert import as_table
+from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.simulate import tabulated
+
+Sameness = Literal["same", "same by Z3", "different"]
+
+
+def compare(stored: Function, meant: Function, *, count_repeats: bool = False) -> Sameness:
+    """Inputs are matched by name where both have the same names, and otherwise by position."""
+    if len(stored.inputs) != len(meant.inputs):
+        return "different"
+    stored, meant = tabulated(stored), tabulated(meant)
+    if stored.inputs != meant.inputs and set(stored.inputs) == set(meant.inputs):
+        position = {name: i for i, name in enumerate(meant.inputs)}
+        meant = _permuted(meant, [position[name] for name in stored.inputs])
+    meant = replace(meant, inputs=stored.inputs)
+    if stored == meant:
+        return "same"
+    if isinstance(stored, Circuit) and isinstance(meant, Circuit):
+        from linsep.solve.circuits.formulas import equivalent
+
+        return "same by Z3" if equivalent(stored, meant) else "different"
+    same = _content(stored, count_repeats) == _content(meant, count_repeats)
+    return "same" if same else "different"
+
+
+def _content(function: Function, count_repeats: bool) -> object:
+    if not isinstance(function, Sample):
+        return function
+    table = as_table(function, however_sparse=True)
+    if table and not (count_repeats and table.row_count < function.row_count):
+        return table
+    pairs = list(zip(function.columns, function.scales, strict=True))
+    commons = [gcd(scale, *column) for column, scale in pairs]
+    columns = (
+        [v // common for v in column] for (column, _), common in zip(pairs, commons, strict=True)
+    )
+    rows = Counter(zip(*columns, function.labels, strict=True))
+    scales = [scale // common for (_, scale), common in zip(pairs, commons, strict=True)]
+    return scales, rows if count_repeats else set(rows)
+
+
+def _permuted(function: Function, order: list[int]) -> Function:
+    if isinstance(function, Table):
+        true, false = (bits.permute_inputs(mask, order) for mask in (function.true, function.false))
+        return replace(function, true=true, false=false)
+    if isinstance(function, Sample):
+        columns, scales = (
+            tuple(part[i] for i in order) for part in (function.columns, function.scales)
+        )
+        return replace(function, columns=columns, scales=scales)  # type: ignore[arg-type]
+    node = {old + 1: new + 1 for new, old in enumerate(order)}
+
+    def moved(literal: int) -> int:
+        return 2 * node.get(literal >> 1, literal >> 1) + (literal & 1)
+
+    gates = tuple(
+        gate._replace(operands=tuple(map(moved, gate.operands))) for gate in function.gates
+    )
+    return replace(function, gates=gates, output=moved(function.output), care=moved(function.care))

@@ -1,1 +1,0 @@
-"""What a report or a proof says, and apart from that, how each format prints it."""

@@ -1,0 +1,1 @@
+"""What any run needs: limits, interrupts, files and worker processes."""

@@ -1,0 +1,1 @@
+"""One module for each outside solver. No other module imports them."""

@@ -1,0 +1,183 @@
+"""The one module that speaks to oxidd: a circuit's decision diagram, and what it shows."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+
+from oxidd.bcdd import BCDDFunction, BCDDManager
+from oxidd.util import DDMemoryError
+
+from linsep.errors import Undecided
+from linsep.model.answers import Core
+from linsep.model.functions import TRUE, Circuit, Gate
+from linsep.runtime.limits import tick
+from linsep.solve.circuits.paths import Graph
+from linsep.solve.circuits.structure import crossing
+from linsep.solve.grouping import Grouping
+
+MAX_NODES = 2_000_000
+MAX_LEVELS = 10_000  # oxidd recurses once for each level
+_MAX_HANDLES = 1_000_000  # nodes that are also held as Python objects
+
+
+class DiagramTooLarge(Undecided):
+    def __init__(self, size: str = f"{MAX_NODES:,} nodes") -> None:
+        super().__init__(f"its decision diagram needs more than {size}, the limit")
+
+
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    try:
+        yield
+    except DDMemoryError:
+        raise DiagramTooLarge from None
+
+
+class Diagram:
+    def __init__(self, circuit: Circuit, order: Sequence[int]) -> None:
+        if len(order) > MAX_LEVELS:
+            raise DiagramTooLarge(f"{MAX_LEVELS:,} levels")
+        self._n, self.order = len(circuit.inputs), tuple(order)
+        self._level = {position: level for level, position in enumerate(order)}
+        self._manager = BCDDManager(MAX_NODES, 1 << 18, 1)
+        self._manager.add_vars(len(order))
+        self._constants = self._manager.false(), self._manager.true()
+        self.complete = circuit.care == TRUE
+        with _within_memory():
+            output, care = self._build(circuit)
+            self._false, self._true = care & ~output, care & output
+
+    def _build(self, circuit: Circuit) -> list[BCDDFunction]:
+        nodes = {i + 1: self._manager.var(level) for i, level in self._level.items()}
+        nodes[0] = self._constants[0]
+        gates = list(enumerate(circuit.gates, self._n + 1))
+        last_use = {literal >> 1: node for node, gate in gates for literal in gate.operands}
+        last_use[circuit.output >> 1] = last_use[circuit.care >> 1] = -1
+
+        def value(literal: int) -> BCDDFunction:
+            return ~nodes[literal >> 1] if literal & 1 else nodes[literal >> 1]
+
+        for node, gate in gates:
+            nodes[node] = self._gate(gate, [value(literal) for literal in gate.operands])
+            # What no later gate needs is let go, so that its nodes can be collected.
+            for literal in gate.operands:
+                if last_use[literal >> 1] == node:
+                    nodes.pop(literal >> 1, None)
+        return [value(circuit.output), value(circuit.care)]
+
+    def _gate(self, gate: Gate, operands: list[BCDDFunction]) -> BCDDFunction:
+        weights = gate.weights or [1] * len(operands)
+        terms = sorted(zip(operands, weights, strict=True), key=lambda t: t[0].node_level() or 0)
+        if gate.kind == "atleast":
+            return self._vote(terms, gate.quota)
+        result = self._constants[gate.kind == "and"]
+        for operand, _ in reversed(terms):
+            tick()
+            result = result & operand if gate.kind == "and" else result ^ operand
+        return result
+
+    def _vote(self, terms: list[tuple[BCDDFunction, int]], quota: int) -> BCDDFunction:
+        """Quotas that give the same function form an interval, so each is built only once."""
+        false, true = self._constants
+        rest = sum(weight for _, weight in terms)
+        far = rest + quota
+        spans = []
+        for _, weight in [*terms, (true, 0)]:
+            spans.append([(-far, 0, true), (rest + 1, far, false)])
+            rest -= weight
+
+        def lookup(i: int, wanted: int) -> tuple[int, int, BCDDFunction] | None:
+            span = spans[i][bisect_right(spans[i], (wanted, inf)) - 1]
+            return span if wanted <= span[1] else None
+
+        pending, built = [(0, quota)], 0
+        while not (whole := lookup(0, quota)):
+            tick()
+            i, wanted = pending[-1]
+            operand, weight = terms[i]
+            if not (low := lookup(i + 1, wanted)):
+                pending.append((i + 1, wanted))
+            elif not (high := lookup(i + 1, wanted - weight)):
+                pending.append((i + 1, wanted - weight))
+            else:
+                start, end = max(low[0], high[0] + weight), min(low[1], high[1] + weight)
+                place = bisect_right(spans[i], (wanted, inf))
+                spans[i].insert(place, (start, end, operand.ite(high[2], low[2])))
+                pending.pop()
+                if (built := built + 1) > _MAX_HANDLES:
+                    raise DiagramTooLarge(f"{_MAX_HANDLES:,} nodes for one vote")
+        return whole[2]
+
+    def screen(self, wired_alike: Grouping) -> Core | Grouping:
+        """Four contradicting rows, or the ranking of the inputs where every row is defined."""
+        strengths = {}
+        with _within_memory():
+            for group in wired_alike.groups:
+                change = {group[0]: 0}, {group[0]: 1}
+                raises, lowers = self._effect(*change)
+                if raises.satisfiable() and lowers.satisfiable():
+                    return crossing(self._pick(raises), self._pick(lowers), *change)
+                levels = len(self.order)
+                strengths[group] = raises.sat_count(levels) - lowers.sat_count(levels)
+            return self._rank(strengths) if self.complete else wired_alike
+
+    def _rank(self, strengths: dict[tuple[int, ...], int]) -> Core | Grouping:
+        flipped = frozenset(i for group in strengths if strengths[group] < 0 for i in group)
+        ranked: list[tuple[int, ...]] = []
+        for group in sorted(filter(strengths.get, strengths), key=lambda g: -abs(strengths[g])):
+            if ranked:
+                i, j = ranked[-1][0], group[0]
+                before = {i: int(i in flipped), j: int(j not in flipped)}
+                after = {position: 1 - bit for position, bit in before.items()}
+                gains, losses = self._effect(before, after)
+                if losses.satisfiable():
+                    return crossing(self._pick(gains), self._pick(losses), before, after)
+                if not gains.satisfiable():
+                    ranked[-1] += group
+                    continue
+            ranked.append(group)
+        return Grouping(self._n, tuple(ranked), flipped, ranked=True)
+
+    def _effect(
+        self, before: dict[int, int], after: dict[int, int]
+    ) -> tuple[BCDDFunction, BCDDFunction]:
+        """The rows that this change of inputs turns true, and those that it turns false."""
+        tick()
+        old, new = (
+            BCDDFunction.make_substitution(
+                (self._level[i], self._constants[bit]) for i, bit in values.items()
+            )
+            for values in (before, after)
+        )
+        return (
+            self._false.substitute(old) & self._true.substitute(new),
+            self._true.substitute(old) & self._false.substitute(new),
+        )
+
+    def _pick(self, rows: BCDDFunction) -> list[int]:
+        cube = dict(zip(self.order, rows.pick_cube() or (), strict=True))
+        return [int(bool(cube.get(i))) for i in range(self._n)]
+
+    def graphs(self) -> tuple[Graph, Graph]:
+        """The false rows and the true rows as plain lists, which paths are quick to walk in."""
+        return self._graph(self._false), self._graph(self._true)
+
+    def _graph(self, root: BCDDFunction) -> Graph:
+        number = {self._constants[0]: 0, self._constants[1]: 1}
+        nodes: list[tuple[int, int, int]] = []
+        pending = [root]
+        while pending:
+            tick()
+            if pending[-1] in number or not (children := pending[-1].cofactors()):
+                pending.pop()
+            elif missing := [child for child in children if child not in number]:
+                pending += missing
+            else:
+                node = pending.pop()
+                number[node] = len(number)
+                position = self.order[node.node_level() or 0]
+                nodes.append((position, number[children[1]], number[children[0]]))
+                if len(nodes) > _MAX_HANDLES:
+                    raise DiagramTooLarge(f"{_MAX_HANDLES:,} nodes for one output")
+        return Graph(nodes, number[root])

@@ -1,0 +1,140 @@
+"""The one module that speaks to Z3. Problems go in as SMT-LIB text, which is quick to build."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from linsep.errors import Undecided
+from linsep.runtime.limits import tick
+
+# Linear problems with less text than this take milliseconds, so they need no watching.
+_SMALL_TEXT = 20_000
+_SORTS = {"Real": z3.Real, "Int": z3.Int, "Bool": z3.Bool}
+
+
+class Session:
+    """An incremental solver with a context of its own."""
+
+    def __init__(self, *, preprocess: bool = False) -> None:
+        self._context = z3.Context()
+        self._solver = (z3.Solver if preprocess else z3.SimpleSolver)(ctx=self._context)
+        # Z3's own handler would swallow Ctrl-C and answer "unknown".
+        self._solver.set(ctrl_c=False)
+        self._constants: dict[str, Any] = {}
+
+    def declare(self, names: Iterable[str], sort: str) -> None:
+        new = [name for name in names if name not in self._constants]
+        if new:
+            self._constants.update((name, _SORTS[sort](name, self._context)) for name in new)
+            self._solver.from_string("".join(f"(declare-const {name} {sort})" for name in new))
+
+    def require(self, formulas: Iterable[str]) -> int:
+        """Assert each formula. Returns the length of their text."""
+        batch, size, total = [], 0, 0
+        for formula in formulas:
+            batch.append(f"(assert {formula})")
+            size += len(formula)
+            if size > _SMALL_TEXT:
+                tick()
+                self._solver.from_string("".join(batch))
+                batch, size, total = [], 0, total + size
+        self._solver.from_string("".join(batch))
+        return total + size
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """What is required inside the block is withdrawn after it."""
+        self._solver.push()
+        yield
+        self._solver.pop()
+
+    def satisfiable(self, assuming: Sequence[str] = (), *, quick: bool = False) -> bool:
+        tick()
+        assumptions = (z3.Ast * len(assuming))(*(self._constants[name].ast for name in assuming))
+        statuses: list[int] = []
+
+        def check() -> None:
+            context, solver = self._context.ref(), self._solver.solver
+            try:
+                status = z3.Z3_solver_check_assumptions(context, solver, len(assuming), assumptions)
+            except z3.Z3Exception:  # as when it is interrupted outside its search
+                status = z3.Z3_L_UNDEF
+            statuses.append(status)
+
+        if quick:
+            check()
+        else:
+            self._watch(threading.Thread(target=check, daemon=True), statuses)
+        if statuses[0] == z3.Z3_L_UNDEF:
+            raise Undecided(f"Z3 gave up ({self._solver.reason_unknown()})")
+        return bool(statuses[0] == z3.Z3_L_TRUE)
+
+    def _watch(self, search: threading.Thread, statuses: list[int]) -> None:
+        """Wait where the time limit and Ctrl-C can reach us, and stop Z3 when they do."""
+        search.start()
+        try:
+            while not statuses:
+                search.join(0.02)
+                tick()
+        finally:
+            while not statuses:
+                self._context.interrupt()
+                threading.Event().wait(0.005)
+
+    def values(self, names: Iterable[str]) -> list[Fraction]:
+        """The model's values. True is 1."""
+        model = self._solver.model()
+        found = []
+        for name in names:
+            constant = self._constants[name]
+            value = model.eval(constant, model_completion=True)
+            text = str(int(z3.is_true(value))) if z3.is_bool(constant) else value.as_string()
+            top, _, bottom = text.partition("/")
+            found.append(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
+        return found
+
+    def contradiction(self, formulas: Sequence[str]) -> list[int] | None:
+        """The positions of the formulas in Z3's unsat core, or None when all can hold."""
+        names = [f"r{k}" for k in range(len(formulas))]
+        self.declare(names, "Bool")
+        size = self.require(f"(=> r{k} {formula})" for k, formula in enumerate(formulas))
+        if self.satisfiable(names, quick=size < _SMALL_TEXT):
+            return None
+        listed = self._solver.unsat_core().sexpr().strip("()").split()[1:]
+        return sorted(int(name[1:]) for name in listed)
+
+
+_idle = threading.local()
+
+
+@contextmanager
+def _reused_session(unknowns: Sequence[str]) -> Iterator[Session]:
+    # A new solver costs more than most problems do. So that nothing depends on what it solved
+    # before, callers pose problems that have one answer only.
+    session: Session = vars(_idle).pop("session", None) or Session()
+    session.declare(unknowns, "Real")
+    with session.scope():
+        yield session
+    _idle.session = session  # not reached after an interruption, which may leave it in any state
+
+
+def only_model(unknowns: Sequence[str], formulas: Iterable[str]) -> list[Fraction] | None:
+    with _reused_session(unknowns) as session:
+        small = session.require(formulas) < _SMALL_TEXT
+        return session.values(unknowns) if session.satisfiable(quick=small) else None
+
+
+def only_core(unknowns: Sequence[str], formulas: Sequence[str]) -> list[int] | None:
+    with _reused_session(unknowns) as session:
+        return session.contradiction(formulas)
+
+
+def z3_terms(unknowns: Sequence[str], formulas: Iterable[str]) -> list[Any]:
+    """The formulas as terms of Z3's default context, where users build their own."""
+    declared = {name: z3.Real(name) for name in unknowns}
+    return list(z3.parse_smt2_string("".join(f"(assert {f})" for f in formulas), decls=declared))

@@ -1,0 +1,1 @@
+"""Deciding circuits that are too wide to tabulate."""

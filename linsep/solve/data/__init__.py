@@ -1,0 +1,1 @@
+"""Deciding labelled points."""

@@ -1,0 +1,94 @@
+"""Labelled points as an exact matrix: the form in which data is searched."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+
+import numpy as np
+
+from linsep.model.answers import Core, CoreRow
+from linsep.model.functions import Row, Sample, Table
+from linsep.model.lines import line_at
+from linsep.model.numbers import simplest
+from linsep.solve.loop import Batch
+from linsep.solve.simplex import Matrix, exact_matrix, largest
+from linsep.solve.tables.rows import least, packed_mask, row_numbers, rows_at
+
+# Multipliers by the position of their rows.
+Balance = dict[int, int]
+
+
+@dataclass(frozen=True)
+class Points:
+    x: Matrix  # the values times `one`
+    y: Matrix
+    one: int
+    numbers: Matrix  # each row's position in its sample, or its number in its table
+
+    @classmethod
+    def of(cls, function: Table | Sample) -> Points:
+        n = len(function.inputs)
+        if isinstance(function, Table):
+            numbers = row_numbers(packed_mask(function.true | function.false))
+            y = np.isin(numbers, row_numbers(packed_mask(function.true))).astype(np.int64)
+            return cls(rows_at(numbers, n), y, 1, numbers)
+        one = lcm(*function.scales)
+        x = exact_matrix(function.columns).reshape(n, function.row_count).T
+        factors = [one // scale for scale in function.scales]
+        if (largest(x) + 1) * max(factors, default=1) >= 2**61:
+            x = x.astype(object)
+        x = x * np.array(factors, dtype=x.dtype)
+        return cls(x, np.array(function.labels, dtype=np.int64), one, np.arange(len(x)))
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def only(self, rows: Matrix | list[int]) -> Points:
+        return Points(self.x[rows], self.y[rows], self.one, self.numbers[rows])
+
+    @cached_property
+    def _largest(self) -> int:
+        return largest(self.x)
+
+    def sums(self, weights: Sequence[int]) -> Matrix:
+        """w·x on every row, times `one`."""
+        fits = (sum(map(abs, weights)) + 1) * (self._largest + 1) < 2**62
+        sums: Matrix = self.x.dot(np.array(weights, dtype=np.int64 if fits else object))
+        return sums
+
+    def scores(self, weights: Sequence[int], bias: int) -> Matrix:
+        sums, offset = self.sums(weights), bias * self.one
+        scores: Matrix = (sums if abs(offset) < 2**62 else sums.astype(object)) + offset
+        return scores
+
+    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+        sums, count = self.sums(weights), len(weights) + 8
+        false, true = (self.y == 0).nonzero()[0], self.y.nonzero()[0]
+        rows = np.concatenate([false[least(-sums[false], count)], true[least(sums[true], count)]])
+        return Batch(self.x[rows], self.y[rows])
+
+    def standardised(self) -> tuple[Matrix, list[int]]:
+        """Floats in 0..1, and the span of each column. An exact shift loses no digits."""
+        shifted = self.x - self.x.min(axis=0)
+        spans = np.maximum(shifted.max(axis=0), 1)
+        return (shifted / spans).astype(float), spans.tolist()
+
+    def row(self, k: int) -> Row:
+        values = self.x[k].tolist()
+        return tuple(values if self.one == 1 else (simplest(Fraction(v, self.one)) for v in values))
+
+    def position(self, x: Sequence[object], y: int) -> int:
+        """Where a row of `worst` stands."""
+        return int(((self.x == exact_matrix(x)).all(axis=1) & (self.y == y)).argmax())
+
+    def core(self, balance: Balance, function: Table | Sample) -> Core:
+        return Core(
+            CoreRow(
+                self.row(k), int(self.y[k]), balance[k], line_at(function, int(self.numbers[k]))
+            )
+            for k in sorted(balance, key=lambda k: self.numbers[k])
+        )

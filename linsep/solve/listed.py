@@ -1,0 +1,59 @@
+"""Functions small enough to search row by row."""
+
+import numpy as np
+
+from linsep.errors import InputError
+from linsep.model.answers import Convention, Core, Unit
+from linsep.model.bits import index_of
+from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
+from linsep.solve.data.decide import separate, sorted_by_content
+from linsep.solve.data.points import Balance, Points
+from linsep.solve.simplex import Matrix
+from linsep.solve.tables.decide import decide_table
+
+_TABLE_INPUTS = 17
+
+
+def listable(function: Function, command: str, limit: int) -> Table | Sample:
+    if isinstance(function, Circuit) or function.row_count > limit:
+        rows = (
+            f"2^{len(function.inputs)}"
+            if isinstance(function, Circuit)
+            else f"{function.row_count:,}"
+        )
+        raise InputError(
+            f"The search is too large to try: {command} takes up to {limit:,} rows, and this "
+            f"function has {rows}. `linsep check` can still say whether it is separable."
+        )
+    return function
+
+
+def refuse_twins(function: Table | Sample, points: Points, what: str) -> None:
+    if twins := sorted_by_content(points)[1]:
+        lines = [row.line for row in points.core(dict.fromkeys(twins, 1), function)]
+        where = f" ({function.origin.line_word}s {lines[0]} and {lines[1]})" * (None not in lines)
+        raise InputError(
+            f"One point has both labels{where}, so no {what} computes this. "
+            "Drop one of the two rows, or ask `linsep closest` for the best unit."
+        )
+
+
+def fit(points: Points, convention: Convention = "ge") -> Unit | Balance:
+    """Like `separate`, but rows of 0s and 1s get least weights and short cores."""
+    n = points.x.shape[1]
+    if n > _TABLE_INPUTS or points.one != 1 or ((points.x != 0) & (points.x != 1)).any():
+        return separate(points, convention)[0]
+    numbers = points.x.astype(np.int64).dot(1 << np.arange(n)[::-1])
+    false, true = (_mask(numbers[points.y == y], n) for y in (0, 1))
+    if true & false:
+        return separate(points, convention)[0]
+    found = decide_table(Table(default_inputs(n), true, false), use_z3=False).certificate
+    if not isinstance(found, Core):
+        return found.under(convention)  # type: ignore[union-attr]
+    return {int((numbers == index_of(row.x)).argmax()): row.multiplier for row in found}
+
+
+def _mask(numbers: Matrix, n: int) -> int:
+    rows = np.zeros(1 << n, dtype=bool)
+    rows[numbers] = True
+    return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")

@@ -1,0 +1,1 @@
+"""Deciding truth tables."""

@@ -1,0 +1,59 @@
+"""A complete search of a table for two true rows and two false rows with equal sums."""
+
+from math import prod
+
+import numpy as np
+
+from linsep.model.answers import Core
+from linsep.model.functions import LabelledRow, Table
+from linsep.runtime.limits import tick
+from linsep.solve.grouping import Grouping
+from linsep.solve.simplex import Matrix
+from linsep.solve.tables.rows import packed_mask
+
+_MAX_SUMS = 3**12  # twelve separate inputs, or more where some are interchangeable
+_BLOCK = 1 << 20
+
+
+def searchable(grouping: Grouping) -> bool:
+    return prod(2 * len(group) + 1 for group in grouping.groups) <= _MAX_SUMS
+
+
+def equal_pairs(table: Table, grouping: Grouping) -> Core | None:
+    # Each way to count the groups gets a code in a radix so wide that codes add without carries.
+    n = grouping.n
+    radices = [2 * len(group) + 1 for group in grouping.groups]
+    places = [prod(radices[:g]) for g in range(len(radices))]
+    codes = np.zeros(1, dtype=np.int64)
+    numbers = codes + sum(1 << (n - 1 - i) for i in grouping.flipped)
+    for group, place in zip(grouping.groups, places, strict=True):
+        codes = np.add.outer(np.arange(len(group) + 1) * place, codes).ravel()
+        steps = np.cumsum([0, *(1 << (n - 1 - i) for i in group)])
+        numbers = np.bitwise_xor.outer(steps, numbers).ravel()
+    sides = [codes[_contains(mask, numbers, n)] for mask in (table.false, table.true)]
+    false_sums, true_sums = (_pair_sums(side, prod(radices)) for side in sides)
+    shared = (false_sums & true_sums).nonzero()[0]
+    if not len(shared):
+        return None
+    rows: list[tuple[LabelledRow, int]] = []
+    for y, side in enumerate(sides):
+        first = int(side[np.isin(shared[0] - side, side)][0])
+        for code in (first, int(shared[0]) - first):
+            counts = tuple(code // p % radix for p, radix in zip(places, radices, strict=True))
+            rows.append(((counts, y), 1))
+    return Core(sorted(grouping.real_rows(rows)))
+
+
+def _contains(mask: int, numbers: Matrix, n: int) -> Matrix:
+    packed = packed_mask(mask | 1 << (1 << n))
+    found: Matrix = (packed[numbers >> 3] >> (numbers & 7) & 1).astype(bool)
+    return found
+
+
+def _pair_sums(codes: Matrix, size: int) -> Matrix:
+    reached = np.zeros(size, dtype=bool)
+    rows = max(1, _BLOCK // max(1, len(codes)))
+    for start in range(0, len(codes), rows):
+        tick()
+        reached[np.add.outer(codes[start : start + rows], codes[start:])] = True
+    return reached
