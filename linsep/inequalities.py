@@ -1,19 +1,71 @@
-"""The constraint builder: each row is one inequality over the weights and the bias."""
+"""The constraint builder: each row is one inequality over the weights and the bias.
+
+Only this module knows what a convention means and where the margin goes. A row's demand comes in
+three forms: as a textbook writes it (`inequality`), with a margin in place of the strict sign
+(`with_margin`), and many at once as a matrix (`signed_rows` and `margins`).
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
-from linsep.model.answers import Convention
+from linsep.model.answers import Convention, Unit
 from linsep.model.functions import Row
 from linsep.model.numbers import Number, number_text
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from sympy import Expr, Rel
 
 Relation = Literal[">=", ">", "<=", "<", "="]
-_RELATIONS: dict[Convention, tuple[Relation, Relation]] = {"ge": ("<", ">="), "gt": ("<=", ">")}
+
+# How the score of a false row, and that of a true row, must compare with zero.
+RELATIONS: dict[Convention, tuple[Relation, Relation]] = {"ge": ("<", ">="), "gt": ("<=", ">")}
+SIGNS: dict[Relation, str] = {">=": "≥", ">": ">", "<=": "≤", "<": "<", "=": "="}
+
+
+def printed_sign(y: int, convention: Convention) -> str:
+    """The sign between zero and the score of a row with output `y`.
+
+    >>> printed_sign(1, "ge"), printed_sign(0, "ge"), printed_sign(0, "gt")
+    ('≥', '<', '≤')
+    """
+    return SIGNS[RELATIONS[convention][y]]
+
+
+def is_strict(convention: Convention) -> bool:
+    """Whether a unit needs a score above zero to fire."""
+    return RELATIONS[convention][1] == ">"
+
+
+def least_firing(convention: Convention) -> int:
+    """The least whole score at which a unit fires."""
+    return 1 if is_strict(convention) else 0
+
+
+@overload
+def fires(score: Number, convention: Convention) -> bool: ...
+@overload
+def fires(score: NDArray[Any], convention: Convention) -> NDArray[Any]: ...
+def fires(score: Any, convention: Convention) -> Any:
+    """A unit's output at this score, or at each of an array of scores.
+
+    >>> fires(0, "ge"), fires(0, "gt")
+    (True, False)
+    """
+    return score > 0 if is_strict(convention) else score >= 0
+
+
+def from_ge(unit: Unit, convention: Convention) -> Unit:
+    """The unit that does under `convention` what this one does under `ge`, on rows of integers."""
+    shift = least_firing(convention)
+    return Unit(unit.weights, unit.bias + shift) if shift else unit
+
+
+def to_ge(unit: Unit, convention: Convention) -> Unit:
+    """The inverse of `from_ge`."""
+    return Unit(unit.weights, unit.bias - least_firing(convention))
 
 
 class Inequality(NamedTuple):
@@ -41,13 +93,50 @@ class Inequality(NamedTuple):
 
 
 def inequality(x: Row, y: int, convention: Convention) -> Inequality:
-    """What the row demands, as a textbook writes it."""
-    return Inequality(x, _RELATIONS[convention][y])
+    """What the row demands, as a textbook writes it.
+
+    >>> inequality((1, 1), 0, "ge").smt(["w1", "w2"])
+    '(< (+ w1 w2 b) 0.0)'
+    """
+    return Inequality(x, RELATIONS[convention][y])
 
 
-def with_margin(x: Row, y: int) -> Inequality:
-    """The same demand with no strict sign. On finitely many rows scaling makes the two equal."""
-    return Inequality(x, ">=", 0) if y else Inequality(x, "<=", -1)
+def with_margin(x: Row, y: int, convention: Convention = "ge") -> Inequality:
+    """The same demand with a margin of 1 in place of a strict sign.
+
+    Weights that meet finitely many strict inequalities can be scaled up until they meet these, so
+    the one system is solvable exactly when the other is.
+
+    >>> with_margin((1, 1), 0).smt(["w1", "w2"])
+    '(<= (+ w1 w2 b) (- 1.0))'
+    """
+    least = least_firing(convention)
+    return Inequality(x, ">=", least) if y else Inequality(x, "<=", least - 1)
+
+
+def signed_rows(x: NDArray[Any], y: NDArray[Any], one: int = 1) -> NDArray[Any]:
+    """The rows (x, 1), negated where false, so that `with_margin` reads rows·(w, b) ≥ `margins`.
+
+    `one` is what the number 1 is in the scale of `x`. Floats keep their type; integers stay exact.
+
+    >>> import numpy as np
+    >>> signed_rows(np.array([[0, 1], [1, 1]]), np.array([1, 0])).tolist()
+    [[0, 1, 1], [-1, -1, -1]]
+    """
+    import numpy as np
+
+    whole = np.int64 if one < 2**62 else object
+    kind = x.dtype if x.dtype.kind in "fO" else whole
+    rows = np.empty((len(x), x.shape[1] + 1), dtype=kind)
+    rows[:, :-1] = x
+    rows[:, -1] = one
+    rows *= (2 * y.astype(np.int8) - 1)[:, None]
+    return rows
+
+
+def margins(y: NDArray[Any], convention: Convention = "ge") -> NDArray[Any]:
+    """The least that each of `signed_rows` may score: 1 where the sign is strict, and else 0."""
+    return (y == least_firing(convention)).astype("int64")
 
 
 def smt_int(value: int) -> str:

@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from linsep.inequalities import margins, signed_rows
+from linsep.model.answers import Convention
 from linsep.model.functions import LabelledRow
 from linsep.solve.simplex import Matrix, Simplex, as_constraints
 
@@ -42,16 +44,21 @@ class Space(Protocol):
 class FreeSpace:
     """Each weight, and the bias, is the difference of two variables."""
 
-    def __init__(self, sizes: Sequence[int], one: int = 1, *, strict: bool = False) -> None:
+    def __init__(
+        self,
+        sizes: Sequence[int],
+        one: int = 1,
+        convention: Convention = "ge",
+        *,
+        strict: bool = False,
+    ) -> None:
         self.cost = [*sizes, 0, *sizes, 0]
         self.one = one  # what the number 1 is in the rows' scale
-        self.strict = strict  # whether the true rows keep the margin, or the false rows
+        self.convention: Convention = "gt" if strict else convention
 
     def constraints(self, batch: Batch) -> Matrix:
-        ones = np.full((len(batch.y), 1), self.one, dtype=np.int64 if self.one < 2**62 else object)
-        signed = np.hstack([batch.x, ones]) * (2 * batch.y[:, None] - 1)
-        margins = -(batch.y == self.strict).astype(np.int64)
-        return as_constraints(np.hstack([margins[:, None], signed, -signed]))
+        signed, least = signed_rows(batch.x, batch.y, self.one), margins(batch.y, self.convention)
+        return as_constraints(np.hstack([-least[:, None], signed, -signed]))
 
     def unit(self, variables: Sequence[int]) -> tuple[list[int], int]:
         half = len(variables) // 2
@@ -66,12 +73,9 @@ class RankedSpace:
         self.cost = [*accumulate(sizes), 0]
 
     def constraints(self, batch: Batch) -> Matrix:
-        rows = np.empty((len(batch.y), len(self.cost) + 1), dtype=np.int64)
-        rows[:, 1:-1] = batch.x.cumsum(axis=1)
-        rows[:, -1] = -1
-        rows *= 2 * batch.y[:, None] - 1
-        rows[:, 0] = batch.y - 1
-        return as_constraints(rows)
+        # A step raises its own group and all stronger ones. The threshold is minus the bias.
+        signed = signed_rows(batch.x.cumsum(axis=1), batch.y, -1)
+        return as_constraints(np.hstack([-margins(batch.y)[:, None], signed]))
 
     def unit(self, variables: Sequence[int]) -> tuple[list[int], int]:
         return list(accumulate(reversed(variables[:-1])))[::-1], -variables[-1]
@@ -100,7 +104,7 @@ class RowChooser:
             if simplex.pivots == before:
                 return None
             before = simplex.pivots
-            batch = self.source.worst(*self.space.unit(simplex.point()[1:-1]))
+            batch = self.source.worst(*self.space.unit(simplex.vertex().variables))
             if batch is self._latest:
                 return None
             self._add(batch)

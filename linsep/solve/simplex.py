@@ -7,7 +7,7 @@ depends on neither the order of the rows nor the machine, and the method cannot 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,14 @@ def as_constraints(rows: Matrix) -> Matrix:
     return rows if largest(rows) * rows.shape[1] < _SAFE else rows.astype(object)
 
 
+class Vertex(NamedTuple):
+    """A point and its cost, as numerators over one positive denominator."""
+
+    denominator: int
+    variables: list[int]
+    cost: int
+
+
 class Simplex(Generic[Tag]):
     """A constraint is a row a with a·(1, v) ≥ 0. Callers name the constraints with tags."""
 
@@ -56,6 +64,11 @@ class Simplex(Generic[Tag]):
         twin._tableau, twin._size = self._tableau.copy(), self._size
         twin.tight, twin.pivots = self.tight.copy(), self.pivots
         return twin
+
+    def vertex(self) -> Vertex:
+        """Where the simplex stands. Its cost is a lower bound even before all rows hold."""
+        denominator, *variables, cost = self._tableau[:, 0].tolist()
+        return Vertex(denominator, variables, cost)
 
     def point(self) -> list[int]:
         """The denominator, the numerator of each variable, and that of the cost."""
