@@ -1,6 +1,10 @@
 """The exceptions that users meet. The checker has its own, `CertificateError`."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from numbers import Integral
+from typing import TypeVar
+
+Choice = TypeVar("Choice")
 
 
 class InputError(ValueError):
@@ -32,3 +36,27 @@ def missing_package(package: str, purpose: str) -> InputError:
     return InputError(
         f"{purpose} needs a package that is not installed. Run: pip install {package}"
     )
+
+
+def whole_number(value: object, option: str, least: int, most: int | None = None) -> int:
+    """An option that is an integer of Python or NumPy, within its range."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if least <= number and (most is None or number <= most):
+            return number
+    allowed = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
+    raise InputError(f"{option} must be a whole number {allowed}, not {value!r:.40}.")
+
+
+def switch(value: object, keyword: str) -> bool:
+    """An option that is on or off. Any word would pass as true, so none is allowed."""
+    if isinstance(value, Hashable) and value in (True, False, None):
+        return bool(value)
+    raise InputError(f"{keyword}= is True or False, not {value!r:.40}.")
+
+
+def one_of(value: Choice, option: str, choices: Sequence[Choice]) -> Choice:
+    if isinstance(value, Hashable) and value in choices:
+        return value
+    *others, last = map(repr, choices)
+    raise InputError(f"{option} is {', '.join(others)} or {last}, not {value!r:.40}.")

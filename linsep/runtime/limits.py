@@ -3,6 +3,7 @@
 import math
 import time
 from contextvars import ContextVar
+from numbers import Real
 
 from linsep.errors import InputError, Undecided
 
@@ -17,16 +18,18 @@ MAX_DIGITS = 1_000
 MAX_FILE_BYTES = 256 << 20
 _GRACE_SECONDS = 30
 
-# The moment to stop and the seconds that were allowed. Each thread has its own.
-_deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(math.inf, math.inf))
+Deadline = tuple[float, float]  # the moment to stop, and the seconds that were allowed
+
+# Each thread has its own.
+_deadline: ContextVar[Deadline] = ContextVar("deadline", default=(math.inf, math.inf))
 
 
-class _Limit:
+class TimeLimit:
     """A class and not a generator, since bulk work enters one for every function."""
 
     __slots__ = ("_deadline", "_token")
 
-    def __init__(self, deadline: tuple[float, float]) -> None:
+    def __init__(self, deadline: Deadline) -> None:
         self._deadline = deadline
 
     def __enter__(self) -> None:
@@ -36,24 +39,32 @@ class _Limit:
         _deadline.reset(self._token)
 
 
-def time_limit(seconds: float | None) -> _Limit:
+def time_limit(seconds: float | None) -> TimeLimit:
     """Make `tick` raise inside the block after so many seconds. An outer limit still holds."""
     if seconds is None:
         seconds = math.inf
-    if isinstance(seconds, bool) or not isinstance(seconds, (int, float)) or not seconds > 0:
-        raise InputError(f"The time limit must be a positive number of seconds, not {seconds!r}.")
-    return _Limit(min(_deadline.get(), (time.monotonic() + seconds, seconds)))
+    if type(seconds) is not float and isinstance(seconds, Real) and not isinstance(seconds, bool):
+        seconds = float(seconds)
+    if type(seconds) is not float or not seconds > 0:
+        raise InputError(
+            f"--timeout (timeout=) must be a positive number of seconds, not {seconds!r:.40}."
+        )
+    return TimeLimit(min(_deadline.get(), (time.monotonic() + seconds, seconds)))
 
 
-def share_of_time(part: float) -> _Limit:
+def share_of_time(part: float) -> TimeLimit:
     """A limit for one stage of a search, which leaves the rest of the time to the others."""
     return time_limit(max(seconds_left() * part, 1e-9))
 
 
-def grace_period() -> _Limit:
+def grace_period() -> TimeLimit:
     """A little more time, to pack up and check the best answer so far."""
     deadline, allowed = _deadline.get()
-    return _Limit((max(deadline, time.monotonic() + _GRACE_SECONDS), allowed))
+    return TimeLimit((max(deadline, time.monotonic() + _GRACE_SECONDS), allowed))
+
+
+def current_deadline() -> Deadline:
+    return _deadline.get()
 
 
 def seconds_left() -> float:

@@ -1,20 +1,18 @@
-"""Running independent tasks in this process, in local ones, or on a Dask cluster."""
+"""Running work in this process, in local ones that can be killed, or on a Dask cluster."""
 
-import multiprocessing
-import multiprocessing.synchronize
+import atexit
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
+from queue import Empty, SimpleQueue
+from typing import Any, Protocol, TypeVar
 
-from linsep.errors import InputError, Undecided, missing_package
-from linsep.runtime.limits import tick
+from linsep.errors import InputError, Undecided, missing_package, whole_number
+from linsep.runtime.limits import current_deadline, tick
+from linsep.runtime.processes import Worker
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -22,58 +20,116 @@ Done = TypeVar("Done")
 MAX_JOBS = 512
 _CONNECT_SECONDS = 10
 _CLUSTER_WINDOW = 4096
+_POLL_SECONDS = 0.05
+
+# Workers of `killable` that wait for their next call. Starting one takes longer than most calls.
+_idle: deque[Worker] = deque()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+@atexit.register
+def _dismiss_idle() -> None:
+    while _idle:
+        _idle.pop().kill()
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-def check_jobs(jobs: int) -> None:
-    if type(jobs) is not int or not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}.")
+def checked_jobs(jobs: int) -> int:
+    return whole_number(jobs, "--jobs (jobs=)", 1, MAX_JOBS)
 
 
-def _serve_parent(stop: multiprocessing.synchronize.Semaphore) -> None:
-    """Leave Ctrl-C to the parent, and end as soon as it stops us or is itself killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
+def killable(work: Callable[..., Done], *arguments: Any) -> Done:
+    """`work(*arguments)` in another process, which the time limit or Ctrl-C ends at once.
 
-    def watch() -> None:
-        while parent and parent.is_alive() and not stop.acquire(timeout=0.2):
-            pass
-        os._exit(1)
+    It is for one long call into a library. `work`, its arguments and its result must pickle. If the
+    library aborts its process, this raises `WorkerDied`.
+    """
+    tick()
+    worker = _idle_worker()
+    with ThreadPoolExecutor(1) as waiter:
+        try:
+            future = waiter.submit(worker.call, current_deadline(), work, *arguments)
+            _wait_for_any([future])
+        except BaseException:
+            worker.kill()
+            raise
+    _idle.append(worker)
+    return future.result()
 
-    threading.Thread(target=watch, daemon=True).start()
+
+def _idle_worker() -> Worker:
+    while True:
+        try:
+            worker = _idle.pop()
+        except IndexError:
+            return Worker()
+        if worker.alive:
+            return worker
+        worker.kill()
+
+
+def _wait_for_any(futures: Iterable[Future[Done]]) -> set[Future[Done]]:
+    while not (done := wait(futures, _POLL_SECONDS, FIRST_COMPLETED).done):
+        tick()
+    return done
+
+
+class _Submit(Protocol):
+    def __call__(self, work: Callable[[Task], Done], task: Task, /) -> Future[Done]: ...
 
 
 @contextmanager
-def _processes(jobs: int) -> Iterator[Executor]:
-    stop = multiprocessing.Semaphore(0)
-    pool = ProcessPoolExecutor(jobs, initializer=_serve_parent, initargs=(stop,))
+def _processes(jobs: int) -> Iterator[_Submit]:
+    """A thread waits on each worker. Workers start when there is a task for them."""
+    started: list[Worker] = []
+    free: SimpleQueue[Worker] = SimpleQueue()
+    deadline, waiters, closing = current_deadline(), ThreadPoolExecutor(jobs), False
+
+    def run(work: Callable[[Task], Done], task: Task) -> Done:
+        try:
+            worker = free.get_nowait()
+        except Empty:
+            started.append(worker := Worker())
+        if closing:
+            worker.kill()
+        try:
+            return worker.call(deadline, work, task)
+        finally:
+            free.put(worker)
+
     try:
-        yield pool
-    except BaseException as error:
-        for _ in range(jobs):
-            stop.release()
-        pool.shutdown(wait=False, cancel_futures=True)
-        if isinstance(error, BrokenProcessPool):
-            raise Undecided("a worker process died, perhaps for lack of memory") from None
-        raise
-    pool.shutdown()
+        yield lambda work, task: waiters.submit(run, work, task)
+    finally:
+        closing = True
+        waiters.shutdown(wait=False, cancel_futures=True)
+        for worker in started:
+            worker.kill()
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
+def _cluster(address: str) -> Iterator[_Submit]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise missing_package('"dask[distributed]"', "--scheduler") from None
+    from concurrent.futures import CancelledError
+
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        yield client.get_executor(pure=False)
+    try:
+        with client:
+            yield client.get_executor(pure=False).submit
+    except (CancelledError, ClosedClientError, KilledWorker, OSError):
+        raise Undecided(f"the Dask cluster at {address} stopped working") from None
 
 
 def in_order(work: Callable[[Task], Done], tasks: Iterable[Task], jobs: int) -> Iterator[Done]:
@@ -81,14 +137,18 @@ def in_order(work: Callable[[Task], Done], tasks: Iterable[Task], jobs: int) -> 
     if jobs == 1:
         yield from map(work, tasks)
         return
-    with _processes(jobs) as pool:
+    with _processes(jobs) as submit:
         running: deque[Future[Done]] = deque()
+
+        def oldest() -> Done:
+            return _wait_for_any([running.popleft()]).pop().result()
+
         for task in tasks:
-            running.append(pool.submit(work, task))
+            running.append(submit(work, task))
             while running and (len(running) > 2 * jobs or running[0].done()):
-                yield running.popleft().result()
+                yield oldest()
         while running:
-            yield running.popleft().result()
+            yield oldest()
 
 
 def as_finished(
@@ -98,12 +158,12 @@ def as_finished(
         yield from ((task, work(task)) for task in tasks)
         return
     waiting, window = iter(tasks), 4 * jobs if scheduler is None else _CLUSTER_WINDOW
-    with _processes(jobs) if scheduler is None else _cluster(scheduler) as pool:
+    with _processes(jobs) if scheduler is None else _cluster(scheduler) as submit:
         running: dict[Future[Done], Task] = {}
         while True:
-            running |= {pool.submit(work, t): t for t in islice(waiting, window - len(running))}
+            running |= {submit(work, task): task for task in islice(waiting, window - len(running))}
             if not running:
                 return
             tick()
-            for future in wait(running, 0.2, FIRST_COMPLETED).done:
+            for future in _wait_for_any(running):
                 yield running.pop(future), future.result()

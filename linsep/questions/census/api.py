@@ -25,7 +25,7 @@ def census(
     is a folder of checkpoints, `scheduler` the address of a Dask cluster, and `list_file` gets a
     certificate for each class. Raises `Undecided` after `timeout` seconds.
     """
-    from linsep.questions.census.run import findings
+    from linsep.questions.census.run import checked_inputs, findings
     from linsep.questions.census.search import Tally
 
     total, listing = Tally(), list_file is not None
@@ -39,4 +39,4 @@ def census(
             total = total.plus(found.tally)
             if stream:
                 stream.writelines(f"{r.to_json()}\n".encode() for r in class_results(found.weights))
-    return CensusResult(n, *total)
+    return CensusResult(checked_inputs(n), *total)

@@ -5,16 +5,20 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from linsep.errors import InputError
+from linsep.errors import whole_number
 from linsep.questions.census.checkpoints import Checkpoints
 from linsep.questions.census.search import Findings, search_shard
 from linsep.questions.census.tree import shards
-from linsep.runtime.workers import as_finished, available_cores, check_jobs
+from linsep.runtime.workers import as_finished, available_cores, checked_jobs
 
 MAX_INPUTS = 9
 _WORTH_PROCESSES = 7
 
 Progress = Callable[[int, int], None]  # told the shards done and the shards in all
+
+
+def checked_inputs(n: int) -> int:
+    return whole_number(n, "The number of inputs of a census", 0, MAX_INPUTS)
 
 
 def findings(
@@ -27,13 +31,10 @@ def findings(
     progress: Progress = lambda done, total: None,
 ) -> Iterator[Findings]:
     """The findings of each shard, always in the same order."""
-    if type(n) is not int or not 0 <= n <= MAX_INPUTS:
-        raise InputError(
-            f"A census takes a whole number of inputs from 0 to {MAX_INPUTS}, not {n!r}."
-        )
+    n = checked_inputs(n)
     if jobs is None:
         jobs = available_cores() if n >= _WORTH_PROCESSES else 1
-    check_jobs(jobs)
+    jobs = checked_jobs(jobs)
     division = shards(n)
     saved = None if resume is None else Checkpoints(resume, n, division)
 

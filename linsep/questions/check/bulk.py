@@ -39,11 +39,11 @@ def check_many(
     A bad item raises `InputError` when its turn comes; with `keep_errors` that error is yielded in
     its place and the rest go on. `timeout` is for each function. `progress` shows a bar.
     """
-    from linsep.runtime.workers import check_jobs
+    from linsep.runtime.workers import checked_jobs
 
     if isinstance(functions, str | bytes) or not isinstance(functions, Iterable):
         raise InputError("check_many takes an iterable of functions. For one, call check.")
-    check_jobs(jobs)
+    jobs = checked_jobs(jobs)
     checking, options = Checking(convention, timeout, minimal, bulk=True), read_options(reading)
     if progress:
         from tqdm import tqdm

@@ -21,7 +21,7 @@ from linsep.readers.decoding import STANDARD_INPUT, opened
 from linsep.readers.options import ReadOptions
 from linsep.readers.source import outputs_of
 from linsep.runtime.limits import MAX_FILE_BYTES
-from linsep.runtime.workers import check_jobs, in_order
+from linsep.runtime.workers import checked_jobs, in_order
 
 
 class _Entry(NamedTuple):
@@ -67,7 +67,7 @@ class Each(NamedTuple):
         return [entry for line in lines for entry in self._answer(*line)]
 
     def run(self, path: str, jobs: int) -> int:
-        check_jobs(jobs)
+        jobs = checked_jobs(jobs)
         verdicts: Counter[str] = Counter()
         statuses: set[int] = set()
         awaited = not Path(path).is_file()  # a script may wait for each answer before it writes on
