@@ -1,6 +1,7 @@
 """From a file to its bytes, and from bytes to text."""
 
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
@@ -16,6 +17,8 @@ STANDARD_INPUT = "-"
 @contextmanager
 def opened(path: str | Path) -> Iterator[BufferedReader]:
     if path == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise InputError("Cannot read standard input: it is closed.")
         yield cast(BufferedReader, sys.stdin.buffer)
         return
     try:
@@ -40,13 +43,19 @@ def file_bytes(path: str | Path) -> bytes:
 
 
 def decoded(data: bytes, source: str) -> str:
-    """The text, with every kind of line end as a newline."""
-    from charset_normalizer import from_bytes
+    r"""The text, with every kind of line end as a newline.
 
-    # Tables of 0s and dashes look like noise to it, so no text is turned down for that.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if best is None or "\0" in str(best):
+    >>> decoded("p ∧ ¬q\r\n".encode("utf-16"), "a.rule")
+    'p ∧ ¬q\n'
+    """
+    from bs4 import UnicodeDammit
+
+    if data in (b"", BOM_UTF8):  # the library takes empty text for a failure, and logs it
+        return ""
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = read.unicode_markup
+    if text is None or read.contains_replacement_characters or "\0" in text:
         raise InputError(
             f"{source} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
         )
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
