@@ -4,7 +4,8 @@ from dataclasses import replace
 from operator import add
 
 from linsep.model import bits
-from linsep.model.functions import Sample, Table
+from linsep.model.columns import SparseColumns
+from linsep.model.functions import Function, Sample, Table
 from linsep.model.lines import line_at
 from linsep.runtime.limits import MAX_TABLE_INPUTS
 
@@ -13,8 +14,13 @@ _SPARSE_INPUTS = 16
 _LEAST_FILL = 64
 
 
-def is_boolean(sample: Sample) -> bool:
-    return set(sample.scales) <= {1} and all(map({0, 1}.issuperset, sample.columns))
+def is_boolean(function: Function) -> bool:
+    """Whether every input is 0 or 1 on every row."""
+    if not isinstance(function, Sample):
+        return True
+    columns = function.columns
+    stored = [columns.values] if isinstance(columns, SparseColumns) else columns
+    return set(function.scales) <= {1} and all(map({0, 1}.issuperset, stored))
 
 
 def as_table(sample: Sample, *, however_sparse: bool = False) -> Table | None:

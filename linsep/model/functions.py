@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple
 
 from linsep.model import bits
+from linsep.model.columns import Columns, SparseColumns, TupleLike
 from linsep.model.numbers import Number, counted, simplest
 from linsep.model.origin import NO_ORIGIN, Origin
 
@@ -59,7 +60,7 @@ class Sample:
     """Labelled points. Input j of row k is exactly `columns[j][k] / scales[j]`."""
 
     inputs: tuple[str, ...]
-    columns: tuple[tuple[int, ...], ...]
+    columns: Columns
     scales: tuple[int, ...]
     labels: tuple[int, ...]  # 0 or 1, as `int`
     name: str = field(default="f", compare=False)
@@ -69,11 +70,19 @@ class Sample:
     def row_count(self) -> int:
         return len(self.labels)
 
+    def entries(self, k: int) -> list[tuple[int, Number]]:
+        """The position and the value of each input that is not zero in row k."""
+        if isinstance(self.columns, SparseColumns):
+            numerators = self.columns.entries(k)
+        else:
+            numerators = [(j, column[k]) for j, column in enumerate(self.columns)]
+        return [(j, _ratio(top, self.scales[j])) for j, top in numerators if top]
+
     def row(self, k: int) -> Row:
-        return tuple(
-            column[k] if scale == 1 else simplest(Fraction(column[k], scale))
-            for column, scale in zip(self.columns, self.scales, strict=True)
-        )
+        values: list[Number] = [0] * len(self.inputs)
+        for j, value in self.entries(k):
+            values[j] = value
+        return tuple(values)
 
     def rows(self) -> Iterator[LabelledRow]:
         return ((self.row(k), label) for k, label in enumerate(self.labels))
@@ -81,6 +90,39 @@ class Sample:
     def __repr__(self) -> str:
         size = f"{counted(self.row_count, 'row')}, {counted(len(self.inputs), 'input')}"
         return f"<Sample {self.name!r}: {size}>"
+
+
+def _ratio(numerator: int, scale: int) -> Number:
+    return numerator if scale == 1 else simplest(Fraction(numerator, scale))
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class SampleRow(TupleLike[Number]):
+    """A row that is left in its sample, so that a large core does not repeat the data."""
+
+    sample: Sample
+    position: int
+
+    def __len__(self) -> int:
+        return len(self.sample.inputs)
+
+    def _item(self, j: int) -> Number:
+        columns = self.sample.columns
+        if isinstance(columns, SparseColumns):
+            return _ratio(columns.cell(self.position, j), self.sample.scales[j])
+        return _ratio(columns[j][self.position], self.sample.scales[j])
+
+    def __iter__(self) -> Iterator[Number]:
+        return iter(self.sample.row(self.position))
+
+    def __lt__(self, other: Sequence[Number]) -> bool:
+        return tuple(self) < tuple(other)
+
+    def __gt__(self, other: Sequence[Number]) -> bool:
+        return tuple(self) > tuple(other)
+
+    def __repr__(self) -> str:
+        return f"<row {self.position} of {self.sample!r}>"
 
 
 # A literal is 2·node, or 2·node + 1 for its negation. Node 0 is the constant false,

@@ -13,7 +13,7 @@ def function_to_json(function: Function) -> Json:
         free = bits.all_rows(len(function.inputs)) ^ function.true ^ function.false
         return {"kind": "table", "true": function.true, "dont_care": free}
     if isinstance(function, Sample):
-        columns, scales, labels = function.columns, function.scales, function.labels
+        columns, scales, labels = [*map(tuple, function.columns)], function.scales, function.labels
         return {"kind": "sample", "columns": columns, "scales": scales, "labels": labels}
     gates = [_gate(gate) for gate in function.gates]
     return {"kind": "circuit", "gates": gates, "output": function.output, "care": function.care}

@@ -55,7 +55,7 @@ def _picked(outputs: list[LazyFunction], wanted: str) -> LazyFunction:
 def _function(source: Any, options: ReadOptions) -> Function:
     if isinstance(source, str):
         return read_text(source, options)
-    if isinstance(source, (list, tuple)):
+    if isinstance(source, (list, tuple, set, frozenset)):
         return objects.read_sequence(source, options)
     if isinstance(source, Function):
         if options.inputs is not None:

@@ -1,60 +1,42 @@
 """Columns of numbers as integers over one denominator, with no rounding."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from math import gcd, lcm
+from math import lcm
 from typing import Any
 
 import numpy as np
 
 from linsep.errors import InputError
 from linsep.model.numbers import parse_number
+from linsep.readers.arrays.floats import FAITHFUL_DIGITS
+from linsep.readers.arrays.matrices import dense_columns
 from linsep.readers.tabular.columns import Column
 from linsep.runtime.limits import MAX_DIGITS
 
-Scaled = tuple[tuple[int, ...], int]  # the numerators and their denominator
+Scaled = tuple[Sequence[int], int]  # the numerators and their denominator
 
-# Decimals of up to so many digits survive a round trip through a float of this many bytes.
-_FAITHFUL_DIGITS = {2: 3, 4: 6, 8: 15}
-_SHORT_LINES = re.compile(rf"(?:.{{1,{_FAITHFUL_DIGITS[8]}}}+\n)*+")
+_SHORT_LINES = re.compile(rf"(?:.{{1,{FAITHFUL_DIGITS[8]}}}+\n)*+")
 _MODEST = re.compile(r"(?:[+-]?[0-9]{1,99}+\.?+[0-9]{0,99}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 
 def from_array(values: Any, column: Column) -> Scaled:
-    """Each float stands for the shortest decimal that gives it back in its own type."""
-    if values.dtype.kind != "f":
-        return tuple((values.astype(np.int64) if values.dtype == bool else values).tolist()), 1
+    """The numbers of a NumPy array. `arrays.floats` says what a float stands for."""
     if (infinite := np.isinf(values)).any():
         raise column.fault(int(infinite.argmax()), "an infinite value cannot be weighed.")
-    return _short_decimals(values) or _ratios(replace(column, cells=list(map(str, values))))
-
-
-def _short_decimals(values: Any) -> Scaled | None:
-    digits = _FAITHFUL_DIGITS.get(values.dtype.itemsize, 0)
-    wide = values.astype(np.float64)
-    top = float(np.abs(wide).max(initial=0))
-    for places in range(digits + 1):
-        scale = 10**places
-        if not digits or top * scale >= 10**digits:
-            break
-        # The first rows turn most counts of places down at little cost.
-        for end in (64, len(values)):
-            numerators = np.rint(wide[:end] * scale)
-            if not ((numerators / scale).astype(values.dtype) == values[:end]).all():
-                break
-        else:
-            whole = numerators.astype(np.int64)
-            common = gcd(int(np.gcd.reduce(whole[:64])), scale)
-            common = common if common == 1 else gcd(int(np.gcd.reduce(whole)), scale)
-            return tuple((whole // common).tolist()), scale // common
-    return None
+    if values.itemsize > 8:
+        return _ratios(replace(column, cells=list(map(str, values))))
+    (numerators,), (scale,) = dense_columns(values[:, None])
+    return numerators, scale
 
 
 def from_text(column: Column) -> Scaled:
-    short = column.plain_decimals and _SHORT_LINES.fullmatch(column.lines)
-    found = _short_decimals(np.fromstring(column.lines, sep="\n")) if short else None
-    return found or _ratios(column)
+    if column.plain_decimals and _SHORT_LINES.fullmatch(column.lines):
+        # Each is a short decimal, so its float stands for it exactly.
+        return from_array(np.fromstring(column.lines, sep="\n"), column)
+    return _ratios(column)
 
 
 def _ratios(column: Column) -> Scaled:

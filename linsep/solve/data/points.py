@@ -14,6 +14,7 @@ from linsep.model.answers import Core, CoreRow
 from linsep.model.functions import Row, Sample, Table
 from linsep.model.lines import line_at
 from linsep.model.numbers import simplest
+from linsep.model.packing import integer_matrix
 from linsep.solve.loop import Batch
 from linsep.solve.simplex import Matrix, exact_matrix, largest
 from linsep.solve.tables.rows import least, packed_mask, row_numbers, rows_at
@@ -37,7 +38,7 @@ class Points:
             y = np.isin(numbers, row_numbers(packed_mask(function.true))).astype(np.int64)
             return cls(rows_at(numbers, n), y, 1, numbers)
         one = lcm(*function.scales)
-        x = exact_matrix(function.columns).reshape(n, function.row_count).T
+        x = integer_matrix(function.columns, function.row_count).T
         factors = [one // scale for scale in function.scales]
         if (largest(x) + 1) * max(factors, default=1) >= 2**61:
             x = x.astype(object)
@@ -49,6 +50,11 @@ class Points:
 
     def only(self, rows: Matrix | list[int]) -> Points:
         return Points(self.x[rows], self.y[rows], self.one, self.numbers[rows])
+
+    @cached_property
+    def boolean(self) -> bool:
+        """Whether every input is 0 or 1 on every row."""
+        return self.one == 1 and bool(((self.x == 0) | (self.x == 1)).all())
 
     @cached_property
     def _largest(self) -> int:

@@ -1,0 +1,1 @@
+"""Data from Python: lists, arrays, sparse matrices and data frames."""

@@ -1,0 +1,192 @@
+"""What a column of floats means, as integers over one scale.
+
+Where most of a column's non-integer values are short decimals, it was typed, and each value means
+its shortest decimal. Any other column was computed, and means its exact binary values.
+"""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from math import gcd, lcm
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linsep.model.packing import Array
+from linsep.runtime.limits import tick
+
+# Decimals of up to so many digits survive a round trip through a float of this many bytes.
+FAITHFUL_DIGITS = {2: 3, 4: 6, 8: 15}
+_POWERS = np.array([float(10**k) for k in range(23)])  # those that a float holds exactly
+_DECADES = np.array([float(f"1e{k}") for k in range(-40, 41)])
+_POLLED = 256
+_MOST_BITS = 1000  # a larger integer could overflow a float
+
+
+class Runs(NamedTuple):
+    """Columns laid end to end, which serves dense and sparse data alike. None is empty."""
+
+    values: Array
+    sizes: Array
+
+    def per_column(self, operation: np.ufunc, values: Array, dtype: Any = None) -> Array:
+        reduced: Array = operation.reduceat(values, self.sizes.cumsum() - self.sizes, dtype=dtype)
+        return reduced
+
+    def per_cell(self, values: Array) -> Array:
+        return np.repeat(values, self.sizes)
+
+    def only(self, columns: Array) -> Runs:
+        if columns.all():
+            return self
+        return Runs(self.values[self.per_cell(columns)], self.sizes[columns])
+
+
+class Integers(NamedTuple):
+    numerators: Array  # whole float64s, laid out as the values were
+    scales: list[int]
+    long: dict[int, list[int]]  # by column: numerators that no float holds, in place of the above
+
+
+def as_integers(runs: Runs) -> Integers:
+    """The exact meaning of finite floats.
+
+    >>> typed = as_integers(Runs(np.array([0.1, 0.25]), sizes=np.array([2])))
+    >>> typed.numerators.tolist(), typed.scales
+    ([2.0, 5.0], [20])
+    """
+    count = len(runs.sizes)
+    found = Integers(np.zeros(len(runs.values)), [1] * count, {})
+    maybe_typed = ~_plainly_computed(runs)
+    settled = _settle(found, runs, maybe_typed, *_decimals(runs.only(maybe_typed)))
+    typed = maybe_typed & ~settled
+    if typed.any():
+        typed[typed.nonzero()] = _mostly_short(runs.only(typed))
+        if runs.values.itemsize < 8:
+            settled |= _settle(found, runs, typed, *_decimals(_as_doubles(runs.only(typed))))
+    computed = ~settled & ~typed
+    settled |= _settle(found, runs, computed, *_binary(runs.only(computed)))
+    ends = runs.sizes.cumsum()
+    for j in (~settled).nonzero()[0].tolist():
+        tick()
+        values = runs.values[ends[j] - runs.sizes[j] : ends[j]]
+        exact = map(Decimal, values.astype(str).tolist()) if typed[j] else values.tolist()
+        ratios = [value.as_integer_ratio() for value in exact]
+        found.scales[j] = scale = lcm(*{bottom for _, bottom in ratios})
+        found.long[j] = [top * (scale // bottom) for top, bottom in ratios]
+    return found
+
+
+def _settle(
+    found: Integers, runs: Runs, tried: Array, numerators: Array, scales: list[int]
+) -> Array:
+    """Record an attempt on some columns, and say which it served. A scale of 0 is a failure."""
+    served = np.zeros(len(tried), dtype=bool)
+    if any(scales):
+        found.numerators[slice(None) if tried.all() else runs.per_cell(tried)] = numerators
+        for j, scale in zip(tried.nonzero()[0].tolist(), scales, strict=True):
+            found.scales[j], served[j] = scale, scale > 0
+    return served
+
+
+def _plainly_computed(runs: Runs) -> Array:
+    """Long columns where a poll finds so few short decimals that a count is not worth its time.
+
+    Under a quarter of 128 or more, where the truth is a half, has a chance below 1 in 10^8.
+    """
+    computed, long = np.zeros(len(runs.sizes), dtype=bool), runs.sizes > 2 * _POLLED
+    if long.any():
+        starts, sizes = (runs.sizes.cumsum() - runs.sizes)[long], runs.sizes[long]
+        places = starts[:, None] + np.random.default_rng(0).random(_POLLED) * sizes[:, None]
+        poll = Runs(runs.values[places.astype(np.int64).ravel()], np.full(len(sizes), _POLLED))
+        voters, short = _votes(poll)
+        computed[long] = (2 * voters >= _POLLED) & (4 * short < voters)
+    return computed
+
+
+def _mostly_short(runs: Runs) -> Array:
+    voters, short = _votes(runs)
+    return 2 * short > voters
+
+
+def _votes(runs: Runs) -> tuple[Array, Array]:
+    """For each column, how many values have two readings, and how many of those are short."""
+    values = runs.values
+    voters = (values != np.rint(values)) | (np.abs(values) >= _whole_limit(values))
+    short = np.zeros(len(values), dtype=bool)
+    short[voters] = ~np.isnan(_short_decimals(values[voters]))
+    return runs.per_column(np.add, voters, np.int64), runs.per_column(np.add, short, np.int64)
+
+
+def _whole_limit(values: Array) -> float:
+    """Below this, the type holds every integer."""
+    return float(2 ** (np.finfo(values.dtype).nmant + 1))
+
+
+def _places(sizes: Array, values: Array) -> Array:
+    """The decimal places that leave numbers of these sizes with the type's faithful digits."""
+    before_point = np.searchsorted(_DECADES, sizes, side="right") - 41
+    places: Array = FAITHFUL_DIGITS[values.itemsize] - 1 - before_point
+    return places
+
+
+def _short_decimals(values: Array) -> Array:
+    """The short decimal that each value stands for, as a float64, or NaN where there is none."""
+    wide = values.astype(np.float64)
+    places = _places(np.abs(wide), values)
+    usual = (places >= 0) & (places < len(_POWERS))
+    powers = _POWERS[np.where(usual, places, 0)]
+    decimals: Array = np.rint(wide * powers) / powers
+    if not usual.all():
+        form = f".{FAITHFUL_DIGITS[values.itemsize]}g"
+        decimals[~usual] = [float(format(value, form)) for value in wide[~usual].tolist()]
+    with np.errstate(over="ignore"):
+        decimals[decimals.astype(values.dtype) != values] = np.nan
+    return decimals
+
+
+def _as_doubles(runs: Runs) -> Runs:
+    """Narrow floats as the float64s that have the same shortest decimals."""
+    doubles = _short_decimals(runs.values)
+    long = np.isnan(doubles)
+    doubles[long] = runs.values[long].astype(str).astype(np.float64)
+    return Runs(doubles, runs.sizes)
+
+
+def _decimals(runs: Runs) -> tuple[Array, list[int]]:
+    """Serves the columns whose values are all short when written with one count of places."""
+    if not len(runs.sizes):
+        return runs.values, []
+    wide = runs.values.astype(np.float64)
+    top = runs.per_column(np.maximum, np.abs(wide))
+    places = np.clip(_places(top, runs.values), 0, len(_POWERS) - 1)
+    powers = runs.per_cell(_POWERS[places])
+    numerators = np.rint(wide * powers)
+    faithful = (numerators / powers).astype(runs.values.dtype) == runs.values
+    served = runs.per_column(np.logical_and, faithful) & (top < _whole_limit(runs.values))
+    if not served.any():
+        return numerators, [0] * len(served)
+    numerators[~runs.per_cell(served)] = 0
+    divisors = runs.per_column(np.gcd, numerators.astype(np.int64)).tolist()
+    tens = [10**count for count in places.tolist()]
+    common = list(map(gcd, divisors, tens))
+    scales = [ten // c if ok else 0 for ten, c, ok in zip(tens, common, served, strict=True)]
+    return numerators / runs.per_cell(np.array(common, dtype=np.float64)), scales
+
+
+def _binary(runs: Runs) -> tuple[Array, list[int]]:
+    """Each column times a power of two that makes it whole. Serves all but vast ranges."""
+    if not len(runs.sizes):
+        return runs.values, []
+    wide = runs.values.astype(np.float64)
+    sizes = np.abs(wide)
+    _, highest = np.frexp(runs.per_column(np.maximum, sizes))
+    sizes[sizes == 0] = np.inf
+    _, lowest = np.frexp(runs.per_column(np.minimum, sizes))
+    # No value of the column uses a bit of its mantissa below the lowest that is set here.
+    used = runs.per_column(np.bitwise_or, wide.view(np.int64)) | 1 << 52
+    precision = 54 - np.frexp(used & -used)[1]
+    shifts = np.maximum(precision - lowest, 0)
+    served = np.maximum(highest, 0) + shifts <= _MOST_BITS
+    wide *= runs.per_cell(np.ldexp(1.0 * served, shifts * served))
+    return wide, [1 << shift if ok else 0 for shift, ok in zip(shifts.tolist(), served, strict=True)]
