@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linsep.model.columns import Columns, Packed
+from linsep.model.columns import Columns, Packed, SparseColumns
 from linsep.runtime.limits import tick
 
 Array = NDArray[Any]
@@ -44,6 +44,16 @@ def packed_columns(columns: Array) -> list[Packed]:
         for k, j in enumerate(members):
             found[j] = Packed(data[k * size : (k + 1) * size], width, signed)
     return [found[j] for j in range(len(columns))]
+
+
+def sparse_from_entries(
+    shape: tuple[int, int], rows: Array, positions: Array, values: Array
+) -> SparseColumns:
+    """Columns with `values[i]` in row `rows[i]` and column `positions[i]`, each place named once."""
+    order = np.lexsort((positions, rows))
+    order = order[values[order] != 0]
+    starts = np.searchsorted(rows[order], np.arange(shape[0] + 1))
+    return SparseColumns(shape[1], packed(starts), packed(positions[order]), packed(values[order]))
 
 
 def layout(low: int, high: int) -> tuple[int, bool]:

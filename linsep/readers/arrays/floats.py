@@ -189,4 +189,6 @@ def _binary(runs: Runs) -> tuple[Array, list[int]]:
     shifts = np.maximum(precision - lowest, 0)
     served = np.maximum(highest, 0) + shifts <= _MOST_BITS
     wide *= runs.per_cell(np.ldexp(1.0 * served, shifts * served))
-    return wide, [1 << shift if ok else 0 for shift, ok in zip(shifts.tolist(), served, strict=True)]
+    return wide, [
+        1 << shift if ok else 0 for shift, ok in zip(shifts.tolist(), served, strict=True)
+    ]

@@ -60,7 +60,9 @@ def test_floats_follow_the_rule_dense_and_sparse(rows, dtype):
         assert meaning(*sparse_columns(sparse.coo_array(x))) == expected
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False, allow_subnormal=False), min_size=1))
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False, allow_subnormal=False), min_size=1)
+)
 def test_any_floats_follow_the_rule(values):
     column = np.array(values)
     assert meaning(*dense_columns(column[:, None])) == [by_the_rule(column)]
