@@ -7,42 +7,20 @@
 (1, 1)
 """
 
-from linsep.errors import InputError, Undecided
-from linsep.kernel import CertificateError
-from linsep.questions.census.answer import CensusResult, threshold_classes
-from linsep.questions.census.api import census
-from linsep.questions.check.answer import Result
-from linsep.questions.check.api import check, constraints, read
-from linsep.questions.check.bulk import check_many
-from linsep.questions.constraints.answer import Constraints
-from linsep.questions.loading import load
-from linsep.questions.network.answer import ClosestResult, DegreeResult, NetworkResult
-from linsep.questions.network.api import closest, degree, network
-from linsep.questions.train.answer import RosenblattResult, TrainResult
-from linsep.questions.train.api import rosenblatt, train
+from typing import Any
 
-__all__ = [
-    "CensusResult",
-    "CertificateError",
-    "ClosestResult",
-    "Constraints",
-    "DegreeResult",
-    "InputError",
-    "NetworkResult",
-    "Result",
-    "RosenblattResult",
-    "TrainResult",
-    "Undecided",
-    "census",
-    "check",
-    "check_many",
-    "closest",
-    "constraints",
-    "degree",
-    "load",
-    "network",
-    "read",
-    "rosenblatt",
-    "threshold_classes",
-    "train",
-]
+from linsep.questions import registry as _registry
+
+__all__ = sorted(_registry.PUBLIC)
+
+
+def __getattr__(name: str) -> Any:
+    """Each name loads at its first use, so that a small job starts quickly."""
+    if name not in _registry.PUBLIC:
+        raise AttributeError(f"module 'linsep' has no attribute {name!r}")
+    globals()[name] = _registry.public(name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_registry.PUBLIC})

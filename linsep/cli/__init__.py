@@ -1,5 +1,12 @@
-"""The command line: arguments, printing and exit status."""
+"""The command line: the program, the options that commands share, and the exit status."""
 
-from linsep.cli.program import main
+import sys
 
-__all__ = ["main"]
+
+def main() -> None:
+    try:
+        from linsep.cli.program import run
+
+        sys.exit(run())
+    except KeyboardInterrupt:  # while the program was still loading
+        sys.exit(130)

@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import click
@@ -19,7 +18,21 @@ FUNCTION is any of:
               or - for standard input
 """
 
-_READING = [
+
+def stacked(*decorators: Decorator) -> Decorator:
+    """Several options as one. `--help` lists them in this order."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        # Click reverses the options of a function, and not those added to a finished command.
+        finished = isinstance(command, click.Command)
+        for decorator in decorators if finished else reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+reading = stacked(
     click.option(
         "--inputs", metavar="A,B,C", help="Order or name the inputs; in a table, pick them."
     ),
@@ -38,11 +51,13 @@ _READING = [
     ),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-]
-
-
-def reading(command: Callable[..., Any]) -> Callable[..., Any]:
-    return reduce(lambda inner, option: option(inner), reversed(_READING), command)
+    click.option(
+        "--notation",
+        type=click.Choice(["bias", "threshold"], case_sensitive=False),
+        default="bias",
+        help="Write a unit as w.x + b >= 0 (bias, the default) or w.x >= threshold.",
+    ),
+)
 
 
 def function_command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
@@ -59,7 +74,6 @@ function = click.argument("function")
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object for each answer."
 )
-plot = click.option("--plot", metavar="FILE", help="Also write a picture: .svg, .png or .pdf.")
 convention = click.option(
     "--convention",
     type=click.Choice(["ge", "gt"], case_sensitive=False),

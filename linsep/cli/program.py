@@ -5,39 +5,38 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from linsep.cli import status, terminal
 from linsep.errors import InputError, Undecided, did_you_mean
+from linsep.questions.registry import COMMANDS, Group
 from linsep.runtime.interrupts import dependable_ctrl_c
-
-_COMMANDS = (
-    "check prove constraints verify plot train network degree closest census rosenblatt list"
-)
-_ELSEWHERE = {
-    "prove": "linsep.questions.check.prove_command",
-    "plot": "linsep.questions.check.plot_command",
-    "list": "linsep.cli.named_functions",
-}
 
 
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return _COMMANDS.split()
+        return list(COMMANDS)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS.split():
-            guess = did_you_mean(cmd_name, _COMMANDS.split())
-            ctx.fail(
-                "No such command "
-                f"{cmd_name!r}.{guess or ' To decide a function, run: linsep check'}"
-            )
-        command: click.Command = import_module(
-            _ELSEWHERE.get(cmd_name, f"linsep.questions.{cmd_name}.command")
-        ).command
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            guess = did_you_mean(cmd_name, COMMANDS) or " To decide a function, run: linsep check"
+            ctx.fail(f"No such command {cmd_name!r}.{guess}")
+        _, module = COMMANDS[cmd_name]
+        command: click.Command = import_module(module).command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading in get_args(Group):
+            names = [name for name, (group, _) in COMMANDS.items() if group == heading]
+            lines = [
+                (name.ljust(width), self.get_command(ctx, name).get_short_help_str(limit=80))
+                for name in names
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(lines)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -72,9 +71,13 @@ def _program() -> None:
 def run(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare()
     try:
-        with warnings.catch_warnings(), dependable_ctrl_c():
+        with warnings.catch_warnings(), dependable_ctrl_c(), terminal.status_line():
             warnings.showwarning = lambda message, *_: terminal.complain(message, "Warning")
-            return int(_program.main(arguments, "linsep", standalone_mode=False) or status.ANSWERED)
+            # On Windows, click would expand the ~ of a formula such as "~a & b".
+            code = _program.main(
+                arguments, "linsep", standalone_mode=False, windows_expand_args=False
+            )
+            return int(code or status.ANSWERED)
     except click.ClickException as error:
         error.show()
         return status.BAD_INPUT
@@ -87,13 +90,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         terminal.complain("memory ran out.", "Undecided")
         return status.UNDECIDED
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         terminal.complain("no verdict was reached.", "Interrupted")
         return status.INTERRUPTED
     except OSError as error:
         terminal.complain(error)
         return status.BAD_INPUT
-
-
-def main() -> None:
-    sys.exit(run())

@@ -1,14 +1,23 @@
 """Standard output and standard error."""
 
 import codecs
+import os
 import sys
+import time
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import TextIOWrapper
 from typing import Any
 
 from linsep.present.wording import visible
+from linsep.runtime import progress
 
-_PLAIN = {"≥": ">=", "≤": "<=", "≈": "~", "·": "*", "×": "x", "│": "|", "–": "-", "′": "'"}
+_PATIENCE_SECONDS = 0.5
+_STATUS_WIDTH = 72
+
+_PLAIN = {"θ": "theta", "∞": "inf", "−": "-", "…": "...", "±": "+/-"}
+_PLAIN |= {"≥": ">=", "≤": "<=", "≈": "~", "·": "*", "×": "x", "│": "|", "–": "-", "′": "'"}
 _PLAIN |= {"∧": "&", "∨": "|", "¬": "~", "⊕": "^", "→": "->", "↔": "<->", "∎": "QED"}
 _PLAIN |= {"“": '"', "”": '"', "β": "beta", "ω": "omega", "σ": "sigma", "γ": "gamma", "η": "eta"}
 _PLAIN |= {raised: f"^{k}" for k, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
@@ -25,16 +34,54 @@ def _plainly(error: UnicodeError) -> tuple[str, int]:
 
 def prepare() -> None:
     codecs.register_error("linsep", _plainly)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # the shell closed it
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="linsep")
 
 
+class _StatusLine:
+    """One line of standard error that says what a search is doing, once it has taken a while."""
+
+    def __init__(self) -> None:
+        self._width, self._quiet_since = 0, time.monotonic()
+
+    def write(self, text: str) -> None:
+        if time.monotonic() - self._quiet_since > _PATIENCE_SECONDS:
+            text = visible(text)[:_STATUS_WIDTH]
+            print(f"\r{text:{self._width}}", end="", file=sys.stderr, flush=True)
+            self._width = len(text)
+
+    def clear(self) -> None:
+        if self._width:
+            print(f"\r{' ' * self._width}\r", end="", file=sys.stderr, flush=True)
+        self._width, self._quiet_since = 0, time.monotonic()
+
+
+_status = _StatusLine()
+
+
+@contextmanager
+def status_line() -> Iterator[None]:
+    if not sys.stderr.isatty():
+        yield
+        return
+    try:
+        with progress.listening(_status.write):
+            yield
+    finally:
+        _status.clear()
+
+
 def show(text: object) -> None:
+    _status.clear()
     print(text, flush=True)
 
 
 def complain(message: object, word: str = "Error") -> None:
+    _status.clear()
     lines = map(visible, f"{word}: {message}".split("\n"))
     print(*lines, sep="\n", file=sys.stderr, flush=True)
 

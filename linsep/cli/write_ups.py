@@ -1,74 +1,90 @@
-"""The options that ask for a write-up, and where it goes."""
+"""The options that ask for a write-up or a picture, and where each goes."""
 
 import os
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
 
-from linsep.cli import answering, status, terminal
+from linsep.cli import terminal
+from linsep.cli.options import Decorator, stacked
 from linsep.present.plots.canvas import picture_kind
 from linsep.present.printers.formats import FORMATS, format_of
 from linsep.present.provers.formats import PROVERS
-from linsep.questions.contract import Answer
-from linsep.readers.options import LazyFunction
+from linsep.questions.presentable import Presentable
 from linsep.runtime.files import refuse_to_replace
 
 DOCUMENTS = [format for format in FORMATS if format not in PROVERS]
 
 
-def options(formats: list[str]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def options(formats: list[str]) -> Decorator:
     choice = click.Choice(formats, case_sensitive=False)
-    format = click.option("--format", type=choice, help="The write-up's; by default from -o.")
-    path = click.option("-o", "path", metavar="FILE", help="Write the write-up to FILE.")
-    fragment = click.option(
-        "--fragment", is_flag=True, help="The body alone, to paste into a document."
+    return stacked(
+        click.option("-o", "path", metavar="FILE", help="Write the write-up to FILE."),
+        click.option("--format", type=choice, help="The write-up's; by default from -o."),
+        click.option("--fragment", is_flag=True, help="The body alone, to paste into a document."),
+        click.option(
+            "--plot",
+            "--figure",
+            "figure",
+            metavar="FILE",
+            help="Also write the picture; Markdown links to it.",
+        ),
     )
-    return lambda command: format(path(fragment(command)))
 
 
 @dataclass(frozen=True)
-class Request:
+class Delivery:
     format: str | None  # None when the short report is all that is wanted
     path: str | None
     fragment: bool
     figure: str | None
+    leaves_report: bool  # whether the short report is printed too
 
     @property
     def needs_one_output(self) -> bool:
         return bool(self.path or self.figure) or self.format not in (None, "text")
 
-    def deliver(self, result: Answer, *, first: bool, as_json: bool) -> None:
-        folder = Path(self.path or "").parent
-        link = self.figure and Path(os.path.relpath(self.figure, folder)).as_posix()
+    def deliver(self, result: Presentable, *, first: bool, as_json: bool) -> None:
+        if not (self.format or self.figure):
+            return
+        if result.reason:
+            terminal.complain(f"there is nothing to write up: {result.reason}.", "Undecided")
+            return
         if self.figure:
             result.plot(self.figure)
         if self.path:
-            result.save(self.path, self.format, fragment=self.fragment, figure=link)
+            result.save(self.path, self.format, fragment=self.fragment, figure=self._link())
         elif self.format and not as_json:
-            proof = result.proof(self.format, fragment=self.fragment, figure=link)
+            proof = result.proof(self.format, fragment=self.fragment, figure=self._link())
             if self.format == "text":
-                terminal.show("\n" * (not first) + proof.rstrip("\n"))
+                terminal.show(proof.rstrip("\n") if first else "\n" + proof.rstrip("\n"))
             else:  # these formats are UTF-8, whatever the terminal is
                 sys.stdout.buffer.write(proof.encode())
                 sys.stdout.flush()
 
+    def _link(self) -> str | None:
+        if self.figure is None:
+            return None
+        figure, page = os.path.expanduser(self.figure), os.path.expanduser(self.path or "")
+        try:
+            return Path(os.path.relpath(figure, Path(page).parent)).as_posix()
+        except ValueError:  # on Windows, no relative path leads to another drive
+            return Path(os.path.abspath(figure)).as_posix()
 
-def request(
-    source: str,
-    formats: list[str],
-    format: str | None,
-    path: str | None,
-    fragment: bool,
-    figure: str | None = None,
-) -> Request:
-    """Whatever is wrong with the options is said before the search starts."""
-    format = format or (format_of(path) if path else None)
+
+def take_delivery(
+    given: dict[str, Any], source: str, formats: list[str], default_format: str | None = None
+) -> Delivery:
+    """Remove these options from what click passed. Any fault is told before the search starts."""
+    format, path, fragment, figure = map(given.pop, ("format", "path", "fragment", "figure"))
+    format = format or (format_of(path) if path else default_format)
     if format and format not in formats:
-        raise click.UsageError(f"{format} files are made for verdicts. Use `linsep prove` for one.")
+        raise click.UsageError(
+            f"This answer has no {format} form. `linsep prove` gives one for a verdict."
+        )
     if format == "pdf" and not path:
         raise click.UsageError("A PDF needs a file. Add -o proof.pdf.")
     if fragment and not format:
@@ -77,29 +93,7 @@ def request(
         refuse_to_replace(source, target)
     if figure:
         picture_kind(figure)
-    if path and figure and Path(path).resolve() == Path(figure).resolve():
+    if path and figure and os.path.realpath(path) == os.path.realpath(figure):
         raise click.UsageError("The write-up and the picture need a file each.")
-    return Request(format, path, fragment, figure)
-
-
-def print_write_ups(
-    found: list[LazyFunction],
-    answer: Callable[[LazyFunction], Answer],
-    wanted: Request,
-    *,
-    as_json: bool,
-    report: bool = False,
-) -> int:
-    """With `report`, the short report is printed unless a write-up takes its place."""
-    report = report and bool(wanted.path or not wanted.format)
-    statuses: list[int] = []
-    for k, result in enumerate(answering.answers(found, answer, statuses)):
-        if as_json or report:
-            answering.show_answer(result, first=not k, as_json=as_json)
-        elif wanted.path:
-            answering.warn_of(result.notes)
-        if result.verdict != "unknown":
-            wanted.deliver(result, first=not k, as_json=as_json)
-        elif wanted.format or wanted.figure:
-            terminal.complain(f"no verdict on {result.name}: {result.reason}.", "Undecided")
-    return status.worst(statuses)
+    leaves_report = not default_format and bool(path or not format)
+    return Delivery(format, path, fragment, figure, leaves_report)

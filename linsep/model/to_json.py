@@ -10,21 +10,7 @@ from typing import Any
 from linsep import kernel
 from linsep.errors import Undecided
 from linsep.kernel import Claim, Json
-from linsep.model.answers import (
-    Convention,
-    Core,
-    CoreRow,
-    Decision,
-    DualBound,
-    Nearest,
-    Network,
-    Polynomial,
-    Run,
-    Split,
-    Unit,
-    Unknown,
-    WeightBound,
-)
+from linsep.model.answers import Convention, Core, CoreRow, Decision, Unit, Unknown
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
 from linsep.model.origin import NO_ORIGIN, origin_to_json
@@ -110,72 +96,3 @@ def core(rows: Iterable[CoreRow]) -> list[Json]:
         else {"x": x, "y": y, "multiplier": multiplier, "line": line}
         for x, y, multiplier, line in rows
     ]
-
-
-def weight_bound(found: Unit, bound: WeightBound) -> Json:
-    proof = _proof(bound.proof)
-    return {"weight_sum": found.weight_sum, "lower_bound": bound.lower_bound, "proof": proof}
-
-
-def _proof(node: DualBound | Split) -> Json:
-    if isinstance(node, DualBound):
-        return {"rows": core(node.rows), "splits": node.splits}
-    below, above = _proof(node.below), _proof(node.above)
-    return {"variable": node.variable, "at": node.at, "below": below, "above": above}
-
-
-def network(found: Network) -> Json:
-    layers = [[unit(u) for u in layer] for layer in (found.hidden, [found.output]) if layer]
-    return {
-        "assurance": "checked" if found.lower_bound <= found.proved_bound else "solver",
-        "hidden": len(found.hidden),
-        "lower_bound": found.lower_bound,
-        "skip": found.skip,
-        "layers": layers,
-    }
-
-
-def polynomial(found: Polynomial) -> Json:
-    return {
-        "degree": found.degree,
-        "lower_bound": found.lower_bound,
-        "terms": [term._asdict() for term in found.terms],
-        **({"core": core(found.core)} if found.core else {}),
-    }
-
-
-def nearest(found: Nearest) -> Json:
-    return {
-        "assurance": "checked" if found.lower_bound <= len(found.cores) else "solver",
-        **unit(found.unit),
-        "errors": len(found.wrong),
-        "lower_bound": found.lower_bound,
-        "wrong": [
-            {"x": x, "y": y} | ({} if line is None else {"line": line})
-            for x, y, line in found.wrong
-        ],
-        "cores": [core(rows) for rows in found.cores],
-    }
-
-
-def training(function: Function, convention: Convention, decision: Decision, run: Run) -> Json:
-    document = answer("train", function, convention, decision)
-    if run.outcome == "stopped":
-        document["check"] = verdict(decision.certificate)
-        document.pop("core", None)
-    return document | {
-        "outcome": run.outcome,
-        "updates": run.updates,
-        "weights": run.weights,
-        "bias": run.bias,
-        "run": {
-            "rule": run.rule,
-            "rate": run.rate,
-            "start": run.start,
-            "threshold": run.threshold,
-            "errors": run.errors,
-            "period": run.period,
-            "novikoff": run.novikoff,
-            "trace": [step._asdict() for step in run.steps],
-        },
-    }

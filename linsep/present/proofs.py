@@ -2,7 +2,8 @@
 
 import re
 
-from linsep.model.answers import Convention, Core, Unit, WeightBound
+from linsep.model.answers import Convention, Core, Unit
+from linsep.model.bounds import WeightBound
 from linsep.model.functions import Function, Sample
 from linsep.present.algebra import letter
 from linsep.present.blocks import Block, Figure, Grid, Inline, Math, Strong, WriteUp, say

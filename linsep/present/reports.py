@@ -1,13 +1,14 @@
 """What `check` and `constraints` print."""
 
-from linsep.model.answers import Convention, Core, Unit, Unknown, WeightBound
-from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.answers import Convention, Core, Unit, Unknown
+from linsep.model.bounds import WeightBound
+from linsep.model.functions import Circuit, Function, Table
 from linsep.model.numbers import counted, number_text
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, say
 from linsep.present.core_views import are_bits
-from linsep.present.printers.text import as_prose, as_report
-from linsep.present.wording import FIRES, SUBSCRIPTS, class_names, score_text
+from linsep.present.printers.text import as_report
+from linsep.present.wording import FIRES, class_names, score_text
 
 _SUMMARY_WIDTH = 60
 
@@ -107,25 +108,3 @@ def summary(
         return text
     ends = dict.fromkeys(map(number_text, (bound.lower_bound, certificate.weight_sum)))
     return f"{text}  (least sum: {' to '.join(ends)})"
-
-
-def constraints_report(function: Table | Sample, convention: Convention) -> str:
-    """Plain sums, since SymPy would take minutes over the longest lists."""
-    stem, bias = rows.unknown_stems(function)
-    weights = [stem + str(i + 1).translate(SUBSCRIPTS) for i in range(len(function.inputs))]
-    signs, listed = {"ge": "<≥", "gt": "≤>"}[convention], rows.every_row(function)
-    demands = counted(len(listed), "inequality", "inequalities")
-    blocks = what_was_read(function)
-    blocks.append(say(f"A perceptron computes {function.name} exactly when it meets {demands}."))
-    if listed:
-        sums = (f"{score_text([*x, 1], [*weights, bias])} {signs[y]} 0" for x, y, _ in listed)
-        if isinstance(function, Table) and len(weights) > rows.BIT_COLUMNS:
-            cells = [["".join(map(str, x)), str(y)] for x, y, _ in listed]
-            grid = Grid("l|c", cells, ["inputs", rows.output_name(function)])
-        else:
-            grid = rows.row_grid(function, listed)
-        blocks.append(rows.numbered(rows.with_column(grid, "r", "", sums)))
-    legend = [
-        [w, f"the weight of {name}"] for w, name in zip(weights, function.inputs, strict=True)
-    ]
-    return as_prose([*blocks, Grid("ll", [*legend, [bias, "the bias"]])]).rstrip("\n")

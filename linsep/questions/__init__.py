@@ -1,1 +1,1 @@
-"""Questions beyond the verdict: least weights, networks, degrees, nearest units, counts."""
+"""One folder for each question. `contract` says what an answer must have; `registry` lists them."""

@@ -1,27 +1,30 @@
 """Opening saved answers."""
 
 from pathlib import Path
+from typing import Any
 
 from linsep import kernel
 from linsep.errors import InputError
 from linsep.kernel import CertificateError, Json
-from linsep.model import from_json, to_json
-from linsep.model.answers import Decision
+from linsep.model import to_json
 from linsep.model.stored_functions import function_from_json
-from linsep.questions.check.answer import Result
 from linsep.questions.contract import Answer
-from linsep.questions.network.answer import ClosestResult, DegreeResult, NetworkResult
-from linsep.questions.train.answer import TrainResult
+from linsep.questions.registry import result_class
 from linsep.readers.decoding import opened
-from linsep.solve.decide import decide
 
 
 class Rejected(InputError, CertificateError):
     """A saved answer that the checker does not accept."""
 
 
-def load(path: str | Path) -> list[Answer]:
-    """The answers saved in a file, each checked again."""
+def load(path: str | Path) -> list[Any]:
+    """The answers saved in a file, each checked again.
+
+    >>> import linsep, pathlib
+    >>> _ = pathlib.Path("and.json").write_text(linsep.check("and").to_json())
+    >>> load("and.json")
+    [<Result 'and': separable>]
+    """
     answers: list[Answer] = []
     with opened(path) as stream:
         try:
@@ -39,18 +42,5 @@ def load(path: str | Path) -> list[Answer]:
 
 
 def _answer(document: Json) -> Answer:
-    function, convention = function_from_json(document), document["convention"]
-    # A network written by hand need not state a verdict.
-    decision: Decision = (
-        from_json.decision(document) if "verdict" in document else decide(function, convention)
-    )
-    match document["question"]:
-        case "network":
-            return NetworkResult(function, convention, decision, from_json.network(document))
-        case "degree":
-            return DegreeResult(function, convention, decision, from_json.polynomial(document))
-        case "closest":
-            return ClosestResult(function, convention, decision, from_json.nearest(document))
-        case "train":
-            return TrainResult(function, convention, decision, from_json.training(document))
-    return Result(function, convention, decision, from_json.weight_bound(document))
+    kind: type[Answer] = result_class(document["question"])
+    return kind._from_document(function_from_json(document), document)

@@ -9,7 +9,7 @@ from sklearn import datasets
 
 import linsep
 from linsep.model.answers import Unit
-from linsep.present.gates import gate_name
+from linsep.questions.network.gates import gate_name
 from tests.support import NEEDS_SPLITS, SECURITY_COUNCIL, all_columns, all_rows, labelled, output
 
 

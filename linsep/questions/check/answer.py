@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from linsep.kernel import Json
-from linsep.model import to_json
-from linsep.model.answers import WeightBound
-from linsep.questions.contract import Answer
+from linsep.model import from_json, to_json
+from linsep.model.bounds import WeightBound, weight_bound_from_json, weight_bound_to_json
+from linsep.model.functions import Function
+from linsep.questions.check.decided import Decided
 
 if TYPE_CHECKING:
     from linsep.present.blocks import WriteUp
 
 
 @dataclass(frozen=True, repr=False)
-class Result(Answer):
+class Result(Decided):
     """Separable with weights, not separable with a core, or unknown."""
 
     bound: WeightBound | None = None
@@ -24,7 +25,12 @@ class Result(Answer):
 
     def _document(self) -> Json:
         document = to_json.answer("check", self.function, self.convention, self.decision)
-        return document | to_json.weight_bound(self._unit, self.bound) if self.bound else document
+        return document | weight_bound_to_json(self._unit, self.bound) if self.bound else document
+
+    @classmethod
+    def _from_document(cls, function: Function, document: Json) -> Self:
+        decision = from_json.decision(document)
+        return cls(function, document["convention"], decision, weight_bound_from_json(document))
 
     @property
     def weight_sum(self) -> int | None:

@@ -1,28 +1,20 @@
-"""Reading functions, and deciding one."""
+"""`linsep.check`."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
-from linsep.errors import InputError, Undecided
+from linsep.errors import Undecided, one_of, switch
 from linsep.model.answers import Convention, Decision, Unit, Unknown
-from linsep.model.functions import Circuit, Function, Table
+from linsep.model.functions import Table
 from linsep.model.simulate import tabulated
-from linsep.questions.arguments import CHECK_SECONDS, Reading, checked_convention, read_options
+from linsep.questions.arguments import CHECK_SECONDS, checked_convention
 from linsep.questions.check.answer import Result
-from linsep.questions.constraints.answer import Constraints
+from linsep.questions.reading import Reader, Reading
 from linsep.readers.options import LazyFunction
-from linsep.readers.source import only_output, outputs_of
 from linsep.runtime.interrupts import dependable_ctrl_c
 from linsep.runtime.limits import grace_period, time_limit
 from linsep.solve.decide import decide
-
-MAX_CONSTRAINTS = 1 << 18
-
-
-def read(source: Any, y: Any = None, **reading: Unpack[Reading]) -> list[Function]:
-    """The functions in a file or any other FUNCTION: one for each output, or for each class."""
-    return [tabulated(output.build()) for output in outputs_of(source, y, read_options(reading))]
 
 
 @dataclass(frozen=True)
@@ -37,8 +29,8 @@ class Checking:
 
     def __post_init__(self) -> None:
         checked_convention(self.convention)
-        if self.solver not in ("auto", "z3"):
-            raise InputError(f"The solver is 'auto' or 'z3', not {self.solver!r}.")
+        one_of(self.solver, "solver=", ("auto", "z3"))
+        switch(self.minimal, "minimal")
         time_limit(self.timeout)
 
     def answer(self, output: LazyFunction) -> Result:
@@ -87,23 +79,11 @@ def check(
     `function` is any FUNCTION text, a path, a column, a callable or a SymPy expression; or it is
     the points X, with their labels `y`. With `minimal` the weights have the least absolute sum.
     `solver="z3"` hands Z3 every row. After `timeout` seconds the verdict is "unknown".
+
+    >>> check("a and not b").weights
+    (1, -1)
+    >>> len(check("xor").core)
+    4
     """
     checking = Checking(convention, timeout, minimal, solver)
-    return checking.answer(only_output(function, y, read_options(reading)))
-
-
-def constraints_of(output: LazyFunction, convention: Convention) -> Constraints:
-    function = tabulated(output.build())
-    if isinstance(function, Circuit) or function.row_count > MAX_CONSTRAINTS:
-        raise InputError(
-            f"{function.name} has more than {MAX_CONSTRAINTS:,} rows, too many to list as "
-            "inequalities. `linsep prove` shows those that matter."
-        )
-    return Constraints(function, checked_convention(convention))
-
-
-def constraints(
-    function: Any, y: Any = None, *, convention: Convention = "ge", **reading: Unpack[Reading]
-) -> Constraints:
-    """The inequalities that a perceptron must meet, with `.to_z3()` and `.to_sympy()`."""
-    return constraints_of(only_output(function, y, read_options(reading)), convention)
+    return checking.answer(Reader.of(reading).one(function, y))

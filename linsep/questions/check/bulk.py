@@ -7,11 +7,11 @@ from typing import Any, TypeVar, Unpack
 
 from linsep.errors import InputError
 from linsep.model.answers import Convention
-from linsep.questions.arguments import CHECK_SECONDS, Reading, read_options
+from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
-from linsep.readers.options import LazyFunction, ReadOptions
-from linsep.readers.source import only_output
+from linsep.questions.reading import Reader, Reading
+from linsep.readers.options import LazyFunction
 
 CHUNK = 256  # functions that a worker takes at a time
 
@@ -44,20 +44,20 @@ def check_many(
     if isinstance(functions, str | bytes) or not isinstance(functions, Iterable):
         raise InputError("check_many takes an iterable of functions. For one, call check.")
     jobs = checked_jobs(jobs)
-    checking, options = Checking(convention, timeout, minimal, bulk=True), read_options(reading)
+    checking, reader = Checking(convention, timeout, minimal, bulk=True), Reader.of(reading)
     if progress:
         from tqdm import tqdm
 
         functions = tqdm(functions, unit=" functions")
     if jobs == 1:
-        answers = map(partial(_answer, checking, options), functions)
+        answers = map(partial(_answer, checking, reader), functions)
         return _numbered(answers, keep_errors)
-    return _numbered(_in_workers(checking, options, functions, jobs), keep_errors)
+    return _numbered(_in_workers(checking, reader, functions, jobs), keep_errors)
 
 
-def _answer(checking: Checking, options: ReadOptions, function: Any) -> Result | InputError:
+def _answer(checking: Checking, reader: Reader, function: Any) -> Result | InputError:
     try:
-        return checking.answer(only_output(function, None, options))
+        return checking.answer(reader.one(function))
     except InputError as error:
         return error
 
@@ -72,14 +72,14 @@ def _numbered(answers: Iterable[Result | InputError], keep_errors: bool) -> Iter
 
 
 def _in_workers(
-    checking: Checking, options: ReadOptions, functions: Iterable[Any], jobs: int
+    checking: Checking, reader: Reader, functions: Iterable[Any], jobs: int
 ) -> Iterator[Result | InputError]:
     from linsep.runtime.workers import in_order
 
     # Reading happens here, since a lambda or a generator cannot be sent to another process.
     def built(function: Any) -> Any:
         try:
-            return only_output(function, None, options).build()
+            return reader.one(function).build()
         except InputError as error:
             return error
 

@@ -1,17 +1,18 @@
 """`linsep check`."""
 
 from collections import Counter
-from typing import Any, cast
+from typing import Any
 
 import click
 
-from linsep.cli import answering, options, status, terminal
+from linsep.cli import options, status, terminal
+from linsep.cli.request import answers, take_reader, warn_of
 from linsep.errors import InputError
 from linsep.model.answers import Convention
 from linsep.model.functions import Sample
 from linsep.model.origin import OneAgainstRest
 from linsep.present.wording import visible
-from linsep.questions.arguments import CHECK_SECONDS, Reading, read_options
+from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
 from linsep.questions.check.summary import closing_count, status_of, summary_line
@@ -61,23 +62,24 @@ def command(
     """
     if bool(functions) == (each is not None):
         raise click.UsageError("Give a FUNCTION, as in `linsep check xor`, or else --each FILE.")
+    reader = take_reader(reading)
     checking = Checking(convention, timeout, minimal, solver, bulk=each is not None)
     if each is not None:
         from linsep.questions.check.each import Each
 
-        return Each(checking, read_options(cast(Reading, reading)), expect, as_json).run(each, jobs)
+        return Each(checking, reader, expect, as_json).run(each, jobs)
     if jobs != 1:
         raise click.UsageError("--jobs is for --each.")
     statuses: list[int] = []
     for k, function in enumerate(functions):
         try:
-            found = answering.outputs(function, reading)
+            found = reader.all(function)
         except InputError as error:
             terminal.complain(error)
             statuses.append(status.BAD_INPUT)
             continue
         printer = _Printer(function, found, as_json, spaced=bool(k))
-        for result in answering.answers(found, checking.answer, statuses):
+        for result in answers(found, checking.answer, statuses):
             printer.add(result)
             statuses.append(status_of(result, expect))
             if result.verdict != "unknown" and expect not in (None, result.verdict):
@@ -106,7 +108,7 @@ class _Printer:
         notes = [note for note in said if note not in self._notes]
         self._notes.update(notes)
         if self._as_json:
-            answering.warn_of(notes)
+            warn_of(notes)
             terminal.show(result.to_json())
         elif self._several:
             if not self._verdicts:

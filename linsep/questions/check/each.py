@@ -17,9 +17,8 @@ from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
 from linsep.questions.check.bulk import CHUNK, chunks
 from linsep.questions.check.summary import closing_count, status_of, summary_line
+from linsep.questions.reading import Reader
 from linsep.readers.decoding import STANDARD_INPUT, opened
-from linsep.readers.options import ReadOptions
-from linsep.readers.source import outputs_of
 from linsep.runtime.limits import MAX_FILE_BYTES
 from linsep.runtime.workers import checked_jobs, in_order
 
@@ -44,7 +43,7 @@ def _lines(path: str) -> Iterator[tuple[int, str]]:
 
 class Each(NamedTuple):
     checking: Checking
-    options: ReadOptions
+    reader: Reader
     expect: str | None
     as_json: bool
 
@@ -56,7 +55,7 @@ class Each(NamedTuple):
         try:
             if text == STANDARD_INPUT:
                 raise InputError("A line cannot name standard input. Write ? for a don't-care.")
-            found = outputs_of(text, None, self.options)
+            found = self.reader.all(text)
             return [self._entry(self.checking.answer(output)) for output in found]
         except InputError as error:
             entry = {"format": FORMAT, "question": "check", "error": str(error), "line": number}

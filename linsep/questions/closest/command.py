@@ -1,23 +1,17 @@
 """`linsep closest`."""
 
 from functools import partial
-from typing import Any
 
-from linsep.cli import answering, options
+from linsep.cli import options
+from linsep.cli.request import Request, question_command
 from linsep.model.answers import Convention
 from linsep.questions.arguments import SEARCH_SECONDS
-from linsep.questions.network.api import closest_of
+from linsep.questions.closest.api import closest_of
 
 
-@options.function_command("closest")
-@options.function
+@question_command("closest", seconds=SEARCH_SECONDS)
 @options.convention
-@options.timeout(SEARCH_SECONDS)
-@options.as_json
-@options.reading
-def command(
-    function: str, convention: Convention, timeout: float, as_json: bool, **reading: Any
-) -> int:
+def command(request: Request, convention: Convention, timeout: float) -> int:
     """Find the unit that gets fewest rows wrong.
 
     \b
@@ -25,5 +19,4 @@ def command(
       linsep closest parity:4
       linsep closest iris.csv --positive virginica
     """
-    answer = partial(closest_of, convention=convention, timeout=timeout)
-    return answering.print_answers(answering.outputs(function, reading), answer, as_json=as_json)
+    return request.answer_each(partial(closest_of, convention=convention, timeout=timeout))

@@ -5,9 +5,10 @@ from contextlib import suppress
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.model.answers import Convention, Core, Decision, LocatedRow, Nearest, Unit
+from linsep.model.answers import Convention, Core, Decision, LocatedRow, Unit
 from linsep.model.functions import Function
 from linsep.model.lines import line_at
+from linsep.questions.closest.certificate import Nearest
 from linsep.runtime.limits import share_of_time, tick
 from linsep.solve.backends.z3 import Session
 from linsep.solve.data.points import Balance, Points

@@ -76,7 +76,7 @@ class Constraints(Sequence[Inequality]):
         )
 
     def __str__(self) -> str:
-        from linsep.present.reports import constraints_report
+        from linsep.questions.constraints.report import constraints_report
 
         return constraints_report(self.function, self.convention)
 

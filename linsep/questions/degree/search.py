@@ -7,8 +7,9 @@ import numpy as np
 
 from linsep.errors import InputError, Undecided
 from linsep.model import bits
-from linsep.model.answers import Core, CoreRow, Polynomial, Term, Unit
+from linsep.model.answers import Core, CoreRow, Unit
 from linsep.model.functions import Function, Sample, Table
+from linsep.questions.degree.certificate import Polynomial, Term
 from linsep.runtime.limits import tick
 from linsep.solve.data.decide import separate
 from linsep.solve.data.points import Points

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from linsep.model.answers import Convention, Network
+from linsep.model.answers import Convention
 from linsep.model.functions import Function
-from linsep.present.gates import gate_names
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import Picture
 from linsep.present.wording import FIRES, SUBSCRIPTS, hidden_stem, rounded
+from linsep.questions.network.certificate import Network
+from linsep.questions.network.gates import gate_names
 
 _MOST_NODES = 16  # in a layer
 _LABELLED_EDGES = 24

@@ -1,16 +1,14 @@
-"""What `network`, `degree` and `closest` print."""
+"""What `network` prints."""
 
-from linsep.model.answers import Convention, Nearest, Network, Polynomial
+from linsep.model.answers import Convention
 from linsep.model.functions import Function
 from linsep.model.numbers import counted
-from linsep.present import rows
 from linsep.present.blocks import Grid, say
-from linsep.present.gates import gate_names
 from linsep.present.printers.text import as_report
 from linsep.present.reports import headline, rows_text, what_was_read
-from linsep.present.wording import FIRES, hidden_stem, score_text, sum_text
-
-SHOWN_TERMS = 300
+from linsep.present.wording import FIRES, hidden_stem, score_text
+from linsep.questions.network.certificate import Network
+from linsep.questions.network.gates import gate_names
 
 
 def network_report(function: Function, convention: Convention, found: Network) -> str:
@@ -51,65 +49,3 @@ def network_bound_text(found: Network) -> str:
         f"The search stopped with the least number open, from {bound} to {count}. For the {bound}, "
         f"{ground}."
     )
-
-
-def degree_report(function: Function, found: Polynomial) -> str:
-    terms = found.terms[:SHOWN_TERMS]
-    polynomial = sum_text((term.coefficient, term.inputs) for term in terms)
-    if len(terms) < len(found.terms):
-        polynomial += f" + … ({len(found.terms):,} terms, which the JSON answer lists)"
-    blocks = [
-        *what_was_read(function),
-        say(f"True exactly when {polynomial} ≥ 0"),
-        say(f"The checker confirmed the polynomial on {rows_text(function)}."),
-        *([say(degree_bound_text(found))] if found.degree else []),
-    ]
-    settled = found.degree == found.lower_bound
-    degree = (
-        f"degree {found.degree}"
-        if settled
-        else f"degree from {found.lower_bound} to {found.degree}"
-    )
-    return as_report(headline(function, degree), blocks)
-
-
-def degree_bound_text(found: Polynomial) -> str:
-    proof = (
-        f"a checked core of {counted(len(found.core), 'row')} balances on every monomial of degree "
-        f"below {found.lower_bound}."
-    )
-    if found.degree == found.lower_bound:
-        return f"No lower degree works: {proof}"
-    return (
-        f"The search stopped with the least degree open. It is at least {found.lower_bound}: "
-        f"{proof}"
-    )
-
-
-def closest_report(function: Function, convention: Convention, found: Nearest) -> str:
-    errors, bound, proved = len(found.wrong), found.lower_bound, len(found.cores)
-    blocks = what_was_read(function)
-    blocks += rows.unit_blocks(function, convention, found.unit.weights, found.unit.bias)
-    if not errors:
-        blocks.append(
-            say(f"The function is separable. The checker confirmed this on {rows_text(function)}.")
-        )
-    else:
-        blocks += [
-            say(
-                "It is wrong on these rows, and the checker confirmed that it is right on all "
-                "others:"
-            )
-        ]
-        blocks += [rows.row_grid(function, found.wrong[: rows.SHOWN_ROWS]), *rows.more_rows(errors)]
-        cores = f"every unit errs in {'each of ' * (proved > 1)}{counted(proved, 'checked core')}"
-        cores += " that share no row" * (proved > 1)
-        if bound > proved:
-            cores = f"the step from {proved} to {bound} rests on Z3's word; {cores}"
-        outcome = "No unit does better"
-        if bound < errors:
-            outcome = (
-                f"The search stopped with the best open. Any unit gets at least {bound:,} wrong"
-            )
-        blocks.append(say(f"{outcome}: {cores}."))
-    return as_report(headline(function, f"{errors:,} of {rows_text(function)} wrong"), blocks)

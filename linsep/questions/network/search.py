@@ -9,9 +9,10 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.inequalities import with_margin
-from linsep.model.answers import Convention, Core, Network, Unit
+from linsep.model.answers import Convention, Core, Unit
 from linsep.model.functions import Function, Row
 from linsep.model.numbers import whole_numbers
+from linsep.questions.network.certificate import Network
 from linsep.questions.network.construction import Layers, constructed
 from linsep.runtime.limits import share_of_time
 from linsep.solve.backends.z3 import Session

@@ -5,14 +5,14 @@ import click
 from linsep.cli import options, status, terminal
 from linsep.present.plots.canvas import picture_kind
 from linsep.questions.arguments import CHECK_SECONDS
-from linsep.questions.train.api import rosenblatt
+from linsep.questions.rosenblatt.api import rosenblatt
 
 
 @click.command("rosenblatt")
 @click.option(
     "--seed", default=0, metavar="N", show_default=True, help="For the images and the wiring."
 )
-@options.plot
+@click.option("--plot", metavar="FILE", help="Also write a picture: .svg, .png or .pdf.")
 @options.timeout(CHECK_SECONDS, "for each of the two verdicts")
 @options.as_json
 def command(seed: int, plot: str | None, timeout: float, as_json: bool) -> int:

@@ -1,27 +1,24 @@
-"""The answers of `train` and `rosenblatt`."""
+"""The answer of `train`."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from linsep.kernel import FORMAT, Json
-from linsep.model import to_json
-from linsep.model.answers import Core, Run, Step
-from linsep.model.functions import Row
+from linsep.kernel import Json
+from linsep.model import from_json
+from linsep.model.answers import Core
+from linsep.model.functions import Function, Row
 from linsep.model.numbers import Number
-from linsep.questions.check.answer import Result
-from linsep.questions.contract import Answer
+from linsep.questions.check.decided import Decided
+from linsep.questions.train.certificate import Run, Step, training_from_json, training_to_json
 
 if TYPE_CHECKING:
     from linsep.present.plots.canvas import Picture
-    from linsep.questions.rosenblatt.search import Damage, Experiment
 
 
 @dataclass(frozen=True, repr=False)
-class TrainResult(Answer):
+class TrainResult(Decided):
     """A run of the rule. Its verdict is unknown where the run proves nothing about the function."""
 
     run: Run
@@ -29,7 +26,12 @@ class TrainResult(Answer):
     question = "train"
 
     def _document(self) -> Json:
-        return to_json.training(self.function, self.convention, self.decision, self.run)
+        return training_to_json(self.function, self.convention, self.decision, self.run)
+
+    @classmethod
+    def _from_document(cls, function: Function, document: Json) -> Self:
+        decision = from_json.decision(document)
+        return cls(function, document["convention"], decision, training_from_json(document))
 
     @property
     def outcome(self) -> str:
@@ -84,61 +86,3 @@ class TrainResult(Answer):
         from linsep.questions.train.picture import training_picture
 
         return training_picture(self.function, self.run)
-
-
-@dataclass(frozen=True, repr=False)
-class RosenblattResult:
-    """Accuracies are measured shares of 1. The two verdicts are certified."""
-
-    seed: int
-    experiment: Experiment
-    pixels: Result
-    associations: Result
-
-    @property
-    def train_accuracy(self) -> float:
-        return self.experiment.train_accuracy
-
-    @property
-    def test_accuracy(self) -> float:
-        return self.experiment.test_accuracy
-
-    @property
-    def chance(self) -> float:
-        return self.experiment.chance
-
-    @property
-    def damage(self) -> tuple[Damage, ...]:
-        return self.experiment.damage
-
-    @property
-    def finished(self) -> bool:
-        return self.pixels.finished and self.associations.finished
-
-    def to_json(self) -> str:
-        measured = ("seed", "train_accuracy", "test_accuracy", "chance")
-        return json.dumps(
-            {
-                "format": FORMAT,
-                "question": "rosenblatt",
-                **{key: getattr(self, key) for key in measured},
-                "damage": [entry._asdict() for entry in self.damage],
-                "pixels": self.pixels.verdict,
-                "associations": self.associations.verdict,
-            }
-        )
-
-    def plot(self, path: str | Path) -> None:
-        from linsep.present.plots.canvas import save_picture
-        from linsep.questions.train.picture import rosenblatt_picture
-
-        save_picture(lambda: rosenblatt_picture(self.experiment), path)
-
-    def __str__(self) -> str:
-        from linsep.questions.train.report import rosenblatt_report
-
-        found = [result.decision.certificate for result in (self.pixels, self.associations)]
-        return rosenblatt_report(self.seed, self.experiment, found)
-
-    def __repr__(self) -> str:
-        return f"<RosenblattResult seed {self.seed}: {self.test_accuracy:.1%} on unseen images>"

@@ -1,4 +1,4 @@
-"""Running the perceptron rule, and Rosenblatt's machine."""
+"""`linsep.train`."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,18 +10,15 @@ from linsep.model.convert import as_sample
 from linsep.model.simulate import tabulated
 from linsep.questions.arguments import (
     CHECK_SECONDS,
-    Reading,
     checked_convention,
     exact_number,
     exact_numbers,
-    read_options,
 )
-from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
-from linsep.questions.train.answer import RosenblattResult, TrainResult
+from linsep.questions.reading import Reader, Reading
+from linsep.questions.train.answer import TrainResult
 from linsep.questions.train.search import MAX_ROWS, Settings, learn, novikoff_bound
 from linsep.readers.options import LazyFunction
-from linsep.readers.source import only_output
 from linsep.runtime.limits import grace_period, out_of_time, time_limit
 
 _RULE = "perceptron rule"
@@ -94,21 +91,4 @@ def train(
     negative, so that only the weights are learned. `trace` keeps every step.
     """
     settings = training_settings(rule, rate, epochs, start, threshold, trace)
-    return training_of(
-        only_output(function, y, read_options(reading)), convention, timeout, settings
-    )
-
-
-def rosenblatt(seed: int = 0, *, timeout: float | None = CHECK_SECONDS) -> RosenblattResult:
-    """Teach the 1958 machine to tell squares from circles. `timeout` is for each verdict."""
-    from linsep.questions.rosenblatt.search import run_experiment
-
-    checking = Checking(timeout=timeout)
-    experiment = run_experiment(seed)
-    if experiment.train_accuracy == 1:
-        associations = Result(experiment.associations, "ge", Decision(experiment.response, _RULE))
-    else:
-        associations = checking.answer(LazyFunction.of(experiment.associations))
-    return RosenblattResult(
-        seed, experiment, checking.answer(LazyFunction.of(experiment.pixels)), associations
-    )
+    return training_of(Reader.of(reading).one(function, y), convention, timeout, settings)

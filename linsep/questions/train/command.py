@@ -1,42 +1,35 @@
 """`linsep train`."""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import click
 
-from linsep.cli import answering, options
+from linsep.cli import options
+from linsep.cli.request import Request, question_command
 from linsep.model.answers import Convention
 from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.train.api import training_of, training_settings
 
 
-@options.function_command("train")
-@options.function
+@question_command("train", seconds=CHECK_SECONDS)
 @click.option("--rule", type=click.Choice(["online", "batch"]), default="online", show_default=True)
 @click.option("--rate", default="1", metavar="R", show_default=True, help="Such as 0.1 or 1/3.")
 @click.option("--start", metavar="W1,W2[,B]", help="The first weights, and bias.  [default: zero]")
 @click.option("--epochs", default=1000, metavar="N", show_default=True, help="Stop after so many.")
 @click.option("--threshold", metavar="T", help="Fix the threshold, and learn the weights alone.")
 @click.option("--trace", is_flag=True, help="Print the table of updates.")
-@options.plot
 @options.convention
-@options.timeout(CHECK_SECONDS)
-@options.as_json
-@options.reading
 def command(
-    function: str,
+    request: Request,
     rule: Literal["online", "batch"],
     rate: str,
     start: str | None,
     epochs: int,
     threshold: str | None,
     trace: bool,
-    plot: str | None,
     convention: Convention,
     timeout: float,
-    as_json: bool,
-    **reading: Any,
 ) -> int:
     """Run the perceptron rule, in exact arithmetic.
 
@@ -48,5 +41,4 @@ def command(
     """
     settings = training_settings(rule, rate, epochs, start, threshold, trace)
     answer = partial(training_of, convention=convention, timeout=timeout, settings=settings)
-    found = answering.outputs(function, reading, alone=plot is not None)
-    return answering.print_answers(found, answer, as_json=as_json, plot=plot)
+    return request.answer_each(answer)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from linsep.model.answers import Run
 from linsep.model.functions import Circuit, Function
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.plane import Plane
-
-if TYPE_CHECKING:
-    from linsep.questions.rosenblatt.search import Experiment
+from linsep.questions.train.certificate import Run
 
 _BOUNDARIES = 14
 
@@ -51,26 +48,3 @@ def training_picture(function: Function, run: Run) -> Picture:
 
     caption = "The boundary as it moved, and the errors" if flat else "The errors"
     return Picture(f"{caption} in each epoch.", (7.6 if flat else 4.6, 3.6), draw)
-
-
-def rosenblatt_picture(experiment: Experiment) -> Picture:
-    def draw(figure: Any) -> None:
-        left, right = figure.subfigures(1, 2, width_ratios=(1, 1.3))
-        left.suptitle("Unseen images on the retina", fontsize=10)
-        for axes, image in zip(left.subplots(2, 3).T.flat, experiment.examples, strict=True):
-            side = round(len(image) ** 0.5)
-            axes.imshow(np.reshape(image, (side, side)), cmap="Greys", interpolation="nearest")
-            axes.set(xticks=[], yticks=[])
-            axes.spines[:].set_visible(True)
-        axes = right.subplots()
-        axes.plot(
-            *(100 * np.array(experiment.damage).T),
-            "o-",
-            color=marks.COLOURS[1],
-            label="unseen images",
-        )
-        axes.axhline(100 * experiment.chance, color=INK, ls="--", lw=1, label="chance")
-        axes.set(xlabel="association units removed (%)", ylabel="accuracy (%)", ylim=(40, 100))
-        axes.legend(loc="upper right")
-
-    return Picture("Accuracy falls gradually as association units are removed.", (8, 3.4), draw)

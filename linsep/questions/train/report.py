@@ -1,20 +1,13 @@
-"""What `train` and `rosenblatt` print."""
+"""What `train` prints."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-from linsep.model.answers import Convention, Core, Run, Unit, Unknown
+from linsep.model.answers import Certificate, Convention, Core, Unknown
 from linsep.model.functions import Function
 from linsep.model.numbers import counted, number_text
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, say
 from linsep.present.printers.text import as_report
 from linsep.present.reports import core_blocks, headline, rows_text, what_was_read
-
-if TYPE_CHECKING:
-    from linsep.questions.rosenblatt.search import Experiment
-
-Certificate = Unit | Core | Unknown
+from linsep.questions.train.certificate import Run
 
 
 def training_report(
@@ -104,37 +97,3 @@ def _conclusion(function: Function, certificate: Certificate, run: Run) -> list[
         ),
         *bound,
     ]
-
-
-def rosenblatt_report(seed: int, experiment: "Experiment", found: Sequence[Certificate]) -> str:
-    pixels, associations = experiment.pixels, experiment.associations
-    damage = [[f"{removed:.0%}", f"{accuracy:.1%}"] for removed, accuracy in experiment.damage]
-    verdicts = [
-        [f"on the {len(sample.inputs):,} {sample.name}:", _verdict_text(certificate)]
-        for sample, certificate in zip((pixels, associations), found, strict=True)
-    ]
-    return as_report(
-        f"Rosenblatt's machine, seed {seed}: squares against circles",
-        [
-            say(
-                f"Trained on {pixels.row_count:,} images for {counted(experiment.epochs, 'epoch')}."
-            ),
-            say(f"Accuracy on the training images: {experiment.train_accuracy:.1%}"),
-            say(
-                f"Accuracy on images that equal no training image: {experiment.test_accuracy:.1%} "
-                f"(chance: {experiment.chance:.1%})"
-            ),
-            say("With association units removed at random, and no new training:"),
-            Grid("rr", damage, ["removed", "accuracy"]),
-            say("Is the training set separable?"),
-            Grid("ll", verdicts),
-        ],
-    )
-
-
-def _verdict_text(certificate: Certificate) -> str:
-    if isinstance(certificate, Unknown):
-        return f"unknown, since {certificate.reason}"
-    if isinstance(certificate, Unit):
-        return "separable, by weights that the checker accepted"
-    return f"not separable, by a core of {len(certificate)} images that the checker accepted"

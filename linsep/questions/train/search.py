@@ -8,10 +8,11 @@ from operator import add, mul
 from typing import Literal
 
 from linsep.errors import InputError, Undecided
-from linsep.model.answers import Convention, Core, CoreRow, Run, Step, Unit
+from linsep.model.answers import Convention, Core, CoreRow, Unit
 from linsep.model.functions import Row, Sample
 from linsep.model.lines import line_at
 from linsep.model.numbers import Number, counted, number_text, simplest
+from linsep.questions.train.certificate import Run, Step
 from linsep.runtime.limits import grace_period, tick
 
 MAX_ROWS = 1 << 18

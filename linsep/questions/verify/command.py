@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from linsep.cli import answering, options
+from linsep.cli import options
+from linsep.cli.request import take_reader
 from linsep.model.answers import Convention
 from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.verify.own_weights import try_weights
@@ -41,9 +42,9 @@ def command(
     if weights is None:
         if bias is not None:
             raise click.UsageError("--bias goes with --weights.")
-        meant = None if against is None else answering.outputs(against, reading)
+        meant = None if against is None else take_reader(reading).all(against)
         return verify_file(source, meant, timeout, as_json=as_json)
     if against is not None:
         raise click.UsageError("--against is for saved answers, and --weights for a FUNCTION.")
-    (output,) = answering.outputs(source, reading, alone=True)
+    output = take_reader(reading).one(source)
     return try_weights(output, weights, bias or "0", convention, timeout, as_json=as_json)

@@ -3,9 +3,10 @@
 from itertools import islice
 from typing import NamedTuple
 
+from linsep.inequalities import fires
 from linsep.kernel import CertificateError
 from linsep.model import bits, to_json
-from linsep.model.answers import Convention, Decision, LocatedRow, Unit, fires
+from linsep.model.answers import Convention, Decision, LocatedRow, Unit
 from linsep.model.functions import Circuit, Function, Table
 from linsep.model.lines import line_at
 

@@ -11,16 +11,8 @@ from itertools import count
 from math import lcm
 
 from linsep.errors import Undecided
-from linsep.model.answers import (
-    Convention,
-    Core,
-    CoreRow,
-    Decision,
-    DualBound,
-    Split,
-    Unit,
-    WeightBound,
-)
+from linsep.model.answers import Convention, Core, CoreRow, Decision, Unit
+from linsep.model.bounds import DualBound, Split, WeightBound
 from linsep.model.functions import Circuit, Function, LabelledRow, Sample
 from linsep.model.numbers import simplest, whole_numbers
 from linsep.runtime.limits import grace_period

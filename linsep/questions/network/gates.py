@@ -1,8 +1,9 @@
 """Recognising familiar gates by their weights."""
 
-from linsep.model.answers import Convention, Network, Unit
+from linsep.model.answers import Convention, Unit
 from linsep.model.convert import is_boolean
 from linsep.model.functions import Function, Sample
+from linsep.questions.network.certificate import Network
 
 
 def gate_name(unit: Unit, convention: Convention) -> str:

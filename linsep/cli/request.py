@@ -1,0 +1,107 @@
+"""What a command about one FUNCTION is asked for, and its way from reading to printing."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, cast
+
+import click
+
+from linsep.cli import options, status, terminal, write_ups
+from linsep.cli.write_ups import DOCUMENTS, Delivery
+from linsep.errors import InputError
+from linsep.model.origin import Caution
+from linsep.questions.reading import Reader, Reading
+from linsep.readers.options import LazyFunction
+
+
+@dataclass(frozen=True)
+class Request:
+    source: str
+    reader: Reader
+    as_json: bool
+    delivery: Delivery
+
+    def answer_each(self, answer: Callable[[LazyFunction], Any]) -> int:
+        """Answer every output of the source. Returns the exit status."""
+        if self.delivery.needs_one_output:
+            found = [self.reader.one(self.source)]
+        else:
+            found = self.reader.all(self.source)
+        statuses: list[int] = []
+        for k, result in enumerate(answers(found, answer, statuses)):
+            self._show(result, first=k == 0)
+        return status.worst(statuses)
+
+    def answer_once(self, result: Any) -> int:
+        """For a question that reads the source in a way of its own."""
+        self._show(result, first=True)
+        return status.of(result)
+
+    def _show(self, result: Any, *, first: bool) -> None:
+        reported = self.delivery.leaves_report and not self.as_json
+        if first and not reported and (self.as_json or self.delivery.path):
+            warn_of(result.function.origin.notes)
+        if self.as_json:
+            terminal.show(result.to_json())
+        elif reported:
+            terminal.show(result if first else f"\n{result}")
+        self.delivery.deliver(result, first=first, as_json=self.as_json)
+
+
+def question_command(
+    name: str,
+    *,
+    seconds: float | None,
+    formats: list[str] = DOCUMENTS,
+    default_format: str | None = None,
+) -> Callable[[Callable[..., int]], click.Command]:
+    """Make a command of a function that takes a `Request`, `timeout` and options of its own.
+
+    It gets FUNCTION, `--json`, the options of a write-up and the reading options. With `seconds`
+    None it has no time limit. With a `default_format` it prints the write-up, and no report.
+    """
+
+    def decorate(run: Callable[..., int]) -> click.Command:
+        @wraps(run)
+        def command(function: str, as_json: bool, **given: Any) -> int:
+            reader = take_reader(given)
+            delivery = write_ups.take_delivery(given, function, formats, default_format)
+            return run(Request(function, reader, as_json, delivery), **given)
+
+        shared = [write_ups.options(formats), options.as_json, options.reading]
+        if seconds is not None:
+            shared.insert(1, options.timeout(seconds))
+        made = options.function_command(name)(options.function(command))
+        for option in shared:
+            option(made)  # on a finished command an option goes last, after the question's own
+        return made
+
+    return decorate
+
+
+def take_reader(given: dict[str, Any]) -> Reader:
+    """Remove the reading options from what click passed."""
+    return Reader.of(cast(Reading, {key: given.pop(key) for key in Reading.__annotations__}))
+
+
+def answers(
+    found: list[LazyFunction], answer: Callable[[LazyFunction], Any], statuses: list[int]
+) -> Iterator[Any]:
+    """One bad output of several is reported, and the others are still answered."""
+    for source in found:
+        try:
+            result = answer(source)
+        except InputError as error:
+            terminal.complain(f"{source.name}: {error}" if len(found) > 1 else error)
+            statuses.append(status.BAD_INPUT)
+        else:
+            statuses.append(status.of(result))
+            yield result
+
+
+def warn_of(notes: Iterable[str]) -> None:
+    """For output that does not show the notes itself."""
+    for note in notes:
+        if isinstance(note, Caution):
+            terminal.complain(note.message, "Warning")

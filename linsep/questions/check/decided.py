@@ -1,0 +1,135 @@
+"""Answers that hold the verdict on their function, and perhaps more."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from linsep.kernel import Json
+from linsep.model import from_json, to_json
+from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, Verdict
+from linsep.model.functions import Function
+from linsep.questions.contract import Answer
+from linsep.solve.decide import decide
+
+if TYPE_CHECKING:
+    from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
+
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True, repr=False)
+class Decided(Answer):
+    """Separable with weights, not separable with a core, or unknown."""
+
+    convention: Convention
+    decision: Decision
+
+    def _document(self) -> Json:
+        return to_json.answer(self.question, self.function, self.convention, self.decision)
+
+    @property
+    def decided_by(self) -> str:
+        return self.decision.decided_by
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.decision.certificate.verdict
+
+    @property
+    def reason(self) -> str | None:
+        """Why the verdict is unknown."""
+        certificate = self.decision.certificate
+        return certificate.reason if isinstance(certificate, Unknown) else None
+
+    @property
+    def certificate(self) -> Unit | Core:
+        """The separator or the core. Raises `Undecided` when the verdict is unknown."""
+        if isinstance(self.decision.certificate, Unknown):
+            raise self._undecided()
+        return self.decision.certificate
+
+    @property
+    def separable(self) -> bool:
+        """Raises `Undecided` when the verdict is unknown."""
+        return isinstance(self.certificate, Unit)
+
+    @property
+    def finished(self) -> bool:
+        """Whether nothing is left open: neither the verdict nor an optimum."""
+        return self.verdict != "unknown"
+
+    @property
+    def _unit(self) -> Unit | Any:
+        certificate = self.decision.certificate
+        return certificate if isinstance(certificate, Unit) else None
+
+    @property
+    def weights(self) -> tuple[int, ...] | Any:
+        """One for each input, or None when there is no unit."""
+        return self._unit and self._unit.weights
+
+    @property
+    def bias(self) -> int | Any:
+        return self._unit and self._unit.bias
+
+    @property
+    def core(self) -> Core | None:
+        certificate = self.decision.certificate
+        return certificate if isinstance(certificate, Core) else None
+
+    def __str__(self) -> str:
+        from linsep.present.reports import verdict_report
+
+        return verdict_report(self.function, self.convention, self.decision.certificate)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}: {self.verdict}>"
+
+    def _write_up(self) -> WriteUp:
+        from linsep.present.proofs import verdict_proof
+
+        return verdict_proof(self.function, self.convention, self.certificate)
+
+    def _picture(self) -> Picture:
+        from linsep.present.plots.verdicts import verdict_picture
+
+        return verdict_picture(self.function, self.certificate)
+
+    def _theorem(self, prover: str) -> str:
+        from linsep.present.provers.formats import export
+
+        return export(prover, self.function, self.convention, self.certificate)
+
+
+@dataclass(frozen=True, repr=False)
+class FollowUp(Decided, Generic[Found]):
+    """A verdict, and what a further search found. `found` is None if it found nothing in time."""
+
+    found: Found | None = None
+
+    _found_to_json: ClassVar[staticmethod[[Any], Json]]
+    _found_from_json: ClassVar[staticmethod[[Json], Any]]
+
+    def _document(self) -> Json:
+        document = super()._document()
+        return document if self.found is None else document | self._found_to_json(self.found)
+
+    @classmethod
+    def _from_document(cls, function: Function, document: Json) -> Self:
+        convention = document["convention"]
+        if "verdict" in document:
+            decision = from_json.decision(document)
+        else:  # an answer written by hand need not state one
+            decision = decide(function, convention)
+        return cls(function, convention, decision, cls._found_from_json(document))
+
+    @property
+    def _certified(self) -> Found:
+        if self.found is None:
+            raise self._undecided()
+        return self.found
+
+    def _theorem(self, prover: str) -> str:
+        return Answer._theorem(self, prover)

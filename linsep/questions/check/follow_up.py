@@ -1,0 +1,37 @@
+"""Searching on from a verdict."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from linsep.errors import Undecided
+from linsep.model.answers import Convention, Decision, Unknown
+from linsep.questions.check.answer import Result
+from linsep.questions.check.api import Checking
+from linsep.questions.check.decided import FollowUp
+from linsep.readers.options import LazyFunction
+from linsep.runtime.interrupts import dependable_ctrl_c
+from linsep.runtime.limits import grace_period, time_limit
+
+Searched = TypeVar("Searched", bound=FollowUp[Any])
+
+
+def follow_up(
+    kind: type[Searched],
+    search: Callable[[Result], Any],
+    source: LazyFunction,
+    convention: Convention,
+    timeout: float | None,
+) -> Searched:
+    """Decide the function, and then search. `search` gives its best so far when time runs out."""
+    limit, function = time_limit(timeout), source.build()
+    with limit, dependable_ctrl_c():
+        # Even when the time is very short there should be a checked answer to give.
+        with grace_period():
+            checked = Checking(convention, None).answer(LazyFunction.of(function))
+        function, decision = checked.function, checked.decision
+        try:
+            found = search(checked) if checked.finished else None
+            with grace_period():
+                return kind(function, convention, decision, found)
+        except Undecided as error:
+            return kind(function, convention, Decision(Unknown(str(error)), "nothing"))

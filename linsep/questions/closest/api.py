@@ -1,0 +1,40 @@
+"""`linsep.closest`."""
+
+from typing import Any, Unpack
+
+from linsep.model.answers import Convention
+from linsep.questions.arguments import SEARCH_SECONDS
+from linsep.questions.check.answer import Result
+from linsep.questions.check.follow_up import follow_up
+from linsep.questions.closest.answer import ClosestResult
+from linsep.questions.closest.certificate import Nearest
+from linsep.questions.closest.search import nearest_unit
+from linsep.questions.reading import Reader, Reading
+from linsep.readers.options import LazyFunction
+
+
+def closest_of(
+    source: LazyFunction, convention: Convention, timeout: float | None
+) -> ClosestResult:
+    def search(checked: Result) -> Nearest:
+        return nearest_unit(checked.function, convention, checked.decision)
+
+    return follow_up(ClosestResult, search, source, convention, timeout)
+
+
+def closest(
+    function: Any,
+    y: Any = None,
+    *,
+    convention: Convention = "ge",
+    timeout: float | None = SEARCH_SECONDS,
+    **reading: Unpack[Reading],
+) -> ClosestResult:
+    """The unit that gets fewest rows wrong.
+
+    After `timeout` seconds it is the best found so far, and `lower_bound` is below `errors`.
+
+    >>> closest("parity:3").errors
+    2
+    """
+    return closest_of(Reader.of(reading).one(function, y), convention, timeout)

@@ -1,0 +1,35 @@
+"""`linsep.constraints`."""
+
+from typing import Any, Unpack
+
+from linsep.errors import InputError
+from linsep.model.answers import Convention
+from linsep.model.functions import Circuit
+from linsep.model.simulate import tabulated
+from linsep.questions.arguments import checked_convention
+from linsep.questions.constraints.answer import Constraints
+from linsep.questions.reading import Reader, Reading
+from linsep.readers.options import LazyFunction
+
+MAX_CONSTRAINTS = 1 << 18
+
+
+def constraints_of(output: LazyFunction, convention: Convention) -> Constraints:
+    function = tabulated(output.build())
+    if isinstance(function, Circuit) or function.row_count > MAX_CONSTRAINTS:
+        raise InputError(
+            f"{function.name} has more than {MAX_CONSTRAINTS:,} rows, too many to list as "
+            "inequalities. `linsep prove` shows those that matter."
+        )
+    return Constraints(function, checked_convention(convention))
+
+
+def constraints(
+    function: Any, y: Any = None, *, convention: Convention = "ge", **reading: Unpack[Reading]
+) -> Constraints:
+    """The inequalities that a perceptron must meet, with `.to_z3()` and `.to_sympy()`.
+
+    >>> constraints("not").to_sympy()
+    [b >= 0, b + w1 < 0]
+    """
+    return constraints_of(Reader.of(reading).one(function, y), convention)

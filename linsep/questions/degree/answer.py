@@ -1,0 +1,56 @@
+"""The answer of `degree`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from linsep.model.answers import Core
+from linsep.questions.check.decided import FollowUp
+from linsep.questions.degree.certificate import (
+    Polynomial,
+    Term,
+    polynomial_from_json,
+    polynomial_to_json,
+)
+
+if TYPE_CHECKING:
+    from linsep.present.blocks import WriteUp
+
+
+@dataclass(frozen=True, repr=False)
+class DegreeResult(FollowUp[Polynomial]):
+    question = "degree"
+    _found_to_json = staticmethod(polynomial_to_json)
+    _found_from_json = staticmethod(polynomial_from_json)
+
+    @property
+    def lower_bound(self) -> int | None:
+        return self.found.lower_bound if self.found else None
+
+    @property
+    def degree(self) -> int | None:
+        return self.found.degree if self.found else None
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return self.found.terms if self.found else ()
+
+    @property
+    def core(self) -> Core | None:
+        """Rows that balance on every monomial of degree below `lower_bound`."""
+        return (self.found.core or None) if self.found else None
+
+    @property
+    def finished(self) -> bool:
+        return self.found is not None and self.degree == self.lower_bound
+
+    def __str__(self) -> str:
+        from linsep.questions.degree.report import degree_report
+
+        return degree_report(self.function, self.found) if self.found else super().__str__()
+
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.degree.write_up import degree_proof
+
+        return degree_proof(self.function, self._certified)

@@ -1,0 +1,34 @@
+"""`linsep.degree`."""
+
+from typing import Any, Unpack
+
+from linsep.questions.arguments import SEARCH_SECONDS
+from linsep.questions.check.answer import Result
+from linsep.questions.check.follow_up import follow_up
+from linsep.questions.degree.answer import DegreeResult
+from linsep.questions.degree.certificate import Polynomial
+from linsep.questions.degree.search import least_degree
+from linsep.questions.reading import Reader, Reading
+from linsep.readers.options import LazyFunction
+
+
+def degree_of(source: LazyFunction, timeout: float | None) -> DegreeResult:
+    def search(checked: Result) -> Polynomial:
+        return least_degree(checked.function, checked.certificate)
+
+    return follow_up(DegreeResult, search, source, "ge", timeout)
+
+
+def degree(
+    function: Any,
+    y: Any = None,
+    *,
+    timeout: float | None = SEARCH_SECONDS,
+    **reading: Unpack[Reading],
+) -> DegreeResult:
+    """The least degree of a polynomial that is ≥ 0 on the true rows and < 0 on the false ones.
+
+    >>> degree("parity:3").degree
+    3
+    """
+    return degree_of(Reader.of(reading).one(function, y), timeout)

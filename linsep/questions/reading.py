@@ -1,0 +1,109 @@
+"""The reading options that every question shares, and reading a function under them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
+
+from linsep.errors import InputError, did_you_mean, one_of, switch
+from linsep.model.functions import Function
+from linsep.model.origin import Notation
+from linsep.model.simulate import tabulated
+from linsep.readers.options import DEFAULT_OPTIONS, LazyFunction, ReadOptions, distinct
+from linsep.readers.source import only_output, outputs_of
+
+ColumnName = str | int
+
+
+class Reading(TypedDict, total=False):
+    """How to read and show the function. Each key is the command line's option of that name."""
+
+    inputs: str | Sequence[str] | None
+    output: ColumnName | None
+    label: ColumnName | Sequence[ColumnName] | None
+    ignore: ColumnName | Sequence[ColumnName] | None
+    keep: ColumnName | Sequence[ColumnName] | None
+    positive: object
+    drop_incomplete: bool
+    header: bool | None
+    decimal: Literal["point", "comma"] | None
+    sheet: str | None
+    notation: Notation
+
+
+class Reader(NamedTuple):
+    options: ReadOptions = DEFAULT_OPTIONS
+    notation: Notation = "bias"
+
+    @classmethod
+    def of(cls, given: Reading) -> "Reader":
+        if not given:
+            return cls()
+        if unknown := given.keys() - Reading.__annotations__.keys():
+            guess = did_you_mean(min(unknown), Reading.__annotations__)
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}.{guess}")
+        notation = one_of(given.get("notation", "bias"), "notation=", ("bias", "threshold"))
+        return cls(_read_options(given), notation)
+
+    def all(self, source: Any, y: Any = None) -> list[LazyFunction]:
+        """One function for each output of the source, or for each class."""
+        return [self._restyled(found) for found in outputs_of(source, y, self.options)]
+
+    def one(self, source: Any, y: Any = None) -> LazyFunction:
+        return self._restyled(only_output(source, y, self.options))
+
+    def _restyled(self, found: LazyFunction) -> LazyFunction:
+        if self.notation == "bias":
+            return found
+
+        def build() -> Function:
+            function = found.build()
+            return replace(function, origin=replace(function.origin, notation=self.notation))
+
+        return found._replace(build=build)
+
+
+def read(source: Any, y: Any = None, **reading: Unpack[Reading]) -> list[Function]:
+    """The functions in a FUNCTION, or in points X with labels `y`: one for each output or class.
+
+    Every question takes them in place of the source, which is then read only once.
+
+    >>> read([[0.5], [1.5], [2.5]], ["a", "b", "c"])[1]
+    <Sample 'b against the rest': 3 rows, 1 input>
+    """
+    return [tabulated(found.build()) for found in Reader.of(reading).all(source, y)]
+
+
+def _read_options(given: Reading) -> ReadOptions:
+    inputs, output, positive = given.get("inputs"), given.get("output"), given.get("positive")
+    if isinstance(inputs, str):
+        inputs = [name.strip() for name in inputs.split(",")]
+    if inputs is not None:
+        inputs = distinct(_texts(inputs), "--inputs")
+        if "" in inputs:
+            raise InputError("--inputs has an empty name. Write it like a,b,c.")
+    if positive is not None:
+        from linsep.readers.tabular.arrays import cell_text
+
+        positive = cell_text(positive)
+    header = given.get("header")
+    options = ReadOptions(
+        inputs=inputs,
+        output=None if output is None else str(output),
+        label=_texts(given.get("label")),
+        ignore=_texts(given.get("ignore")),
+        keep=_texts(given.get("keep")),
+        positive=positive,
+        drop_incomplete=switch(given.get("drop_incomplete"), "drop_incomplete"),
+        header=None if header is None else switch(header, "header"),
+        decimal=one_of(given.get("decimal"), "decimal=", ("point", "comma", None)),
+        sheet=given.get("sheet"),
+    )
+    return DEFAULT_OPTIONS if options == DEFAULT_OPTIONS else options  # readers test for identity
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    if values is None:
+        return ()
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return (str(values),)
+    return tuple(map(str, values))

@@ -1,0 +1,65 @@
+"""Every question and command. Nothing is imported until it is asked for."""
+
+from importlib import import_module
+from typing import Any, Literal, NamedTuple
+
+Group = Literal["Decide", "Data", "Go further", "Teach"]
+
+
+class Question(NamedTuple):
+    """Its folder has `api.py` with the function `name`, `command.py` and `answer.py`."""
+
+    name: str
+    group: Group  # where `linsep --help` lists it
+    result: str  # the class in answer.py
+
+    def module(self, file: str) -> str:
+        return f"linsep.questions.{self.name}.{file}"
+
+
+QUESTIONS = [
+    Question("check", "Decide", "Result"),
+    Question("constraints", "Decide", "Constraints"),
+    Question("verify", "Decide", "Verification"),
+    Question("margin", "Data", "MarginResult"),
+    Question("multiclass", "Data", "MulticlassResult"),
+    Question("separation", "Data", "SeparationResult"),
+    Question("closest", "Data", "ClosestResult"),
+    Question("design", "Go further", "DesignResult"),
+    Question("network", "Go further", "NetworkResult"),
+    Question("degree", "Go further", "DegreeResult"),
+    Question("census", "Go further", "CensusResult"),
+    Question("train", "Teach", "TrainResult"),
+    Question("exercises", "Teach", "Exercises"),
+    Question("rosenblatt", "Teach", "RosenblattResult"),
+]
+
+# The group and the module of each command.
+COMMANDS: dict[str, tuple[Group, str]] = {
+    **{question.name: (question.group, question.module("command")) for question in QUESTIONS},
+    "prove": ("Decide", "linsep.questions.check.prove_command"),
+    "plot": ("Decide", "linsep.questions.check.plot_command"),
+    "list": ("Teach", "linsep.cli.named_functions"),
+}
+
+# The module of each name that `linsep` exports.
+PUBLIC = {
+    **{question.name: question.module("api") for question in QUESTIONS},
+    **{question.result: question.module("answer") for question in QUESTIONS},
+    "check_many": "linsep.questions.check.bulk",
+    "separable": "linsep.questions.check.separable",
+    "threshold_classes": "linsep.questions.census.answer",
+    "read": "linsep.questions.reading",
+    "load": "linsep.questions.loading",
+    "CertificateError": "linsep.kernel",
+    "InputError": "linsep.errors",
+    "Undecided": "linsep.errors",
+}
+
+
+def public(name: str) -> Any:
+    return getattr(import_module(PUBLIC[name]), name)
+
+
+def result_class(name: str) -> Any:
+    return public(next(question.result for question in QUESTIONS if question.name == name))

@@ -1,0 +1,94 @@
+"""A run of the perceptron rule, and its JSON form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from linsep.kernel import Json, natural, number
+from linsep.model import from_json, to_json
+from linsep.model.answers import Convention, Decision
+from linsep.model.functions import Function, Row
+from linsep.model.numbers import Number
+
+
+class Step(NamedTuple):
+    """One row shown to the learning unit, and the weights and bias after it."""
+
+    epoch: int
+    x: Row
+    y: int
+    score: Number
+    output: int
+    weights: Row
+    bias: Number
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run of the perceptron rule."""
+
+    outcome: Literal["converged", "cycle", "stopped"]
+    rule: Literal["online", "batch"]
+    rate: Number
+    start: Row  # the weights and then the bias
+    threshold: Number | None
+    weights: Row
+    bias: Number
+    updates: int
+    errors: tuple[int, ...]  # in each epoch
+    period: int = 0  # of a cycle, in epochs
+    novikoff: int | None = None
+    path: tuple[Row, ...] = ()  # weights and bias along the way, for pictures
+    steps: tuple[Step, ...] = ()
+
+
+def training_to_json(
+    function: Function, convention: Convention, decision: Decision, run: Run
+) -> Json:
+    document = to_json.answer("train", function, convention, decision)
+    if run.outcome == "stopped":
+        document["check"] = to_json.verdict(decision.certificate)
+        document.pop("core", None)
+    return document | {
+        "outcome": run.outcome,
+        "updates": run.updates,
+        "weights": run.weights,
+        "bias": run.bias,
+        "run": {
+            "rule": run.rule,
+            "rate": run.rate,
+            "start": run.start,
+            "threshold": run.threshold,
+            "errors": run.errors,
+            "period": run.period,
+            "novikoff": run.novikoff,
+            "trace": [step._asdict() for step in run.steps],
+        },
+    }
+
+
+def training_from_json(document: Json) -> Run:
+    run = document["run"]
+    return Run(
+        document["outcome"],
+        "batch" if run["rule"] == "batch" else "online",
+        number(run["rate"]),
+        from_json.row(run["start"]),
+        None if run["threshold"] is None else number(run["threshold"]),
+        from_json.row(document["weights"]),
+        number(document["bias"]),
+        natural(document["updates"]),
+        from_json.whole_row(run["errors"]),
+        natural(run["period"]),
+        None if run["novikoff"] is None else natural(run["novikoff"]),
+        steps=tuple(map(_step, run["trace"])),
+    )
+
+
+def _step(step: Json) -> Step:
+    epoch, y, output = from_json.whole_row([step["epoch"], step["y"], step["output"]])
+    score, bias = number(step["score"]), number(step["bias"])
+    return Step(
+        epoch, from_json.row(step["x"]), y, score, output, from_json.row(step["weights"]), bias
+    )
