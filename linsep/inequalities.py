@@ -114,6 +114,11 @@ def with_margin(x: Row, y: int, convention: Convention = "ge") -> Inequality:
     return Inequality(x, ">=", least) if y else Inequality(x, "<=", least - 1)
 
 
+def signed_row(x: Row, y: int) -> Row:
+    """One of `signed_rows`, with no need of NumPy."""
+    return (*x, 1) if y else (*(-value for value in x), -1)
+
+
 def signed_rows(x: NDArray[Any], y: NDArray[Any], one: int = 1) -> NDArray[Any]:
     """The rows (x, 1), negated where false, so that `with_margin` reads rows·(w, b) ≥ `margins`.
 
@@ -137,6 +142,11 @@ def signed_rows(x: NDArray[Any], y: NDArray[Any], one: int = 1) -> NDArray[Any]:
 def margins(y: NDArray[Any], convention: Convention = "ge") -> NDArray[Any]:
     """The least that each of `signed_rows` may score: 1 where the sign is strict, and else 0."""
     return (y == least_firing(convention)).astype("int64")
+
+
+def unknowns(n: int) -> list[str]:
+    """The names of `n` weights, and then that of the bias."""
+    return [*(f"w{i}" for i in range(1, n + 1)), "b"]
 
 
 def smt_int(value: int) -> str:

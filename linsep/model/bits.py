@@ -10,6 +10,8 @@ from linsep.model.numbers import Number
 
 # Masks of wider tables would hold hundreds of megabytes for the life of the process.
 _CACHED_INPUTS = 20
+_SPELLED_OUT_INPUTS = 13
+_SPELLED_OUT_BITS = 1 << _SPELLED_OUT_INPUTS
 
 
 def all_rows(n: int) -> int:
@@ -52,12 +54,35 @@ def lowest(mask: int) -> int:
 
 def members(mask: int) -> Iterator[int]:
     """The set bits in rising order, in time linear in the mask."""
+    if mask.bit_length() > _SPELLED_OUT_BITS:
+        # Long sets are often nearly empty, and whole blocks of them can be passed over.
+        n = (mask.bit_length() - 1).bit_length()
+        for b, block in enumerate(split(mask, n, _SPELLED_OUT_INPUTS)):
+            if block:
+                yield from map((b * _SPELLED_OUT_BITS).__add__, members(block))
+        return
     digits = bin(mask)
     last = len(digits) - 1
     position = digits.rfind("1")
     while position > 0:
         yield last - position
         position = digits.rfind("1", 0, position)
+
+
+def split(mask: int, n: int, inner: int) -> list[int]:
+    """A set of rows of `n` inputs, as a set of the last `inner` for each setting of the rest."""
+    if inner == n:
+        return [mask]
+    packed, size = mask.to_bytes((1 << n) // 8, "little"), (1 << inner) // 8
+    return [int.from_bytes(packed[k : k + size], "little") for k in range(0, len(packed), size)]
+
+
+def joined(blocks: Sequence[int], inner: int) -> int:
+    """The inverse of `split`."""
+    if len(blocks) == 1:
+        return blocks[0]
+    size = (1 << inner) // 8
+    return int.from_bytes(b"".join(block.to_bytes(size, "little") for block in blocks), "little")
 
 
 def mask_of(indices: Iterable[int], n: int) -> int:

@@ -1,31 +1,29 @@
 """The deciding loop for a Boolean function, whether a table or a diagram supplies the rows."""
 
 from collections.abc import Sequence
+from functools import partial
 from operator import mul
 from typing import cast
 
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import LabelledRow
-from linsep.solve.conclude import Gap, small_unit, z3_weights
+from linsep.solve.conclude import Gap, Model, small_unit
 from linsep.solve.cores import irreducible
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import Constraint, FreeSpace, RankedSpace, RowChooser, RowSource
 from linsep.solve.simplex import Simplex, largest
 
 
-def search(source: RowSource, grouping: Grouping, *, use_z3: bool = True) -> Unit | Core:
+def search(source: RowSource, grouping: Grouping) -> Unit | Core:
     """Small `ge` weights, or a core from which no row can be dropped."""
     sizes = [len(group) for group in grouping.groups]
     space = RankedSpace(sizes) if grouping.ranked else FreeSpace(sizes)
     simplex: Simplex[Constraint] = Simplex(space.cost)
     if clash := RowChooser(source, space).settle(simplex):
         return irreducible(grouping.real_rows(cast(list[tuple[LabelledRow, int]], clash)))
-    denominator, *variables, _ = simplex.point()
-    weights, bias = space.unit(variables)
-    model = [denominator, *weights]
-    if use_z3:
-        model = z3_weights([row for row in simplex.tight if isinstance(row, tuple)], weights, bias)
-    return small_unit(model, lambda tried: gap(source, tried), grouping)
+    vertex = simplex.vertex()
+    model = Model(*space.unit(vertex.variables), vertex.denominator)
+    return small_unit(model, partial(gap, source), grouping)
 
 
 def gap(source: RowSource, weights: Sequence[int]) -> Gap:

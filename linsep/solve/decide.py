@@ -1,5 +1,6 @@
 """The way in: one call for every kind of function. Each engine loads only when it is needed."""
 
+from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Decision, Unit
 from linsep.model.convert import as_table
 from linsep.model.functions import Function, Sample, Table
@@ -10,27 +11,35 @@ from linsep.solve.tables.decide import decide_table
 def decide(
     function: Function, convention: Convention = "ge", *, all_rows: bool = False, bulk: bool = False
 ) -> Decision:
-    """A certificate, not yet checked. Raises `Undecided` when time or memory runs out."""
+    """A certificate, not yet checked. Raises `Undecided` when time or memory runs out.
+
+    With `all_rows` Z3 decides whatever the size. With `bulk` it is left out of tables.
+    """
     if isinstance(function, Sample):
         # A truth table with a repeated row gets the same weights as one without.
         function = as_table(function) or function
     if all_rows:
-        from linsep.solve.all_rows import decide_all_rows
+        from linsep.solve.z3_alone import decide_by_z3
 
-        decision = decide_all_rows(function, convention)
+        decision = decide_by_z3(function, convention)
     elif isinstance(function, Sample):
         from linsep.solve.data.decide import decide_sample
 
         decision = decide_sample(function, convention)
+    elif isinstance(function, Table):
+        decision = under(decide_table(function, bulk=bulk), convention)
     else:
-        if isinstance(function, Table):
-            decision = decide_table(function, use_z3=not bulk)
-        else:
-            from linsep.solve.circuits.decide import decide_circuit
+        from linsep.solve.circuits.decide import decide_circuit
 
-            decision = decide_circuit(function)
-        if convention == "gt" and isinstance(decision.certificate, Unit):
-            decision = decision._replace(certificate=decision.certificate.under(convention))
+        decision = under(decide_circuit(function), convention)
     if function.origin.lines and isinstance(decision.certificate, Core):
         return decision._replace(certificate=with_lines(function, decision.certificate))
+    return decision
+
+
+def under(decision: Decision, convention: Convention) -> Decision:
+    """A decision on a Boolean function, reached under `ge`, as it reads under `convention`."""
+    certificate, decided_by, order = decision
+    if isinstance(certificate, Unit):
+        return Decision(from_ge(certificate, convention), decided_by, order)
     return decision

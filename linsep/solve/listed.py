@@ -1,8 +1,11 @@
 """Functions small enough to search row by row."""
 
+from typing import cast
+
 import numpy as np
 
 from linsep.errors import InputError
+from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Unit
 from linsep.model.bits import index_of
 from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
@@ -31,7 +34,9 @@ def listable(function: Function, command: str, limit: int) -> Table | Sample:
 def refuse_twins(function: Table | Sample, points: Points, what: str) -> None:
     if twins := sorted_by_content(points)[1]:
         lines = [row.line for row in points.core(dict.fromkeys(twins, 1), function)]
-        where = f" ({function.origin.line_word}s {lines[0]} and {lines[1]})" * (None not in lines)
+        where = ""
+        if None not in lines:
+            where = f" ({function.origin.line_word}s {lines[0]} and {lines[1]})"
         raise InputError(
             f"One point has both labels{where}, so no {what} computes this. "
             "Drop one of the two rows, or ask `linsep closest` for the best unit."
@@ -47,10 +52,11 @@ def fit(points: Points, convention: Convention = "ge") -> Unit | Balance:
     false, true = (_mask(numbers[points.y == y], n) for y in (0, 1))
     if true & false:
         return separate(points, convention)[0]
-    found = decide_table(Table(default_inputs(n), true, false), use_z3=False).certificate
-    if not isinstance(found, Core):
-        return found.under(convention)  # type: ignore[union-attr]
-    return {int((numbers == index_of(row.x)).argmax()): row.multiplier for row in found}
+    found = decide_table(Table(default_inputs(n), true, false), bulk=True).certificate
+    if isinstance(found, Unit):
+        return from_ge(found, convention)
+    core = cast(Core, found)
+    return {int((numbers == index_of(row.x)).argmax()): row.multiplier for row in core}
 
 
 def _mask(numbers: Matrix, n: int) -> int:

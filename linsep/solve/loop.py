@@ -11,7 +11,7 @@ import numpy as np
 from linsep.inequalities import margins, signed_rows
 from linsep.model.answers import Convention
 from linsep.model.functions import LabelledRow
-from linsep.solve.simplex import Matrix, Simplex, as_constraints
+from linsep.solve.simplex import Matrix, Simplex, as_constraints, exact_matrix
 
 # Rows from earlier rounds are kept up to this many entries: they are often needed again.
 _POOL_ENTRIES = 24_000
@@ -29,6 +29,20 @@ class Batch(NamedTuple):
 class RowSource(Protocol):
     def worst(self, weights: Sequence[int], bias: int) -> Batch:
         """Some rows, with a lowest-scoring true row and a highest-scoring false row among them."""
+
+
+class FixedRows(NamedTuple):
+    """Rows that are few enough to hand over all at once."""
+
+    batch: Batch
+
+    @classmethod
+    def of(cls, rows: Sequence[LabelledRow], width: int) -> FixedRows:
+        x = exact_matrix([x for x, _ in rows]).reshape(len(rows), width)
+        return cls(Batch(x, exact_matrix([y for _, y in rows])))
+
+    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+        return self.batch
 
 
 class Space(Protocol):

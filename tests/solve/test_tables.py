@@ -1,6 +1,6 @@
 import random
 from itertools import combinations_with_replacement, product
-from operator import add
+from operator import add, mul
 
 import numpy as np
 import pytest
@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linsep
-from linsep.solve.simplex import Simplex
+from linsep.model import bits
+from linsep.model.functions import Table, default_inputs
+from linsep.solve.tables import screens
 from tests.support import (
     GABELMAN,
     MAGIC_SQUARE,
@@ -75,7 +77,7 @@ def test_textbook_weights(function, weights, bias):
 
 
 @given(columns(), st.sampled_from(["ge", "gt"]))
-def test_the_fast_path_agrees_with_z3_on_all_rows(column, convention):
+def test_the_fast_path_agrees_with_z3_alone(column, convention):
     fast, plain = (linsep.check(column, convention=convention, solver=s) for s in ("auto", "z3"))
     assert fast.verdict == plain.verdict
     assert_certified(fast, labelled(column))
@@ -165,11 +167,26 @@ def test_the_widest_table():
     assert output(result.weights, result.bias, [0] * 26) == 1
 
 
-def test_the_simplex_keeps_its_variables_at_zero_or_above():
-    simplex = Simplex([1, 3])
-    assert simplex.satisfy(np.array([[-2, 1, 1], [-1, 0, 1], [-3, 0, 1]])[:2], int) is None
-    assert simplex.satisfy(np.array([[-2, 1, 1], [-3, 0, 1]]), int) is None
-    assert simplex.point() == [1, 0, 3, 9]
+@pytest.mark.parametrize("seed", range(40))
+def test_the_screen_finds_the_same_in_blocks_as_in_one_piece(seed, monkeypatch):
+    rng = random.Random(seed)
+    votes = [[rng.randint(0, 4) for _ in range(8)] for _ in range(rng.choice([1, 1, 2]))]
+    signs, true = [rng.choice([-1, 1]) for _ in range(8)], bits.all_rows(8)
+    for vote in votes:
+        weights = list(map(mul, vote, signs))
+        true &= bits.unit_mask(weights, -sum(weights) // 2)
+    if seed % 4 == 0:
+        true ^= 1 << rng.randrange(256)
+    table = Table(default_inputs(8), true, true ^ bits.all_rows(8))
+    whole = screens.screen(table)
+    monkeypatch.setattr(screens, "_BLOCK_INPUTS", 4)
+    monkeypatch.setattr(screens, "_move", screens._move.__wrapped__)
+    assert screens.screen(table) == whole
+
+
+def test_members_of_a_long_set():
+    rows = sorted([*random.Random(0).sample(range(1 << 16), 50), 1 << 16])
+    assert list(bits.members(bits.mask_of(rows, 17))) == rows
 
 
 def test_a_time_out_is_no_verdict():

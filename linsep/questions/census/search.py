@@ -1,6 +1,7 @@
 """Searching one shard. Each leaf gets checked weights, and each cut branch a checked core."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from math import factorial, prod
 from operator import mul
@@ -14,8 +15,9 @@ from linsep.model.functions import Table, default_inputs
 from linsep.model.numbers import whole_numbers
 from linsep.questions.census.tree import Shard, Tree, tree
 from linsep.solve.grouping import Grouping
-from linsep.solve.loop import RankedSpace
-from linsep.solve.simplex import Simplex
+from linsep.solve.loop import Batch, RankedSpace
+from linsep.solve.simplex import Matrix, Simplex
+from linsep.solve.tables.rows import rows_at
 
 
 class Tally(NamedTuple):
@@ -34,49 +36,68 @@ class Findings(NamedTuple):
     weights: list[list[int]] | None  # of each leaf, when the classes are to be listed
 
 
+class _Leaf(NamedTuple):
+    true: int
+    weights: list[int]
+
+
 def search_shard(shard: Shard, n: int, listing: bool) -> Findings:
     whole = tree(n + 1)
     tally, found = Tally(), []
     for leaf in _leaves(whole, shard):
         if leaf is None:
             tally = tally.plus(Tally(cores=1))
-        else:
-            tally = tally.plus(_counts(leaf[0], n + 1))
-            found += [leaf[1]] * listing
+            continue
+        tally = tally.plus(_counts(leaf.true, n + 1))
+        if listing:
+            found.append(leaf.weights)
     return Findings(tally, found if listing else None)
 
 
-def _leaves(whole: Tree, shard: Shard) -> Iterator[tuple[int, list[int]] | None]:
-    """The table and weights of each threshold function in the shard, and None for each cut."""
-    # A self-dual unit fires when its on inputs outweigh its off inputs, so it needs no bias.
-    space = RankedSpace([1] * whole.inputs)
-    demands = np.c_[-np.ones(len(whole.above), dtype=np.int64), whole.leads]
-    listed = demands.tolist()
+@cache
+def _demands(inputs: int) -> Matrix:
+    """For each row, the constraint that makes it true and its complement false.
+
+    It is the sum of their two inequalities, in which the threshold cancels: a self-dual unit fires
+    when its on inputs outweigh its off inputs.
+    """
+    space, x = RankedSpace([1] * inputs), rows_at(np.arange(1 << inputs), inputs)
+    ones = np.ones(len(x), dtype=np.int64)
+    both: Matrix = space.constraints(Batch(x, ones)) + space.constraints(Batch(1 - x, 1 - ones))
+    return both[:, :-1]
+
+
+def _leaves(whole: Tree, shard: Shard) -> Iterator[_Leaf | None]:
+    """Each threshold function in the shard, and None for each branch that a core cuts off."""
+    space, demands = RankedSpace([1] * whole.inputs), _demands(whole.inputs)
+    constants, coefficients = demands[:, 0].tolist(), demands[:, 1:].tolist()
     path = [*whole.forced, *shard]
     rows = np.zeros((len(path) + len(demands), demands.shape[1]), dtype=np.int64)
     rows[: len(path)] = demands[path]
     root: Simplex[int] = Simplex(space.cost[:-1])
-    pending = [(*whole.node(shard), len(path) - 1, path[-1], root, root.point())]
+    pending = [(*whole.node(shard), len(path) - 1, path[-1], root, root.vertex())]
     while pending:
-        true, undecided, depth, row, simplex, point = pending.pop()
+        true, undecided, depth, row, simplex, vertex = pending.pop()
         path[depth:], rows[depth] = [row], demands[row]
         # One of two siblings usually keeps its parent's weights, and then costs no pivot.
-        if sum(map(mul, listed[row], point)) < 0:
+        constant = constants[row] * vertex.denominator
+        if sum(map(mul, coefficients[row], vertex.variables), constant) < 0:
             simplex = simplex.copy()
             if clash := simplex.satisfy(rows[: depth + 1], path.__getitem__):
                 _certify(whole, true, undecided, _core(whole, clash))
                 yield None
                 continue
-            point = simplex.point()
+            vertex = simplex.vertex()
         if not undecided:
-            weights = whole_numbers(space.unit([*point[1:-1], 0])[0])
+            fractional, _ = space.unit([*vertex.variables, 0])
+            weights = whole_numbers(fractional)
             _certify(whole, true, 0, Unit(tuple(weights), -sum(weights) // 2))
-            yield true, weights
+            yield _Leaf(true, weights)
             continue
         row = undecided.bit_length() - 1
         for child in (row, whole.complement(row)):
             node = true | whole.above[child], undecided & ~whole.settled[child]
-            pending.append((*node, depth + 1, child, simplex, point))
+            pending.append((*node, depth + 1, child, simplex, vertex))
 
 
 def _core(whole: Tree, clash: list[tuple[int, int]]) -> Core:
@@ -95,7 +116,10 @@ def _certify(whole: Tree, true: int, undecided: int, certificate: Unit | Core) -
 
 
 def _orbits(true: int, inputs: int) -> list[tuple[int, bool]]:
-    """The size of each run of interchangeable inputs, and whether the function uses them."""
+    """The size of each run of interchangeable inputs, and whether the function uses them.
+
+    Inputs of a threshold function are interchangeable exactly when their Chow parameters are equal.
+    """
     counts = [(true & bits.input_mask(inputs, i)).bit_count() for i in range(inputs)]
     return [(len(list(run)), 4 * count != 1 << inputs) for count, run in groupby(counts)]
 
@@ -104,7 +128,8 @@ def _counts(true: int, inputs: int) -> Tally:
     orbits = _orbits(true, inputs)
     orders = factorial(inputs) // prod(factorial(size) for size, _ in orbits)
     signs = 1 << sum(size for size, used in orbits if used)
-    return Tally(orders * signs, sum(1 + used for _, used in orbits), len(orbits), separators=1)
+    np_classes = sum(2 if used else 1 for _, used in orbits)
+    return Tally(orders * signs, np_classes, len(orbits), separators=1)
 
 
 def classes_of(weights: Sequence[int]) -> Iterator[tuple[Table, Unit]]:
@@ -113,7 +138,7 @@ def classes_of(weights: Sequence[int]) -> Iterator[tuple[Table, Unit]]:
     names, everywhere = default_inputs(len(weights) - 1), bits.all_rows(len(weights) - 1)
     for size, used in _orbits(bits.unit_mask(weights, bias), len(weights)):
         rest = (*weights[:start], *weights[start + 1 :])
-        for value in range(1 + used):
+        for value in (0, 1) if used else (0,):
             unit = Unit(rest, bias + value * weights[start])
             true = bits.unit_mask(unit.weights, unit.bias)
             vote = f"[{-unit.bias}; {','.join(map(str, rest))}]"

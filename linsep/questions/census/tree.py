@@ -22,7 +22,6 @@ class Tree(NamedTuple):
     inputs: int
     above: list[int]  # for each row, those that are true if it is
     settled: list[int]  # these and their complements
-    leads: Matrix  # for each row and k, how many more of its first k inputs are on than off
     forced: Shard  # the least rows that are above their own complement, and so always true
 
     def complement(self, row: int) -> int:
@@ -43,11 +42,12 @@ def _masks(relation: Matrix) -> list[int]:
 
 @cache
 def tree(inputs: int) -> Tree:
+    # For each row and each k: how many more of its first k inputs are on than off.
     leads = (2 * rows_at(np.arange(1 << inputs), inputs) - 1).cumsum(axis=1)
     below = (leads[:, None] <= leads).all(axis=2)
     forced = (leads >= 0).all(axis=1).nonzero()[0]
     least = forced[below[np.ix_(forced, forced)].sum(axis=0) == 1]
-    return Tree(inputs, _masks(below), _masks(below | below[:, ::-1]), leads, tuple(least.tolist()))
+    return Tree(inputs, _masks(below), _masks(below | below[:, ::-1]), tuple(least.tolist()))
 
 
 def shards(n: int) -> list[Shard]:

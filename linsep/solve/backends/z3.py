@@ -98,12 +98,15 @@ class Session:
             found.append(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
         return found
 
-    def contradiction(self, formulas: Sequence[str]) -> list[int] | None:
-        """The positions of the formulas in Z3's unsat core, or None when all can hold."""
-        names = [f"r{k}" for k in range(len(formulas))]
+    def contradiction(self, formulas: Sequence[str], *, after: int = 0) -> list[int] | None:
+        """The positions of the formulas in Z3's unsat core, or None when all can hold.
+
+        They are numbered on from `after` formulas that earlier calls gave, which still count.
+        """
+        names = [f"r{k}" for k in range(after + len(formulas))]
         self.declare(names, "Bool")
-        size = self.require(f"(=> r{k} {formula})" for k, formula in enumerate(formulas))
-        if self.satisfiable(names, quick=size < _SMALL_TEXT):
+        size = self.require(f"(=> r{k} {formula})" for k, formula in enumerate(formulas, after))
+        if self.satisfiable(names, quick=not after and size < _SMALL_TEXT):
             return None
         listed = self._solver.unsat_core().sexpr().strip("()").split()[1:]
         return sorted(int(name[1:]) for name in listed)
@@ -113,25 +116,15 @@ _idle = threading.local()
 
 
 @contextmanager
-def _reused_session(unknowns: Sequence[str]) -> Iterator[Session]:
-    # A new solver costs more than most problems do. So that nothing depends on what it solved
-    # before, callers pose problems that have one answer only.
+def reused_session() -> Iterator[Session]:
+    """A session with nothing required yet, since a new one costs more than most problems do.
+
+    Which model or core it finds may depend on what it solved before.
+    """
     session: Session = vars(_idle).pop("session", None) or Session()
-    session.declare(unknowns, "Real")
     with session.scope():
         yield session
     _idle.session = session  # not reached after an interruption, which may leave it in any state
-
-
-def only_model(unknowns: Sequence[str], formulas: Iterable[str]) -> list[Fraction] | None:
-    with _reused_session(unknowns) as session:
-        small = session.require(formulas) < _SMALL_TEXT
-        return session.values(unknowns) if session.satisfiable(quick=small) else None
-
-
-def only_core(unknowns: Sequence[str], formulas: Sequence[str]) -> list[int] | None:
-    with _reused_session(unknowns) as session:
-        return session.contradiction(formulas)
 
 
 def z3_terms(unknowns: Sequence[str], formulas: Iterable[str]) -> list[Any]:

@@ -1,43 +1,74 @@
 """Deciding a truth table."""
 
 from linsep.model.answers import Core, Decision, Unit
-from linsep.model.functions import Table
-from linsep.solve.conclude import z3_core
+from linsep.model.functions import LabelledRow, Table
 from linsep.solve.grouping import Grouping
 from linsep.solve.tables.screens import Ranked, screen
 
+# Z3 needs a few milliseconds at most for systems of these sizes. Past them it falls far behind.
+_Z3_CELLS = 256 * 8  # rows times inputs, of a whole table
+_Z3_RANKED_ROWS = 64  # that a ranking leaves of a larger one
+_QUICKLY_COUNTED_INPUTS = 16
 _REMEMBERED_INPUTS = 8
 
 
-def decide_table(table: Table, *, use_z3: bool = True) -> Decision:
-    """`ge` weights or a core. Bulk work turns Z3 off and gets the same certificates."""
+def decide_table(table: Table, *, bulk: bool = False, use_z3: bool = True) -> Decision:
+    """`ge` weights or a core.
+
+    Z3 decides a small table from all its rows, before anything else looks at it. A larger table is
+    screened, and Z3 decides if few rows are left. Bulk work gets the same certificates without Z3.
+    """
+    if bulk or not use_z3:
+        return _standard(table, screen(table), remember=True)
+    n = len(table.inputs)
+    if n <= _QUICKLY_COUNTED_INPUTS and _is_small(table):
+        return _by_z3(table, list(table.rows()), Grouping.separate(n))
     screened = screen(table)
-    if screened is None or isinstance(screened, Ranked):
-        found, method = _search(table, screened, use_z3), "simplex"
-    else:
-        found, method = screened, "screen"
-    if not use_z3:
-        return Decision(found, method)
-    return Decision(found if isinstance(found, Unit) else z3_core(found), "z3")
+    if screened is None and _is_small(table):
+        return _by_z3(table, list(table.rows()), Grouping.separate(n))
+    if isinstance(screened, Ranked) and screened.row_count <= _Z3_RANKED_ROWS:
+        return _by_z3(table, screened.rows(), screened.grouping, screened)
+    return _standard(table, screened)
 
 
-def _search(table: Table, ranked: Ranked | None, use_z3: bool) -> Unit | Core:
+def _is_small(table: Table) -> bool:
+    return table.row_count * len(table.inputs) <= _Z3_CELLS
+
+
+def _by_z3(
+    table: Table, rows: list[LabelledRow], grouping: Grouping, ranked: Ranked | None = None
+) -> Decision:
+    """Z3's verdict, with its model shrunk to the least weights or its core cut to the standard one.
+
+    Which model or core Z3 finds depends on its version and on what it solved before. The standard
+    certificate does not, so a function always gets the same one.
+    """
+    from linsep.solve.z3_verdict import z3_verdict
+
+    refuted = isinstance(z3_verdict(rows, grouping), Core)
+    certificate = _standard(table, ranked or screen(table)).certificate
+    if isinstance(certificate, Core) != refuted:
+        raise RuntimeError("Z3's verdict has no certificate.")
+    return Decision(certificate, "z3")
+
+
+def _standard(table: Table, screened: Core | Ranked | None, *, remember: bool = False) -> Decision:
+    """The first four rows that the screen meets; or else least weights, or a short core."""
+    if isinstance(screened, Core):
+        return Decision(screened, "screen")
     # Loaded here because most functions that are not separable need no NumPy.
     from linsep.solve.boolean import search
     from linsep.solve.tables.rows import TableRows
+    from linsep.solve.tables.shapes import remembered_unit
 
-    if ranked and not use_z3 and len(table.inputs) <= _REMEMBERED_INPUTS:
-        from linsep.solve.tables.shapes import remembered_unit
-
-        if unit := remembered_unit(ranked):
-            return unit
-    grouping, true, false = ranked or (
-        Grouping.separate(len(table.inputs)),
-        table.true,
-        table.false,
-    )
-    found = search(TableRows(true, false, grouping), grouping, use_z3=use_z3)
-    return found if isinstance(found, Unit) else shortest_core(table, grouping, found)
+    n = len(table.inputs)
+    if screened and remember and n <= _REMEMBERED_INPUTS and (unit := remembered_unit(screened)):
+        return Decision(unit, "simplex")
+    grouping, true, false = screened or (Grouping.separate(n), table.true, table.false)
+    found = search(TableRows(true, false, grouping), grouping)
+    if isinstance(found, Unit):
+        return Decision(found, "simplex")
+    return Decision(shortest_core(table, grouping, found), "simplex")
 
 
 def shortest_core(table: Table, grouping: Grouping, core: Core) -> Core:
@@ -50,4 +81,6 @@ def shortest_core(table: Table, grouping: Grouping, core: Core) -> Core:
     if searchable(grouping):
         return equal_pairs(table, grouping) or core
     rule = table.origin.circuit
-    return (rule and rule.inputs == table.inputs and four_rows_of_rule(rule)) or core
+    if rule and rule.inputs == table.inputs:
+        return four_rows_of_rule(rule) or core
+    return core

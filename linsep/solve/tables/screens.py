@@ -1,15 +1,21 @@
-"""Whole-table bit operations that find four contradicting rows, or the few rows that matter."""
+"""Bit operations on a whole table that find four contradicting rows, or the few rows that matter.
+
+A threshold function is 2-monotonic: turning one input on, or putting one input in the place of
+another, moves its output in one direction only. A move that raises the output in one row and lowers
+it in another gives four rows with equal sums. If no move does, the function is unate, its Chow
+parameters rank its inputs, and most rows follow from a row nearer to the threshold.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
 
+from linsep.model import bits
 from linsep.model.answers import Core, CoreRow
-from linsep.model.bits import input_mask, lowest, row_at
-from linsep.model.functions import Table
+from linsep.model.functions import LabelledRow, Table
 from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
 
-_INSTANT_INPUTS = 8
+_BLOCK_INPUTS = 17  # a block of rows, and all that is computed from it, fits the processor's cache
 
 
 class Ranked(NamedTuple):
@@ -19,68 +25,151 @@ class Ranked(NamedTuple):
     true: int
     false: int
 
+    @property
+    def row_count(self) -> int:
+        return self.true.bit_count() + self.false.bit_count()
+
+    def rows(self) -> list[LabelledRow]:
+        """Each row as its count in each group."""
+        n = self.grouping.n
+        flips = sum(1 << (n - 1 - i) for i in self.grouping.flipped)
+        groups = [sum(1 << (n - 1 - i) for i in group) for group in self.grouping.groups]
+        return [
+            (tuple([((k ^ flips) & group).bit_count() for group in groups]), y)
+            for y, side in enumerate((self.false, self.true))
+            for k in bits.members(side)
+        ]
+
+
+class _Move(NamedTuple):
+    """A change of one or two inputs, as it acts on a table that is cut into blocks."""
+
+    step: int  # what it adds to the number of a row
+    blocks: list[tuple[int, int]]  # each block that it starts from, and the one that it leads to
+    rows: int  # where in a block it starts
+    shift: int  # how far it goes within a block
+
+
+@lru_cache(512)
+def _move(n: int, *before: tuple[int, int]) -> _Move:
+    """The move that negates these inputs, each given with the value that it has before."""
+    inner = min(n, _BLOCK_INPUTS)
+    rows, step, shift, toggled, start = bits.all_rows(inner), 0, 0, 0, 0
+    for i, value in before:
+        place = 1 << (n - 1 - i)
+        change = -place if value else place
+        step += change
+        if i >= n - inner:
+            on = bits.input_mask(inner, i - (n - inner))
+            rows &= on if value else ~on
+            shift += change
+        else:
+            toggled |= place >> inner
+            start |= value * place >> inner
+    blocks = [(b, b ^ toggled) for b in range(1 << (n - inner)) if b & toggled == start]
+    return _Move(step, blocks, rows, shift)
+
+
+def _shifted(rows: int, shift: int) -> int:
+    return rows << shift if shift > 0 else rows >> -shift if shift else rows
+
+
+class _Blocks:
+    """A table's true rows and false rows, and those known to follow from others, block by block."""
+
+    def __init__(self, table: Table) -> None:
+        self.n = len(table.inputs)
+        self.inner = min(self.n, _BLOCK_INPUTS)
+        self.true = bits.split(table.true, self.n, self.inner)
+        self.false = bits.split(table.false, self.n, self.inner)
+        self.implied = [0] * len(self.true)
+
+    def effect(self, move: _Move) -> int | Core:
+        """On how many rows the move raises the output, or minus on how many it lowers it."""
+        tick()
+        true, false = self.true, self.false
+        step, blocks, rows, shift = move
+        count, raised, lowered = 0, None, None
+        for start, end in blocks:
+            if false[start] and (raises := _shifted(true[end], -shift) & false[start] & rows):
+                count += raises.bit_count()
+                raised = raised or (start, raises)
+            if true[start] and (lowers := _shifted(false[end], -shift) & true[start] & rows):
+                count -= lowers.bit_count()
+                lowered = lowered or (start, lowers)
+            if raised and lowered:
+                return _crossing(self._first(*raised), self._first(*lowered), step, self.n)
+        return count
+
+    def _first(self, block: int, rows: int) -> int:
+        return (block << self.inner) + bits.lowest(rows)
+
+    def imply(self, move: _Move) -> None:
+        """The move never lowers: a true row vouches for its end, and a false row for its start."""
+        _, blocks, rows, shift = move
+        for start, end in blocks:
+            self.implied[end] |= _shifted(self.true[start] & rows, shift)
+            self.implied[start] |= _shifted(self.false[end], -shift) & rows
+
+    def drop(self, move: _Move) -> None:
+        """The move changes no output, so the rows that it starts from say nothing new."""
+        for start, _ in move.blocks:
+            self.implied[start] |= move.rows
+
+    def left(self, side: list[int]) -> int:
+        pairs = zip(side, self.implied, strict=True)
+        return bits.joined([rows ^ rows & implied for rows, implied in pairs], self.inner)
+
 
 def screen(table: Table) -> Core | Ranked | None:
-    """None when don't-cares leave the inputs without a ranking."""
-    n, true, false = len(table.inputs), table.true, table.false
-    strengths: dict[int, int] = {}  # on how many rows an input decides; negative if it lowers
+    """Four rows that contradict, or else the ranking. None when don't-cares leave no ranking."""
+    n = len(table.inputs)
+    # Most tables fail on their first input, whose two halves can be compared without any cutting.
+    half = 1 << n >> 1
+    raises, lowers = table.true >> half & table.false, table.false >> half & table.true
+    if raises and lowers:
+        return _crossing(bits.lowest(raises), bits.lowest(lowers), half, n)
+    blocks, chow = _Blocks(table), []
     for i in range(n):
-        if n > _INSTANT_INPUTS:
-            tick()
-        step, on = 1 << (n - 1 - i), input_mask(n, i)
-        raises, lowers = (true & on) >> step & false, (false & on) >> step & true
-        if raises and lowers:
-            return _crossing(lowest(raises), lowest(lowers), step, n)
-        if raises or lowers:
-            strengths[i] = raises.bit_count() - lowers.bit_count()
-    return _rank(table, strengths) if table.complete else None
+        effect = blocks.effect(_move(n, (i, 0)))
+        if isinstance(effect, Core):
+            return effect
+        chow.append(effect)
+    return _rank(blocks, chow) if table.complete else None
 
 
 @lru_cache(4096)  # small functions share few such cores
 def _crossing(false_row: int, true_row: int, step: int, n: int) -> Core:
     """The same step turns one row from false to true, and another from true to false."""
     rows = sorted([(false_row, 0), (false_row + step, 1), (true_row, 1), (true_row + step, 0)])
-    return Core([CoreRow(row_at(index, n), y, 1) for index, y in rows])
+    return Core([CoreRow(bits.row_at(index, n), y, 1) for index, y in rows])
 
 
-def _moved(rows: int, step: int) -> int:
-    return rows << step if step > 0 else rows >> -step
-
-
-def _rank(table: Table, strengths: dict[int, int]) -> Core | Ranked:
-    n = len(table.inputs)
-    true, false = table.true, table.false
-    for unused in set(range(n)).difference(strengths):
-        on = input_mask(n, unused)
-        true, false = true ^ true & on, false ^ false & on
-    everywhere = true | false
+def _rank(blocks: _Blocks, chow: list[int]) -> Core | Ranked:
+    """Compare each input with the next weaker one, and the weakest with no input at all."""
+    n = blocks.n
+    order = sorted((i for i in range(n) if chow[i]), key=lambda i: -abs(chow[i]))
+    flipped = frozenset(i for i in order if chow[i] < 0)
     groups: list[list[int]] = []
-    implied = 0  # rows whose output follows from that of a row nearer to the threshold
-
-    # Each input is compared with the next weaker one, and the last with no input at all.
-    order = sorted(strengths, key=lambda i: -abs(strengths[i]))
-    weaker_on, weaker_step = 0, 0
+    weaker = None
     for i in reversed(order):
-        tick()
-        on, step = input_mask(n, i) & everywhere, 1 << (n - 1 - i)
-        if strengths[i] < 0:
-            on, step = on ^ everywhere, -step
-        both, shift = on & weaker_on, step - weaker_step
-        only_stronger = on ^ both
-        true_before = _moved(true & only_stronger, -shift)  # rows that are true after the shift
-        only_weaker = weaker_on ^ both if weaker_step else everywhere ^ on
-        true_now = true & only_weaker
-        still_true = true_now & true_before
-        if still_true != true_now:
-            gains, losses = true_before ^ still_true, true_now ^ still_true
-            return _crossing(lowest(gains), lowest(losses), shift, n)
-        implied |= _moved(true_now, shift) | only_weaker ^ true_before
-        if groups and true_now == true_before:
-            groups[-1].append(i)
-        else:
+        off = (i, int(i in flipped))
+        if weaker is None:
+            move = _move(n, off)
             groups.append([i])
-        weaker_on, weaker_step = on, step
-    flipped = frozenset(i for i in order if strengths[i] < 0)
+        else:
+            move = _move(n, off, (weaker, int(weaker not in flipped)))
+            effect = blocks.effect(move)
+            if isinstance(effect, Core):
+                return effect
+            if effect:
+                groups.append([i])
+            else:
+                groups[-1].append(i)
+        blocks.imply(move)
+        weaker = i
+    for unused in set(range(n)).difference(order):
+        blocks.drop(_move(n, (unused, 1)))
     ranked = tuple(tuple(reversed(group)) for group in reversed(groups))
     grouping = Grouping(n, ranked, flipped, ranked=True)
-    return Ranked(grouping, true ^ true & implied, false ^ false & implied)
+    return Ranked(grouping, blocks.left(blocks.true), blocks.left(blocks.false))

@@ -1,0 +1,111 @@
+"""`--solver z3`: Z3 decides a function of any size, and gets more rows whenever its model fails.
+
+No screen ranks the inputs first. Each round adds a row that the last model gets wrong, so the
+rounds end: with a model that is right on every row, or with an unsat core.
+"""
+
+from functools import partial
+
+from linsep.inequalities import from_ge
+from linsep.model.answers import Convention, Core, Decision, Unit
+from linsep.model.functions import Circuit, Function, LabelledRow, Sample, Table
+from linsep.model.numbers import Number
+from linsep.solve.backends.z3 import Session
+from linsep.solve.boolean import gap
+from linsep.solve.conclude import Model, small_unit
+from linsep.solve.cores import irreducible
+from linsep.solve.grouping import Grouping
+from linsep.solve.loop import RowSource
+from linsep.solve.tables.decide import shortest_core
+from linsep.solve.tables.rows import TableRows
+from linsep.solve.tables.screens import screen
+from linsep.solve.z3_verdict import Z3System, with_multipliers
+
+
+def decide_by_z3(function: Function, convention: Convention) -> Decision:
+    if isinstance(function, Sample):
+        return Decision(_of_sample(function, convention), "z3")
+    found, order = (
+        (_of_table(function), ()) if isinstance(function, Table) else _of_circuit(function)
+    )
+    if isinstance(found, Unit):
+        return Decision(from_ge(found, convention), "z3", order)
+    return Decision(found, "z3")
+
+
+def _by_adding_rows(source: RowSource, grouping: Grouping) -> Model | list[LabelledRow]:
+    """A model of all rows, or the rows of an unsat core."""
+    system = Z3System(Session(), grouping)
+    found = system.solve([])
+    while isinstance(found, Model):
+        batch = source.worst(found.weights, found.bias)
+        rows = dict.fromkeys(map(batch.row, range(len(batch.y))))
+        wrong = [(x, y) for x, y in rows if found.output(x) != y]
+        if not wrong:
+            break
+        # Z3 slows down with every row it holds, and about this many pin a model down.
+        wrong.sort(key=partial(_miss, found), reverse=True)
+        found = system.solve(wrong[: len(grouping.groups) + 2])
+    return found
+
+
+def _miss(model: Model, row: LabelledRow) -> Number:
+    score = model.score(row[0])
+    return -score if row[1] else score
+
+
+def _of_boolean(source: RowSource, grouping: Grouping) -> Unit | Core:
+    found = _by_adding_rows(source, grouping)
+    if isinstance(found, Model):
+        return small_unit(found, partial(gap, source), grouping)
+    return irreducible(with_multipliers(found, grouping))
+
+
+def _of_table(table: Table) -> Unit | Core:
+    grouping = Grouping.separate(len(table.inputs))
+    found = _of_boolean(TableRows(table.true, table.false, grouping), grouping)
+    if isinstance(found, Unit) or len(found) == 4:
+        return found
+    screened = screen(table)
+    return screened if isinstance(screened, Core) else shortest_core(table, grouping, found)
+
+
+def _of_circuit(circuit: Circuit) -> tuple[Unit | Core, tuple[int, ...]]:
+    """Also returns an order of the inputs in which the checker can build its diagram."""
+    from linsep.solve.backends.oxidd import DiagramTooLarge
+    from linsep.solve.circuits.decide import diagram_of
+    from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
+    from linsep.solve.circuits.paths import DiagramRows
+    from linsep.solve.circuits.structure import interchangeable, sampled_reversal
+
+    # The mean of a separator over all exchanges of like inputs separates too.
+    grouping = interchangeable(circuit)
+    source: RowSource
+    try:
+        diagram = diagram_of(circuit)
+        source, order = DiagramRows(diagram.graphs(), grouping), diagram.order
+    except DiagramTooLarge as error:
+        reason = f"{error}; without one, Z3's weights cannot be checked"
+        source, order = SolverRows(circuit, grouping, reason), ()
+    found = _of_boolean(source, grouping)
+    if isinstance(found, Core) and len(found) > 4:
+        found = sampled_reversal(circuit, grouping) or four_rows_of_rule(circuit) or found
+    return found, order
+
+
+def _of_sample(sample: Sample, convention: Convention) -> Unit | Core:
+    from linsep.solve.data.decide import few_digits, separate
+    from linsep.solve.data.points import Points
+
+    points, n = Points.of(sample), len(sample.inputs)
+    found = _by_adding_rows(points, Grouping.separate(n))
+    if isinstance(found, Model):
+        labels = set(points.y.tolist())
+        if len(labels) == 2:
+            return few_digits(points, points, found.weights, convention)
+        return from_ge(Unit((0,) * n, -1 if 0 in labels else 0), convention)
+    named = points.only([points.position(x, y) for x, y in found])
+    balance = separate(named)[0]  # the multipliers of Z3's rows
+    if isinstance(balance, Unit):
+        raise RuntimeError("The rows of Z3's unsat core can be satisfied.")
+    return named.core(balance, sample)

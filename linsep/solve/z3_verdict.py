@@ -1,0 +1,59 @@
+"""Z3 decides: it gets the inequalities of some rows, and answers with a model or an unsat core."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from linsep.inequalities import signed_row, unknowns, with_margin
+from linsep.model.answers import Core, Unit
+from linsep.model.functions import LabelledRow
+from linsep.model.numbers import whole_numbers
+from linsep.solve.backends.z3 import Session, reused_session
+from linsep.solve.conclude import Model
+from linsep.solve.grouping import Grouping
+
+
+class Z3System:
+    """A growing system with a weight for each group of inputs. A row holds the groups' counts."""
+
+    def __init__(self, session: Session, grouping: Grouping) -> None:
+        self._session = session
+        self._unknowns = unknowns(len(grouping.groups))
+        self._weights = self._unknowns[:-1]
+        self.rows: list[LabelledRow] = []
+        session.declare(self._unknowns, "Real")
+        if grouping.ranked:
+            session.require(f"(>= {a} {b})" for a, b in pairwise([*self._weights, "0.0"]))
+
+    def solve(self, new: Sequence[LabelledRow]) -> Model | list[LabelledRow]:
+        """Add rows. Returns Z3's model of all the rows so far, or the rows of its unsat core."""
+        formulas = [with_margin(x, y).smt(self._weights) for x, y in new]
+        named = self._session.contradiction(formulas, after=len(self.rows))
+        self.rows += new
+        if named is not None:
+            return [self.rows[k] for k in named]
+        denominator, *weights, bias = whole_numbers([1, *self._session.values(self._unknowns)])
+        model = Model(weights, bias, denominator)
+        if any(model.output(x) != y for x, y in self.rows):
+            raise RuntimeError("Z3's model breaks an inequality that Z3 was given.")
+        return model
+
+
+def z3_verdict(rows: Sequence[LabelledRow], grouping: Grouping) -> Model | Core:
+    """Z3's answer to a small system, confirmed in exact arithmetic."""
+    with reused_session() as session:
+        found = Z3System(session, grouping).solve(rows)
+    return found if isinstance(found, Model) else with_multipliers(found, grouping)
+
+
+def with_multipliers(rows: Sequence[LabelledRow], grouping: Grouping) -> Core:
+    """An unsat core names rows. By Farkas' lemma they balance, each counted often enough."""
+    columns = zip(*(signed_row(x, y) for x, y in rows), strict=True)
+    if rows and not any(map(sum, columns)):  # the usual case, which needs no NumPy
+        return grouping.real_rows((row, 1) for row in rows)
+    from linsep.solve.boolean import search
+    from linsep.solve.loop import FixedRows
+
+    found = search(FixedRows.of(rows, len(grouping.groups)), grouping)
+    if isinstance(found, Unit):
+        raise RuntimeError("The rows of Z3's unsat core can be satisfied.")
+    return found

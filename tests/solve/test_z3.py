@@ -1,0 +1,124 @@
+"""Z3 gives the verdicts that it is credited with, and no others."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+import linsep
+from linsep.model import bits
+from linsep.model.functions import Table, default_inputs
+from linsep.solve.backends.z3 import Session
+from linsep.solve.tables import decide
+from tests.support import GABELMAN, SECURITY_COUNCIL, UNITED_STATES, assert_certified
+
+SEPARABLE = ["and", "1?01", "majority:5", "comparator:4", "majority:15", SECURITY_COUNCIL]
+NOT_SEPARABLE = ["xor", "01000010", "parity:8", "1?0??0?10110????", GABELMAN]
+SOLVERS = ["auto", "z3"]
+
+
+def threshold_table(n):
+    weights = random.Random(n).sample(range(-1000, 1000), n)
+    true = bits.unit_mask(weights, -sum(weights) // 2)
+    return Table(default_inputs(n), true, true ^ bits.all_rows(n))
+
+
+class NoZ3Error(Exception):
+    pass
+
+
+@pytest.fixture
+def without_z3(monkeypatch):
+    def refuse(*arguments, **options):
+        raise NoZ3Error
+
+    monkeypatch.setattr(Session, "satisfiable", refuse)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("function", SEPARABLE + NOT_SEPARABLE)
+def test_z3_decides_small_systems(function, solver):
+    result = linsep.check(function, solver=solver)
+    assert (result.separable, result.decided_by) == (function in SEPARABLE, "z3")
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("function", SEPARABLE + NOT_SEPARABLE)
+def test_there_is_no_verdict_without_z3(function, solver, without_z3):
+    with pytest.raises(NoZ3Error):
+        linsep.check(function, solver=solver)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("function", SEPARABLE)
+def test_a_false_unsat_core_is_caught(function, solver, monkeypatch):
+    def lie(session, formulas, after=0):
+        return list(range(after + len(formulas)))
+
+    monkeypatch.setattr(Session, "contradiction", lie)
+    with pytest.raises(RuntimeError, match="unsat core can be satisfied"):
+        linsep.check(function, solver=solver)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("function", NOT_SEPARABLE + SEPARABLE)
+def test_a_false_model_is_caught(function, solver, monkeypatch):
+    monkeypatch.setattr(Session, "contradiction", lambda *arguments, **options: None)
+    monkeypatch.setattr(Session, "values", lambda session, names: [Fraction(1) for _ in names])
+    with pytest.raises(RuntimeError, match="model breaks an inequality"):
+        linsep.check(function, solver=solver)
+
+
+def test_a_true_verdict_with_a_false_core_is_caught(monkeypatch):
+    monkeypatch.setattr(Session, "contradiction", lambda *arguments, **options: [0, 1, 2])
+    with pytest.raises(RuntimeError, match="unsat core can be satisfied"):
+        linsep.check("xor")
+
+
+def test_z3_gets_every_inequality_before_anything_else_looks(monkeypatch):
+    events, contradiction, screen = [], Session.contradiction, decide.screen
+
+    def recorded(session, formulas, after=0):
+        events.append(formulas)
+        return contradiction(session, formulas, after=after)
+
+    monkeypatch.setattr(Session, "contradiction", recorded)
+    monkeypatch.setattr(decide, "screen", lambda table: events.append("screen") or screen(table))
+    linsep.check("xor")
+    assert events == [
+        [
+            "(<= b (- 1.0))",
+            "(>= (+ w2 b) 0.0)",
+            "(>= (+ w1 b) 0.0)",
+            "(<= (+ w1 w2 b) (- 1.0))",
+        ],
+        "screen",
+    ]
+
+
+def test_elsewhere_z3_is_neither_called_nor_credited(without_z3):
+    assert linsep.check("parity:12").decided_by == "screen"
+    assert linsep.check(threshold_table(14)).decided_by == "simplex"
+    assert [r.decided_by for r in linsep.check_many(["xor", "and"])] == ["screen", "simplex"]
+
+
+@pytest.mark.parametrize("convention", ["ge", "gt"])
+@pytest.mark.parametrize(
+    ("function", "core_rows"),
+    [
+        ("????", 0),
+        ("0000", 0),
+        (threshold_table(12), 0),
+        ("majority:19", 0),
+        ("parity:19", 4),
+        ("majority:101", 0),
+        ("comparator:20", 0),
+        ("parity:100", 4),
+        (UNITED_STATES, 4),
+    ],
+)
+def test_z3_alone_decides_tables_and_circuits_of_any_size(function, core_rows, convention):
+    result = linsep.check(function, solver="z3", convention=convention)
+    assert (len(result.core or ()), result.decided_by) == (core_rows, "z3")
+    if len(result.inputs) <= 12:
+        assert_certified(result, list(result.function.rows()))
