@@ -1,268 +1,399 @@
+# Generated from linsep/kernel/ by tools/build_checker.py. Edit those files, not this one.
 """The independent checker. Copy this file anywhere and run: python checker.py answer.json
 
 It uses the standard library alone, in exact arithmetic, and trusts nothing in an answer but the
-stored function. What it does not understand it refuses.
+stored function. What it does not understand it refuses. The exit status is 0 if every answer is
+accepted, 1 if one is rejected, 2 if a file cannot be read, and 3 if one is too large to check.
 """
 
 import json
 import re
+import reprlib
 import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial, reduce
+from functools import cached_property
 from io import TextIOWrapper
-from itertools import chain, combinations, combinations_with_replacement, repeat
-from math import comb, inf, lcm, prod
+from itertools import combinations, combinations_with_replacement, islice, repeat
+from math import comb, inf, lcm, log10, prod
 from operator import add, mul, ne
-from typing import Any
+from typing import Any, Literal, NamedTuple, TypeVar
 
-FORMAT = 1
-MAX_NODES = 2_000_000  # of a decision diagram, with its cache: about half a gigabyte
+# ---- errors.py -----------------------------------------------------------------------------------
+# The two ways in which a check fails, and the limits that keep it from exhausting the machine.
+#
+# Exact arithmetic lets a few bytes stand for a great deal of work. So wherever the numbers built
+# can
+# outgrow the answer itself, their size is worked out first, and every long loop calls `tick`.
+
+MAX_DIGITS = 200_000  # of one number
+MAX_BITS = 1 << 32  # of the numbers in one list: about half a gigabyte
 MAX_STEPS = 200_000_000  # multiplications, for a network or a polynomial
 
-Number = int | Fraction
-Row = tuple[Number, ...]
-Unit = tuple[Row, Number]  # weights and bias
-Json = dict[str, Any]
-Claim = tuple[bool, str]  # whether it was checked, and what is claimed
 Tick = Callable[[], None]  # called during long work, so that a caller can stop it by raising
 
 
 class CertificateError(ValueError):
     """The answer does not prove what it says."""
 
+    place: tuple[str | int, ...] = ()  # the keys and positions that lead to the fault
+
+    def __str__(self) -> str:
+        if self.place:
+            return f"in {'.'.join(map(str, self.place))}, {super().__str__()}"
+        return super().__str__()
+
 
 class TooLarge(CertificateError):
     """The checker cannot finish, so the answer is neither accepted nor shown to be wrong."""
 
 
-def need(condition: object, fault: str, error: type[Exception] = CertificateError) -> None:
+def no_limit() -> None:
+    """The tick of a caller who will wait."""
+
+
+def need(condition: object, fault: str) -> None:
     if not condition:
-        raise error(fault)
+        raise CertificateError(fault)
 
 
-# Reading values
+def need_room(count: int, bits: int) -> None:
+    """Refuse to work with `count` numbers of `bits` binary digits, if that is too much."""
+    if 3 * bits > 10 * MAX_DIGITS or count * bits > MAX_BITS:  # a digit is under 10/3 bits
+        raise TooLarge("its numbers grow too long")
 
-NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*|(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?)")
-HEX = re.compile("[0-9a-f]+")
-INTEGER, TEXT, LISTS, BITS = {int}, {str}, {list, tuple}, {0, 1}
+
+def need_steps(steps: int, what: str) -> None:
+    if steps > MAX_STEPS:
+        raise TooLarge(f"{what} would take over {MAX_STEPS:,} multiplications")
+
+
+# ---- values.py -----------------------------------------------------------------------------------
+# Exact numbers. One is stored as a JSON integer, or as text such as "-1/3", "0.1" or "2e-9".
+
+Number = int | Fraction
+Row = Sequence[Number]
+Unit = tuple[Row, Number]  # weights and bias
+Json = dict[str, Any]
+
+BITS = frozenset([0, 1])
+ONLY_INT = frozenset([int])  # as a type, so that true and false are not numbers
+NUMBER_TEXT = re.compile(
+    r"(?P<sign>-?)(?P<whole>[0-9]+)"
+    r"(/(?P<denominator>[1-9][0-9]*)|(\.(?P<decimals>[0-9]+))?([eE](?P<exponent>[-+]?[0-9]{1,3}))?)"
+)
+
+
+def shown(value: Any) -> str:
+    """A value in a few characters, however long or deep it is."""
+    if type(value) is int and value.bit_length() > 1000:
+        return f"a number of about {round(value.bit_length() * log10(2)):,} digits"
+    if type(value) is int:
+        return str(value)
+    return reprlib.repr(value)[:60]
+
+
+def digits_value(digits: str) -> int:
+    """By halves, since `int` refuses long text, and is slow on it."""
+    if len(digits) <= 600:
+        return int(digits)
+    half = len(digits) // 2
+    shift: int = 10**half
+    return digits_value(digits[:-half]) * shift + digits_value(digits[-half:])
 
 
 def number(value: Any) -> Number:
+    """The exact value, as an `int` where it is whole."""
     if type(value) is int:
         return value
-    exact: Fraction = value
-    if type(value) is not Fraction:
-        readable = type(value) is str and len(value) < 1_000_000 and NUMBER.fullmatch(value)
-        need(readable, f"{value!r:.40} is not a number")
-        top, _, bottom = value.partition("/")
-        exact = Fraction(Decimal(top)) / int(Decimal(bottom or 1))  # int() alone caps the digits
+    exact = value if type(value) is Fraction else written_number(value)
     return exact.numerator if exact.denominator == 1 else exact
 
 
-def numbers(values: Any, count: int) -> Row:
-    if type(values) not in LISTS or len(values) != count:
-        raise CertificateError(f"expected a list of {count} numbers, found {values!r:.40}")
-    return tuple(values if INTEGER.issuperset(map(type, values)) else map(number, values))
+def written_number(text: Any) -> Fraction:
+    parts = NUMBER_TEXT.fullmatch(text) if type(text) is str else None
+    if parts is None:
+        raise CertificateError(f"{shown(text)} is not a number")
+    if len(text) > MAX_DIGITS:
+        raise TooLarge(f"a number has over {MAX_DIGITS:,} digits")
+    decimals = parts["decimals"] or ""
+    numerator = digits_value(parts["whole"] + decimals)
+    denominator = digits_value(parts["denominator"] or "1")
+    exponent = int(parts["exponent"] or "0") - len(decimals)
+    if exponent > 0:
+        numerator *= 10**exponent
+    else:
+        denominator *= 10**-exponent
+    return Fraction(-numerator if parts["sign"] else numerator, denominator)
 
 
-def integers(values: Any, count: int, least: float = -inf) -> tuple[int, ...]:
-    found: Any = numbers(values, count)
-    need(INTEGER.issuperset(map(type, found)), "a fraction stands where an integer is needed")
-    need(min(found, default=least) >= least, f"a number is below {least}, the least allowed")
-    return tuple(found)
+def integer(value: Any) -> int:
+    exact = number(value)
+    if not isinstance(exact, int):
+        raise CertificateError("a fraction stands where an integer is needed")
+    return exact
 
 
 def natural(value: Any) -> int:
-    return integers([value], 1, 0)[0]
+    whole = integer(value)
+    need(whole >= 0, "a number is negative")
+    return whole
 
 
-def row_set(value: Any) -> int:
-    """Hexadecimal text in a file. Within one process the number itself saves converting twice."""
-    if type(value) is int and value >= 0:
-        return value
-    need(HEX.fullmatch(value), "the table is not well formed")
-    return int(value, 16)
+def numbers(values: Any, count: int) -> tuple[Number, ...]:
+    if not isinstance(values, list | tuple) or len(values) != count:
+        raise CertificateError(f"expected a list of {count} numbers, found {shown(values)}")
+    if ONLY_INT.issuperset(map(type, values)):
+        return tuple(values)
+    return tuple(map(number, values))
+
+
+def integers(values: Any, count: int) -> tuple[int, ...]:
+    found: Any = numbers(values, count)
+    if ONLY_INT.issuperset(map(type, found)):
+        return tuple(found)
+    return tuple(map(integer, found))
+
+
+def longest(values: Iterable[int]) -> int:
+    """The most binary digits that any of the integers has."""
+    return max(map(int.bit_length, values), default=0)
+
+
+def common_multiple(denominators: Sequence[int]) -> int:
+    """Their least common multiple, provided that there is room for a copy beside each of them."""
+    multiple = 1
+    for denominator in set(denominators):
+        multiple = lcm(multiple, denominator)
+        need_room(len(denominators), multiple.bit_length())
+    return multiple
 
 
 def cleared(values: Sequence[Number]) -> list[int]:
     """The values times their common denominator, which changes no sign."""
-    scale = lcm(*(value.denominator for value in values))
+    scale = common_multiple([value.denominator for value in values])
     return [value.numerator * (scale // value.denominator) for value in values]
 
 
-# The three kinds of function. `count` says how often a labelled row occurs in the function.
-# `separated` says whether a unit agrees with every row; `strict` units fire above zero only.
+def whole_unit(unit: Unit, strict: bool) -> tuple[Sequence[int], int]:
+    """Integer weights and a bias that score 0 or more on just the integer rows where `unit` fires.
+
+    A unit fires at a score of 0 or more; a `strict` one fires above 0 only.
+    """
+    values: list[Any] = [*unit[0], unit[1]]
+    if not ONLY_INT.issuperset(map(type, values)):
+        values = cleared(values)
+    bias = values.pop()
+    return values, bias - 1 if strict else bias
 
 
-class Sample:
-    """Labelled points. Input j of row k is columns[j][k] / scales[j]."""
+# ---- claims.py -----------------------------------------------------------------------------------
+# What an accepted answer claims, and what each claim rests on.
 
-    def __init__(self, columns: Sequence[Row], scales: Sequence[int], labels: Row, tick: Tick):
-        self.n, self.columns, self.scales, self.labels = len(columns), columns, scales, labels
-        self.tick, self.grain = tick, Fraction(1, lcm(*scales))
+# "solver" is a bound that a stored answer states on a solver's word, beyond what it proves.
+Assurance = Literal["checked", "solver", "not checked"]
 
-    @cached_property
-    def rows(self) -> Counter[Row]:
-        return Counter(zip(*self.columns, self.labels, strict=True))
 
-    def count(self, x: Row, y: int) -> int:
-        return self.rows[*map(mul, x, self.scales), y]
+@dataclass(frozen=True, slots=True)
+class Claim:
+    assurance: Assurance
+    text: str  # it names the keys of the answer that it speaks of
 
-    def fires(self, unit: Unit, strict: bool, terms: Sequence[Sequence[int]] = ()) -> Row:
-        """The unit's output on each row. Weight j multiplies the inputs in terms[j], or input j."""
-        terms = terms or [[j] for j in range(self.n)]
-        scales = (prod(self.scales[j] for j in term) for term in terms)
-        *weights, bias = cleared([*map(Fraction, unit[0], scales), unit[1]])
-        scores = [bias] * len(self.labels)
-        for weight, term in zip(weights, terms, strict=True):
-            self.tick()
-            if weight:
-                factors: list[Any] = [repeat(weight), *(self.columns[j] for j in term)]
-                scores = list(map(add, scores, reduce(partial(map, mul), factors)))
-        return tuple(int(score >= strict) for score in scores)
+    @property
+    def checked(self) -> bool:
+        return self.assurance == "checked"
 
-    def separated(self, unit: Unit, strict: bool) -> bool:
-        return self.fires(unit, strict) == self.labels
-
-    def sample(self) -> "Sample":
-        return self
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.checked, self.text))
 
     def __str__(self) -> str:
-        return f"{sum(self.labels)} true and {self.labels.count(0)} false rows of data"
+        if self.assurance == "solver":
+            return f"NOT checked: {self.text}, on the solver's word"
+        return f"{'checked' if self.checked else 'NOT checked'}: {self.text}"
 
 
-class Table:
-    """Bit k of each number is row k, and the first input is the most significant bit of k."""
-
-    grain = 1  # integer weights give scores that are multiples of this
-
-    def __init__(self, stored: Json, n: int, tick: Tick):
-        true, free = row_set(stored["true"]), row_set(stored["dont_care"])
-        need(n <= 26 and not (true | free) >> (1 << n), "the table has too many rows")
-        need(not true & free, "a row is both true and a don't-care")
-        self.n, self.tick, self.true, self.free = n, tick, true, free
-
-    def count(self, x: Row, y: int) -> int:
-        k: Any = 0
-        for bit in x:
-            k += k + bit
-        return BITS.issuperset(x) and self.true >> k & 1 == y and not self.free >> k & 1
-
-    def separated(self, unit: Unit, strict: bool) -> bool:
-        # Sort the sums of the last inputs once. For each setting of the first inputs, the rows
-        # that fire are then those from some place in that order onwards.
-        *weights, bias = cleared([*unit[0], unit[1]])
-        split = max(0, min(self.n // 2, self.n - 3))
-        first, last = subset_sums(weights[:split]), subset_sums(weights[split:])
-        size, mask = max(1, len(last) // 8), 0
-        tails = [bytes(size)]
-        for k in sorted(range(len(last)), key=last.__getitem__, reverse=True):
-            mask |= 1 << k
-            tails.append(mask.to_bytes(size, "little"))
-        last.sort()
-        blocks = [tails[~bisect_left(last, strict - bias - total)] for total in first]
-        return int.from_bytes(b"".join(blocks), "little") & ~self.free == self.true
-
-    def column(self) -> str:
-        true, free = (f"{mask:0{1 << self.n}b}"[::-1] for mask in (self.true, self.free))
-        return "".join("-" if f == "1" else t for t, f in zip(true, free, strict=True))
-
-    def sample(self) -> Sample:
-        need((1 << self.n) - self.free.bit_count() <= 1 << 20, "too many rows to list", TooLarge)
-        rows = {k: int(y) for k, y in enumerate(self.column()) if y != "-"}
-        columns = [tuple(k >> shift & 1 for k in rows) for shift in reversed(range(self.n))]
-        return Sample(columns, [1] * self.n, tuple(rows.values()), self.tick)
-
-    def __str__(self) -> str:
-        true, free = self.true.bit_count(), self.free.bit_count()
-        counts = f"{true} true, {(1 << self.n) - true - free} false and {free} don't-care rows"
-        return f"the column {self.column()}" if self.n <= 6 else f"a table of {counts}"
+def bound_claims(what: str, found: int, stated: int, proved: int) -> list[Claim]:
+    """The claim that `what`, of which the answer has `found`, cannot go below `stated`."""
+    need(stated <= found, "the lower bound is above the answer")
+    if stated == 0:
+        return []
+    assurance: Assurance = "checked" if stated <= proved else "solver"
+    return [Claim(assurance, f"{what}: no fewer than {shown(stated)}")]
 
 
-def subset_sums(weights: Sequence[int]) -> list[int]:
-    sums = [0]
-    for weight in reversed(weights):
-        sums += [total + weight for total in sums]
-    return sums
+# ---- schema.py -----------------------------------------------------------------------------------
+# The shapes of stored values. A schema is closed: a key that it does not name is refused.
+#
+# Reading a value through its shape confirms its type at every depth, and turns text that stands for
+# a
+# number into that number. So a rule sees exact values alone. What was read is never changed in
+# place.
+# No shape contains itself, so deep nesting cannot overflow the stack.
 
 
-class Circuit:
-    """Node 0 is false, then come the inputs and the gates. Literal 2k + 1 negates node k."""
+class Shape:
+    ready: frozenset[type] = frozenset()  # a value of one of these types needs no reading
 
-    grain = 1
+    def read(self, value: Any, tick: Tick) -> Any:
+        raise NotImplementedError
 
-    def __init__(self, stored: Json, n: int, order: Any, tick: Tick):
-        self.n, self.tick = n, tick
-        self.order = list(dict.fromkeys([*integers(order, len(order), 0), *range(n)]))
-        need(len(self.order) == n, "the order names an input that does not exist")
-        self.gates: list[tuple[str, list[tuple[int, int]], int]] = []
-        for node, gate in enumerate(stored["gates"], n + 1):
-            kind, literals = gate["kind"], integers(gate["of"], len(gate["of"]), 0)
-            need(kind in ("and", "xor", "atleast"), "a gate is of an unknown kind")
-            need(max(literals, default=0) < 2 * node, "a gate uses a later gate")
-            weights, quota = (1,) * len(literals), len(literals)
-            if kind == "atleast":
-                weights, quota = integers(gate["weights"], quota, 1), natural(gate["quota"])
-            self.gates.append((kind, list(zip(literals, weights, strict=True)), quota))
-        self.output, self.care = natural(stored["output"]), natural(stored["care"])
-        need(max(self.output, self.care) >> 1 <= n + len(self.gates), "the output is no gate")
 
-    def count(self, x: Row, y: int) -> int:
-        if not BITS.issuperset(x):
-            return 0
-        self.tick()
-        on = [0, 1, *(int(bit) ^ negated for bit in x for negated in (0, 1))]
-        for kind, terms, quota in self.gates:
-            total = sum(weight for literal, weight in terms if on[literal])
-            bit = total & 1 if kind == "xor" else int(total >= quota)
-            on += bit, bit ^ 1
-        return on[self.care] and on[self.output] == y
+class Value(Shape):
+    """Whatever `convert` accepts."""
 
-    def own_unit(self) -> list[int] | None:
-        """The weights and then the bias of a circuit that is one vote over its inputs."""
-        if len(self.gates) != 1 or self.gates[0][0] == "xor" or self.output >> 1 != self.n + 1:
-            return None
-        _, terms, quota = self.gates[0]
-        by_node, bias = [0] * (self.n + 1), -quota
-        for literal, weight in terms:
-            by_node[literal >> 1] += -weight if literal & 1 else weight
-            bias += weight * (literal & 1)
-        weights = by_node[1:]
-        return [*(-w for w in weights), -bias - 1] if self.output & 1 else [*weights, bias]
+    def __init__(self, convert: Callable[[Any], Any], *ready: type) -> None:
+        self.convert, self.ready = convert, frozenset(ready)
 
-    def separated(self, unit: Unit, strict: bool) -> bool:
-        *weights, bias = cleared([*unit[0], unit[1]])
-        bias -= strict
-        if self.own_unit() == [*weights, bias]:
-            return True
-        diagram = Diagram(self.n, self.tick)
-        edges = [0] * (self.n + 1)
-        for level, position in enumerate(self.order):
-            edges[position + 1] = diagram.node(level, 0, 1)
-        for kind, terms, quota in self.gates:
-            operands = [(edges[literal >> 1] ^ literal & 1, weight) for literal, weight in terms]
-            edges.append(diagram.gate(kind, operands, quota))
-        output, care = (edges[literal >> 1] ^ literal & 1 for literal in (self.output, self.care))
-        true, false = run(diagram.ite(care, output, 0)), run(diagram.ite(care, output ^ 1, 0))
-        ordered = [weights[position] for position in self.order]
-        lowest, highest = diagram.least(true, ordered), diagram.least(false, [-w for w in ordered])
-        return (lowest is None or lowest + bias >= 0) and (highest is None or bias - highest < 0)
+    def read(self, value: Any, tick: Tick) -> Any:
+        return self.convert(value)
 
-    def sample(self) -> Sample:
-        raise TooLarge("a circuit has too many rows to list")
 
-    def __str__(self) -> str:
-        return f"a circuit of {len(self.gates)} gates"
+class OfType(Shape):
+    def __init__(self, kind: type, name: str) -> None:
+        self.kind, self.name, self.ready = kind, name, frozenset([kind])
 
+    def read(self, value: Any, tick: Tick) -> Any:
+        if not isinstance(value, self.kind):
+            raise CertificateError(f"{shown(value)} is not {self.name}")
+        return value
+
+
+class OneOf(Shape):
+    """One of a few words."""
+
+    def __init__(self, *words: str) -> None:
+        self.words = words
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        if value not in self.words:
+            raise CertificateError(f"{shown(value)} is not one of {', '.join(self.words)}")
+        return value
+
+
+class OrNull(Shape):
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        return None if value is None else self.shape.read(value, tick)
+
+
+class ListOf(Shape):
+    def __init__(self, item: Shape) -> None:
+        self.item = item
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        if not isinstance(value, (list, tuple)):
+            raise CertificateError(f"{shown(value)} is not a list")
+        if self.item.ready.issuperset(map(type, value)):
+            return value
+        items = []
+        for position, item in enumerate(value):
+            tick()
+            try:
+                items.append(self.item.read(item, tick))
+            except CertificateError as error:
+                error.place = (position, *error.place)
+                raise
+        return items
+
+
+class Record(Shape):
+    """An object with all the `required` keys, any of the `optional` ones, and no other."""
+
+    def __init__(
+        self, required: Mapping[str, Shape], optional: Mapping[str, Shape] | None = None
+    ) -> None:
+        self.required = frozenset(required)
+        self.shapes = {**(optional or {}), **required}
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        if not isinstance(value, dict):
+            raise CertificateError(f"{shown(value)} is not an object")
+        record = value.copy()
+        for key, item in value.items():
+            shape = self.shapes.get(key)
+            if shape is None:
+                raise CertificateError(f"the key {shown(key)} is unknown")
+            if type(item) not in shape.ready:
+                try:
+                    record[key] = shape.read(item, tick)
+                except CertificateError as error:
+                    error.place = (key, *error.place)
+                    raise
+        if not record.keys() >= self.required:
+            raise CertificateError(f"the key {min(self.required - record.keys())!r} is missing")
+        return record
+
+
+class ByKind(Shape):
+    """An object whose `kind` says which record it is."""
+
+    def __init__(self, records: Mapping[str, Record]) -> None:
+        self.records = records
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        if not isinstance(value, dict):
+            raise CertificateError(f"{shown(value)} is not an object")
+        kind = value.get("kind")
+        if not isinstance(kind, str) or kind not in self.records:
+            raise CertificateError(f"the kind {shown(kind)} is unknown")
+        return self.records[kind].read(value, tick)
+
+
+def positive(value: Any) -> int:
+    whole = integer(value)
+    need(whole > 0, "a number is not positive")
+    return whole
+
+
+def zero_or_one(value: Any) -> int:
+    if type(value) is not int or value not in (0, 1):
+        raise CertificateError(f"{shown(value)} is not 0 or 1")
+    return value
+
+
+TEXT = OfType(str, "text")
+FLAG = OfType(bool, "true or false")
+SUBTREE = OfType(dict, "an object")  # the rule that walks a tree reads each node as it gets there
+NUMBER = Value(number, int)
+INTEGER = Value(integer, int)
+NATURAL = Value(natural)
+POSITIVE = Value(positive)
+BIT = Value(zero_or_one)
+TEXTS = ListOf(TEXT)
+NUMBERS = ListOf(NUMBER)
+INTEGERS = ListOf(INTEGER)
+
+
+# ---- descriptions.py -----------------------------------------------------------------------------
+# The keys of any answer that only describe. Their types are checked, and they prove nothing.
+
+DESCRIPTIONS: dict[str, Shape] = {
+    "name": TEXT,
+    "decided_by": TEXT,
+    "formula": TEXT,
+    "notes": TEXTS,
+    "classes": TEXTS,
+    "line_word": TEXT,
+    "notation": OneOf("bias", "threshold"),
+    "encoding": SUBTREE,
+}
+
+
+# ---- diagram.py ----------------------------------------------------------------------------------
+# Ordered binary decision diagrams (Bryant, 1986), which hold all the rows of a circuit at once.
+
+MAX_NODES = 2_000_000  # of a decision diagram, with its cache: about half a gigabyte
+NODE_BITS = 1024  # numbers of this length, kept beside a node, count as one node more
 
 Task = Generator[Any, Any, Any]
 
 
-def run(task: Task) -> Any:
+def run_task(task: Task) -> Any:
     """Recursion of any depth: a task yields the calls it makes, and is sent their results."""
     stack, result = [task], None
     while stack:
@@ -276,62 +407,84 @@ def run(task: Task) -> Any:
 
 
 class Diagram:
-    """An ordered binary decision diagram. Edge 0 is false, 2k leads to node k, and +1 negates."""
+    """Edge 0 is false and 1 is true. Edge 2k leads to node k, and 2k + 1 is its negation.
 
-    def __init__(self, levels: int, tick: Tick):
+    A node is its level and the edges for the input of that level being 0 and 1.
+    """
+
+    def __init__(self, levels: int, tick: Tick) -> None:
         self.nodes, self.tick = [(levels, 0, 0)], tick
         self.edges: dict[tuple[int, int, int], int] = {}
         self.cache: dict[tuple[int, int, int], int] = {}
         self.held = 0  # results kept while one gate is built
 
-    def spend(self) -> None:
+    def hold(self, results: int) -> None:
         self.tick()
-        self.held += 1
+        self.held += results
         if len(self.nodes) + self.held > MAX_NODES:
             raise TooLarge(f"the checker's decision diagram passed {MAX_NODES:,} nodes")
+
+    def level(self, edge: int) -> int:
+        return self.nodes[edge >> 1][0]
 
     def node(self, level: int, low: int, high: int) -> int:
         if low == high:
             return low
-        key = (level, low & ~1, high ^ low & 1)
+        negated = low & 1  # a stored low edge is never negated, so each function has one edge
+        key = (level, low ^ negated, high ^ negated)
         if key not in self.edges:
             self.edges[key] = 2 * len(self.nodes)
             self.nodes.append(key)
-        return self.edges[key] ^ low & 1
+        return self.edges[key] ^ negated
 
     def branches(self, edge: int, level: int) -> tuple[int, int]:
         top, low, high = self.nodes[edge >> 1]
-        return (low ^ edge & 1, high ^ edge & 1) if top == level else (edge, edge)
+        if top != level:
+            return edge, edge
+        negated = edge & 1
+        return low ^ negated, high ^ negated
 
     def ite(self, f: int, g: int, h: int) -> Task:
         """If f then g else h."""
-        if f < 2 or g == h:
-            return g if f else h
+        if f == 1 or g == h:
+            return g
+        if f == 0:
+            return h
         if g < 2 and h < 2:
-            return f ^ h
+            return f ^ h  # f itself, or its negation
         if (f, g, h) not in self.cache:
-            level = min(self.nodes[f >> 1][0], self.nodes[g >> 1][0], self.nodes[h >> 1][0])
+            level = min(self.level(f), self.level(g), self.level(h))
             (f0, f1), (g0, g1), (h0, h1) = (self.branches(edge, level) for edge in (f, g, h))
-            low, high = (yield self.ite(f0, g0, h0)), (yield self.ite(f1, g1, h1))
-            self.spend()
+            low = yield self.ite(f0, g0, h0)
+            high = yield self.ite(f1, g1, h1)
+            self.hold(1)
             self.cache[f, g, h] = self.node(level, low, high)
         return self.cache[f, g, h]
 
     def gate(self, kind: str, terms: list[tuple[int, int]], quota: int) -> int:
+        """The edge of a gate, from the edge and weight of each operand."""
+        self.tick()
         self.cache, self.held = {}, 0
-        terms.sort(key=lambda term: self.nodes[term[0] >> 1][0])
+        terms = sorted(terms, key=lambda term: self.level(term[0]))
         if kind == "atleast":
             return self.vote(terms, quota)
-        edge = int(kind == "and")
+        edge = 1 if kind == "and" else 0
         for operand, _ in reversed(terms):
-            then, otherwise = (edge, 0) if kind == "and" else (edge ^ 1, edge)
-            edge = run(self.ite(operand, then, otherwise))
+            if kind == "and":
+                edge = run_task(self.ite(operand, edge, 0))
+            else:
+                edge = run_task(self.ite(operand, edge ^ 1, edge))
         return edge
 
     def vote(self, terms: list[tuple[int, int]], quota: int) -> int:
-        # known[i] holds (a, b, edge): for each quota in a..b, terms i onwards reach it on `edge`.
-        far, rest = sum(weight for _, weight in terms) + quota + 1, 0
-        known = [[(-far, 0, 1), (1, far, 0)]]
+        """Where the true operands weigh `quota` or more. Quotas with one answer form an interval.
+
+        known[i] holds (a, b, edge), in order: terms i onwards reach each quota in a..b on `edge`.
+        """
+        far = sum(weight for _, weight in terms) + quota + 1  # beyond any quota that is asked for
+        size = 1 + far.bit_length() // NODE_BITS
+        need_room(2 * len(terms), far.bit_length())
+        known, rest = [[(-far, 0, 1), (1, far, 0)]], 0
         for _, weight in reversed(terms):
             rest += weight
             known.append([(-far, 0, 1), (rest + 1, far, 0)])
@@ -346,296 +499,984 @@ class Diagram:
             a1, b1, high = yield reach(i + 1, wanted - weight)
             edge = yield self.ite(operand, high, low)
             known[i].insert(place, (max(a0, a1 + weight, 1), min(b0, b1 + weight), edge))
-            self.spend()
+            self.hold(size)
             return known[i][place]
 
-        return int(run(reach(0, quota))[2])
+        return int(run_task(reach(0, quota))[2])
 
     def least(self, edge: int, weights: Sequence[int]) -> int | None:
-        """The least weighted sum of a row where `edge` is true: a shortest path, if any."""
-        # Each input starts at its cheaper value, so a path that skips it pays nothing.
-        cost: list[int | None] = [None, 0]
-        for level, low, high in self.nodes[1 : (edge >> 1) + 1]:
+        """The least weighted sum of a row where `edge` is true, if any: a shortest path.
+
+        Each input starts at its cheaper value, so a path that skips it pays nothing.
+        """
+        nodes = self.nodes[1 : (edge >> 1) + 1]
+        need_room(2 * len(nodes), sum(map(abs, weights)).bit_length())
+        cost: list[int | None] = [None, 0]  # of each edge; a node comes after its branches
+        for level, low, high in nodes:
+            self.tick()
             steps = ((low, max(-weights[level], 0)), (high, max(weights[level], 0)))
             for negated in (0, 1):
-                ways = [c + extra for e, extra in steps if (c := cost[e ^ negated]) is not None]
+                ways = []
+                for branch, extra in steps:
+                    onward = cost[branch ^ negated]
+                    if onward is not None:
+                        ways.append(onward + extra)
                 cost.append(min(ways))
         found = cost[edge]
-        return None if found is None else found + sum(w for w in weights if w < 0)
+        if found is None:
+            return None
+        return found + sum(weight for weight in weights if weight < 0)
 
+
+# ---- sample.py -----------------------------------------------------------------------------------
+# Labelled points, stored by column. Input j of row k is columns[j][k] / scales[j].
+#
+# Besides what every function offers, rules use `labels` (a byte for each row), `outputs`,
+# `polynomial_outputs` and `behind`. How the columns are kept is this file's own affair.
+
+SAMPLE = Record(
+    {"kind": TEXT, "columns": ListOf(INTEGERS), "scales": ListOf(POSITIVE), "labels": INTEGERS}
+)
+BLOCK_BITS = 1 << 21  # the scores of one block of rows, which is the work between two ticks
+
+Monomial = Counter[int]  # the power of each input
+
+
+class Sample:
+    def __init__(
+        self, columns: Sequence[Sequence[int]], scales: Sequence[int], labels: bytes, tick: Tick
+    ) -> None:
+        self.n, self.tick = len(columns), tick
+        self.columns, self.scales, self.labels = columns, scales, labels
+
+    @cached_property
+    def grain(self) -> Number:
+        return Fraction(1, common_multiple(self.scales))
+
+    @cached_property
+    def repeats(self) -> Counter[tuple[Number, ...]]:
+        rows = zip(*self.columns, self.labels, strict=True)
+        counted: Counter[tuple[Number, ...]] = Counter()
+        while block := list(islice(rows, 256)):
+            self.tick()
+            counted.update(block)
+        return counted
+
+    def count(self, x: Row, y: int) -> int:
+        return self.repeats[*map(mul, x, self.scales), y]
+
+    def separated(self, unit: Unit, strict: bool) -> bool:
+        return self.outputs(unit, strict) == self.labels
+
+    def sample(self) -> "Sample":
+        return self
+
+    def outputs(self, unit: Unit, strict: bool) -> bytes:
+        """The unit's output on each row."""
+        scaled = [Fraction(w, scale) for w, scale in zip(unit[0], self.scales, strict=True)]
+        weights, bias = whole_unit((scaled, unit[1]), strict)
+        terms = [(weight, Counter([j])) for j, weight in enumerate(weights) if weight]
+        return self.signs(terms, bias, longest([*weights, bias]))
+
+    def polynomial_outputs(self, terms: Sequence[tuple[int, Monomial]]) -> bytes:
+        """For each row, whether the coefficients times their monomials sum to 0 or more."""
+        factors = sum(1 + len(monomial) for _, monomial in terms)
+        need_steps(factors * len(self.labels), "the polynomial")
+        # Multiplying by input j, or by its scale, adds at most growth[j] binary digits.
+        growth = [
+            (max(scale, max(map(abs, column), default=0)) - 1).bit_length()
+            for column, scale in zip(self.columns, self.scales, strict=True)
+        ]
+        bits = max(sum(growth[j] * power for j, power in m.items()) for _, m in terms)
+        need_room(len(terms), bits)
+        scaled = []
+        for coefficient, monomial in terms:
+            self.tick()
+            scale = prod(self.scales[j] ** power for j, power in monomial.items())
+            scaled.append(Fraction(coefficient, scale))
+        weights = cleared(scaled)
+        whole = [(weight, monomial) for weight, (_, monomial) in zip(weights, terms, strict=True)]
+        return self.signs(whole, 0, bits + longest(weights))
+
+    def signs(self, terms: Sequence[tuple[int, Monomial]], constant: int, bits: int) -> bytes:
+        """For each row, whether a polynomial in the stored integers is 0 or more.
+
+        The longer its numbers are (about `bits`), the fewer rows are taken at a time.
+        """
+        size = 1 + BLOCK_BITS // (64 + bits)
+        found = bytearray()
+        for start in range(0, len(self.labels), size):
+            self.tick()
+            scores = [constant] * min(size, len(self.labels) - start)
+            for weight, monomial in terms:
+                values = [weight] * len(scores)
+                for j, power in monomial.items():
+                    self.tick()
+                    factors = self.columns[j][start : start + size]
+                    if power > 1:
+                        factors = list(map(pow, factors, repeat(power)))
+                    values = list(map(mul, values, factors))
+                scores = list(map(add, scores, values))
+            found.extend(score >= 0 for score in scores)
+        return bytes(found)
+
+    def behind(self, hidden: Sequence[bytes], skip: bool) -> "Sample":
+        """The rows as an output unit sees them: the hidden outputs, then with `skip` the inputs."""
+        columns: list[Sequence[int]] = list(hidden)
+        scales = [1] * len(hidden)
+        if skip:
+            columns += self.columns
+            scales += self.scales
+        return Sample(columns, scales, self.labels, self.tick)
+
+    def __str__(self) -> str:
+        return f"{self.labels.count(1)} true and {self.labels.count(0)} false rows of data"
+
+
+def read_sample(stored: Json, n: int, tick: Tick) -> Sample:
+    columns, scales, labels = stored["columns"], stored["scales"], stored["labels"]
+    need(BITS.issuperset(labels), "a label is not 0 or 1")
+    need(len(columns) == n, "the data does not have a column for each input")
+    need(len(scales) == n, "the data does not have a scale for each input")
+    for column in columns:
+        need(len(column) == len(labels), "a column does not have a value for each label")
+    return Sample(columns, scales, bytes(labels), tick)
+
+
+# ---- circuit.py ----------------------------------------------------------------------------------
+# A circuit. Node 0 is false, then come the inputs and the gates.
+#
+# Literal 2k is node k, and 2k + 1 its negation. Where `care` is false the row is a don't-care.
+
+PLAIN_GATE = Record({"kind": TEXT, "of": INTEGERS})
+VOTING_GATE = Record({"kind": TEXT, "of": INTEGERS, "weights": INTEGERS, "quota": NATURAL})
+GATE = ByKind({"and": PLAIN_GATE, "xor": PLAIN_GATE, "atleast": VOTING_GATE})
+CIRCUIT = Record({"kind": TEXT, "gates": ListOf(GATE), "output": NATURAL, "care": NATURAL})
+
+
+class Gate(NamedTuple):
+    """An `xor` is true on an odd total of its true terms, and any other at `quota` or more."""
+
+    kind: str
+    terms: list[tuple[int, int]]  # a literal and its weight
+    quota: int
+
+
+def read_gate(stored: Json, node: int) -> Gate:
+    literals = stored["of"]
+    need(min(literals, default=0) >= 0, "a literal is negative")
+    need(max(literals, default=0) < 2 * node, "a gate uses itself or a later gate")
+    if stored["kind"] != "atleast":
+        return Gate(stored["kind"], [(literal, 1) for literal in literals], len(literals))
+    weights = stored["weights"]
+    need(len(weights) == len(literals), "a gate does not have a weight for each operand")
+    need(min(weights, default=1) > 0, "a gate's weight is not positive")
+    need_room(len(weights), longest(weights))
+    return Gate("atleast", list(zip(literals, weights, strict=True)), stored["quota"])
+
+
+class Circuit:
+    grain = 1
+
+    def __init__(self, stored: Json, n: int, order: Sequence[int], tick: Tick) -> None:
+        self.n, self.tick = n, tick
+        need(all(0 <= j < n for j in order), "the order names an input that does not exist")
+        self.order = list(dict.fromkeys([*order, *range(n)]))
+        self.gates: list[Gate] = []
+        for node, gate in enumerate(stored["gates"], n + 1):
+            tick()
+            self.gates.append(read_gate(gate, node))
+        self.output: int = stored["output"]
+        self.care: int = stored["care"]
+        need(self.output >> 1 <= n + len(self.gates), "the output is no node")
+        need(self.care >> 1 <= n + len(self.gates), "the care is no node")
+
+    def count(self, x: Row, y: int) -> int:
+        if not BITS.issuperset(x):
+            return 0
+        true = [False, True]  # of each literal
+        for value in x:
+            true += [value == 1, value == 0]
+        for kind, terms, quota in self.gates:
+            total = sum(weight for literal, weight in terms if true[literal])
+            on = total % 2 == 1 if kind == "xor" else total >= quota
+            true += [on, not on]
+        return int(true[self.care] and true[self.output] == y)
+
+    def own_unit(self) -> tuple[list[int], int] | None:
+        """The weights and bias of a circuit that is one vote over its inputs."""
+        if len(self.gates) != 1 or self.gates[0].kind == "xor" or self.output >> 1 != self.n + 1:
+            return None
+        by_node, bias = [0] * (self.n + 1), -self.gates[0].quota
+        for literal, weight in self.gates[0].terms:
+            if literal & 1:  # w·(1 − x) = w − w·x
+                by_node[literal >> 1] -= weight
+                bias += weight
+            else:
+                by_node[literal >> 1] += weight
+        weights = by_node[1:]
+        if self.output & 1:  # an integer s is below 0 just when −s − 1 ≥ 0
+            return [-weight for weight in weights], -bias - 1
+        return weights, bias
+
+    def rows(self, diagram: Diagram) -> tuple[int, int]:
+        """The edges of the true rows and of the false rows."""
+        edges = [0] * (self.n + 1)  # of each node
+        for level, j in enumerate(self.order):
+            edges[j + 1] = diagram.node(level, 0, 1)
+
+        def edge(literal: int) -> int:
+            return edges[literal >> 1] ^ (literal & 1)
+
+        for kind, terms, quota in self.gates:
+            operands = [(edge(literal), weight) for literal, weight in terms]
+            edges.append(diagram.gate(kind, operands, quota))
+        output, care = edge(self.output), edge(self.care)
+        return run_task(diagram.ite(care, output, 0)), run_task(diagram.ite(care, output ^ 1, 0))
+
+    def separated(self, unit: Unit, strict: bool) -> bool:
+        """The lowest true row must score 0 or more, and the highest false row less."""
+        weights, bias = whole_unit(unit, strict)
+        if self.own_unit() == (weights, bias):
+            return True
+        diagram = Diagram(self.n, self.tick)
+        true, false = self.rows(diagram)
+        ordered = [weights[j] for j in self.order]
+        lowest = diagram.least(true, ordered)
+        if lowest is not None and lowest + bias < 0:
+            return False
+        minus_highest = diagram.least(false, [-weight for weight in ordered])
+        return minus_highest is None or bias - minus_highest < 0
+
+    def sample(self) -> Sample:
+        raise TooLarge("a circuit has too many rows to list")
+
+    def __str__(self) -> str:
+        return f"a circuit of {len(self.gates)} gates"
+
+
+# ---- table.py ------------------------------------------------------------------------------------
+# A truth table. Bit k of each number is row k, and the first input is the highest bit of k.
+
+MAX_TABLE_INPUTS = 26
+MAX_LISTED_ROWS = 1 << 20
+HEXADECIMAL = re.compile("[0-9a-f]+")
+
+
+def row_set(value: Any) -> int:
+    """Hexadecimal text in a file. Within one process the number itself saves converting twice."""
+    if type(value) is int and value >= 0:
+        return value
+    if type(value) is not str or not HEXADECIMAL.fullmatch(value):
+        raise CertificateError(f"{shown(value)} is not a set of rows in hexadecimal")
+    return int(value, 16)
+
+
+TABLE = Record({"kind": TEXT, "true": Value(row_set), "dont_care": Value(row_set)})
+
+
+class Table:
+    grain = 1
+
+    def __init__(self, stored: Json, n: int, tick: Tick) -> None:
+        true, free = stored["true"], stored["dont_care"]
+        need(n <= MAX_TABLE_INPUTS, "the table has too many inputs")
+        need(not (true | free) >> (1 << n), "the table has too many rows")
+        need(not true & free, "a row is both true and a don't-care")
+        self.n, self.tick = n, tick
+        self.true: int = true
+        self.free: int = free
+
+    def count(self, x: Row, y: int) -> int:
+        k = 0
+        for value in x:
+            if value == 1:
+                k = 2 * k + 1
+            elif value == 0:
+                k = 2 * k
+            else:
+                return 0
+        if self.free >> k & 1 or self.true >> k & 1 != y:
+            return 0
+        return 1
+
+    def separated(self, unit: Unit, strict: bool) -> bool:
+        weights, bias = whole_unit(unit, strict)
+        return firing_rows(weights, bias) & ~self.free == self.true
+
+    def bits(self, rows: int) -> str:
+        """A set of rows as a 0 or 1 for each row, in order."""
+        return f"{rows:0{1 << self.n}b}"[::-1]
+
+    def sample(self) -> Sample:
+        if (1 << self.n) - self.free.bit_count() > MAX_LISTED_ROWS:
+            raise TooLarge("the table has too many rows to list")
+        defined = [found.start() for found in re.finditer("0", self.bits(self.free))]
+        columns = []
+        for shift in reversed(range(self.n)):
+            self.tick()
+            columns.append(bytes(k >> shift & 1 for k in defined))
+        true = self.bits(self.true)
+        return Sample(columns, [1] * self.n, bytes(int(true[k]) for k in defined), self.tick)
+
+    def __str__(self) -> str:
+        if self.n <= 6:
+            rows = zip(self.bits(self.true), self.bits(self.free), strict=True)
+            return "the column " + "".join("-" if free == "1" else y for y, free in rows)
+        true, free = self.true.bit_count(), self.free.bit_count()
+        false = (1 << self.n) - true - free
+        return f"a table of {true} true, {false} false and {free} don't-care rows"
+
+
+def firing_rows(weights: Sequence[int], bias: int) -> int:
+    """The set of rows that score 0 or more, by meeting in the middle.
+
+    The sums of the last inputs are sorted once. For each setting of the first inputs, the rows that
+    fire are then those from some place in that order onwards.
+    """
+    n = len(weights)
+    split = max(0, min(n // 2, n - 3))  # three inputs or more are left, to fill whole bytes
+    need_room(2 << (n - split), sum(map(abs, weights)).bit_length())
+    first, last = subset_sums(weights[:split]), subset_sums(weights[split:])
+    size = max(1, len(last) // 8)
+    highest = [bytes(size)]  # highest[i] is the set of the i settings with the highest sums
+    settings = 0
+    for k in sorted(range(len(last)), key=last.__getitem__, reverse=True):
+        settings |= 1 << k
+        highest.append(settings.to_bytes(size, "little"))
+    last.sort()
+    blocks = [highest[len(last) - bisect_left(last, -bias - total)] for total in first]
+    return int.from_bytes(b"".join(blocks), "little")
+
+
+def subset_sums(weights: Sequence[int]) -> list[int]:
+    """The weighted sum of each row, in order."""
+    sums = [0]
+    for weight in reversed(weights):
+        sums += [total + weight for total in sums]
+    return sums
+
+
+# ---- functions.py --------------------------------------------------------------------------------
+# The stored function, which is all that the checker takes on trust. Each kind offers:
+#
+# n                         the number of inputs
+# count(x, y)               how often the row x, of n numbers, occurs with the output y
+# separated(unit, strict)   whether the unit, of n weights, agrees with every defined row
+# sample()                  the defined rows as a Sample, unless they are too many
+# grain                     integer weights and bias give scores that are multiples of this
+# tick                      the caller's tick
 
 Function = Table | Sample | Circuit
 
+FUNCTION = ByKind({"table": TABLE, "sample": SAMPLE, "circuit": CIRCUIT})
+FUNCTION_KEYS = Record({"inputs": TEXTS, "function": FUNCTION}, {"order": INTEGERS})
 
-def stored_function(answer: Json, tick: Tick = lambda: None) -> Function:
-    stored, inputs = answer["function"], answer["inputs"]
-    need(type(inputs) in LISTS and TEXT.issuperset(map(type, inputs)), "bad input names")
-    n = len(inputs)
-    need(len(set(inputs)) == n, "two inputs have the same name")
+
+def read_function(answer: Json, tick: Tick) -> Function:
+    """The function of an answer that has been read through its schema."""
+    stored, n = answer["function"], len(answer["inputs"])
+    need(len(set(answer["inputs"])) == n, "two inputs have the same name")
     if stored["kind"] == "table":
         return Table(stored, n, tick)
-    if stored["kind"] == "circuit":
-        return Circuit(stored, n, answer.get("order", ()), tick)
-    need(stored["kind"] == "sample", "the function is of an unknown kind")
-    labels = numbers(stored["labels"], len(stored["labels"]))
-    need(BITS.issuperset(labels) and len(stored["columns"]) == n, "the data is not well formed")
-    columns = [integers(column, len(labels)) for column in stored["columns"]]
-    return Sample(columns, integers(stored["scales"], n, 1), labels, tick)
+    if stored["kind"] == "sample":
+        return read_sample(stored, n, tick)
+    return Circuit(stored, n, answer.get("order", ()), tick)
 
 
-# The rules
+def stored_function(answer: Json, tick: Tick = no_limit) -> Function:
+    """The function of an answer as it is stored, whatever else the answer holds."""
+    keys = {key: answer[key] for key in FUNCTION_KEYS.shapes if key in answer}
+    return read_function(FUNCTION_KEYS.read(keys, tick), tick)
 
 
-def signed_rows(function: Function, rows: Any) -> tuple[list[Row], list[int]]:
+# ---- registry.py ---------------------------------------------------------------------------------
+# The rule of each question, with the schema of its answers.
+
+FORMAT = 1
+
+# A unit fires at a score of 0 or more ("ge"), or strictly above 0 ("gt").
+ALWAYS: dict[str, Shape] = {
+    "format": INTEGER,
+    "question": TEXT,
+    "inputs": TEXTS,
+    "convention": OneOf("ge", "gt"),
+    "function": FUNCTION,
+}
+SOMETIMES: dict[str, Shape] = {"assurance": TEXT, "order": INTEGERS, **DESCRIPTIONS}
+
+# From the function, the answer as its schema read it, and whether units are strict, to the claims.
+Checking = TypeVar("Checking", bound=Callable[[Any, Json, bool], list[Claim]])
+
+
+class Rule(NamedTuple):
+    schema: Record
+    subject: Callable[[Json, Tick], Any]
+    check: Callable[[Any, Json, bool], list[Claim]]
+
+
+RULES: dict[str, Rule] = {}
+
+
+def rule(
+    question: str,
+    required: Mapping[str, Shape],
+    optional: Mapping[str, Shape],
+    subject: Callable[[Json, Tick], Any] = read_function,
+) -> Callable[[Checking], Checking]:
+    """Register the rule of a question, with the keys that its answers add to the common ones.
+
+    A question about something other than a two-class function gives its own shape for `function`,
+    and a `subject` that builds it. `str` of the subject describes it.
+    """
+
+    def register(check: Checking) -> Checking:
+        if question in RULES:
+            raise RuntimeError(f"{question} has two rules")
+        schema = Record({**ALWAYS, **required}, {**SOMETIMES, **optional})
+        RULES[question] = Rule(schema, subject, check)
+        return check
+
+    return register
+
+
+# ---- answers.py ----------------------------------------------------------------------------------
+# Checking one answer: its schema, then its function, then the rule of its question.
+
+
+def rule_for(answer: Any) -> Rule:
+    if not isinstance(answer, dict):
+        raise CertificateError(f"{shown(answer)} is not an answer")
+    stated, question = answer.get("format"), answer.get("question")
+    if type(stated) is not int or stated != FORMAT:
+        raise CertificateError(f"the format {shown(stated)} is unknown")
+    if not isinstance(question, str) or question not in RULES:
+        raise CertificateError(f"the question {shown(question)} is unknown")
+    return RULES[question]
+
+
+def check(answer: Any, tick: Tick = no_limit) -> list[Claim]:
+    """The claims that an answer makes. Raises CertificateError unless its proofs hold.
+
+    >>> function = {"kind": "table", "true": "8", "dont_care": "0"}
+    >>> answer = {"format": 1, "question": "check", "inputs": ["a", "b"], "convention": "ge"}
+    >>> answer |= {"function": function, "verdict": "separable", "weights": [1, 1], "bias": -2}
+    >>> print(*check(answer))
+    checked: separable: the weights and bias agree with every defined row
+    """
+    schema, subject, check_claims = rule_for(answer)
+    need(answer.get("verdict") != "unknown", "the verdict is unknown, which proves nothing")
+    try:
+        answer = schema.read(answer, tick)
+        claims = check_claims(subject(answer, tick), answer, answer["convention"] == "gt")
+    except MemoryError:
+        raise TooLarge("the memory ran out") from None
+    # An answer may promise less than it proves, and never more.
+    stated = answer.get("assurance", "solver")
+    if stated != "solver":
+        need(stated == "checked", "the assurance is neither checked nor solver")
+        for claim in claims:
+            need(claim.assurance != "solver", "it says checked, but its bound is not proved")
+    return claims
+
+
+def describe(answer: Json) -> str:
+    """The stored function in words. Its name is left out, as nothing vouches for that."""
+    schema, subject, _ = rule_for(answer)
+    answer = schema.read(answer, no_limit)
+    names = [ascii(name) for name in answer["inputs"]]
+    if len(names) > 12:
+        names = [*names[:3], f"... {len(names)} in all"]
+    return f"{subject(answer, no_limit)}, over the inputs ({', '.join(names)})"
+
+
+# ---- verdicts.py ---------------------------------------------------------------------------------
+# The two certificates of a verdict: a separator, and a core.
+#
+# Farkas' lemma. A core is a set of rows with positive multipliers whose true side and false side
+# balance, in count and in every input. Any unit gives the two sides the same total score, yet a
+# separator would put one above the other. So a function with a core has no separator.
+
+VERDICT = OneOf("separable", "not-separable")
+CORE = ListOf(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
+WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
+ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
+EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}
+
+SEPARABLE = Claim("checked", "separable: the weights and bias agree with every defined row")
+NOT_SEPARABLE = Claim(
+    "checked", "not separable: the rows of the core belong to the function and balance"
+)
+
+
+def read_unit(holder: Json, n: int) -> Unit:
+    need("weights" in holder and "bias" in holder, "the weights or the bias are missing")
+    if len(holder["weights"]) != n:
+        raise CertificateError(f"a unit has {len(holder['weights'])} weights, where {n} are needed")
+    return holder["weights"], holder["bias"]
+
+
+def occurrences(function: Function, x: Row, y: int) -> int:
+    """How often the function has the row x with the output y, which must be once or more."""
+    function.tick()
+    count = function.count(x, y) if len(x) == function.n else 0
+    if count == 0:
+        raise CertificateError(f"the function has no row {shown(x)} with output {shown(y)}")
+    return count
+
+
+def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
     """Rows of the function, and their multipliers with a minus sign on the false rows."""
     points, signed = [], []
     for row in rows:
-        x, y, multiplier = numbers(row["x"], function.n), row["y"], number(row["multiplier"])
-        if type(multiplier) is not int or multiplier <= 0:
-            raise CertificateError("a multiplier is not a positive integer")
-        if type(y) is not int or y not in BITS or not function.count(x, y):
-            raise CertificateError(f"the function has no row {row['x']!r:.60} with output {y!r:.9}")
+        x, y, multiplier = row["x"], row["y"], row["multiplier"]
+        if multiplier <= 0:
+            raise CertificateError("a multiplier is not positive")
+        occurrences(function, x, y)
         points.append(x)
-        signed.append(multiplier if y else -multiplier)
+        signed.append(multiplier if y == 1 else -multiplier)
     return points, signed
 
 
-def check_core(function: Function, core: Any, degree: int = 1) -> None:
-    # Farkas' lemma: where the two sides balance, any unit gives them the same total score, yet a
-    # separator puts one total above the other. Likewise for polynomials, monomial by monomial.
+def check_core(function: Function, core: Sequence[Json]) -> None:
     points, signed = signed_rows(function, core)
     need(points, "the core is empty")
-    columns = list(zip(*points, strict=True))
-    for column in [repeat(1), *columns] if degree else [repeat(1)]:
-        if sum(map(mul, signed, column)):
-            raise CertificateError("the core does not balance")
-    for size in range(2, degree + 1):
-        boolean = all(map(BITS.issuperset, points))  # then x·x = x
-        monomials = comb(function.n + (0 if boolean else size - 1), size)
-        need(monomials * size * len(points) <= MAX_STEPS, "too many monomials", TooLarge)
-        for factors in (combinations if boolean else combinations_with_replacement)(columns, size):
-            function.tick()
-            total = sum(map(prod, zip(signed, *factors, strict=True)))
-            need(total == 0, f"the core does not balance on a monomial of degree {size}")
-
-
-def read_unit(holder: Json, n: int, whole: bool = True) -> Unit:
-    weights = (integers if whole else numbers)(holder["weights"], n)
-    bias = number(holder["bias"])
-    need(type(bias) is int or not whole, "the bias is not an integer")
-    return weights, bias
-
-
-def check_verdict(function: Function, evidence: Json, strict: bool, whole: bool = True) -> Claim:
-    if evidence["verdict"] == "separable":
-        unit = read_unit(evidence, function.n, whole)
-        need(function.separated(unit, strict), "the weights get a row wrong")
-        return True, "separable: the weights and bias agree with every defined row"
-    need(evidence["verdict"] == "not-separable", "the verdict is unknown, which proves nothing")
-    check_core(function, evidence["core"])
-    return True, "not separable: the rows of the core belong to the function and balance"
-
-
-def check_weight_bound(function: Function, proof: Json, bound: int, strict: bool) -> None:
-    """No separator with integer weights and bias has a sum of absolute weights below `bound`."""
-    n = function.n
-    pending: list[tuple[Json, list[tuple[int, int, int]]]] = [(proof, [])]
-    while pending:
-        node, path = pending.pop()  # each step of the path says: sign·variable ≥ least
-        if "variable" in node:
-            variable, (at,) = natural(node["variable"]), integers([node["at"]], 1)
-            need(variable <= n, "a split names no weight")
-            pending.append((node["below"], [*path, (variable, -1, -at)]))
-            pending.append((node["above"], [*path, (variable, 1, at + 1)]))
-            continue
-        # Add up the inequalities to get c·w ≥ total, so that max|c|·Σ|w| ≥ total.
+    need(sum(signed) == 0, "the core does not balance in count")
+    for column in zip(*points, strict=True):
         function.tick()
-        points, signed = signed_rows(function, node["rows"])
-        c = [sum(m * x[j] for x, m in zip(points, signed, strict=True)) for j in range(n)]
-        c.append(sum(signed))
-        total: Number = function.grain * sum(abs(m) for m in signed if (m > 0) == strict)
-        multipliers = integers(node["splits"], len(path), 0)
-        for (variable, sign, least), m in zip(path, multipliers, strict=True):
-            c[variable] += sign * m
-            total += least * m
-        need(c[n] == 0, "the bias does not cancel in a bound")
-        need(bound == 0 or total > (bound - 1) * max(*c, -min(c)), "a bound falls short")
+        if sum(map(mul, signed, column)) != 0:
+            raise CertificateError("the core does not balance in an input")
 
 
+def check_verdict(function: Function, evidence: Json, strict: bool) -> Claim:
+    """Check the separator or the core that the verdict calls for."""
+    if evidence["verdict"] == "separable":
+        unit = read_unit(evidence, function.n)
+        need(function.separated(unit, strict), "the weights get a row wrong")
+        return SEPARABLE
+    need("core" in evidence, "the core is missing")
+    check_core(function, evidence["core"])
+    return NOT_SEPARABLE
+
+
+def refuse_stray_unit(evidence: Json) -> None:
+    """Weights that no check looks at must not pass for checked ones."""
+    if evidence.get("verdict") != "separable" and ("weights" in evidence or "bias" in evidence):
+        raise CertificateError("it has weights or a bias, but the verdict is not separable")
+
+
+def refuse_stray_core(evidence: Json) -> None:
+    if evidence.get("verdict") != "not-separable" and "core" in evidence:
+        raise CertificateError("it has a core, but the verdict calls for none")
+
+
+# ---- linear.py -----------------------------------------------------------------------------------
+# Proofs about integer unknowns, by adding inequalities and splitting cases.
+#
+# A sum of true inequalities with non-negative multipliers is true. An integer is at most k or at
+# least k + 1. A proof is a tree of such splits, with a sum at each leaf, in which the splits above
+# that leaf may take part. What holds at every leaf holds for all integer solutions.
+
+SPLIT = Record({"variable": NATURAL, "at": INTEGER, "below": SUBTREE, "above": SUBTREE})
+
+
+class Case(NamedTuple):
+    """sign·variable ≥ least."""
+
+    variable: int
+    sign: int
+    least: int
+
+
+class Sum:
+    """The inequality coefficients·unknowns ≥ least. It starts as 0 ≥ 0."""
+
+    def __init__(self, unknowns: int) -> None:
+        self.coefficients: list[Number] = [0] * unknowns
+        self.least: Number = 0
+
+    def add_rows(self, function: Function, rows: Sequence[Json], strict: bool) -> None:
+        """Add what rows ask of integer weights (unknowns 0 to n − 1) and bias (unknown n).
+
+        A true row scores 0 or more and a false row less, so by a grain at least. With `strict` it
+        is the true row that clears 0 by a grain.
+        """
+        points, signed = signed_rows(function, rows)
+        need_room(function.n, longest(signed))
+        for j, column in enumerate(zip(*points, strict=True)):
+            function.tick()
+            self.coefficients[j] += sum(map(mul, signed, column))
+        self.coefficients[function.n] += sum(signed)
+        if strict:
+            self.least += function.grain * sum(m for m in signed if m > 0)
+        else:
+            self.least += function.grain * sum(-m for m in signed if m < 0)
+
+    def add_cases(self, cases: Sequence[Case], multipliers: Sequence[int]) -> None:
+        need(len(multipliers) == len(cases), "a leaf does not have a multiplier for each split")
+        for case, multiplier in zip(cases, multipliers, strict=True):
+            need(multiplier >= 0, "a split's multiplier is negative")
+            self.coefficients[case.variable] += case.sign * multiplier
+            self.least += case.least * multiplier
+
+
+def leaves(
+    proof: Json, unknowns: int, leaf: Record, tick: Tick
+) -> Iterator[tuple[Json, list[Case]]]:
+    """Each leaf of a proof, read through the shape `leaf`, with the cases that lead to it."""
+    pending: list[tuple[Json, list[Case]]] = [(proof, [])]
+    while pending:
+        tick()
+        node, cases = pending.pop()
+        if "variable" not in node:
+            yield leaf.read(node, tick), cases
+            continue
+        split = SPLIT.read(node, tick)
+        variable, at = split["variable"], split["at"]
+        need(variable < unknowns, "a split names no unknown")
+        pending.append((split["below"], [*cases, Case(variable, -1, -at)]))
+        pending.append((split["above"], [*cases, Case(variable, 1, at + 1)]))
+
+
+# ---- rules/check.py ------------------------------------------------------------------------------
+# `check`: a separator or a core, and for `--minimal` a bound on the sum of the weights.
+#
+# If a sum of the rows' inequalities and of splits cancels the bias and reads c·w ≥ t, then
+# max|c| · Σ|w| ≥ t (Hölder's inequality). So where t > (k − 1) · max|c|, integer weights have
+# Σ|w| ≥ k. With c = 0 and t > 0 there are no such weights at all, and the bound holds too.
+
+MINIMAL = {"weight_sum": NATURAL, "lower_bound": NATURAL, "proof": SUBTREE}
+MINIMAL_LEAF = Record({"rows": CORE, "splits": INTEGERS})
+
+
+@rule("check", {"verdict": VERDICT}, {**EVIDENCE, **MINIMAL})
 def check_check(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    refuse_stray_unit(answer)
+    refuse_stray_core(answer)
     claims = [check_verdict(function, answer, strict)]
-    need("core" not in answer or "weights" not in answer, "it has both weights and a core")
-    if "weight_sum" in answer or "lower_bound" in answer or "proof" in answer:
-        total, bound = natural(answer["weight_sum"]), natural(answer["lower_bound"])
-        need(total == sum(map(abs, integers(answer["weights"], function.n))), "weight_sum is wrong")
-        check_weight_bound(function, answer["proof"], bound, strict)
-        claims.append((True, f"the weights sum to {total}; no integer weights go below {bound}"))
+    if not answer.keys().isdisjoint(MINIMAL):
+        claims.append(check_least_weights(function, answer, strict))
     return claims
 
 
-def lower_bound(answer: Json, found: int, proved: int, what: str) -> list[Claim]:
-    bound = natural(answer.get("lower_bound", 0))
-    need(bound <= found, "the lower bound is above the answer")
-    return [(bound <= proved, f"{what}: no fewer than {bound}")] if bound else []
+def check_least_weights(function: Function, answer: Json, strict: bool) -> Claim:
+    need(answer.keys() >= MINIMAL.keys(), "weight_sum, lower_bound and proof must come together")
+    need(answer["verdict"] == "separable", "it bounds the weights, but has none")
+    total, bound = answer["weight_sum"], answer["lower_bound"]
+    need(total == sum(map(abs, answer["weights"])), "weight_sum is not the sum of the weights")
+    for leaf, cases in leaves(answer["proof"], function.n + 1, MINIMAL_LEAF, function.tick):
+        added = Sum(function.n + 1)
+        added.add_rows(function, leaf["rows"], strict)
+        added.add_cases(cases, leaf["splits"])
+        *on_weights, on_bias = added.coefficients
+        need(on_bias == 0, "the bias does not cancel in a bound")
+        if bound > 0:
+            largest = max([0, *on_weights, *(-c for c in on_weights)])
+            need(added.least > (bound - 1) * largest, "a bound falls short")
+    text = f"the weights sum to {shown(total)}; no integer weights go below {shown(bound)}"
+    return Claim("checked", text)
 
 
-def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
-    need(len(answer["layers"]) in (1, 2) and len(answer["layers"][-1]) == 1, "bad layers")
-    *first, (last,) = answer["layers"]
-    units = [read_unit(unit, function.n, whole=False) for layer in first for unit in layer]
-    skip, k = answer.get("skip", False), len(units)
-    need(type(skip) is bool and natural(answer.get("hidden", k)) == k, "hidden or skip is wrong")
-    output = read_unit(last, k + function.n * (skip or not first), whole=False)
-    seen = function
-    if first:
+# ---- rules/closest.py ----------------------------------------------------------------------------
+# `closest`: a unit with the rows that it gets wrong, and a bound on the errors of any unit.
+#
+# No unit is right on all the rows of a core. So cores that share no row cost one error each, where
+# a
+# row that occurs k times may serve k cores. A higher bound is taken on the solver's word.
+
+WRONG_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
+
+
+@rule(
+    "closest",
+    {
+        "verdict": VERDICT,
+        **WHOLE_UNIT,
+        "errors": NATURAL,
+        "wrong": WRONG_ROWS,
+        "cores": ListOf(CORE),
+    },
+    {"core": CORE, "lower_bound": NATURAL},
+)
+def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    refuse_stray_core(answer)
+    verdict = check_verdict(function, answer, strict)
+    unit, errors = read_unit(answer, function.n), answer["errors"]
+    need(len(answer["wrong"]) == errors, "the list of wrong rows is not as long as claimed")
+    check_wrong_rows(function, unit, answer["wrong"], strict)
+    if answer["verdict"] != "separable":
         rows = function.sample()
-        need(k * function.n * len(rows.labels) <= MAX_STEPS, "the network is too large", TooLarge)
-        columns = [*(rows.fires(unit, strict) for unit in units), *rows.columns][: len(output[0])]
-        seen = Sample(columns, [*[1] * k, *rows.scales][: len(columns)], rows.labels, rows.tick)
-    need(seen.separated(output, strict), "the network gets a row wrong")
-    claims = [(True, f"the network computes the function; hidden units: {k}")]
-    claims += [check_verdict(function, answer, strict)] if "verdict" in answer else []
-    # One hidden unit that the output merely passes on or negates is still a single unit.
-    proved = 2 - skip if answer.get("verdict") == "not-separable" else 0
-    return claims + lower_bound(answer, k, proved, "hidden units")
+        counted = sum(map(ne, rows.outputs(unit, strict), rows.labels))
+        need(counted == errors, "the unit gets a row wrong that is not listed")
+    check_disjoint_cores(function, answer["cores"])
+    text = f"the weights and bias are wrong on the listed rows alone; errors: {errors}"
+    stated, proved = answer.get("lower_bound", 0), len(answer["cores"])
+    bound = bound_claims("errors of any unit", errors, stated, proved)
+    return [verdict, Claim("checked", text), *bound]
 
 
+def check_wrong_rows(function: Function, unit: Unit, wrong: Sequence[Json], strict: bool) -> None:
+    weights, bias = unit
+    for (x, y), count in Counter((tuple(row["x"]), row["y"]) for row in wrong).items():
+        need(count <= occurrences(function, x, y), "a wrong row is listed too often")
+        score = sum(map(mul, weights, x), bias)
+        fires = score > 0 if strict else score >= 0
+        need(fires != y, "a listed row is not wrong")
+
+
+def check_disjoint_cores(function: Function, cores: Sequence[Sequence[Json]]) -> None:
+    used: Counter[tuple[Row, int]] = Counter()
+    for core in cores:
+        check_core(function, core)
+        used.update({(tuple(row["x"]), row["y"]) for row in core})
+    for (x, y), count in used.items():
+        need(count <= occurrences(function, x, y), "two cores share a row")
+
+
+# ---- rules/degree.py -----------------------------------------------------------------------------
+# `degree`: a polynomial that is 0 or more on just the true rows, and a bound on its degree.
+#
+# A polynomial of degree below d is a unit over the monomials of degree below d. So by Farkas'
+# lemma,
+# a core that balances on each of those monomials shows that degree d is needed.
+
+TERMS = ListOf(Record({"inputs": TEXTS, "coefficient": INTEGER}))
+
+
+@rule(
+    "degree",
+    {"verdict": VERDICT, "degree": NATURAL, "lower_bound": NATURAL, "terms": TERMS},
+    EVIDENCE,
+)
 def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
-    position = {name: j for j, name in enumerate(answer["inputs"])}
-    need(all(type(term["inputs"]) in LISTS for term in answer["terms"]), "bad terms")
-    terms = [[position[name] for name in term["inputs"]] for term in answer["terms"]]
-    coefficients = integers([term["coefficient"] for term in answer["terms"]], len(terms))
-    degree, bound = natural(answer["degree"]), natural(answer["lower_bound"])
-    need(max(map(len, terms), default=0) == degree, "the terms are not of that degree")
+    refuse_stray_unit(answer)
+    terms, degree, bound = read_terms(answer), answer["degree"], answer["lower_bound"]
+    highest = max((monomial.total() for _, monomial in terms), default=0)
+    need(highest == degree, "the terms are not of that degree")
     if degree <= 1:
-        sums = [0] * (function.n + 1)
-        for term, coefficient in zip(terms, coefficients, strict=True):
-            sums[term[0] if term else -1] += coefficient
-        right = function.separated((tuple(sums[:-1]), sums[-1]), False)
+        right = is_sign_of_linear(function, terms)  # which a circuit can answer too
     else:
         rows = function.sample()
-        need(sum(map(len, terms)) * len(rows.labels) <= MAX_STEPS, "too many terms", TooLarge)
-        right = rows.fires((coefficients, 0), False, terms) == rows.labels
+        right = rows.polynomial_outputs(terms) == rows.labels
     need(right, "the polynomial gets a row wrong")
-    claims = [(True, f"the function is the sign of a polynomial of degree {degree}")]
-    claims += lower_bound(answer, degree, bound, "degree")
-    if bound or "core" in answer:
-        check_core(function, answer["core"], max(bound - 1, 0))
+    claims = [Claim("checked", f"the function is the sign of the terms, of degree {degree}")]
+    claims += bound_claims("degree", degree, bound, proved=bound)
+    if bound > 0 or "core" in answer:
+        check_balance_below(function, answer.get("core", []), bound)
     return [*claims, check_verdict(function, answer, strict)]
 
 
-def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]:
-    claims, errors = [check_verdict(function, answer, strict)], natural(answer["errors"])
-    listed = Counter((*numbers(row["x"], function.n), row["y"]) for row in answer["wrong"])
-    weights, bias = unit = read_unit(answer, function.n)
-    need(listed.total() == errors, "the list of wrong rows is not as long as claimed")
-    if answer["verdict"] != "separable":
+def read_terms(answer: Json) -> list[tuple[int, Monomial]]:
+    position = {name: j for j, name in enumerate(answer["inputs"])}
+    terms = []
+    for term in answer["terms"]:
+        need(all(name in position for name in term["inputs"]), "a term names no input")
+        terms.append((term["coefficient"], Counter(position[name] for name in term["inputs"])))
+    return terms
+
+
+def is_sign_of_linear(function: Function, terms: Sequence[tuple[int, Monomial]]) -> bool:
+    weights, bias = [0] * function.n, 0
+    for coefficient, monomial in terms:
+        if monomial:
+            (j,) = monomial
+            weights[j] += coefficient
+        else:
+            bias += coefficient
+    return function.separated((weights, bias), strict=False)
+
+
+def check_balance_below(function: Function, core: Sequence[Json], bound: int) -> None:
+    points, signed = signed_rows(function, core)
+    need(points, "the bound on the degree has no core")
+    need(sum(signed) == 0, "the core does not balance on the constant")
+    # Scaling an input scales both sides of every balance alike.
+    columns = [cleared(column) for column in zip(*points, strict=True)]
+    boolean = all(BITS.issuperset(column) for column in columns)
+    growth = max(map(longest, columns), default=0)
+    for size in range(1, bound):
+        monomials: Iterator[tuple[list[int], ...]]
+        if boolean:  # x·x = x, so a monomial with a repeat is one of lower degree
+            count, monomials = comb(function.n, size), combinations(columns, size)
+        else:
+            count = comb(function.n + size - 1, size)
+            monomials = combinations_with_replacement(columns, size)
+        if count == 0:
+            break
+        need_steps(count * size * len(points), "the monomials")
+        need_room(size * len(points), size * growth)
+        for factors in monomials:
+            function.tick()
+            if sum(map(prod, zip(*factors, signed, strict=True))) != 0:
+                raise CertificateError(f"the core does not balance on a monomial of degree {size}")
+
+
+# ---- rules/network.py ----------------------------------------------------------------------------
+# `network`: hidden units and an output unit that compute the function, tried on every row.
+#
+# A function with a core needs a hidden unit. Unless the output also sees the inputs (`skip`), it
+# needs two: an output that sees one hidden unit passes it on, negates it or ignores it, and each of
+# those is a single unit again. A higher bound is taken on the solver's word.
+
+
+@rule(
+    "network",
+    {"layers": ListOf(ListOf(Record(ANY_UNIT)))},
+    {"hidden": NATURAL, "lower_bound": NATURAL, "skip": FLAG, "verdict": VERDICT, **EVIDENCE},
+)
+def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    refuse_stray_unit(answer)
+    refuse_stray_core(answer)
+    layers, skip = answer["layers"], answer.get("skip", False)
+    need(len(layers) in (1, 2), "a network has one layer or two")
+    need(len(layers[-1]) == 1, "the last layer is not a single unit")
+    hidden = len(layers[0]) if len(layers) == 2 else 0
+    need(answer.get("hidden", hidden) == hidden, "hidden is not the number of hidden units")
+    seen = function
+    if len(layers) == 2:
         rows = function.sample()
-        need(sum(map(ne, rows.fires(unit, strict), rows.labels)) == errors, "errors is wrong")
-    for (*x, y), count in listed.items():
-        score = sum(map(mul, weights, x), bias)
-        wrong = y in BITS and (score > 0 if strict else score >= 0) != y
-        need(wrong and count <= function.count(tuple(x), int(y)), "a listed row is not wrong")
-    # Any unit errs somewhere in each core, so cores that share no row each cost one error.
-    used: Counter[Any] = Counter()
-    for core in answer["cores"]:
-        check_core(function, core)
-        used.update({(numbers(row["x"], function.n), row["y"]) for row in core})
-    need(all(count <= function.count(*row) for row, count in used.items()), "cores share a row")
-    claims.append((True, f"the unit is wrong on the listed rows alone; errors: {errors}"))
-    return claims + lower_bound(answer, errors, len(answer["cores"]), "errors of any unit")
+        need_steps(hidden * (function.n + 1) * len(rows.labels), "the network")
+        outputs = [rows.outputs(read_unit(unit, function.n), strict) for unit in layers[0]]
+        seen = rows.behind(outputs, skip)
+    need(seen.separated(read_unit(layers[-1][0], seen.n), strict), "the network gets a row wrong")
+    claims = [Claim("checked", f"the layers compute the function; hidden units: {hidden}")]
+    if "verdict" in answer:
+        claims.append(check_verdict(function, answer, strict))
+    proved = 0
+    if answer.get("verdict") == "not-separable":
+        proved = 1 if skip else 2
+    return claims + bound_claims("hidden units", hidden, answer.get("lower_bound", 0), proved)
 
 
+# ---- rules/train.py ------------------------------------------------------------------------------
+# `train`: the verdict that a run of the perceptron rule comes with. The run is not replayed.
+#
+# A run that converged ends at a separator. The corrections of a cycle add up to zero, so they are a
+# core. A run that was stopped proves nothing, and its verdict has a certificate apart, under
+# `check`.
+
+TRAINING_STEP = Record(
+    {"epoch": NATURAL, "x": NUMBERS, "y": BIT, "score": NUMBER, "output": BIT, **ANY_UNIT}
+)
+TRAINING_RUN = Record(
+    {
+        "rule": TEXT,
+        "rate": NUMBER,
+        "start": NUMBERS,
+        "threshold": OrNull(NUMBER),
+        "errors": ListOf(NATURAL),
+        "period": NATURAL,
+        "novikoff": OrNull(NATURAL),
+        "trace": ListOf(TRAINING_STEP),
+    }
+)
+COURSE = Claim("not checked", "the course of the run, its count of updates and their bound")
+LAST_WEIGHTS = Claim("not checked", "the weights and bias at which the run ended")
+SEPARABLE_APART = Claim(
+    "checked", "separable: the other weights and bias, under `check`, agree with every defined row"
+)
+
+
+@rule(
+    "train",
+    {
+        "verdict": VERDICT,
+        "outcome": OneOf("converged", "cycle", "stopped"),
+        "updates": NATURAL,
+        **ANY_UNIT,
+        "run": TRAINING_RUN,
+    },
+    {"core": CORE, "check": Record({"verdict": VERDICT}, {**ANY_UNIT, "core": CORE})},
+)
 def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
-    outcome = answer["outcome"]
-    need(outcome in ("converged", "cycle", "stopped"), "the outcome is of an unknown kind")
-    need("verdict" in answer, "this run holds no certificate")
-    evidence = answer["check"] if outcome == "stopped" else answer
+    if answer["outcome"] == "stopped":
+        return [check_verdict_apart(function, answer, strict), LAST_WEIGHTS, COURSE]
+    need("check" not in answer, "only a run that was stopped has a check")
+    refuse_stray_core(answer)
+    if answer["outcome"] == "converged":
+        need(answer["verdict"] == "separable", "a run converges only on a separable function")
+        return [check_verdict(function, answer, strict), COURSE]
+    need(answer["verdict"] == "not-separable", "a run cannot cycle on a separable function")
+    return [check_verdict(function, answer, strict), LAST_WEIGHTS, COURSE]
+
+
+def check_verdict_apart(function: Function, answer: Json, strict: bool) -> Claim:
+    need("check" in answer, "a run that was stopped needs a check")
+    need("core" not in answer, "a run that was stopped has no core of its own")
+    evidence = answer["check"]
     need(evidence["verdict"] == answer["verdict"], "the two verdicts differ")
-    need(outcome != {"separable": "cycle"}.get(answer["verdict"], "converged"), "wrong outcome")
-    verdict = check_verdict(function, evidence, strict, whole=False)
-    return [verdict, (False, "the course of the run, its count of updates and their bound")]
+    refuse_stray_unit(evidence)
+    refuse_stray_core(evidence)
+    claim = check_verdict(function, evidence, strict)
+    return SEPARABLE_APART if evidence["verdict"] == "separable" else claim
 
 
-COMMON = "format question name inputs convention function verdict weights bias core decided_by"
-COMMON += " assurance order formula notes classes line_word reason "
-QUESTIONS = {
-    question: (rule, frozenset((COMMON + keys).split()))
-    for question, rule, keys in [
-        ("check", check_check, "weight_sum lower_bound proof"),
-        ("network", check_network, "hidden lower_bound layers skip"),
-        ("degree", check_degree, "degree lower_bound terms"),
-        ("closest", check_closest, "errors lower_bound wrong cores"),
-        ("train", check_train, "outcome updates run check"),
-    ]
-}
+# ---- program.py ----------------------------------------------------------------------------------
+# Reading files of answers, and the checker as a program of its own.
+
+ACCEPTED, REJECTED, MISUSED, UNDECIDED = 0, 1, 2, 3
+DECODER = json.JSONDecoder(parse_float=str)  # a decimal keeps its exact value
+NOT_BLANK = re.compile(r"\S")
 
 
-def check(answer: Any, tick: Tick = lambda: None) -> list[Claim]:
-    """The claims that an answer makes. Raises CertificateError unless its proofs hold."""
-    try:
-        need(type(answer["format"]) is int and answer["format"] == FORMAT, "unknown format")
-        need(answer["question"] in QUESTIONS, "unknown question")
-        need(answer["convention"] in ("ge", "gt"), "unknown convention")
-        need(answer.get("verdict") != "unknown", "the verdict is unknown, which proves nothing")
-        rule, keys = QUESTIONS[answer["question"]]
-        if not keys.issuperset(answer):
-            raise CertificateError(f"unknown key {min(answer.keys() - keys)!r:.40}")
-        claims = rule(stored_function(answer, tick), answer, answer["convention"] == "gt")
-        open_bound = not claims[-1][0] and rule is not check_train
-        assurance = "solver" if open_bound else "checked"
-        need(answer.get("assurance", assurance) in (assurance, "solver"), "wrong assurance")
-    except CertificateError:
-        raise
-    except KeyError as error:
-        raise CertificateError(f"{error!s:.40} is missing") from None
-    except (TypeError, ValueError, AttributeError, IndexError) as error:
-        raise CertificateError(f"the answer is not well formed ({error})") from None
-    return claims
+def json_values(lines: TextIOWrapper) -> Iterator[Any]:
+    """A line at a time while each holds a whole value, and from then on all the rest at once."""
+    for line in lines:
+        if line.isspace():
+            continue
+        try:
+            value = DECODER.decode(line)
+        except json.JSONDecodeError:
+            text, position = line + lines.read(), 0
+            while start := NOT_BLANK.search(text, position):
+                value, position = DECODER.raw_decode(text, start.start())
+                yield value
+        else:
+            yield value
 
 
 def read_answers(stream: Any) -> Iterator[Any]:
     """The answers in a binary stream: one on each line, laid out over several, or in a list."""
     lines = TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "replace")
-    pending: list[str] = []
-    fault = "the file holds no answer"
-    for line in chain(filter(str.strip, lines), [""]):
-        pending.append(line)
-        if pending != [""] and (len(pending) == 1 or line[:1] in ("}", "]", "")):
+    empty = True
+    try:
+        for value in json_values(lines):
+            for answer in value if isinstance(value, list) else [value]:
+                empty = False
+                yield answer
+    except (ValueError, RecursionError) as error:
+        raise CertificateError(f"this is not JSON ({error})") from None
+    need(not empty, "the file holds no answer")
+
+
+def check_file(path: str) -> int:
+    status = ACCEPTED
+    with open(path, "rb") as stream:
+        for answer in read_answers(stream):
             try:
-                answer = json.loads("".join(pending), parse_float=str)
-            except (ValueError, RecursionError) as error:
-                fault = f"this is not JSON ({error})"
+                claims = check(answer)
+            except TooLarge as error:
+                print(f"undecided: too large to check: {error}")
+                status = UNDECIDED
                 continue
-            pending, fault = [], ""
-            yield from answer if type(answer) is list and answer else [answer]
-    need(not fault, fault)
-
-
-def describe(answer: Json) -> str:
-    """The stored function in words. Its name is left out, as nothing vouches for that."""
-    names = [ascii(name) for name in answer["inputs"]]
-    inputs = ", ".join(names if len(names) <= 12 else [*names[:3], f"... {len(names)} in all"])
-    return f"{stored_function(answer)}, over the inputs ({inputs})"
+            print(f"accepted: {describe(answer)}")
+            for claim in claims:
+                print(f"  {claim}")
+    return status
 
 
 def main(paths: Sequence[str]) -> int:
+    if not paths:
+        print("usage: python checker.py ANSWER.json ...", file=sys.stderr)
+        return MISUSED
     try:
-        need(paths, "usage: python checker.py ANSWER.json ...", OSError)
-        for path in paths:
-            with open(path, "rb") as stream:
-                for answer in read_answers(stream):
-                    claims = check(answer)
-                    print(f"accepted: {describe(answer)}")
-                    for checked, claim in claims:
-                        print(f"  {'checked' if checked else 'NOT checked'}: {claim}")
+        return max(check_file(path) for path in paths)
     except CertificateError as error:
-        print(f"rejected: {error}")
-        return 1
+        print(f"rejected: {error}".encode("ascii", "backslashreplace").decode())
+        return REJECTED
     except OSError as error:
         print(error, file=sys.stderr)
-        return 2
-    return 0
+        return MISUSED
 
 
 if __name__ == "__main__":

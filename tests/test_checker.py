@@ -113,7 +113,7 @@ def changed(answer, path, value):
 )
 def test_a_doctored_answer_is_rejected(name, path, value):
     answer = document(ANSWERS[name]())
-    assert kernel.check(answer)[0][0]
+    assert kernel.check(answer)[0].checked
     with pytest.raises(kernel.CertificateError):
         kernel.check(changed(answer, path, value))
 
@@ -172,7 +172,7 @@ def test_weights_are_accepted_exactly_when_naive_arithmetic_agrees(column, numbe
 
 def test_weights_wrong_on_one_row_in_two_to_the_hundred_are_rejected():
     answer = document(linsep.check("comparator:50"))
-    assert kernel.check(answer)[0][0]
+    assert kernel.check(answer)[0].checked
     odd_row = " and ".join(f"{'not ' * (i % 2)}x{i}" for i in range(1, 101))
     nearly = document(linsep.check(f"atleast(51, x1..x100) or ({odd_row})"))
     with pytest.raises(kernel.CertificateError, match="row wrong"):
@@ -181,7 +181,7 @@ def test_weights_wrong_on_one_row_in_two_to_the_hundred_are_rejected():
 
 def test_the_order_of_inputs_is_only_a_hint():
     answer = document(linsep.check("king and atleast(16, m1..m30)"))
-    assert kernel.check(answer | {"order": answer["order"][::-1]})[0][0]
+    assert kernel.check(answer | {"order": answer["order"][::-1]})[0].checked
     with pytest.raises(kernel.CertificateError):
         kernel.check(answer | {"order": [0, 0, 0], "bias": answer["bias"] + 1})
 

@@ -1,0 +1,53 @@
+"""`check`: a separator or a core, and for `--minimal` a bound on the sum of the weights.
+
+If a sum of the rows' inequalities and of splits cancels the bias and reads c·w ≥ t, then
+max|c| · Σ|w| ≥ t (Hölder's inequality). So where t > (k − 1) · max|c|, integer weights have
+Σ|w| ≥ k. With c = 0 and t > 0 there are no such weights at all, and the bound holds too.
+"""
+
+from linsep.kernel.claims import Claim
+from linsep.kernel.errors import need
+from linsep.kernel.functions import Function
+from linsep.kernel.linear import Sum, leaves
+from linsep.kernel.registry import rule
+from linsep.kernel.schema import INTEGERS, NATURAL, SUBTREE, Record
+from linsep.kernel.values import Json, shown
+from linsep.kernel.verdicts import (
+    CORE,
+    EVIDENCE,
+    VERDICT,
+    check_verdict,
+    refuse_stray_core,
+    refuse_stray_unit,
+)
+
+MINIMAL = {"weight_sum": NATURAL, "lower_bound": NATURAL, "proof": SUBTREE}
+MINIMAL_LEAF = Record({"rows": CORE, "splits": INTEGERS})
+
+
+@rule("check", {"verdict": VERDICT}, {**EVIDENCE, **MINIMAL})
+def check_check(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    refuse_stray_unit(answer)
+    refuse_stray_core(answer)
+    claims = [check_verdict(function, answer, strict)]
+    if not answer.keys().isdisjoint(MINIMAL):
+        claims.append(check_least_weights(function, answer, strict))
+    return claims
+
+
+def check_least_weights(function: Function, answer: Json, strict: bool) -> Claim:
+    need(answer.keys() >= MINIMAL.keys(), "weight_sum, lower_bound and proof must come together")
+    need(answer["verdict"] == "separable", "it bounds the weights, but has none")
+    total, bound = answer["weight_sum"], answer["lower_bound"]
+    need(total == sum(map(abs, answer["weights"])), "weight_sum is not the sum of the weights")
+    for leaf, cases in leaves(answer["proof"], function.n + 1, MINIMAL_LEAF, function.tick):
+        added = Sum(function.n + 1)
+        added.add_rows(function, leaf["rows"], strict)
+        added.add_cases(cases, leaf["splits"])
+        *on_weights, on_bias = added.coefficients
+        need(on_bias == 0, "the bias does not cancel in a bound")
+        if bound > 0:
+            largest = max([0, *on_weights, *(-c for c in on_weights)])
+            need(added.least > (bound - 1) * largest, "a bound falls short")
+    text = f"the weights sum to {shown(total)}; no integer weights go below {shown(bound)}"
+    return Claim("checked", text)

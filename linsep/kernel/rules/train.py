@@ -1,0 +1,75 @@
+"""`train`: the verdict that a run of the perceptron rule comes with. The run is not replayed.
+
+A run that converged ends at a separator. The corrections of a cycle add up to zero, so they are a
+core. A run that was stopped proves nothing, and its verdict has a certificate apart, under `check`.
+"""
+
+from linsep.kernel.claims import Claim
+from linsep.kernel.errors import need
+from linsep.kernel.functions import Function
+from linsep.kernel.registry import rule
+from linsep.kernel.schema import BIT, NATURAL, NUMBER, NUMBERS, TEXT, ListOf, OneOf, OrNull, Record
+from linsep.kernel.values import Json
+from linsep.kernel.verdicts import (
+    ANY_UNIT,
+    CORE,
+    VERDICT,
+    check_verdict,
+    refuse_stray_core,
+    refuse_stray_unit,
+)
+
+TRAINING_STEP = Record(
+    {"epoch": NATURAL, "x": NUMBERS, "y": BIT, "score": NUMBER, "output": BIT, **ANY_UNIT}
+)
+TRAINING_RUN = Record(
+    {
+        "rule": TEXT,
+        "rate": NUMBER,
+        "start": NUMBERS,
+        "threshold": OrNull(NUMBER),
+        "errors": ListOf(NATURAL),
+        "period": NATURAL,
+        "novikoff": OrNull(NATURAL),
+        "trace": ListOf(TRAINING_STEP),
+    }
+)
+COURSE = Claim("not checked", "the course of the run, its count of updates and their bound")
+LAST_WEIGHTS = Claim("not checked", "the weights and bias at which the run ended")
+SEPARABLE_APART = Claim(
+    "checked", "separable: the other weights and bias, under `check`, agree with every defined row"
+)
+
+
+@rule(
+    "train",
+    {
+        "verdict": VERDICT,
+        "outcome": OneOf("converged", "cycle", "stopped"),
+        "updates": NATURAL,
+        **ANY_UNIT,
+        "run": TRAINING_RUN,
+    },
+    {"core": CORE, "check": Record({"verdict": VERDICT}, {**ANY_UNIT, "core": CORE})},
+)
+def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    if answer["outcome"] == "stopped":
+        return [check_verdict_apart(function, answer, strict), LAST_WEIGHTS, COURSE]
+    need("check" not in answer, "only a run that was stopped has a check")
+    refuse_stray_core(answer)
+    if answer["outcome"] == "converged":
+        need(answer["verdict"] == "separable", "a run converges only on a separable function")
+        return [check_verdict(function, answer, strict), COURSE]
+    need(answer["verdict"] == "not-separable", "a run cannot cycle on a separable function")
+    return [check_verdict(function, answer, strict), LAST_WEIGHTS, COURSE]
+
+
+def check_verdict_apart(function: Function, answer: Json, strict: bool) -> Claim:
+    need("check" in answer, "a run that was stopped needs a check")
+    need("core" not in answer, "a run that was stopped has no core of its own")
+    evidence = answer["check"]
+    need(evidence["verdict"] == answer["verdict"], "the two verdicts differ")
+    refuse_stray_unit(evidence)
+    refuse_stray_core(evidence)
+    claim = check_verdict(function, evidence, strict)
+    return SEPARABLE_APART if evidence["verdict"] == "separable" else claim

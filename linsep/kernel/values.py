@@ -1,0 +1,125 @@
+"""Exact numbers. One is stored as a JSON integer, or as text such as "-1/3", "0.1" or "2e-9"."""
+
+import re
+import reprlib
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm, log10
+from typing import Any
+
+from linsep.kernel.errors import MAX_DIGITS, CertificateError, TooLarge, need, need_room
+
+Number = int | Fraction
+Row = Sequence[Number]
+Unit = tuple[Row, Number]  # weights and bias
+Json = dict[str, Any]
+
+BITS = frozenset([0, 1])
+ONLY_INT = frozenset([int])  # as a type, so that true and false are not numbers
+NUMBER_TEXT = re.compile(
+    r"(?P<sign>-?)(?P<whole>[0-9]+)"
+    r"(/(?P<denominator>[1-9][0-9]*)|(\.(?P<decimals>[0-9]+))?([eE](?P<exponent>[-+]?[0-9]{1,3}))?)"
+)
+
+
+def shown(value: Any) -> str:
+    """A value in a few characters, however long or deep it is."""
+    if type(value) is int and value.bit_length() > 1000:
+        return f"a number of about {round(value.bit_length() * log10(2)):,} digits"
+    if type(value) is int:
+        return str(value)
+    return reprlib.repr(value)[:60]
+
+
+def digits_value(digits: str) -> int:
+    """By halves, since `int` refuses long text, and is slow on it."""
+    if len(digits) <= 600:
+        return int(digits)
+    half = len(digits) // 2
+    shift: int = 10**half
+    return digits_value(digits[:-half]) * shift + digits_value(digits[-half:])
+
+
+def number(value: Any) -> Number:
+    """The exact value, as an `int` where it is whole."""
+    if type(value) is int:
+        return value
+    exact = value if type(value) is Fraction else written_number(value)
+    return exact.numerator if exact.denominator == 1 else exact
+
+
+def written_number(text: Any) -> Fraction:
+    parts = NUMBER_TEXT.fullmatch(text) if type(text) is str else None
+    if parts is None:
+        raise CertificateError(f"{shown(text)} is not a number")
+    if len(text) > MAX_DIGITS:
+        raise TooLarge(f"a number has over {MAX_DIGITS:,} digits")
+    decimals = parts["decimals"] or ""
+    numerator = digits_value(parts["whole"] + decimals)
+    denominator = digits_value(parts["denominator"] or "1")
+    exponent = int(parts["exponent"] or "0") - len(decimals)
+    if exponent > 0:
+        numerator *= 10**exponent
+    else:
+        denominator *= 10**-exponent
+    return Fraction(-numerator if parts["sign"] else numerator, denominator)
+
+
+def integer(value: Any) -> int:
+    exact = number(value)
+    if not isinstance(exact, int):
+        raise CertificateError("a fraction stands where an integer is needed")
+    return exact
+
+
+def natural(value: Any) -> int:
+    whole = integer(value)
+    need(whole >= 0, "a number is negative")
+    return whole
+
+
+def numbers(values: Any, count: int) -> tuple[Number, ...]:
+    if not isinstance(values, list | tuple) or len(values) != count:
+        raise CertificateError(f"expected a list of {count} numbers, found {shown(values)}")
+    if ONLY_INT.issuperset(map(type, values)):
+        return tuple(values)
+    return tuple(map(number, values))
+
+
+def integers(values: Any, count: int) -> tuple[int, ...]:
+    found: Any = numbers(values, count)
+    if ONLY_INT.issuperset(map(type, found)):
+        return tuple(found)
+    return tuple(map(integer, found))
+
+
+def longest(values: Iterable[int]) -> int:
+    """The most binary digits that any of the integers has."""
+    return max(map(int.bit_length, values), default=0)
+
+
+def common_multiple(denominators: Sequence[int]) -> int:
+    """Their least common multiple, provided that there is room for a copy beside each of them."""
+    multiple = 1
+    for denominator in set(denominators):
+        multiple = lcm(multiple, denominator)
+        need_room(len(denominators), multiple.bit_length())
+    return multiple
+
+
+def cleared(values: Sequence[Number]) -> list[int]:
+    """The values times their common denominator, which changes no sign."""
+    scale = common_multiple([value.denominator for value in values])
+    return [value.numerator * (scale // value.denominator) for value in values]
+
+
+def whole_unit(unit: Unit, strict: bool) -> tuple[Sequence[int], int]:
+    """Integer weights and a bias that score 0 or more on just the integer rows where `unit` fires.
+
+    A unit fires at a score of 0 or more; a `strict` one fires above 0 only.
+    """
+    values: list[Any] = [*unit[0], unit[1]]
+    if not ONLY_INT.issuperset(map(type, values)):
+        values = cleared(values)
+    bias = values.pop()
+    return values, bias - 1 if strict else bias

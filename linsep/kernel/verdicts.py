@@ -1,0 +1,97 @@
+"""The two certificates of a verdict: a separator, and a core.
+
+Farkas' lemma. A core is a set of rows with positive multipliers whose true side and false side
+balance, in count and in every input. Any unit gives the two sides the same total score, yet a
+separator would put one above the other. So a function with a core has no separator.
+"""
+
+from collections.abc import Sequence
+from operator import mul
+
+from linsep.kernel.claims import Claim
+from linsep.kernel.errors import CertificateError, need
+from linsep.kernel.functions import Function
+from linsep.kernel.schema import (
+    INTEGER,
+    INTEGERS,
+    NATURAL,
+    NUMBER,
+    NUMBERS,
+    ListOf,
+    OneOf,
+    Record,
+    Shape,
+)
+from linsep.kernel.values import Json, Row, Unit, shown
+
+VERDICT = OneOf("separable", "not-separable")
+CORE = ListOf(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
+WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
+ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
+EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}
+
+SEPARABLE = Claim("checked", "separable: the weights and bias agree with every defined row")
+NOT_SEPARABLE = Claim(
+    "checked", "not separable: the rows of the core belong to the function and balance"
+)
+
+
+def read_unit(holder: Json, n: int) -> Unit:
+    need("weights" in holder and "bias" in holder, "the weights or the bias are missing")
+    if len(holder["weights"]) != n:
+        raise CertificateError(f"a unit has {len(holder['weights'])} weights, where {n} are needed")
+    return holder["weights"], holder["bias"]
+
+
+def occurrences(function: Function, x: Row, y: int) -> int:
+    """How often the function has the row x with the output y, which must be once or more."""
+    function.tick()
+    count = function.count(x, y) if len(x) == function.n else 0
+    if count == 0:
+        raise CertificateError(f"the function has no row {shown(x)} with output {shown(y)}")
+    return count
+
+
+def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
+    """Rows of the function, and their multipliers with a minus sign on the false rows."""
+    points, signed = [], []
+    for row in rows:
+        x, y, multiplier = row["x"], row["y"], row["multiplier"]
+        if multiplier <= 0:
+            raise CertificateError("a multiplier is not positive")
+        occurrences(function, x, y)
+        points.append(x)
+        signed.append(multiplier if y == 1 else -multiplier)
+    return points, signed
+
+
+def check_core(function: Function, core: Sequence[Json]) -> None:
+    points, signed = signed_rows(function, core)
+    need(points, "the core is empty")
+    need(sum(signed) == 0, "the core does not balance in count")
+    for column in zip(*points, strict=True):
+        function.tick()
+        if sum(map(mul, signed, column)) != 0:
+            raise CertificateError("the core does not balance in an input")
+
+
+def check_verdict(function: Function, evidence: Json, strict: bool) -> Claim:
+    """Check the separator or the core that the verdict calls for."""
+    if evidence["verdict"] == "separable":
+        unit = read_unit(evidence, function.n)
+        need(function.separated(unit, strict), "the weights get a row wrong")
+        return SEPARABLE
+    need("core" in evidence, "the core is missing")
+    check_core(function, evidence["core"])
+    return NOT_SEPARABLE
+
+
+def refuse_stray_unit(evidence: Json) -> None:
+    """Weights that no check looks at must not pass for checked ones."""
+    if evidence.get("verdict") != "separable" and ("weights" in evidence or "bias" in evidence):
+        raise CertificateError("it has weights or a bias, but the verdict is not separable")
+
+
+def refuse_stray_core(evidence: Json) -> None:
+    if evidence.get("verdict") != "not-separable" and "core" in evidence:
+        raise CertificateError("it has a core, but the verdict calls for none")
