@@ -1,0 +1,78 @@
+"""Boolean functions whose inputs and outputs are −1 and 1.
+
+Such a function is a sample. The map s = 2x − 1 is affine, so it keeps the verdict: a certificate
+for the function on 0s and 1s carries over.
+"""
+
+from dataclasses import replace
+
+from linsep.errors import InputError
+from linsep.model.answers import Core, Unit
+from linsep.model.columns import SparseColumns
+from linsep.model.convert import as_sample, is_boolean
+from linsep.model.functions import Circuit, Function, Sample
+from linsep.model.simulate import tabulated
+
+MAX_BIPOLAR_ROWS = 1 << 18
+SIGNED_CLASSES = ("-1", "1")
+
+
+def as_bipolar(function: Function) -> Sample:
+    """The function with −1 for 0, in its inputs and its output."""
+    function = tabulated(function)
+    if isinstance(function, Circuit) or function.row_count > MAX_BIPOLAR_ROWS:
+        raise InputError(
+            f"A bipolar function is listed row by row, and {function.name} has more than "
+            f"{MAX_BIPOLAR_ROWS:,} rows, the limit. The verdict is the same on 0s and 1s."
+        )
+    sample = as_sample(function)
+    if not is_bipolar(sample):
+        if not is_boolean(sample):
+            raise InputError(
+                f"Only a Boolean function can be made bipolar, and {function.name} has inputs "
+                "other than 0 and 1. For targets of -1 and 1, label its rows so."
+            )
+        columns = tuple(tuple(2 * bit - 1 for bit in column) for column in sample.columns)
+        sample = replace(sample, columns=columns)
+    return replace(sample, origin=replace(sample.origin, classes=SIGNED_CLASSES))
+
+
+def is_bipolar(function: Function) -> bool:
+    """Whether every input is −1 or 1 on every row, and some is −1."""
+    if not isinstance(function, Sample) or isinstance(function.columns, SparseColumns):
+        return False
+    if set(function.scales) != {1} or not all(map({-1, 1}.issuperset, function.columns)):
+        return False
+    return any(-1 in column for column in function.columns)
+
+
+def has_signed_outputs(function: Function) -> bool:
+    """Whether the user calls the outputs −1 and 1, however spelled."""
+    classes = function.origin.classes
+    if classes is None:
+        return False
+    try:
+        return [float(word.replace("−", "-")) for word in classes] == [-1, 1]
+    except ValueError:
+        return False
+
+
+def as_bits(sample: Sample) -> Sample:
+    """A bipolar sample with 0 for −1 in its inputs."""
+    columns = tuple(tuple((sign + 1) // 2 for sign in column) for column in sample.columns)
+    return replace(sample, columns=columns)
+
+
+def bipolar_unit(unit: Unit) -> Unit:
+    """The unit on −1 and 1 that does what this `ge` unit does on 0 and 1.
+
+    Its score is twice the old one plus 1. That is never zero, so it suits both conventions.
+
+    >>> bipolar_unit(Unit((1, 1), -2))
+    Unit(weights=(1, 1), bias=-1)
+    """
+    return Unit(unit.weights, sum(unit.weights) + 2 * unit.bias + 1)
+
+
+def bipolar_core(core: Core) -> Core:
+    return Core(row._replace(x=tuple(2 * bit - 1 for bit in row.x)) for row in core)
