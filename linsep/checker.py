@@ -87,13 +87,19 @@ NUMBER_TEXT = re.compile(
 )
 
 
+class Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        if x.bit_length() > 190:
+            return f"a number of about {round(x.bit_length() * log10(2)):,} digits"
+        return str(x)
+
+    def repr_Fraction(self, x: Fraction, level: int) -> str:
+        return f"{self.repr_int(x.numerator, level)}/{self.repr_int(x.denominator, level)}"
+
+
 def shown(value: Any) -> str:
     """A value in a few characters, however long or deep it is."""
-    if type(value) is int and value.bit_length() > 1000:
-        return f"a number of about {round(value.bit_length() * log10(2)):,} digits"
-    if type(value) is int:
-        return str(value)
-    return reprlib.repr(value)[:60]
+    return Brief().repr(value)[:60]
 
 
 def digits_value(digits: str) -> int:
@@ -997,8 +1003,24 @@ def describe(answer: Json) -> str:
 # balance, in count and in every input. Any unit gives the two sides the same total score, yet a
 # separator would put one above the other. So a function with a core has no separator.
 
+
+class CoreRows(ListOf):
+    """Bulk work checks millions of cores of plain integers, which are seen at once to fit."""
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        if type(value) is not list:
+            return super().read(value, tick)
+        values: list[Any] = []
+        for row in value:
+            if type(row) is not dict or len(row) != 3 or type(row.get("x")) is not tuple:
+                return super().read(value, tick)
+            values += row["x"]
+            values += row.get("y"), row.get("multiplier")
+        return value if ONLY_INT.issuperset(map(type, values)) else super().read(value, tick)
+
+
 VERDICT = OneOf("separable", "not-separable")
-CORE = ListOf(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
+CORE = CoreRows(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
 EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}

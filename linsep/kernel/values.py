@@ -22,13 +22,19 @@ NUMBER_TEXT = re.compile(
 )
 
 
+class Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        if x.bit_length() > 190:
+            return f"a number of about {round(x.bit_length() * log10(2)):,} digits"
+        return str(x)
+
+    def repr_Fraction(self, x: Fraction, level: int) -> str:
+        return f"{self.repr_int(x.numerator, level)}/{self.repr_int(x.denominator, level)}"
+
+
 def shown(value: Any) -> str:
     """A value in a few characters, however long or deep it is."""
-    if type(value) is int and value.bit_length() > 1000:
-        return f"a number of about {round(value.bit_length() * log10(2)):,} digits"
-    if type(value) is int:
-        return str(value)
-    return reprlib.repr(value)[:60]
+    return Brief().repr(value)[:60]
 
 
 def digits_value(digits: str) -> int:

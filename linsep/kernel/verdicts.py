@@ -7,9 +7,10 @@ separator would put one above the other. So a function with a core has no separa
 
 from collections.abc import Sequence
 from operator import mul
+from typing import Any
 
 from linsep.kernel.claims import Claim
-from linsep.kernel.errors import CertificateError, need
+from linsep.kernel.errors import CertificateError, Tick, need
 from linsep.kernel.functions import Function
 from linsep.kernel.schema import (
     INTEGER,
@@ -22,10 +23,26 @@ from linsep.kernel.schema import (
     Record,
     Shape,
 )
-from linsep.kernel.values import Json, Row, Unit, shown
+from linsep.kernel.values import ONLY_INT, Json, Row, Unit, shown
+
+
+class CoreRows(ListOf):
+    """Bulk work checks millions of cores of plain integers, which are seen at once to fit."""
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        if type(value) is not list:
+            return super().read(value, tick)
+        values: list[Any] = []
+        for row in value:
+            if type(row) is not dict or len(row) != 3 or type(row.get("x")) is not tuple:
+                return super().read(value, tick)
+            values += row["x"]
+            values += row.get("y"), row.get("multiplier")
+        return value if ONLY_INT.issuperset(map(type, values)) else super().read(value, tick)
+
 
 VERDICT = OneOf("separable", "not-separable")
-CORE = ListOf(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
+CORE = CoreRows(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
 EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}

@@ -1,0 +1,135 @@
+import random
+from itertools import product
+
+import pytest
+
+from linsep import kernel
+from tests.kernel.forging import (
+    XOR_CORE,
+    assert_rejected,
+    assert_too_large,
+    circuit,
+    forgeries,
+    refuted,
+    row,
+    separable,
+    ticks,
+    vote,
+)
+
+XOR = refuted(circuit(2, [{"kind": "xor", "of": [2, 4]}]), XOR_CORE)
+VOTE = separable(circuit(3, [vote([2, 4, 6], [2, 1, 1], 3)]), [2, 1, 1], -3)
+
+
+@forgeries(
+    (XOR, {"function.gates.0.kind": "nand"}, "the kind 'nand' is unknown"),
+    (XOR, {"function.gates.0.quota": 1}, "the key 'quota' is unknown"),
+    (XOR, {"function.gates.0.of.0": -1}, "a literal is negative"),
+    (XOR, {"function.gates.0.of.0": 6}, "itself or a later gate"),
+    (XOR, {"function.output": 8}, "the output is no node"),
+    (XOR, {"function.care": 8}, "the care is no node"),
+    (XOR, {"function.output": 7}, r"no row \[0, 0\] with output 0"),
+    (XOR, {"function.care": 3}, r"no row \[1, 0\] with output 1"),
+    (XOR, {"core.0": row([2, 2], 0)}, r"no row \[2, 2\]"),
+    (VOTE, {"function.gates.0.weights": [2, 1]}, "a weight for each operand"),
+    (VOTE, {"function.gates.0.weights.1": 0}, "weight is not positive"),
+    (VOTE, {"order": [3]}, "an input that does not exist"),
+    (VOTE, {"order": [-1]}, "an input that does not exist"),
+    (VOTE, {"order": [0, 0, 0], "bias": -2}, "the weights get a row wrong"),
+)
+def test_a_forgery_is_rejected(genuine, changes, message):
+    assert_rejected(genuine, changes, message)
+
+
+def random_gates(rng, n, count):
+    gates = []
+    for node in range(n + 1, n + 1 + count):
+        literals = [rng.randrange(2 * node) for _ in range(rng.randint(0, 4))]
+        weights = [rng.randint(1, 5) for _ in literals]
+        plain = [{"kind": kind, "of": literals[:3]} for kind in ("and", "xor")]
+        gates.append(rng.choice([*plain, *[vote(literals, weights, rng.randint(0, 8))] * 2]))
+    return gates
+
+
+def value(function, x):
+    nodes = [0, *x]
+
+    def on(literal):
+        return nodes[literal // 2] ^ literal % 2
+
+    for gate in function["gates"]:
+        operands = [on(literal) for literal in gate["of"]]
+        if gate["kind"] == "atleast":
+            total = sum(w * v for w, v in zip(gate["weights"], operands, strict=True))
+            nodes.append(int(total >= gate["quota"]))
+        else:
+            nodes.append(int(all(operands)) if gate["kind"] == "and" else sum(operands) % 2)
+    return on(function["output"]) if on(function["care"]) else None
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_random_circuits_agree_with_naive_evaluation(count):
+    rng, n, outcomes = random.Random(count), 3, set()
+    for _ in range(150):
+        top = 2 * (n + count)
+        care = rng.choice([1, rng.randrange(top + 2)])
+        keys = circuit(n, random_gates(rng, n, count), top + rng.randint(-1, 1), care)
+        stored = kernel.stored_function(keys | {"order": rng.sample(range(n), rng.randint(0, n))})
+        rows = [(x, value(keys["function"], x)) for x in product((0, 1), repeat=n)]
+        for x, y in rows:
+            assert [stored.count(x, 0), stored.count(x, 1)] == [y == 0, y == 1]
+        units = [([rng.randint(-2, 2) for _ in range(n)], rng.randint(-3, 3)) for _ in range(5)]
+        for weights, bias in [*units, *filter(None, [stored.own_unit()])]:
+            for strict in (False, True):
+                scores = [sum(w * v for w, v in zip(weights, x, strict=True)) for x, _ in rows]
+                fired = [score + bias > 0 if strict else score + bias >= 0 for score in scores]
+                right = all(y in (None, fires) for fires, (_, y) in zip(fired, rows, strict=True))
+                assert stored.separated((weights, bias), strict) == right
+                outcomes.add(right)
+    assert outcomes == {False, True}
+
+
+def majority(n):
+    return vote(range(2, 2 * n + 1, 2), [1] * n, n // 2 + 1)
+
+
+def test_weights_wrong_on_one_row_in_two_to_the_sixty_are_rejected():
+    odd_row = {"kind": "and", "of": [2 * j + j % 2 for j in range(1, 61)]}
+    either = {"kind": "and", "of": [123, 125]}
+    genuine = separable(circuit(60, [majority(60), odd_row, either], 122), [1] * 60, -31)
+    assert_rejected(genuine, {"function.output": 127}, "the weights get a row wrong")
+
+
+def test_a_vote_needs_no_diagram_for_its_own_weights(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 50)
+    assert kernel.check(separable(circuit(21, [majority(21)]), [1] * 21, -11))
+    assert kernel.check(separable(circuit(21, [majority(21)], 45), [-1] * 21, 10))
+    assert_too_large(separable(circuit(21, [majority(21)]), [2] * 21, -22), "passed 50 nodes")
+
+
+def test_a_deep_diagram_does_not_overflow_the_stack():
+    gate = vote(range(2, 4001, 2), [1] * 2000, 1)
+    assert ticks(separable(circuit(2000, [gate]), [2] * 2000, -1)) > 2000
+
+
+def test_one_long_weight_is_not_copied_to_every_node():
+    hostile = separable(circuit(121, [majority(121)]), [1] * 120 + [1 << 660_000], -61)
+    assert_too_large(hostile, "grow too long")
+
+
+def test_long_weights_in_a_gate_count_against_the_diagram(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 1000)
+    for weight in (1, 1 << 100_000):
+        gate = vote(range(2, 22, 2), [weight] * 10, 5 * weight)
+        answer = separable(circuit(10, [gate]), [2] * 10, -10)
+        if weight == 1:
+            assert kernel.check(answer)
+        else:
+            assert_too_large(answer, "passed 1,000 nodes")
+
+
+def test_a_circuit_describes_itself_and_is_not_listed():
+    stored = kernel.stored_function(VOTE)
+    assert str(stored) == "a circuit of 1 gates"
+    with pytest.raises(kernel.TooLarge, match="too many rows to list"):
+        stored.sample()
