@@ -47,8 +47,11 @@ class CircuitBuilder:
         """True when the weights of the true literals reach `quota`. Terms are (weight, literal)."""
         signed: Counter[int] = Counter()
         for weight, literal in terms:
-            quota -= weight * (literal & 1)
-            signed[literal & ~1] += -weight if literal & 1 else weight
+            if literal & 1:  # w·(1 − x) = w − w·x
+                quota -= weight
+                signed[literal ^ 1] -= weight
+            else:
+                signed[literal] += weight
         del signed[FALSE]
         quota -= sum(weight for weight in signed.values() if weight < 0)
         weights = {literal ^ (w < 0): abs(w) for literal, w in signed.items() if w}
@@ -57,24 +60,39 @@ class CircuitBuilder:
         return self._add(Gate("atleast", tuple(weights), tuple(weights.values()), quota))
 
     def circuit(
-        self, output: int, care: int = TRUE, *, name: str = "f", origin: Origin = NO_ORIGIN
+        self,
+        output: int,
+        care: int = TRUE,
+        *,
+        name: str = "f",
+        origin: Origin = NO_ORIGIN,
+        used_inputs_only: bool = False,
     ) -> Circuit:
+        """The gates that this output needs, numbered afresh."""
         first = self._first_gate
         cone: set[int] = set()
         pending = [output >> 1, care >> 1]
         while pending:
             node = pending.pop()
-            if node >= first and node not in cone:
+            if node and node not in cone:
                 cone.add(node)
-                pending.extend(literal >> 1 for literal in self._gates[node - first].operands)
-        renumbered = {node: first + k for k, node in enumerate(sorted(cone))}
+                if node >= first:
+                    pending.extend(literal >> 1 for literal in self._gates[node - first].operands)
+        used = sorted(cone)
+        gate_nodes = [node for node in used if node >= first]
+        if used_inputs_only:
+            inputs = tuple(self.inputs[node - 1] for node in used if node < first)
+            renumbered = {node: k for k, node in enumerate(used, 1)}
+        else:
+            inputs = self.inputs
+            renumbered = {node: k for k, node in enumerate(gate_nodes, first)}
 
         def moved(literal: int) -> int:
             return 2 * renumbered.get(literal >> 1, literal >> 1) + (literal & 1)
 
-        kept = (self._gates[node - first] for node in renumbered)
+        kept = (self._gates[node - first] for node in gate_nodes)
         gates = tuple(gate._replace(operands=tuple(map(moved, gate.operands))) for gate in kept)
-        return Circuit(self.inputs, gates, moved(output), moved(care), name, origin)
+        return Circuit(inputs, gates, moved(output), moved(care), name, origin)
 
     def _add(self, gate: Gate) -> int:
         if gate not in self._literals:

@@ -13,6 +13,9 @@ from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 _BLOCK_INPUTS = 18
 _BLOCK_BITS = 1 << 30
 
+SMALL_TABLE_INPUTS = 20  # a table up to here is cheap, however few of its inputs matter
+FEW_INPUTS = 16  # up to here a table is quicker than a diagram
+
 
 def simulate(circuit: Circuit, masks: Sequence[int], everywhere: int) -> tuple[int, int]:
     """The true rows and the false rows, given the rows where each input is 1."""
@@ -78,7 +81,7 @@ def tabulate(circuit: Circuit, over: Sequence[int]) -> Table:
     true, false = bytearray(), bytearray()
     for block in range(1 << (n - low)):
         for position, bit in zip(over, bits.row_at(block, n - low), strict=False):
-            masks[position] = everywhere * bit
+            masks[position] = everywhere if bit else 0
         for packed, rows in zip((true, false), simulate(circuit, masks, everywhere), strict=True):
             packed += rows.to_bytes(size, "little")
     return Table(
@@ -88,6 +91,18 @@ def tabulate(circuit: Circuit, over: Sequence[int]) -> Table:
         circuit.name,
         replace(circuit.origin, circuit=circuit),
     )
+
+
+def suits_table(n: int, used: int) -> bool:
+    """Whether a function that uses so many of its n inputs is best decided as a whole table."""
+    return n <= SMALL_TABLE_INPUTS or (n <= MAX_TABLE_INPUTS and used > FEW_INPUTS)
+
+
+def cheapest_form(function: Function) -> Function:
+    """A circuit as its table, unless it is too wide or most of that table would be copies."""
+    if isinstance(function, Circuit) and suits_table(len(function.inputs), len(function.support())):
+        return tabulated(function)
+    return function
 
 
 def tabulated(function: Function) -> Function:

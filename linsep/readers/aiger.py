@@ -1,14 +1,14 @@
 """Combinational AIGER files, binary and ASCII."""
 
 import re
-from functools import partial
 from io import BytesIO
 
 from linsep.errors import InputError, quoted
 from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import FALSE, default_inputs
+from linsep.model.functions import FALSE, TRUE, default_inputs
+from linsep.model.numbers import counted
 from linsep.readers.decoding import decoded
-from linsep.readers.netlist import in_order
+from linsep.readers.netlist import Output, functions, in_order
 from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
 from linsep.runtime.limits import MAX_GATES, MAX_INPUTS, MAX_OUTPUTS
 
@@ -31,7 +31,7 @@ class _Stream:
         words = words or self.words()
         if len(words) != count or not all(word.isdigit() and len(word) < 19 for word in words):
             found = quoted(b" ".join(words).decode("latin-1"))
-            raise self.fault(f"expected {count} whole number{'s' * (count > 1)}, found {found}.")
+            raise self.fault(f"expected {counted(count, 'whole number')}, found {found}.")
         return [int(word) for word in words]
 
     def packed(self) -> int:
@@ -108,7 +108,5 @@ def read_aiger(data: bytes, source: str, options: ReadOptions) -> list[LazyFunct
     uses = {node: [literal >> 1 for literal in operands] for node, operands in gates.items()}
     for node in in_order(uses, lambda k: InputError(f"{source}: gate {2 * k} depends on itself.")):
         literals[node] = builder.all_of([value(literal) for literal in gates[node]])
-    return [
-        LazyFunction(name, partial(builder.circuit, value(literal), name=name))
-        for name, literal in zip(names["o"], outputs, strict=True)
-    ]
+    named = zip(names["o"], outputs, strict=True)
+    return functions(builder, [Output(name, value(k), TRUE) for name, k in named], options)

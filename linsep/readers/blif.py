@@ -1,133 +1,176 @@
-"""Combinational BLIF files."""
+"""Combinational BLIF files, with submodules and with what Yosys adds to the format."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 
 from linsep.errors import InputError, quoted
 from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import FALSE
+from linsep.model.functions import FALSE, TRUE
+from linsep.readers.blif_models import SEQUENTIAL, Instance, Model, Names, read_models
 from linsep.readers.cubes import cover_literal
-from linsep.readers.netlist import in_order
+from linsep.readers.netlist import Cell, Output, Wire, functions, in_order, wired
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
+from linsep.runtime.limits import MAX_GATES, tick
 
-_SKIPPED = re.compile(
-    r"\.(area|delay|wire\w*|(default_)?(max_)?(input|output)_\w+|cycle|clock_event|attr|cname|param)"
-)
-_MENDS = {
-    ".latch": "makes the circuit sequential. Only combinational circuits can be checked.",
-    ".subckt": "needs the circuit to be flattened first, as ABC's or Yosys's write_blif can.",
-    ".gate": "needs a cell library. Write the circuit with .names instead.",
+_UNDEFINED = Wire("$undef")
+_UNDEFINED_NOTE = "A row whose output changes with $undef is a don't-care."
+
+# Yosys's own cells of one bit: their names, their input ports, and the cubes where Y is 1.
+_YOSYS_CELLS = [
+    ("$_BUF_ $pos", "A", "1"),
+    ("$_NOT_ $not $logic_not", "A", "0"),
+    ("$_AND_ $and $logic_and", "AB", "11"),
+    ("$_NAND_", "AB", "0- -0"),
+    ("$_OR_ $or $logic_or", "AB", "1- -1"),
+    ("$_NOR_", "AB", "00"),
+    ("$_XOR_ $xor $ne", "AB", "10 01"),
+    ("$_XNOR_ $xnor $eq", "AB", "11 00"),
+    ("$_ANDNOT_", "AB", "10"),
+    ("$_ORNOT_", "AB", "1- -0"),
+    ("$_MUX_ $mux", "ABS", "1-0 -11"),
+    ("$_NMUX_", "ABS", "0-0 -01"),
+]
+_LIBRARY = {
+    name: Model(name, list(ports), ["Y"], {"Y": Names(0, list(ports), cubes.split(), "1")})
+    for names, ports, cubes in _YOSYS_CELLS
+    for name in names.split()
 }
 
 
-@dataclass
-class _Cover:
-    line: int
-    operands: list[str]
-    cubes: list[str] = field(default_factory=list)
-    value: str = ""  # of the signal on these cubes
-
-
-class _Blif:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.ports: dict[str, list[str]] = {".inputs": [], ".outputs": []}
-        # The circuit, and after .exdc the network that marks its don't-cares.
-        self.networks: list[dict[str, _Cover]] = [{}]
-
-    def fault(self, line: int, message: str) -> InputError:
-        return InputError(f"{self.source}:{line}: {message}")
-
-    def read(self, text: str) -> None:
-        cover = None
-        for line, words in _statements(text):
-            keyword = words[0].lower()
-            if keyword == ".end" or (keyword == ".model" and self.networks[0]):
-                break
-            if not keyword.startswith("."):
-                self._row(cover, words, line)
-            elif keyword == ".names" and len(words) > 1:
-                cover = _Cover(line, words[1:-1])
-                if self.networks[-1].setdefault(words[-1], cover) is not cover:
-                    raise self.fault(line, f"{quoted(words[-1])} is defined twice.")
-            else:
-                cover = None
-                self._directive(keyword, words[1:], line)
-
-    def _directive(self, keyword: str, words: list[str], line: int) -> None:
-        if keyword in self.ports:
-            self.ports[keyword] += words if len(self.networks) == 1 else []
-        elif keyword == ".exdc" and len(self.networks) == 1:
-            self.networks.append({})
-        elif keyword != ".model" and not _SKIPPED.fullmatch(keyword):
-            mend = _MENDS.get(keyword, "is not a complete statement of combinational BLIF.")
-            raise self.fault(line, f"{quoted(keyword)} {mend}")
-
-    def _row(self, cover: _Cover | None, words: list[str], line: int) -> None:
-        if cover is None:
-            raise self.fault(line, f"{quoted(' '.join(words))} stands outside a .names block.")
-        cube, value = "".join(words[:-1]), words[-1]
-        if len(cube) != len(cover.operands) or cube.strip("01-") or value not in ("0", "1"):
-            shape = f"{len(cover.operands)} of 0, 1 and -, a space, and 0 or 1"
-            raise self.fault(line, f"{quoted(' '.join(words))} is not a row here. Write {shape}.")
-        if cover.value not in ("", value):
-            raise self.fault(line, "rows that end in 0 and in 1 are mixed. List one kind only.")
-        cover.value = value
-        cover.cubes.append(cube)
-
-    def signals(
-        self, network: dict[str, _Cover], inputs: tuple[str, ...], builder: CircuitBuilder
-    ) -> dict[str, int]:
-        def fault(name: str, problem: str) -> InputError:
-            return self.fault(network[name].line, f"{quoted(name)} {problem}.")
-
-        literals = {name: builder.input(i) for i, name in enumerate(inputs)}
-        uses = {name: cover.operands for name, cover in network.items()}
-        for name in in_order(uses, lambda name: fault(name, "depends on itself")):
-            cover = network[name]
-            if name in literals:
-                raise fault(name, "is an input and is also defined")
-            if missing := [operand for operand in cover.operands if operand not in literals]:
-                raise fault(
-                    name, f"uses {quoted(missing[0])}, which is no input and is not defined"
-                )
-            operands = [literals[operand] for operand in cover.operands]
-            literals[name] = cover_literal(builder, cover.cubes, operands) ^ (cover.value == "0")
-        return literals
-
-
-def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
-    pending: list[str] = []
-    for line, written in enumerate([*text.split("\n"), ""], 1):
-        pending.append(written.partition("#")[0].rstrip())
-        if not pending[-1].endswith("\\"):
-            if words := "".join(part.removesuffix("\\") for part in pending).split():
-                yield line + 1 - len(pending), words
-            pending = []
-
-
 def read_blif(text: str, source: str, options: ReadOptions) -> list[LazyFunction]:
-    blif = _Blif(source)
-    blif.read(text)
-    main, *free = blif.networks
-    # The format lets a file leave its ports to be inferred.
-    used = dict.fromkeys(operand for cover in main.values() for operand in cover.operands)
-    inputs = distinct(blif.ports[".inputs"] or [name for name in used if name not in main], source)
-    outputs = blif.ports[".outputs"] or [name for name in main if name not in used]
-    builder = CircuitBuilder(options.input_names(len(inputs), inputs))
-    literals = blif.signals(main, inputs, builder)
-    dont_care = {}
-    for network in free:
-        marks = blif.signals(network, inputs, builder)
-        dont_care = {name: marks[name] for name in network}
-    if missing := [name for name in outputs if name not in literals]:
-        raise InputError(f"{source}: the output {quoted(missing[0])} is not defined by any .names.")
-    return [
-        LazyFunction(
-            name,
-            partial(builder.circuit, literals[name], dont_care.get(name, FALSE) ^ 1, name=name),
+    """The outputs of each model that no other uses."""
+    models = read_models(text, source)
+    hierarchy = _Hierarchy(models, source)
+    found: list[LazyFunction] = []
+    for design in hierarchy.designs:
+        prefix = f"{design.name}." if len(hierarchy.designs) > 1 else ""
+        found += _outputs(design, hierarchy, prefix, options)
+    return found
+
+
+def _outputs(
+    design: Model, hierarchy: "_Hierarchy", prefix: str, options: ReadOptions
+) -> list[LazyFunction]:
+    source, cells = hierarchy.source, hierarchy.flattened(design)
+    inputs, names = _ports(design, cells)
+    builder = CircuitBuilder(options.input_names(len(inputs), distinct(inputs, source)))
+    given = {Wire(name): builder.input(i) for i, name in enumerate(inputs)}
+    given = {Wire("$false"): FALSE, Wire("$true"): TRUE, _UNDEFINED: FALSE} | given
+    low = high = wired(builder, cells, given, names, source)
+    if any(_UNDEFINED in cell.operands for cell in cells.values()):
+        high = wired(builder, cells, given | {_UNDEFINED: TRUE}, names, source)
+    free = {}
+    if design.dont_cares:
+        marks = hierarchy.flattened(design.dont_cares)
+        marked = [name for name in names if Wire(name) in marks]
+        free = dict(zip(marked, wired(builder, marks, given, marked, source), strict=True))
+    outputs = []
+    for name, at_0, at_1 in zip(names, low, high, strict=True):
+        care = builder.all_of([builder.odd([at_0, at_1]) ^ 1, free.get(name, FALSE) ^ 1])
+        outputs.append(
+            Output(prefix + name, at_0, care, () if at_0 == at_1 else (_UNDEFINED_NOTE,))
         )
-        for name in dict.fromkeys(outputs)
-    ]
+    return functions(builder, outputs, options)
+
+
+def _ports(design: Model, cells: dict[Wire, Cell]) -> tuple[list[str], list[str]]:
+    """The inputs and outputs. The format lets a file leave them to be inferred."""
+    inputs, outputs = design.inputs, design.outputs
+    if not inputs or not outputs:
+        used = dict.fromkeys(wire for cell in cells.values() for wire in cell.operands)
+        undriven = [wire for wire in used if wire not in cells and not _is_constant(wire.name)]
+        inputs = inputs or [wire.name for wire in undriven if not wire.instance]
+        outputs = outputs or [wire.name for wire in cells if wire not in used and not wire.instance]
+    return inputs, list(dict.fromkeys(outputs))
+
+
+def _is_constant(name: str) -> bool:
+    return name in ("$false", "$true", "$undef")
+
+
+def _cover(names: Names, builder: CircuitBuilder, operands: list[int]) -> int:
+    listed = cover_literal(builder, names.cubes, operands)
+    return listed ^ 1 if names.value == "0" else listed
+
+
+def _same(_: CircuitBuilder, operands: list[int]) -> int:
+    return operands[0]
+
+
+class _Hierarchy:
+    def __init__(self, models: dict[str, Model], source: str) -> None:
+        self.source, self._models = source, _LIBRARY | models
+        uses = {name: [part.model for part in model.instances] for name, model in models.items()}
+        sizes: dict[str, int] = {}
+        for name in in_order(uses, self._holds_itself):
+            parts = models[name].instances
+            inner = sum(1 + len(part.ports) + sizes.get(part.model, 1) for part in parts)
+            sizes[name] = len(models[name].signals) + inner
+            if inner > 4 * MAX_GATES:  # a gate in a submodule comes with its ports
+                raise InputError(
+                    f"{source}: with its submodules written out, {quoted(name)} is too large: "
+                    f"the limit is {MAX_GATES:,} gates."
+                )
+        used = {name for names in uses.values() for name in names}
+        self.designs = [
+            model for name, model in models.items() if name not in used and not model.blackbox
+        ]
+
+    def _holds_itself(self, name: str) -> InputError:
+        return InputError(f"{self.source}: the model {quoted(name)} holds itself as a submodule.")
+
+    def flattened(self, design: Model) -> dict[Wire, Cell]:
+        """The cells of a model and of every submodule in it."""
+        cells: dict[Wire, Cell] = {}
+
+        def wire(name: str, instance: int) -> Wire:
+            return Wire(name, 0 if _is_constant(name) else instance)
+
+        def drive(target: Wire, cell: Cell) -> None:
+            if cells.setdefault(target, cell) is not cell:
+                raise self._fault(cell.line, f"{quoted(target.name)} is defined twice.")
+
+        instances = [(design, 0)]
+        for number, (model, line) in enumerate(instances):
+            tick()
+            for name, names in model.signals.items():
+                if not _is_constant(name):
+                    operands = [wire(operand, number) for operand in names.operands]
+                    cell = Cell(names.line or line, operands, partial(_cover, names))
+                    drive(Wire(name, number), cell)
+            for part in model.instances:
+                inner = self._model_of(part)
+                inputs, outputs = set(inner.inputs), set(inner.outputs)
+                for port, signal in part.ports.items():
+                    outside, inside = wire(signal, number), Wire(port, len(instances))
+                    if port in inputs:
+                        drive(inside, Cell(part.line, [outside], _same))
+                    elif port in outputs:
+                        drive(outside, Cell(part.line, [inside], _same))
+                    elif inner.name in _LIBRARY:
+                        raise self._unknown(part)
+                    else:
+                        problem = f"{quoted(part.model)} has no port {quoted(port)}."
+                        raise self._fault(part.line, problem)
+                instances.append((inner, part.line))
+        return cells
+
+    def _model_of(self, part: Instance) -> Model:
+        if part.model not in self._models or self._models[part.model].blackbox:
+            raise self._unknown(part)
+        return self._models[part.model]
+
+    def _unknown(self, part: Instance) -> InputError:
+        if re.match(r"(?i)\$.*(ff|latch)", part.model):
+            mend = SEQUENTIAL
+        elif part.model.startswith("$"):
+            mend = "is a cell of Yosys. Run synth before write_blif, which turns it into .names."
+        else:
+            mend = (
+                "is not defined in this file. Add its .model, or for a cell of a library run "
+                "ABC's unmap before write_blif."
+            )
+        return self._fault(part.line, f"{quoted(part.model)} {mend}")
+
+    def _fault(self, line: int, message: str) -> InputError:
+        return InputError(f"{self.source}:{line}: {message}")

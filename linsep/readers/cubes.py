@@ -7,9 +7,11 @@ from linsep.model import bits
 from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import TRUE, Function, Table
 from linsep.model.origin import Origin
-from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
+from linsep.model.simulate import SMALL_TABLE_INPUTS, suits_table
+from linsep.runtime.limits import tick
 
 _BLOCK_INPUTS = 14
+_FIXED = str.maketrans("0-", "10")
 
 
 class Cover(NamedTuple):
@@ -19,9 +21,14 @@ class Cover(NamedTuple):
     off: Sequence[str] | None
     free: Sequence[str] = ()
 
-    def function(self, inputs: tuple[str, ...], name: str, origin: Origin) -> Function:
+    def function(
+        self, inputs: tuple[str, ...], name: str, origin: Origin, *, used_inputs_only: bool = False
+    ) -> Function:
         n = len(inputs)
-        if n > MAX_TABLE_INPUTS:
+        used = self._used(n) if n > SMALL_TABLE_INPUTS or used_inputs_only else range(n)
+        if used_inputs_only:
+            return self._over(used).function(tuple(inputs[i] for i in used), name, origin)
+        if not suits_table(n, len(used)):
             builder = CircuitBuilder(inputs)
             signals = [builder.input(i) for i in range(n)]
             on, off, free = (cover_literal(builder, cubes or (), signals) for cubes in self)
@@ -33,6 +40,21 @@ class Cover(NamedTuple):
         care = bits.all_rows(n) ^ free
         true, false = ~off if self.on is None else on, ~on if self.off is None else off
         return Table(inputs, true & care, false & care, name, origin)
+
+    def _used(self, n: int) -> Sequence[int]:
+        """The positions of the inputs that some cube fixes."""
+        fixed = 0
+        for cubes in self:
+            for cube in cubes or ():
+                fixed |= int("0" + cube.translate(_FIXED), 2)
+        return sorted(n - 1 - k for k in bits.members(fixed))
+
+    def _over(self, used: Sequence[int]) -> "Cover":
+        def cut(cubes: Sequence[str]) -> list[str]:
+            return ["".join(cube[i] for i in used) for cube in cubes]
+
+        on, off = (None if cubes is None else cut(cubes) for cubes in (self.on, self.off))
+        return Cover(on, off, cut(self.free))
 
 
 def cover_literal(builder: CircuitBuilder, cubes: Sequence[str], signals: Sequence[int]) -> int:

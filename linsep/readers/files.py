@@ -8,63 +8,114 @@ from linsep.readers.decoding import STANDARD_INPUT, decoded, file_bytes
 from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.text import read_text
 
-_KINDS = {".pla": "pla", ".blif": "blif", ".aig": "aiger", ".aag": "aiger", ".truth": "truth"}
-_KINDS |= {".rule": "rule", ".csv": "table", ".tsv": "table", ".md": "table"}
-_KINDS |= {".xlsx": "workbook", ".xlsm": "workbook"}
-_ELSEWHERE = dict.fromkeys((".xls", ".ods", ".numbers", ".parquet"), "Save it as .xlsx or .csv.")
-_ELSEWHERE |= dict.fromkeys((".json", ".jsonl"), "For a saved answer, run linsep verify.")
+TABLE_KINDS = ("table", "workbook", "arff", "libsvm", "parquet")
+
+_SUFFIXES = {
+    "pla": ".pla",
+    "blif": ".blif .eblif",
+    "aiger": ".aig .aag",
+    "bench": ".bench",
+    "truth": ".truth",
+    "rule": ".rule",
+    "table": ".csv .tsv .md",
+    "workbook": ".xlsx .xlsm",
+    "arff": ".arff",
+    "libsvm": ".svm .libsvm .svmlight",
+    "parquet": ".parquet .pq",
+    "verilog": ".v .sv",
+    "eqn": ".eqn",
+    "spreadsheet": ".xls .ods .numbers",
+    "json": ".json .jsonl",
+}
+_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BINARY = {b"PK\3\4": "workbook", b"aig ": "aiger", b"PAR1": "parquet"}
+_REFUSED = {
+    "verilog": "is Verilog. Convert it first: "
+    'yosys -p "synth -auto-top; write_blif design.blif" design.v',
+    "eqn": "holds ABC's equations. Convert it first: "
+    'abc -q "read_eqn design.eqn; write_blif design.blif"',
+    "spreadsheet": "is not in a format that can be read. Save it as .xlsx or .csv.",
+    "json": "is JSON, which is not a function. For a saved answer, run linsep verify.",
+}
+_FIRST_LINE = r"\A(?:\s|#.*)*+"
 _SIGNS = {
+    "arff": r"^[ \t]*@relation\b",
     "pla": r"^[ \t]*\.[io][ \t]+[0-9]",
     "blif": r"^[ \t]*\.(model|inputs|names)\b",
-    "aiger": r"\Aaag [0-9]",
-    "rule": r"^[^#\n,;]*\batleast\(|\A(\s*#.*\n)*\s*\w+[ \t]*=[ \t]*[\w(~!¬]",
+    "aiger": r"\A\s*aag[ \t]+[0-9]",
+    "bench": _FIRST_LINE + r"(in|out)put[ \t]*\(",
+    "verilog": r"^[ \t]*module[ \t]+\S+?\s*(#\s*)?[(;](?s:.*?)^[ \t]*(assign|wire|endmodule)\b"
+    r"|\A\s*module\s.*\bendmodule\b",
+    "eqn": r"^INORDER[ \t]*=",
+    "libsvm": r"\A(?:\s|#.*|[-+0-9.,e]++$)*+[-+0-9.,e]+([ \t]+qid:[0-9]+)?"
+    r"([ \t]+[0-9]+:[-+.0-9e]+)++[ \t]*(#.*)?$",
+    "table": r"\A\s*((np\.)?array\()?\[\s*[\[(]",
+    "rule": r"^[^#\n,;]*\batleast[ \t]*\(|"
+    + _FIRST_LINE
+    + r"[\w\[\]]+[ \t]*(\([\w\[\], \t]*\)[ \t]*)?:?=[ \t]*[\w(~!¬∑∏]",
+    "truth": r"\A(\s*0x[0-9a-f]+[ \t]*$){2,}+\s*\Z",
 }
+_SNIFFED = 100_000  # characters
 
 
 def read_file(path: str | Path, options: ReadOptions) -> list[LazyFunction]:
-    source = "standard input" if path == STANDARD_INPUT else str(path)
-    suffix = Path(path).suffix.lower()
-    data = file_bytes(path)
-    if not data:
-        raise InputError(f"{source} is empty.")
-    if suffix in _ELSEWHERE:
-        raise InputError(f"{source}: a {suffix} file is not a function. {_ELSEWHERE[suffix]}")
-    kind = _KINDS.get(suffix) or {b"PK\3\4": "workbook", b"aig ": "aiger"}.get(data[:4])
-    text = "" if kind in ("workbook", "aiger") else decoded(data, source)
-    kind = kind or _kind_of(text)
-    if kind in ("table", "workbook"):
+    kind, content, source = identified(path)
+    if kind in TABLE_KINDS:
         from linsep.readers.tabular.table import read_table
 
-        outputs = read_table(text if kind == "table" else data, source, options)
+        outputs = read_table(content, source, options)
     else:
         options.refuse_table_options()
-        outputs = _read_logic(kind, data, text, source, options)
+        outputs = _read_logic(kind, content, source, options)
     if not outputs:
         raise InputError(f"{source} defines no output.")
     return outputs
 
 
+def identified(path: str | Path) -> tuple[str, str | bytes, str]:
+    """A file's kind, its text (or its bytes, for a binary kind), and what messages call it."""
+    source = "standard input" if path == STANDARD_INPUT else str(path)
+    data = file_bytes(path)
+    kind = _KINDS.get(Path(path).suffix.lower()) or _BINARY.get(data[:4])
+    content: str | bytes = data
+    if kind not in _REFUSED and kind not in _BINARY.values():
+        content = decoded(data, source)
+        if kind is None or (kind == "table" and _shows("arff", content)):
+            kind = _kind_of(content)
+    if not content or content.isspace():
+        raise InputError(f"{source} is empty.")
+    if kind in _REFUSED:
+        raise InputError(f"{source} {_REFUSED[kind]}")
+    return str(kind), content, source
+
+
+def _shows(kind: str, text: str) -> bool:
+    return bool(re.search(_SIGNS[kind], text[:_SNIFFED], re.MULTILINE | re.IGNORECASE))
+
+
 def _kind_of(text: str) -> str:
-    start = text[:100_000]
-    for kind, sign in _SIGNS.items():
-        if re.search(sign, start, re.MULTILINE | re.IGNORECASE):
+    for kind in _SIGNS:
+        if _shows(kind, text):
             return kind
-    lines = [line for line in start.split("\n") if line.partition("#")[0].strip()]
+    lines = [line for line in text[:_SNIFFED].split("\n") if line.partition("#")[0].strip()]
     return "line" if len(lines) == 1 else "table"
 
 
 def _read_logic(
-    kind: str, data: bytes, text: str, source: str, options: ReadOptions
+    kind: str, content: str | bytes, source: str, options: ReadOptions
 ) -> list[LazyFunction]:
-    from linsep.readers import aiger, blif, literals, pla
+    from linsep.readers import aiger, bench, blif, literals, pla, rules
 
-    if kind == "aiger":
+    if isinstance(content, bytes) or kind == "aiger":
+        data = content if isinstance(content, bytes) else content.encode()
         return aiger.read_aiger(data, source, options)
     if kind == "line":
-        return [LazyFunction.of(read_text(re.sub("#.*", "", text), options))]
-    if kind == "rule":
-        from linsep.readers.formula import read_formula
-
-        return [LazyFunction.of(read_formula(text, options, source, Path(source).stem))]
-    reader = {"pla": pla.read_pla, "blif": blif.read_blif, "truth": literals.read_truth}[kind]
-    return reader(text, source, options)
+        return [LazyFunction.of(read_text(re.sub("#.*", "", content), options))]
+    readers = {
+        "pla": pla.read_pla,
+        "blif": blif.read_blif,
+        "bench": bench.read_bench,
+        "truth": literals.read_truth,
+        "rule": rules.read_rules,
+    }
+    return readers[kind](content, source, options)

@@ -1,13 +1,13 @@
-"""Functions written out in full: a column, a number, a weighted vote, and `.truth` files."""
+"""Functions written out in full: a column, a number, and `.truth` files."""
 
 import re
+from dataclasses import replace
 
 from linsep.errors import InputError, quoted
 from linsep.model import bits
-from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import Circuit, Table
-from linsep.model.numbers import counted, parse_number, whole_numbers
-from linsep.model.origin import Origin
+from linsep.model.functions import Table
+from linsep.model.numbers import counted
+from linsep.model.origin import NO_ORIGIN, Origin
 from linsep.readers.options import LazyFunction, ReadOptions, output_names
 from linsep.runtime.limits import MAX_TABLE_INPUTS
 
@@ -31,8 +31,9 @@ def inputs_for(rows: int, what: str) -> int:
     return n
 
 
-def _name(text: str) -> str:
-    return text if len(text) <= _SHORT_NAME else "f"
+def short_name(text: str) -> str:
+    """A function that was typed is named by its text, unless that is long."""
+    return text if len(text) <= _SHORT_NAME and "\n" not in text else "f"
 
 
 def read_column(text: str, options: ReadOptions) -> Table | None:
@@ -45,7 +46,7 @@ def read_column(text: str, options: ReadOptions) -> Table | None:
     column = _SPACING.sub("", text)
     n = inputs_for(len(column), f"The column {quoted(text)}")
     true, false = (int(column[::-1].translate(keep), 2) for keep in (_TRUE, _FALSE))
-    return Table(options.input_names(n), true, false, _name(column))
+    return Table(options.input_names(n), true, false, short_name(column))
 
 
 def read_number(text: str, options: ReadOptions) -> Table | None:
@@ -57,7 +58,7 @@ def read_number(text: str, options: ReadOptions) -> Table | None:
         kind = "hexadecimal" if hexadecimal else "binary"
         raise InputError(f"{quoted(text)}: {bad[0]!r} is not a {kind} digit.")
     n = inputs_for(len(digits) * (4 if hexadecimal else 1), f"The number {quoted(text)}")
-    return _from_number(int(digits, 16 if hexadecimal else 2), n, _name(text), options)
+    return _from_number(int(digits, 16 if hexadecimal else 2), n, short_name(text), options)
 
 
 def _from_number(number: int, n: int, name: str, options: ReadOptions) -> Table:
@@ -66,34 +67,27 @@ def _from_number(number: int, n: int, name: str, options: ReadOptions) -> Table:
 
 
 def read_truth(text: str, source: str, options: ReadOptions) -> list[LazyFunction]:
+    """A number on each line: in binary as IWLS writes it, or in hexadecimal as ABC does.
+
+    Digits that are all 0 and 1 are read as binary. As hexadecimal they would give the same function
+    ANDed with two more inputs at 0, which has the same verdict.
+    """
     lines = [(k, line.partition("#")[0].strip()) for k, line in enumerate(text.split("\n"), 1)]
     lines = [(k, line) for k, line in lines if line]
+    hexadecimal = any(line.strip("01") for _, line in lines)
+    numbers, sizes = [], []
     for k, line in lines:
-        if bad := re.search("[^01]", line):
-            raise InputError(f"{source}:{k}:{bad.start() + 1}: {bad[0]!r} is not 0 or 1.")
-        n = inputs_for(len(line), f"{source}:{k}: the line")
-        if len(line) != len(lines[0][1]):
+        start = 2 if line[:2] in ("0x", "0X") else 0
+        if bad := re.compile("[^0-9a-fA-F]").search(line, start):
+            problem = f"{bad[0]!r} is not a binary or hexadecimal digit"
+            raise InputError(f"{source}:{k}:{bad.start() + 1}: {problem}.")
+        rows = (len(line) - start) * (4 if hexadecimal else 1)
+        sizes.append(inputs_for(rows, f"{source}:{k}: the line"))
+        if sizes[-1] != sizes[0]:
             raise InputError(f"{source}:{k}: this line and line {lines[0][0]} differ in length.")
+        numbers.append(int(line, 16 if hexadecimal else 2))
+    origin = Origin(notes=("The digits are read as hexadecimal.",)) if hexadecimal else NO_ORIGIN
     return [
-        LazyFunction.of(_from_number(int(line, 2), n, name, options))
-        for name, (_, line) in zip(output_names(len(lines)), lines, strict=True)
+        LazyFunction.of(replace(_from_number(number, sizes[0], name, options), origin=origin))
+        for name, number in zip(output_names(len(numbers)), numbers, strict=True)
     ]
-
-
-def read_vote(text: str, options: ReadOptions) -> Circuit | None:
-    if not text.startswith("["):
-        return None
-    match = re.fullmatch(r"\[([^;:]*)[;:]([^;:]*)\]", text)
-    if not match or not match[2].strip():
-        raise InputError(
-            f"{quoted(text)} is not a weighted vote. "
-            "Write the quota, a semicolon and the weights, like [3; 2, 1, 1]."
-        )
-    cells = re.split(r"\s*,\s*|\s+", match[2].strip().removesuffix(",").strip())
-    builder = CircuitBuilder(options.input_names(len(cells)))
-    numbers = [parse_number(match[1], "The vote's quota")]
-    numbers += [parse_number(cell, f"The vote's weight {k}") for k, cell in enumerate(cells, 1)]
-    quota, *weights = whole_numbers([1, *numbers])[1:]
-    output = builder.at_least(quota, ((w, builder.input(i)) for i, w in enumerate(weights)))
-    written = f"[{match[1].strip()}; {', '.join(cells)}]"
-    return builder.circuit(output, name=_name(text), origin=Origin(written * (len(cells) <= 40)))

@@ -70,17 +70,22 @@ def read_named(text: str, options: ReadOptions) -> Circuit | None:
     if name not in NAMED:
         raise unknown_name(match[1])
     named, size = NAMED[name], _size(name, match[2])
-    own = [
-        f"{number}{bit}"
-        for number in "ab"
-        for bit in reversed(range(size * (name == "comparator")))
-    ]
+    own = []
+    if name == "comparator":
+        own = [f"{number}{bit}" for number in "ab" for bit in reversed(range(size))]
     inputs = options.input_names(len(own) or size, own)
     builder = CircuitBuilder(inputs)
     output = named.build(builder, [builder.input(i) for i in range(len(inputs))])
-    formula = named.formula.format(named.joint.join(inputs)) if size <= _SPELLED_OUT else ""
+    spelled_out = size <= _SPELLED_OUT and (options.inputs is None or _can_be_named(inputs))
+    formula = named.formula.format(named.joint.join(inputs)) if spelled_out else ""
     title = name if match[2] is None else f"{name}:{size}"
     return builder.circuit(output, name=title, origin=Origin(formula))
+
+
+def _can_be_named(inputs: tuple[str, ...]) -> bool:
+    from linsep.readers.formula.tokens import is_plain_name
+
+    return all(map(is_plain_name, inputs))
 
 
 def unknown_name(word: str) -> InputError:

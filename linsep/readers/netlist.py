@@ -1,18 +1,102 @@
-"""Putting the gates of a file in an order in which each follows what it uses."""
+"""What the readers of circuit files share: gates in any order, and one function for each output."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from linsep.errors import InputError
+from linsep.errors import InputError, quoted
+from linsep.model.builder import CircuitBuilder
+from linsep.model.functions import Circuit
+from linsep.model.origin import Origin
+from linsep.readers.options import LazyFunction, ReadOptions
+from linsep.runtime.limits import tick
 
 Signal = TypeVar("Signal", bound=Hashable)
+
+# Inputs times outputs. Past this, a weight for every input in every answer is most of the cost.
+MAX_WEIGHTS = 2_000_000
+OWN_INPUTS = "The file is wide, so each output is given over only the inputs that it uses."
+
+
+class Wire(NamedTuple):
+    name: str
+    instance: int = 0  # each use of a submodule has wires of its own
+
+
+class Cell(NamedTuple):
+    """What drives a wire."""
+
+    line: int
+    operands: Sequence[Wire]
+    build: Callable[[CircuitBuilder, list[int]], int]
+
+
+class Output(NamedTuple):
+    name: str
+    literal: int
+    care: int
+    notes: tuple[str, ...] = ()
 
 
 def in_order(
     uses: Mapping[Signal, Iterable[Signal]], looping: Callable[[Signal], InputError]
 ) -> list[Signal]:
+    """The signals, each after those that it uses."""
     try:
         return [signal for signal in TopologicalSorter(uses).static_order() if signal in uses]
     except CycleError as error:
         raise looping(error.args[1][0]) from None
+
+
+def wired(
+    builder: CircuitBuilder,
+    cells: Mapping[Wire, Cell],
+    given: Mapping[Wire, int],
+    outputs: Sequence[str],
+    source: str,
+) -> list[int]:
+    """A literal for each output. Tools leave loose cells behind, so those are passed over."""
+
+    def fault(wire: Wire, problem: str) -> InputError:
+        return InputError(f"{source}:{cells[wire].line}: {quoted(wire.name)} {problem}.")
+
+    for wire in given:
+        if wire in cells:
+            raise fault(wire, "is an input and is also defined")
+    pending = [Wire(name) for name in outputs]
+    for wire in pending:
+        if wire not in cells and wire not in given:
+            raise InputError(f"{source}: the output {quoted(wire.name)} is not defined.")
+    needed: dict[Wire, Sequence[Wire]] = {}
+    while pending:
+        wire = pending.pop()
+        if wire in cells and wire not in needed:
+            needed[wire] = cells[wire].operands
+            pending += needed[wire]
+    literals = dict(given)
+    for wire in in_order(needed, lambda wire: fault(wire, "depends on itself")):
+        tick()
+        if missing := [operand.name for operand in needed[wire] if operand not in literals]:
+            raise fault(wire, f"uses {quoted(missing[0])}, which is no input and is not defined")
+        literals[wire] = cells[wire].build(builder, [literals[used] for used in needed[wire]])
+    return [literals[Wire(name)] for name in outputs]
+
+
+def is_wide(inputs: int, outputs: int, options: ReadOptions) -> bool:
+    """Whether each output of a file is to be given over only the inputs that it uses."""
+    return options.output is None and inputs * outputs > MAX_WEIGHTS
+
+
+def functions(
+    builder: CircuitBuilder, outputs: Sequence[Output], options: ReadOptions
+) -> list[LazyFunction]:
+    wide = is_wide(len(builder.inputs), len(outputs), options)
+
+    def build(output: Output) -> Circuit:
+        origin = Origin(notes=(*output.notes, OWN_INPUTS) if wide else output.notes)
+        return builder.circuit(
+            output.literal, output.care, name=output.name, origin=origin, used_inputs_only=wide
+        )
+
+    return [LazyFunction(output.name, partial(build, output)) for output in outputs]

@@ -1,46 +1,64 @@
 """Functions as Python objects: columns, callables and SymPy expressions."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from itertools import product
 from typing import Any
 
 from linsep.errors import InputError
 from linsep.model import bits
 from linsep.model.builder import CircuitBuilder
-from linsep.model.functions import FALSE, TRUE, Circuit, Table
+from linsep.model.functions import FALSE, TRUE, Circuit, Function, Table
 from linsep.model.names import natural_key
 from linsep.readers.literals import inputs_for
 from linsep.readers.options import ReadOptions, distinct
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 
 _CODES = {0: 0, 1: 1, None: 2}
+_SYMPY_CONSTANTS = {"BooleanFalse": FALSE, "BooleanTrue": TRUE}
 _TRUE, _FALSE = bytes.maketrans(b"\0\1\2", b"010"), bytes.maketrans(b"\0\1\2", b"100")
 
 
-def read_sequence(column: Sequence[Any], options: ReadOptions, name: str = "f") -> Table:
+def read_sequence(column: Collection[Any], options: ReadOptions, name: str = "f") -> Function:
+    """A column of 0, 1 and None; or winning coalitions, each a set of members."""
+    if isinstance(next(iter(column), None), set | frozenset):
+        from linsep.readers.coalitions import read_coalitions
+
+        return read_coalitions(column, options)
+    if isinstance(column, set | frozenset):
+        raise InputError("A set has no order. Pass a column as a list, or coalitions as sets.")
     try:
-        codes = bytes(map(_CODES.__getitem__, reversed(column)))
+        codes = bytes(map(_CODES.__getitem__, column))
     except (KeyError, TypeError):
-        row = next(k for k, value in enumerate(column) if not _is_cell(value))
-        raise _not_a_cell(row, column[row]) from None
+        found = [_code(value) for value in column]
+        for row, value in enumerate(column):
+            if found[row] is None:
+                raise _not_a_cell(row, value) from None
+        codes = bytes(code for code in found if code is not None)
     inputs = options.input_names(inputs_for(len(codes), "The column"))
-    return Table(inputs, int(codes.translate(_TRUE), 2), int(codes.translate(_FALSE), 2), name)
+    true, false = (int(codes[::-1].translate(side), 2) for side in (_TRUE, _FALSE))
+    return Table(inputs, true, false, name)
 
 
-def _is_cell(value: Any) -> bool:
-    return value.__hash__ is not None and not isinstance(value, tuple) and value in _CODES
+def _code(value: Any) -> int | None:
+    if type(value).__name__ in _SYMPY_CONSTANTS:
+        return _SYMPY_CONSTANTS[type(value).__name__]
+    try:
+        return _CODES.get(value)
+    except TypeError:  # it has no hash, or like pandas.NA no truth value
+        return None
 
 
 def _not_a_cell(row: int, value: object) -> InputError:
-    mend = "For points with labels, call check(X, y)."
-    if isinstance(value, int | float):
-        mend = "For a column of −1 and 1, pass [v > 0 for v in column]." * (value == -1)
-    problem = f"Row {row} of the column is {value!r:.40}, but a column holds 0, 1 and None."
-    return InputError(f"{problem} {mend}".strip())
+    message = f"Row {row} of the column is {value!r:.40}, but a column holds 0, 1 and None."
+    if isinstance(value, int | float) and value == -1:
+        message += " For a column of −1 and 1, pass [v > 0 for v in column]."
+    elif isinstance(value, Collection) and not isinstance(value, str):
+        message += " For points with labels, call check(X, y). A coalition is a set."
+    return InputError(message)
 
 
-def read_array(array: Any, options: ReadOptions) -> Table:
+def read_array(array: Any, options: ReadOptions) -> Function:
     import numpy as np
 
     column = np.asanyarray(array)
@@ -59,7 +77,7 @@ def read_array(array: Any, options: ReadOptions) -> Table:
     return Table(options.input_names(n), true, true ^ bits.all_rows(n))
 
 
-def read_callable(function: Callable[..., Any], options: ReadOptions) -> Table:
+def read_callable(function: Callable[..., Any], options: ReadOptions) -> Function:
     inputs = _parameters(function, options)
     if len(inputs) > MAX_TABLE_INPUTS:
         raise InputError(
@@ -70,14 +88,15 @@ def read_callable(function: Callable[..., Any], options: ReadOptions) -> Table:
     for row in product((False, True), repeat=len(inputs)):
         tick()
         value = function(*row)
-        if value is None or isinstance(value, float) or not _is_cell(value):
+        code = _code(value)
+        if code is None or value is None or isinstance(value, float):
             mend = " Is a `return` missing?" if value is None else ""
             mend = " Use `not` in place of `~`." if type(value) is int and value < 0 else mend
             raise InputError(
                 f"The callable returns {value!r:.40} on the row {tuple(map(int, row))}, "
                 f"but must return a bool, 0 or 1.{mend}"
             )
-        column.append(_CODES[value])
+        column.append(code)
     name = getattr(function, "__name__", "")
     return read_sequence(column, ReadOptions(inputs), name if name.isidentifier() else "f")
 
@@ -101,6 +120,8 @@ def _parameters(function: Callable[..., Any], options: ReadOptions) -> tuple[str
 
 
 def read_sympy(expression: Any, options: ReadOptions) -> Circuit:
+    if not hasattr(expression, "args") or not hasattr(expression, "is_Symbol"):
+        raise InputError(f"A {type(expression).__name__} is not a Boolean expression.")
     found = distinct([str(symbol) for symbol in expression.free_symbols], "The expression")
     inputs = tuple(sorted(found, key=natural_key)) if options.inputs is None else options.inputs
     if missing := set(found).difference(inputs):

@@ -4,17 +4,19 @@ import re
 from functools import partial
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.model.functions import default_inputs
+from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import counted
 from linsep.model.origin import Caution, Origin
 from linsep.readers.cubes import Cover, overlap
+from linsep.readers.netlist import OWN_INPUTS, is_wide
 from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
 from linsep.runtime.limits import MAX_INPUTS, MAX_OUTPUTS
 
 _TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
 _SKIPPED = (".p", ".phase", ".pair", ".model", ".name")
 _REFUSED = (".mv", ".kiss", ".symbolic", ".symbolic-output", ".label")
-_KNOWN = (".i", ".o", ".type", ".ilb", ".ob", ".e", ".end", *_SKIPPED)
+_MEANINGFUL = ("type", "ilb", "ob")
+_MAX_WARNINGS = 8
 _SYNONYMS = str.maketrans("243", "-1~")
 
 
@@ -24,7 +26,8 @@ class _Pla:
         self.sizes: dict[str, int] = {}
         self.names: dict[str, list[str]] = {".ilb": [], ".ob": []}
         self.cubes: list[tuple[str, str, int]] = []  # inputs, outputs and line
-        self.cut_short = False
+        self.notes: list[str] = []
+        self._phase = ""  # 0 for each output whose cubes cover its complement
         self._naming = ""  # the list of names that may run on to the next line
         self._partial, self._partial_line, self._promised = "", 0, 0
 
@@ -36,6 +39,8 @@ class _Pla:
         for line, written in enumerate(text.split("\n"), 1):
             words = written.partition("#")[0].split()
             if not words:
+                if phase := re.match(r"\s*#\.phase\s([01\s]*)$", written):
+                    self._phase = "".join(phase[1].split())
                 continue
             if ended := words[0].lower() in (".e", ".end"):
                 break
@@ -48,7 +53,14 @@ class _Pla:
                 1, "a PLA file starts with .i and .o, its numbers of inputs and outputs."
             )
         self._refuse_partial_cube()
-        self.cut_short = not ended and len(self.cubes) < self._promised
+        if not ended and len(self.cubes) < self._promised:
+            self._warn("there are fewer cubes than .p says, and no .e. Is the file whole?")
+        if self._phase and len(self._phase) != self.sizes[".o"]:
+            raise InputError(f"{self.source}: #.phase needs one digit for each output.")
+
+    def _warn(self, message: str) -> None:
+        if len(self.notes) < _MAX_WARNINGS:
+            self.notes.append(Caution(message))
 
     def _refuse_partial_cube(self) -> None:
         if self._partial:
@@ -84,8 +96,10 @@ class _Pla:
         elif keyword in _REFUSED:
             raise self.fault(line, f"{keyword} is for inputs of many values. Encode them in bits.")
         elif keyword not in _SKIPPED:
-            guess = did_you_mean(keyword[:40], _KNOWN)
-            raise self.fault(line, f"{quoted(keyword)} is not a PLA keyword.{guess}")
+            # Espresso passes over what it does not know, but a misspelt .type changes the function.
+            if guess := did_you_mean(keyword[1:40], _MEANINGFUL):
+                raise self.fault(line, f"{quoted(keyword)} is not a PLA keyword.{guess}")
+            self._warn(f"{quoted(keyword)} on line {line} is no PLA keyword, and is skipped.")
 
     def _content(self, words: list[str], line: int) -> None:
         symbols = "".join(words).replace("|", "")
@@ -124,7 +138,18 @@ class _Pla:
             else None
             for letter, symbol in zip("frd", "10-", strict=True)
         )
+        if self._is_complemented(k):
+            on, off = off, on
         return Cover(on, off, free or ())
+
+    def _is_complemented(self, k: int) -> bool:
+        return self._phase[k : k + 1] == "0"
+
+    def origin(self, k: int) -> Origin:
+        notes = list(self.notes)
+        if self._is_complemented(k):
+            notes.append("By #.phase, the cubes cover the complement of this output.")
+        return Origin(notes=tuple(notes))
 
     def refuse_overlap(self, k: int, name: str) -> None:
         on, off = ([row for row in self.cubes if row[1][k] == symbol] for symbol in "10")
@@ -136,31 +161,32 @@ class _Pla:
                 "and off. Change one of them.",
             )
 
-    def full_names(self, keyword: str, defaults: list[str], notes: list[str]) -> tuple[str, ...]:
+    def full_names(self, keyword: str, defaults: list[str]) -> tuple[str, ...]:
         given, what = self.names[keyword], "input" if keyword == ".ilb" else "output"
         mismatch = f"{keyword} has {counted(len(given), 'name')} for {counted(len(defaults), what)}"
         if len(given) > len(defaults):
             raise InputError(f"{self.source}: {mismatch}. Remove the extra names.")
         if 0 < len(given) < len(defaults):
-            notes.append(Caution(f"{mismatch}; the others are numbered."))
+            self._warn(f"{mismatch}; the others are numbered.")
         taken = set(given)
-        rest = [name + "'" * (name in taken) for name in defaults[len(given) :]]
+        rest = [f"{name}'" if name in taken else name for name in defaults[len(given) :]]
         return distinct([*given, *rest], self.source, what)
 
 
 def read_pla(text: str, source: str, options: ReadOptions) -> list[LazyFunction]:
     pla = _Pla(source)
     pla.read(text)
-    n, notes = pla.sizes[".i"], []
-    if pla.cut_short:
-        notes.append(Caution("there are fewer cubes than .p says, and no .e. Is the file whole?"))
-    own = pla.full_names(".ilb", list(default_inputs(n)), notes) if pla.names[".ilb"] else ()
+    n = pla.sizes[".i"]
+    own = pla.full_names(".ilb", list(default_inputs(n))) if pla.names[".ilb"] else ()
     inputs = options.input_names(n, own)
-    names = pla.full_names(".ob", output_names(pla.sizes[".o"]), notes)
-    for k, name in enumerate(names if pla.type in ("fr", "fdr") else ()):
-        pla.refuse_overlap(k, name)
-    origin = Origin(notes=tuple(notes))
-    return [
-        LazyFunction(name, partial(lambda k: pla.cover(k).function(inputs, names[k], origin), k))
-        for k, name in enumerate(names)
-    ]
+    names = pla.full_names(".ob", output_names(pla.sizes[".o"]))
+    if pla.type in ("fr", "fdr"):
+        for k, name in enumerate(names):
+            pla.refuse_overlap(k, name)
+    if wide := is_wide(n, len(names), options):
+        pla.notes.append(OWN_INPUTS)
+
+    def build(k: int) -> Function:
+        return pla.cover(k).function(inputs, names[k], pla.origin(k), used_inputs_only=wide)
+
+    return [LazyFunction(name, partial(build, k)) for k, name in enumerate(names)]

@@ -4,17 +4,22 @@ import re
 
 from linsep.errors import InputError
 from linsep.model.functions import Function
-from linsep.readers.literals import read_column, read_number, read_vote
+from linsep.readers.literals import read_column, read_number, short_name
 from linsep.readers.named import read_named, unknown_name
 from linsep.readers.options import ReadOptions
+from linsep.readers.votes import read_vote
 
 # No formula ends in a dot and a letter, or has a slash after anything but a digit.
 _FILE = re.compile(r"(?s)-|(\.{0,2}|~|[A-Za-z]:)[/\\].*|[^\[(]*[^0-9][/\\].*|.*[^.]\.[A-Za-z]\w*")
 _LONGEST_PATH = 4096
-_SHORT_NAME = 66
 
 
 def names_file(text: str) -> bool:
+    """Whether text that a user typed is the name of a file.
+
+    >>> names_file("adder.pla"), names_file("./xor"), names_file("xor")
+    (True, True, False)
+    """
     return len(text) <= _LONGEST_PATH and "\n" not in text and bool(_FILE.fullmatch(text))
 
 
@@ -34,5 +39,6 @@ def read_text(written: str, options: ReadOptions) -> Function:
     if lone and text not in (options.inputs or ()):
         raise unknown_name(text)
     from linsep.readers.formula import read_formula
+    from linsep.readers.minterms import read_minterms
 
-    return read_formula(text, options, name=text if len(text) <= _SHORT_NAME else "f")
+    return read_minterms(text, options) or read_formula(text, options, short_name(text))

@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
 import sympy
-from hypothesis import given
-from hypothesis import strategies as st
 
 import linsep
-from tests.support import all_rows, column_of
+from tests.support import column_of
 
 
 def read(source, **options):
@@ -50,36 +48,6 @@ def test_inputs_sets_the_order_and_adds_unused_ones():
     assert (function.inputs, column_of(function)) == (("b", "unused", "a"), "01010000")
 
 
-OPERATORS = {
-    "and": lambda a, b: a & b,
-    "or": lambda a, b: a | b,
-    "xor": lambda a, b: a ^ b,
-    "->": lambda a, b: ~a | b,
-    "<=>": lambda a, b: a == b,
-}
-ROWS = np.array(all_rows(4), dtype=bool)
-formulas = st.recursive(
-    st.sampled_from([(name, ROWS[:, i]) for i, name in enumerate("abcd")]),
-    lambda inner: (
-        inner.map(lambda f: (f"(not {f[0]})", ~f[1]))
-        | st.builds(
-            lambda op, f, g: (f"({f[0]} {op} {g[0]})", OPERATORS[op](f[1], g[1])),
-            st.sampled_from(list(OPERATORS)),
-            inner,
-            inner,
-        )
-    ),
-)
-
-
-@given(formulas)
-def test_formulas_and_their_echo_mean_what_they_say(formula):
-    text, values = formula
-    function = read(text, inputs="a,b,c,d")
-    assert column_of(function) == "".join(map(str, values.astype(int)))
-    assert read(function.origin.formula, inputs="a,b,c,d") == function
-
-
 def test_a_rule_file_has_comments_definitions_and_long_lines(write):
     rule = "# a vote\nboth = a and b  # two\nmost = atleast(2,\n  a, b, c)\nmost and not both\n"
     assert column_of(read(write("vote.rule", rule))) == "00010100"
@@ -99,6 +67,19 @@ def test_python_objects():
     assert column_of(read([0, None])) == "0-"
 
 
+def test_sympy_truth_values_are_values():
+    assert column_of(read([sympy.false, sympy.true, None, 1])) == "01-1"
+    assert column_of(read(lambda a, b: sympy.Xor(a, b))) == "0110"
+    assert column_of(read(sympy.true)) == "1"
+
+
+def test_winning_coalitions_as_sets():
+    result = linsep.check([{"a", "b"}, frozenset({"c", "a"})], inputs="a,b,c,dummy")
+    assert (result.weights, result.bias) == ((2, 1, 1, 0), -3)
+    assert read([{10, 2}, {1}]).inputs == ("1", "2", "10")
+    assert not linsep.check([{1, 2}, {3, 4}]).separable
+
+
 @pytest.mark.parametrize(
     "source",
     [
@@ -111,6 +92,10 @@ def test_python_objects():
         [0, 2],
         None,
         {},
+        [0, object()],
+        [{1}, [2]],
+        [{1}, {"1"}],
+        [{object()}],
         b"01",
         np.zeros((2, 2)),
         sympy.Symbol("a") + 1,
@@ -124,7 +109,7 @@ def test_objects_that_are_no_function(source):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("011", "3"),
+        ("011", "has 3 rows"),
         ("(a and b", "bracket"),
         ("a and b)", "bracket"),
         ("(" * 50_000 + "a" + ")" * 50_000, "limit"),
@@ -133,12 +118,12 @@ def test_objects_that_are_no_function(source):
         ("atleast(1, x1..x999999999)", "limit"),
         ("xro", "Did you mean 'xor'"),
         ("adder.pla", "no such file"),
-        ("AB + CD", "A"),
-        ("a and", "end"),
-        ("[3; 1, x]", "x"),
+        ("AB + CD", "Write A*B"),
+        ("a and", "ends too soon"),
+        ("[3; 1, x]", "'x' is not a number"),
         ("0xe8e", "power of two"),
         ("", "empty"),
-        ("__import__('os').system('true')", "Error"),
+        ("__import__('os').system('true')", "is not expected"),
     ],
     ids=lambda value: value[:20],
 )

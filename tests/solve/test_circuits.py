@@ -99,7 +99,7 @@ def test_least_weights_of_a_wide_rule():
 def test_an_output_that_cannot_be_checked_is_unknown_and_the_others_are_answered(
     cli, write, monkeypatch
 ):
-    monkeypatch.setattr("linsep.kernel.MAX_NODES", 100)
+    monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 100)
     names = [f"a{i}" for i in range(60)]
     gates = "".join(
         f".names t{i} a{i + 1} t{i + 1}\n" + ("11 1\n", "00 0\n")[i % 2] for i in range(59)

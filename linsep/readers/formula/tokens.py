@@ -1,0 +1,202 @@
+"""Cutting a formula into tokens. What a word or a number is depends on its place."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from linsep.errors import InputError, quoted
+
+MAX_DEPTH = 2_000
+MAX_CHARACTERS = 4_000_000
+
+NAME = r"[^\W\d]\w*(?:\[[0-9]+\])*"
+FACTOR = re.compile(r"[^\W\d_][0-9₀-₉]*")  # a letter and its index, as in x1
+
+_SPELLINGS = {
+    "IFF": "iff <-> <=> <--> ↔ ⇔ ⟷ ⟺ ≡",
+    "IMPLIES": "implies -> => --> ==> → ⇒ ⟶ ⟹ ⊃",
+    "OR": "or || | ∨ + nor ↓ ⊽",
+    "XOR": "xor ^ ⊕ ⊻ xnor ⊙",
+    "AND": "and && & ∧ * · ⋅ ∙ • nand ↑ ⊼",
+    "_NOT": "not ~ ! ¬ ∼",
+    "_PRIME": "' ’ ′",
+    "CONSTANT": "true false 0 1 ⊤ ⊥",
+    "_ATLEAST": "atleast",
+    "_OPEN": "(",
+    "_CLOSE": ")",
+    "_COMMA": ",",
+    "_DOTS": ".. ... …",
+}
+_KINDS = {word: kind for kind, words in _SPELLINGS.items() for word in words.split()}
+_INFIX = ("IFF", "IMPLIES", "OR", "XOR", "AND")
+_ENDS_OPERAND = ("NAME", "CONSTANT", "_CLOSE", "_PRIME")
+_STARTS_OPERAND = ("NAME", "CONSTANT", "_OPEN", "_NOT", "_ATLEAST", "GATE", "DEFINED")
+_ALSO_NAMES = ("nand", "nor", "xnor")
+
+_SYMBOLS = sorted((word for word in _KINDS if not word.isalnum()), key=len, reverse=True)
+_PIECE = re.compile(
+    rf"(?P<space>(?:\s|#[^\n]*)*+)(?:(?P<defined>{NAME})"
+    rf"(?:[ \t]*\((?P<parameters>\s*{NAME}(?:\s*,\s*{NAME})*+\s*)\))?[ \t]*:?=(?![=>])"
+    rf"|(?P<word>{NAME})(?P<call>(?=[ \t]*\())?"
+    r"|(?P<number>[-−]?[0-9]+(?:\.[0-9]+|/[0-9]+)?(?:[ \t]*%)?)"
+    rf"|(?P<symbol>{'|'.join(map(re.escape, _SYMBOLS))}|\S)|\Z)"
+)
+_TIMES = re.compile(r"\s*[*·⋅]")
+
+
+class Text(NamedTuple):
+    text: str
+    source: str  # a file's name, or nothing for a formula typed as an argument
+
+    def place(self, position: int) -> str:
+        before = self.text[:position]
+        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+        if self.source:
+            return f"{self.source}:{line}:{column}"
+        if line > 1:
+            return f"In {quoted(self.text)}, line {line}, column {column}"
+        return f"In {quoted(self.text)}, column {column}"
+
+    def fault(self, position: int, message: str) -> InputError:
+        return InputError(f"{self.place(position)}: {message}")
+
+
+class Token(NamedTuple):
+    type: str  # a terminal of the grammar, or UNKNOWN
+    value: str
+    position: int
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether a formula can name this input.
+
+    >>> [is_plain_name(name) for name in ("op[1]", "carry in", "true")]
+    [True, False, False]
+    """
+    if name.lower() in _KINDS and name.lower() not in _ALSO_NAMES:
+        return False
+    return bool(re.fullmatch(NAME, name)) and unicodedata.is_normalized("NFC", name)
+
+
+def factors(name: str) -> list[str]:
+    """The name as letters side by side, each with its index; or nothing if it is not that."""
+    found = FACTOR.findall(name)
+    return found if len(found) > 1 and "".join(found) == name else []
+
+
+class Tokenizer:
+    """It also puts in the tokens that people leave out: breaks, and the AND of (a+b)(c+d)."""
+
+    def __init__(self, text: Text, inputs: Collection[str]) -> None:
+        if len(text.text) > MAX_CHARACTERS:
+            raise text.fault(0, f"the formula passes {MAX_CHARACTERS:,} characters, the limit.")
+        self._text, self._lists = text, _brackets_with_commas(text)
+        self._inputs, self._defined = set(inputs), set[str]()
+        self._votes: list[bool] = []  # for each open bracket, whether it is that of atleast
+        self._last = Token("_BREAK", "", 0)
+        self._end = 0
+
+    def __iter__(self) -> Iterator[Token]:
+        while (piece := _PIECE.match(self._text.text, self._end)) and piece.end() > piece.end(1):
+            self._end = piece.end()
+            if piece["symbol"] == ";" and not self._votes:
+                self._last = self._last._replace(value=";")
+                continue
+            new_line = not self._votes and ("\n" in piece["space"] or self._last.value == ";")
+            tokens = self._tokens(piece, new_line)
+            if self._last.type in _ENDS_OPERAND and tokens[0].type in _STARTS_OPERAND:
+                if new_line:
+                    yield Token("_BREAK", *tokens[0][1:])
+                elif not piece["space"] and self._multiplies(tokens[0]):
+                    yield Token("AND", "*", tokens[0].position)
+            elif self._last.value == ";":
+                yield Token("_BREAK", *tokens[0][1:])
+            if tokens[0].type == "_OPEN":
+                self._votes.append(self._last.type == "_ATLEAST")
+            elif tokens[0].type == "_CLOSE":
+                self._votes.pop()
+            yield from tokens
+            self._last = tokens[-1]
+
+    def _multiplies(self, token: Token) -> bool:
+        letter = token.type == "NAME" and bool(FACTOR.fullmatch(token.value))
+        if self._last.type == "_PRIME":
+            return token.type in ("NAME", "_OPEN")
+        if self._last.type == "NAME":
+            return token.type == "_OPEN"  # a known input, since any other word here is a call
+        return self._last.type == "_CLOSE" and (letter or token.type == "_OPEN")
+
+    def _tokens(self, piece: re.Match[str], new_line: bool) -> list[Token]:
+        position = piece.end("space")
+        if piece["defined"]:
+            return self._head(piece, position)
+        if piece["word"]:
+            return self._word(piece["word"], position, piece["call"] is not None, new_line)
+        if piece["number"]:
+            return [Token(self._number(piece["number"]), piece["number"], position)]
+        return [Token(_KINDS.get(piece["symbol"], "UNKNOWN"), piece["symbol"], position)]
+
+    def _head(self, piece: re.Match[str], position: int) -> list[Token]:
+        parameters = re.findall(NAME, piece["parameters"] or "")
+        for name in (piece["defined"], *parameters):
+            if not is_plain_name(name):
+                raise self._text.fault(position, f"{quoted(name)} is an operator or a constant.")
+        self._defined.add(piece["defined"])
+        self._inputs.update(parameters)
+        listed = [Token("PARAMETER", name, position) for name in parameters]
+        return [Token("DEFINED", piece["defined"], position), *listed]
+
+    def _word(self, word: str, position: int, bracket: bool, new_line: bool) -> list[Token]:
+        kind = _KINDS.get(word.lower(), "NAME")
+        follows_operand = self._last.type in _ENDS_OPERAND and self._last.value != ";"
+        if word.lower() in _ALSO_NAMES and (new_line or not follows_operand):
+            kind = "NAME"
+        listing = bracket and self._text.text.index("(", self._end) in self._lists
+        if kind in _INFIX and (listing or (bracket and not follows_operand)):
+            kind = "GATE"
+        if kind != "NAME":
+            return [Token(kind, word, position)]
+        known = word in self._inputs or word in self._defined
+        parts = [] if known else factors(word)
+        names = parts if parts and self._inputs.issuperset(parts) else [word]
+        if listing or (bracket and not self._inputs.issuperset(names)):
+            return [Token("GATE", word, position)]
+        product = [Token("NAME", names[0], position)]
+        for name in names[1:]:
+            product += Token("AND", "*", position), Token("NAME", name, position)
+        return product
+
+    def _number(self, number: str) -> str:
+        if self._votes and self._votes[-1]:
+            if self._last.type == "_OPEN":
+                return "QUOTA"
+            times = _TIMES.match(self._text.text, self._end)
+            if self._last.type == "_COMMA" and times:
+                self._end = times.end()
+                return "WEIGHT"
+            if re.match(r",[0-9]{3}", self._text.text[self._end : self._end + 4]):
+                raise self._text.fault(
+                    self._end, "a comma parts two voters. Write numbers like 1000, not 1,000."
+                )
+        return _KINDS.get(number, "UNKNOWN")
+
+
+def _brackets_with_commas(text: Text) -> set[int]:
+    """Where brackets open on a list. Raises unless every bracket has its partner."""
+    opened: list[int] = []
+    lists = set()
+    for mark in re.finditer(r"#[^\n]*|[(),]", text.text):
+        if mark[0] == "(":
+            opened.append(mark.start())
+            if len(opened) > MAX_DEPTH:
+                raise text.fault(mark.start(), f"brackets nest over {MAX_DEPTH:,} deep, the limit.")
+        elif mark[0] == ")":
+            if not opened:
+                raise text.fault(mark.start(), "this bracket closes nothing. Remove it or add '('.")
+            opened.pop()
+        elif mark[0] == "," and opened:
+            lists.add(opened[-1])
+    if opened:
+        raise text.fault(opened[-1], "this bracket is never closed. Add ')'.")
+    return lists
