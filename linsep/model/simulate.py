@@ -1,6 +1,6 @@
 """Evaluating a circuit on many rows at once, one bit of a big integer for each row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import xor
@@ -8,6 +8,8 @@ from operator import xor
 from linsep.model import bits
 from linsep.model.functions import Circuit, Function, Gate, Table
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
+
+NodeValues = Sequence[int] | Mapping[int, int]
 
 # A block of rows fits the processor's cache, and all gates' values of it fit this many bits.
 _BLOCK_INPUTS = 18
@@ -19,23 +21,32 @@ FEW_INPUTS = 16  # up to here a table is quicker than a diagram
 
 def simulate(circuit: Circuit, masks: Sequence[int], everywhere: int) -> tuple[int, int]:
     """The true rows and the false rows, given the rows where each input is 1."""
-    nodes = [0, *masks]
-
-    def value(literal: int) -> int:
-        return nodes[literal >> 1] ^ everywhere if literal & 1 else nodes[literal >> 1]
-
-    for gate in circuit.gates:
-        tick()
-        operands = map(value, gate.operands)
-        if gate.kind == "and":
-            nodes.append(_conjunction(operands, everywhere))
-        elif gate.kind == "xor":
-            nodes.append(reduce(xor, operands, 0))
-        else:
-            nodes.append(_vote(gate, operands, everywhere))
-    care = value(circuit.care)
-    true = value(circuit.output) & care
+    nodes = node_values(circuit, masks, everywhere)
+    output, care = (literal_value(nodes, k, everywhere) for k in (circuit.output, circuit.care))
+    true = output & care
     return true, care ^ true
+
+
+def node_values(circuit: Circuit, masks: Sequence[int], everywhere: int) -> list[int]:
+    """The rows where each node is 1."""
+    nodes = [0, *masks]
+    for gate in circuit.gates:
+        nodes.append(gate_value(gate, nodes, everywhere))
+    return nodes
+
+
+def literal_value(nodes: NodeValues, literal: int, everywhere: int) -> int:
+    return nodes[literal >> 1] ^ everywhere if literal & 1 else nodes[literal >> 1]
+
+
+def gate_value(gate: Gate, nodes: NodeValues, everywhere: int) -> int:
+    tick()
+    operands = (literal_value(nodes, literal, everywhere) for literal in gate.operands)
+    if gate.kind == "and":
+        return _conjunction(operands, everywhere)
+    if gate.kind == "xor":
+        return reduce(xor, operands, 0)
+    return _vote(gate, operands, everywhere)
 
 
 def _conjunction(operands: Iterable[int], everywhere: int) -> int:
