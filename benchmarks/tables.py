@@ -1,4 +1,8 @@
-"""Truth tables: python benchmarks/tables.py [INPUTS ...]"""
+"""Truth tables: python benchmarks/tables.py [--slow] [INPUTS ...]
+
+26 stands for the growth from 22 inputs, and 2 for start-up. With --slow, plain Z3 and `linprog`
+also run where they take seconds for each table.
+"""
 
 import statistics
 import sys
@@ -10,7 +14,7 @@ from measure import duration, header, process, row, seconds, times
 
 import linsep
 
-Z3_INPUTS, Z3_SECONDS = 16, 30
+Z3_SECONDS = 30
 
 
 def sums(weights: np.ndarray) -> np.ndarray:
@@ -43,9 +47,9 @@ WORKLOADS = {
 }
 
 
-def against_peers(n: int) -> None:
+def against_peers(n: int, slow: bool) -> None:
     header(f"{n} inputs", "linsep", "plain Z3", "linprog", "speed-up", "HiGHS loop", "speed-up")
-    ratios = []
+    over_linprog, over_loop = [], []
     for name, make in WORKLOADS.items():
         column = make(n)
         own, separable = seconds(partial(linsep.check, column)), linsep.check(column).separable
@@ -55,15 +59,24 @@ def against_peers(n: int) -> None:
         def timed(peer, rows=rows, answers=answers):
             return seconds(lambda: answers.append(peer(rows)))
 
-        z3 = timed(partial(peers.by_plain_z3, timeout=Z3_SECONDS)) if n <= Z3_INPUTS else None
-        plain_z3 = "not run" if z3 is None else "timed out" if None in answers else duration(z3)
-        linprog, loop = timed(peers.by_linprog), timed(peers.by_highs_loop)
-        ratios.append((linprog / own, loop / own))
-        name += " (a peer disagrees)" * ((not separable) in answers)
-        cells = duration(linprog), times(linprog / own), duration(loop), times(loop / own)
-        row(name, duration(own), plain_z3, *cells)
-    means = [times(statistics.geometric_mean(side)) for side in zip(*ratios, strict=True)]
-    row("geometric mean", "", "", "", means[0], "", means[1])
+        plain_z3, linprog = "not run", ["not run", ""]
+        if n <= (16 if slow else 12):
+            taken = timed(partial(peers.by_plain_z3, timeout=Z3_SECONDS))
+            plain_z3 = "timed out" if None in answers else duration(taken)
+        if slow or n <= 16:
+            taken = timed(peers.by_linprog)
+            over_linprog.append(taken / own)
+            linprog = [duration(taken), times(taken / own)]
+        loop = timed(peers.by_highs_loop)
+        over_loop.append(loop / own)
+        if (not separable) in answers:
+            name += " (a peer disagrees)"
+        row(name, duration(own), plain_z3, *linprog, duration(loop), times(loop / own))
+    row("geometric mean", "", "", "", mean(over_linprog), "", mean(over_loop))
+
+
+def mean(ratios: list[float]) -> str:
+    return times(statistics.geometric_mean(ratios)) if ratios else ""
 
 
 def widest_tables() -> None:
@@ -88,8 +101,14 @@ def main(arguments: list[str]) -> None:
         linsep.check("majority:5")
         print(seconds(partial(linsep.check, WORKLOADS[arguments[1]](int(arguments[2])))))
         return
-    for n in map(int, arguments or (12, 16, 20, 26, 2)):
-        {26: widest_tables, 2: start_up}.get(n, partial(against_peers, n))()
+    sizes = [int(argument) for argument in arguments if argument != "--slow"]
+    for n in sizes or (12, 16, 20, 26, 2):
+        if n == 26:
+            widest_tables()
+        elif n == 2:
+            start_up()
+        else:
+            against_peers(n, slow="--slow" in arguments)
 
 
 if __name__ == "__main__":

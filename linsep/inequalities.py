@@ -141,7 +141,8 @@ def signed_rows(x: NDArray[Any], y: NDArray[Any], one: int = 1) -> NDArray[Any]:
 
 def margins(y: NDArray[Any], convention: Convention = "ge") -> NDArray[Any]:
     """The least that each of `signed_rows` may score: 1 where the sign is strict, and else 0."""
-    return (y == least_firing(convention)).astype("int64")
+    least: NDArray[Any] = (y == least_firing(convention)).astype("int64")
+    return least
 
 
 def unknowns(n: int) -> list[str]:

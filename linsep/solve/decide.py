@@ -2,6 +2,7 @@
 
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Decision, Unit
+from linsep.model.bipolar import as_bits, bipolar_core, bipolar_unit, is_bipolar
 from linsep.model.convert import as_table
 from linsep.model.functions import Function, Sample, Table
 from linsep.model.lines import with_lines
@@ -16,6 +17,8 @@ def decide(
     With `all_rows` Z3 decides whatever the size. With `bulk` it is left out of tables.
     """
     if isinstance(function, Sample):
+        if is_bipolar(function) and (table := as_table(as_bits(function))):
+            return _on_signs(decide(table, "ge", all_rows=all_rows, bulk=bulk))
         # A truth table with a repeated row gets the same weights as one without.
         function = as_table(function) or function
     if all_rows:
@@ -27,19 +30,28 @@ def decide(
 
         decision = decide_sample(function, convention)
     elif isinstance(function, Table):
-        decision = under(decide_table(function, bulk=bulk), convention)
+        decision = _under(decide_table(function, bulk=bulk), convention)
     else:
         from linsep.solve.circuits.decide import decide_circuit
 
-        decision = under(decide_circuit(function), convention)
+        decision = _under(decide_circuit(function), convention)
     if function.origin.lines and isinstance(decision.certificate, Core):
         return decision._replace(certificate=with_lines(function, decision.certificate))
     return decision
 
 
-def under(decision: Decision, convention: Convention) -> Decision:
+def _under(decision: Decision, convention: Convention) -> Decision:
     """A decision on a Boolean function, reached under `ge`, as it reads under `convention`."""
     certificate, decided_by, order = decision
     if isinstance(certificate, Unit):
         return Decision(from_ge(certificate, convention), decided_by, order)
+    return decision
+
+
+def _on_signs(decision: Decision) -> Decision:
+    """A `ge` decision on 0s and 1s, for the same function on −1 and 1 under either convention."""
+    if isinstance(decision.certificate, Unit):
+        return decision._replace(certificate=bipolar_unit(decision.certificate))
+    if isinstance(decision.certificate, Core):
+        return decision._replace(certificate=bipolar_core(decision.certificate))
     return decision

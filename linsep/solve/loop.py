@@ -72,7 +72,8 @@ class FreeSpace:
 
     def constraints(self, batch: Batch) -> Matrix:
         signed, least = signed_rows(batch.x, batch.y, self.one), margins(batch.y, self.convention)
-        return as_constraints(np.hstack([-least[:, None], signed, -signed]))
+        rows = np.hstack([-least[:, None], signed, -signed])
+        return rows if rows.dtype == float else as_constraints(rows)
 
     def unit(self, variables: Sequence[int]) -> tuple[list[int], int]:
         half = len(variables) // 2

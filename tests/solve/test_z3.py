@@ -122,3 +122,11 @@ def test_z3_alone_decides_tables_and_circuits_of_any_size(function, core_rows, c
     assert (len(result.core or ()), result.decided_by) == (core_rows, "z3")
     if len(result.inputs) <= 12:
         assert_certified(result, list(result.function.rows()))
+
+
+@pytest.mark.parametrize("convention", ["ge", "gt"])
+def test_functions_of_signs_are_decided_like_those_of_bits(convention):
+    x = [[-1, -1], [-1, 1], [1, -1], [1, 1]]
+    both, odd = (linsep.check(x, y, convention=convention) for y in ([0, 0, 0, 1], [0, 1, 1, 0]))
+    assert (both.weights, both.bias, both.decided_by) == ((1, 1), -1, "z3")
+    assert ([list(row.x) for row in odd.core], odd.decided_by) == (x, "z3")

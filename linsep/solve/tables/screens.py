@@ -6,6 +6,7 @@ it in another gives four rows with equal sums. If no move does, the function is 
 parameters rank its inputs, and most rows follow from a row nearer to the threshold.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -138,11 +139,22 @@ def screen(table: Table) -> Core | Ranked | None:
     return _rank(blocks, chow) if table.complete else None
 
 
+def crossing_rows(false_row: int, true_row: int, step: int) -> tuple[tuple[int, int, int], ...]:
+    """The same step turns one row from false to true, and another from true to false.
+
+    Returns the number, the output and the multiplier of each of the four rows.
+    """
+    rows = [(false_row, 0, 1), (false_row + step, 1, 1), (true_row, 1, 1), (true_row + step, 0, 1)]
+    return tuple(sorted(rows))
+
+
+def numbered_core(rows: Iterable[tuple[int, int, int]], n: int) -> Core:
+    return Core([CoreRow(bits.row_at(k, n), y, multiplier) for k, y, multiplier in rows])
+
+
 @lru_cache(4096)  # small functions share few such cores
 def _crossing(false_row: int, true_row: int, step: int, n: int) -> Core:
-    """The same step turns one row from false to true, and another from true to false."""
-    rows = sorted([(false_row, 0), (false_row + step, 1), (true_row, 1), (true_row + step, 0)])
-    return Core([CoreRow(bits.row_at(index, n), y, 1) for index, y in rows])
+    return numbered_core(crossing_rows(false_row, true_row, step), n)
 
 
 def _rank(blocks: _Blocks, chow: list[int]) -> Core | Ranked:

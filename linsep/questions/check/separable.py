@@ -1,0 +1,135 @@
+"""`linsep.separable`: bare verdicts for a whole matrix of tables or labellings."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linsep.errors import InputError, Undecided
+from linsep.kernel.batch import BatchChecker, cube_columns
+from linsep.model import bits
+from linsep.model.convert import as_sample
+from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
+from linsep.model.numbers import counted
+from linsep.questions.check.api import Checking
+from linsep.questions.reading import Reader
+from linsep.readers.labellings import LabelMatrix
+from linsep.readers.options import LazyFunction
+from linsep.runtime.limits import MAX_TABLE_INPUTS, tick, time_limit
+from linsep.solve.batch import MAX_BATCH_INPUTS, points
+from linsep.solve.batch.proposals import OPEN, Proposals, accepted, as_row_sets
+from linsep.solve.batch.tables import propose_for_tables
+
+Booleans = NDArray[np.bool_]
+
+
+def separable(
+    tables: Any, labellings: Any = None, *, timeout: float | None = None
+) -> NDArray[np.bool_]:
+    """For each truth table, whether a single perceptron can compute it.
+
+    `tables` is a matrix with a truth table in each row. Or it is the points X, and `labellings` is
+    a matrix with a label for every point in each row. Entries are 0 and 1, or else −1 and 1.
+
+    The checker has accepted a certificate for every entry of the result; `check_many` gives the
+    certificates themselves. If the whole call takes over `timeout` seconds it raises `Undecided`.
+
+    >>> separable([[0, 0, 0, 1], [0, 1, 1, 0]]).tolist()
+    [True, False]
+    >>> separable([[1.5], [2.5], [4.0]], [[0, 0, 1], [0, 1, 0]]).tolist()
+    [True, False]
+    """
+    with time_limit(timeout):
+        if labellings is None:
+            matrix = LabelMatrix.of(tables, "tables")
+            rows: _Rows = _Cube(matrix)
+        else:
+            matrix = LabelMatrix.of(labellings, "labellings")
+            rows = _Points(tables, matrix)
+        verdicts = np.empty(len(matrix), dtype=bool)
+        done = 0
+        try:
+            for labels in matrix.blocks():
+                verdicts[done : done + len(labels)] = rows.verdicts(labels)
+                done += len(labels)
+        except Undecided as error:
+            raise Undecided(f"No verdicts past the first {done:,} rows: {error}") from None
+    return verdicts
+
+
+class _Rows:
+    """The points that all labellings share."""
+
+    batch: tuple[Callable[[Booleans], Proposals], BatchChecker] | None = None
+
+    def function(self, labels: Booleans) -> Function:
+        raise NotImplementedError
+
+    def verdicts(self, labels: Booleans) -> Booleans:
+        verdicts = np.full(len(labels), OPEN, dtype=np.int8)
+        if self.batch:
+            propose, checker = self.batch
+            verdicts = accepted(checker, as_row_sets(labels), propose(labels))
+        checking = Checking(timeout=None, bulk=True)
+        for k in (verdicts == OPEN).nonzero()[0]:
+            tick()
+            result = checking.answer(LazyFunction.of(self.function(labels[k])))
+            if result.reason is not None:
+                raise Undecided(result.reason)
+            verdicts[k] = result.separable
+        found: Booleans = verdicts == 1
+        return found
+
+
+class _Cube(_Rows):
+    def __init__(self, matrix: LabelMatrix) -> None:
+        self.n = n = max(matrix.width, 1).bit_length() - 1
+        if len(matrix) and (matrix.width != 1 << n or n > MAX_TABLE_INPUTS):
+            raise InputError(
+                f"Each row of tables has {counted(matrix.width, 'entry', 'entries')}, but a truth "
+                f"table has 2^n, for n up to {MAX_TABLE_INPUTS}. For labellings of your own "
+                "points, call separable(X, labellings)."
+            )
+        if n <= MAX_BATCH_INPUTS:
+            checker = BatchChecker(cube_columns(n), 1 << n, strict=False, tick=tick)
+            self.batch = propose_for_tables, checker
+
+    def function(self, labels: Booleans) -> Table:
+        (true,) = as_row_sets(labels[None])
+        return Table(default_inputs(self.n), true, true ^ bits.all_rows(self.n))
+
+
+class _Points(_Rows):
+    def __init__(self, x: Any, matrix: LabelMatrix) -> None:
+        self.sample = _read_points(x, matrix)
+        n, height = len(self.sample.inputs), self.sample.row_count
+        if 0 < n <= points.MAX_INPUTS and n * height <= points.MAX_CELLS:
+            # Scaling a column changes no verdict, so its numerators can stand for it.
+            columns = [list(column) for column in self.sample.columns]
+            checker = BatchChecker(columns, height, strict=False, tick=tick)
+            if checker.largest.bit_length() <= points.MAX_BITS:
+                self.batch = points.PointsProposer(columns).propose, checker
+
+    def function(self, labels: Booleans) -> Sample:
+        return replace(self.sample, labels=tuple(labels.astype(int).tolist()))
+
+
+def _read_points(x: Any, matrix: LabelMatrix) -> Sample:
+    """X as `check` reads it, with one row for each of its rows."""
+    if isinstance(x, Iterator):
+        x = list(x)
+    if isinstance(x, str | bytes) or not hasattr(x, "__len__") or getattr(x, "ndim", 1) == 0:
+        raise InputError(f"X must be a list, an array or a data frame of points, not {x!r:.40}.")
+    height = x.shape[0] if hasattr(x, "shape") else len(x)
+    if len(matrix) and matrix.width != height:
+        mend = " Pass its transpose." if len(matrix) == height else ""
+        raise InputError(
+            f"X has {counted(height, 'point')}, but each row of labellings has "
+            f"{counted(matrix.width, 'label')}.{mend}"
+        )
+    function = Reader.of({}).one(x, np.arange(height) % 2).build()
+    if isinstance(function, Circuit) or function.row_count != height:
+        raise RuntimeError("X was not read row by row.")
+    return as_sample(function)

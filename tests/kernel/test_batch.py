@@ -1,0 +1,85 @@
+from operator import mul
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linsep.kernel.batch import BatchChecker, cube_columns
+from linsep.kernel.errors import CertificateError, no_limit
+
+AND, XOR = 0b1000, 0b0110
+XOR_CORE = ((0, 0, 1), (1, 1, 1), (2, 1, 1), (3, 0, 1))
+GENUINE = {"labellings": [AND, XOR], "units": [([1, 1], -2)], "cores": [XOR_CORE], "cited": [0, 1]}
+
+
+def square(strict=False, tick=no_limit):
+    return BatchChecker(cube_columns(2), 4, strict, tick)
+
+
+def test_a_genuine_batch_is_accepted():
+    assert square().verdicts(**GENUINE) == [True, False]
+    assert square(strict=True).verdicts(**GENUINE | {"units": [([1, 1], -1)]}) == [True, False]
+
+
+def test_one_core_serves_every_labelling_that_agrees_with_it():
+    checker = BatchChecker(cube_columns(3), 8, False, no_limit)
+    labellings = [rest << 4 | XOR for rest in range(16)]
+    assert checker.verdicts(labellings, [], [XOR_CORE], [0] * 16) == [False] * 16
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"cited": [0]}, "cites no certificate"),
+        ({"cited": [0, 2]}, "certificate that is not there"),
+        ({"cited": [0, -1]}, "certificate that is not there"),
+        ({"cited": [1, 1]}, "disagrees with the certificate"),
+        ({"cited": [0, 0]}, "disagrees with the certificate"),
+        ({"labellings": [AND | 16, XOR]}, "disagrees with the certificate"),
+        ({"labellings": [AND, XOR | 8]}, "disagrees with the certificate"),
+        ({"units": [([1, 1], -1)]}, "disagrees with the certificate"),
+        ({"units": [([1, 1, 5], -2)]}, "weight for each input"),
+        ({"units": [([1, 1.0], -2)]}, "not an integer"),
+        ({"units": [([1, 1], -1.5)]}, "not an integer"),
+        ({"cores": [()]}, "core is empty"),
+        ({"cores": [((4, 0, 1), *XOR_CORE[1:])]}, "row that is not there"),
+        ({"cores": [((-4, 0, 1), *XOR_CORE[1:])]}, "row that is not there"),
+        ({"cores": [((1, 0, 1), (1, 1, 1))]}, "row twice"),
+        ({"cores": [((1, 1, 0),)]}, "multiplier is not positive"),
+        ({"cores": [tuple((k, y, -1) for k, y, _ in XOR_CORE)]}, "multiplier is not positive"),
+        ({"cores": [tuple((k, y, 0.1) for k, y, _ in XOR_CORE)]}, "multiplier is not positive"),
+        ({"cores": [XOR_CORE[1:]]}, "does not balance in count"),
+        ({"cores": [XOR_CORE[:2]]}, "does not balance in an input"),
+        ({"cores": [(XOR_CORE[0], XOR_CORE[2])]}, "does not balance in an input"),
+    ],
+)
+def test_a_forgery_is_rejected(changes, message):
+    with pytest.raises(CertificateError, match=message):
+        square().verdicts(**GENUINE | changes)
+
+
+def test_a_short_column_is_rejected():
+    with pytest.raises(CertificateError, match="value for each row"):
+        BatchChecker([[0, 1], [0]], 2, False, no_limit)
+
+
+EDGES = [sign * (2**bits + step) for sign in (1, -1) for bits in (7, 8, 15) for step in (-1, 0)]
+VALUES = st.integers(-2, 2) | st.sampled_from(EDGES) | st.integers(-(2**80), 2**80)
+
+
+@given(st.lists(st.tuples(VALUES, VALUES), min_size=1), st.tuples(VALUES, VALUES), VALUES)
+def test_lanes_agree_with_naive_arithmetic(rows, weights, bias):
+    scores = [sum(map(mul, weights, row), bias) for row in rows]
+    for strict in (False, True):
+        checker = BatchChecker(list(zip(*rows, strict=True)), len(rows), strict, no_limit)
+        fired = sum(1 << k for k, score in enumerate(scores) if score >= strict)
+        assert checker.by_unit(weights, bias).true == fired
+
+
+@pytest.mark.parametrize("kept", ["units", "cores"])
+def test_the_caller_can_stop_it(kept):
+    def stop():
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        square(tick=stop).verdicts([], **{"units": [], "cores": [], kept: GENUINE[kept]}, cited=[])
