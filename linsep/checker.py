@@ -378,6 +378,24 @@ INTEGERS = ListOf(INTEGER)
 # ---- descriptions.py -----------------------------------------------------------------------------
 # The keys of any answer that only describe. Their types are checked, and they prove nothing.
 
+ENCODED_COLUMN = Record(
+    {"name": TEXT, "number": NATURAL},
+    {"kind": OneOf("truth", "category"), "levels": TEXTS, "unit": TEXT, "as_typed": FLAG},
+)
+ENCODING = Record(
+    {},
+    {
+        "sources": ListOf(ENCODED_COLUMN),
+        "label_columns": ListOf(NATURAL),
+        "unused_columns": ListOf(NATURAL),
+        "named": FLAG,
+        "decimal": OneOf("point", "comma"),
+        "day_first": FLAG,
+        "first_index": NATURAL,
+        "labels": ListOf(TEXTS),
+    },
+)
+
 DESCRIPTIONS: dict[str, Shape] = {
     "name": TEXT,
     "decided_by": TEXT,
@@ -386,7 +404,7 @@ DESCRIPTIONS: dict[str, Shape] = {
     "classes": TEXTS,
     "line_word": TEXT,
     "notation": OneOf("bias", "threshold"),
-    "encoding": SUBTREE,
+    "encoding": ENCODING,
 }
 
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from linsep.model.encoding import Encoding, encoding_from_json, encoding_to_json
+
 if TYPE_CHECKING:
     from linsep.model.functions import Circuit
 
@@ -43,24 +45,34 @@ class Origin:
     classes: tuple[str, str] | None = None  # what the user calls the outputs 0 and 1
     circuit: Circuit | None = None  # what a table was computed from
     notation: Notation = "bias"
+    encoding: Encoding | None = None  # how the columns of data became inputs and outputs
+    row_names: Sequence[object] = ()  # a frame's index, by line
+    unconfirmed_formula: str = ""  # from a stored answer, where nothing vouches for it
 
 
 NO_ORIGIN = Origin()
 
 
 def origin_to_json(origin: Origin) -> dict[str, Any]:
-    said = {"formula": origin.formula, "notes": origin.notes, "classes": origin.classes}
-    keys = {key: value for key, value in said.items() if value}
+    formula = origin.formula or origin.unconfirmed_formula
+    said = {"formula": formula, "notes": origin.notes, "classes": origin.classes}
+    keys: dict[str, Any] = {key: value for key, value in said.items() if value}
     if origin.line_word != "line":
         keys["line_word"] = origin.line_word
+    if origin.notation != "bias":
+        keys["notation"] = origin.notation
+    if origin.encoding is not None:
+        keys["encoding"] = encoding_to_json(origin.encoding)
     return keys
 
 
 def origin_from_json(document: Mapping[str, Any]) -> Origin:
-    classes = document.get("classes")
+    classes, encoding = document.get("classes"), document.get("encoding")
     return Origin(
-        str(document.get("formula", "")),
-        tuple(map(str, document.get("notes", ()))),
+        notes=tuple(map(str, document.get("notes", ()))),
         line_word=str(document.get("line_word", "line")),
         classes=(str(classes[0]), str(classes[1])) if classes else None,
+        notation="threshold" if document.get("notation") == "threshold" else "bias",
+        encoding=None if encoding is None else encoding_from_json(encoding),
+        unconfirmed_formula=str(document.get("formula", "")),
     )

@@ -9,6 +9,8 @@ from linsep.errors import InputError, quoted
 from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import counted
 
+_OPPOSITE_FLAGS = {"header": "no-header", "comments": "no-comments", "day_first": "month-first"}
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -23,15 +25,18 @@ class ReadOptions:
     header: bool | None = None
     decimal: Literal["point", "comma"] | None = None
     sheet: str | None = None
+    categorical: tuple[str, ...] = ()
+    comments: bool | None = None  # whether a row that starts with # is skipped
+    day_first: bool | None = None
 
-    def refuse_table_options(self) -> None:
+    def refuse_table_options(self, their_use: str = "tables and data") -> None:
         """For input that is not a table, where these options would be silently ignored."""
         if self is DEFAULT_OPTIONS:
             return
         for name, value in vars(self).items():
             if name not in ("inputs", "output") and value != getattr(DEFAULT_OPTIONS, name):
-                flag = name.replace("_", "-")
-                raise InputError(f"--{flag} is for tables and data. Leave it out here.")
+                flag = _OPPOSITE_FLAGS[name] if value is False else name.replace("_", "-")
+                raise InputError(f"--{flag} is for {their_use}. Leave it out here.")
 
     def input_names(self, n: int, own: Sequence[str] = ()) -> tuple[str, ...]:
         """The names for a function whose inputs stand in a fixed order."""

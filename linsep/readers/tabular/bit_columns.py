@@ -41,23 +41,26 @@ def as_bits(column: Column, *, packed: bool) -> list[Column]:
 def _bus(column: Column) -> list[Column]:
     """A column headed `op[2..0]` as one column for each bit, the high one first."""
     bus = BUS.fullmatch(column.header)
-    if not bus or not any(
-        re.fullmatch(r"[-01xX?]+|[0-9a-fA-F]+", cell) for cell in column.distinct
-    ):
+    if not bus or not any(re.fullmatch(r"[-xX?0-9a-fA-F]+", cell) for cell in column.distinct):
         return [column]
     first, last = int(bus[2]), int(bus[3])
     numbers = range(first, last - 1, -1) if first >= last else range(first, last + 1)
     width = len(numbers)
     check_size(0, min(width, MAX_INPUTS), width * len(column.cells), column.places.source)
-    spelled = {}
-    for cell in column.distinct:
-        if re.fullmatch(f"[-01xX?]{{{width}}}|[-xX?]", cell):
-            spelled[cell] = cell * (width // len(cell))
-        elif (
-            re.fullmatch(f"[0-9a-fA-F]{{{(width + 3) // 4}}}", cell) and not int(cell, 16) >> width
-        ):
-            spelled[cell] = f"{int(cell, 16):0{width}b}"
+    spelled = {cell: bits for cell in column.distinct if (bits := _bus_value(cell, width))}
     if bad := column.distinct - spelled.keys():
         raise column.fault_at(bad, f"is not a value of {width} bits.")
     parts = zip(numbers, zip(*map(spelled.get, column.cells), strict=True), strict=True)
     return [replace(column, header=f"{bus[1]}[{k}]", cells=cells) for k, cells in parts]
+
+
+def _bus_value(cell: str, width: int) -> str | None:
+    """The bits of a cell in binary or hexadecimal. An open digit leaves all its bits open."""
+    if re.fullmatch("[-xX?]", cell):
+        return cell * width
+    if re.fullmatch(f"[-01xX?]{{{width}}}", cell):
+        return cell
+    if not re.fullmatch(f"[-xX0-9a-fA-F]{{{(width + 3) // 4}}}", cell):
+        return None
+    bits = "".join("----" if digit in "-xX" else f"{int(digit, 16):04b}" for digit in cell)
+    return None if "1" in bits[:-width] else bits[-width:]

@@ -1,26 +1,46 @@
 """What a single cell can be."""
 
 import re
+from collections.abc import Iterable, Set
 
-MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "nat"})
+MISSING = frozenset({"", "?", ".", "..", "na", "n/a", "n.a.", "nan", "null", "\\n", "<na>", "nat"})
+MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+DASHES = frozenset({"-", "--", "–", "—"})
 # Among numbers these mean a gap too; among words they may be a category.
-MISSING_NUMBER = MISSING | {"none", "-", "--", ".", "–", "—"}
+MISSING_NUMBER = MISSING | DASHES | {"none"}
 BOTH_VALUES = frozenset({"-", "x"})
 DONT_CARE = BOTH_VALUES | {"?"}
 ARROWS = frozenset({"->", "=>", "→", "=", ":"})  # typed between the inputs and the output
+DIVIDERS = ARROWS | {"|"}
 
 WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "on": 1, "off": 0, "⊤": 1, "⊥": 0}
 WORDS |= {"wahr": 1, "falsch": 0, "vrai": 1, "faux": 0, "verdadero": 1, "falso": 0}
 BITS = {"1": 1, "0": 0, "1.0": 1, "0.0": 0}
 # Letters count only in their own pair: a column of f and n holds two categories.
-_SPELLINGS = [WORDS | BITS | letters for letters in ({"t": 1, "f": 0}, {"y": 1, "n": 0})]
+LETTER_PAIRS = ({"t": 1, "f": 0}, {"y": 1, "n": 0})
+_SPELLINGS = [WORDS | BITS | letters for letters in LETTER_PAIRS]
+SIGNS = {"+": 1, "-": 0, "−": 0}
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+MONEY = "[$€£¥₹₩₽₺]"
 # Any way to write a number: grouped digits, a decimal comma, a fraction, money or a percentage.
 _NUMBER_LIKE = re.compile(
-    r"\(?[+\-−]?[$€£¥]?\s?[+\-−]?[.,]?[0-9][0-9.,'’\s]*(?:[eE][+-]?[0-9]+|/[0-9]+)?\s?[%$€£¥]?\)?"
+    rf"\(?[+\-−]?{MONEY}?\s?[+\-−]?[.,]?[0-9][0-9.,'’\s]*(?:[eE][+-]?[0-9]+|/[0-9]+)?"
+    rf"\s?(?:%|{MONEY})?\)?"
 )
 _DATE = re.compile(r"[0-9]{1,4}\.[0-9]{1,2}\.[0-9]{2,4}")
+
+
+class Stated(str):
+    """The text of a value whose type the source states. No guess about notation applies to it."""
+
+    __slots__ = ()
+
+
+class Uncomputed(str):
+    """A workbook's formula that has no stored value."""
+
+    __slots__ = ()
 
 
 def is_number(cell: str) -> bool:
@@ -30,12 +50,17 @@ def is_number(cell: str) -> bool:
 def is_value(cell: str) -> bool:
     """Whether the cell is data on its face, and so no name or title."""
     folded = cell.casefold()
-    return is_number(cell) or folded in WORDS or folded in ("t", "f", "-", "?")
+    return is_number(cell) or folded in WORDS or folded in SIGNS or folded in ("t", "f", "?")
 
 
-def truth_values(cells: set[str]) -> dict[str, int] | None:
-    """Each cell as 0 or 1, if all of them are."""
-    for spelling in _SPELLINGS:
+def mostly_values(cells: Iterable[str]) -> bool:
+    found = [is_value(cell) for cell in cells if cell.casefold() not in MISSING]
+    return 2 * sum(found) > len(found)
+
+
+def truth_values(cells: Set[str]) -> dict[str, int] | None:
+    """Each cell as 0 or 1, if all of them are. A dash is false only beside a plus."""
+    for spelling in [SIGNS] if "+" in cells else _SPELLINGS:
         if all(cell.casefold() in spelling for cell in cells):
             return {cell: spelling[cell.casefold()] for cell in cells}
     return None

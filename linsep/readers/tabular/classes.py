@@ -1,15 +1,21 @@
 """From a column of labels to the questions that it poses: one class against the others."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.numbers import number_text, parse_number
 from linsep.readers.tabular.cells import PLAIN_NUMBER, truth_values
 from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.values import Values
+from linsep.readers.tabular.values import Values, read_values
 
 MAX_CLASSES = 1_000
+REST = "the rest"
 _TRUE_LIKE = ("positive", "pos", "+", "true", "yes", "pass", "high")
 _FALSE_LIKE = ("negative", "neg", "-", "false", "no", "fail", "low")
 
@@ -18,6 +24,69 @@ class Target(NamedTuple):
     name: str
     code: int  # of the positive class
     classes: tuple[str, str]  # what the outputs 0 and 1 are called
+    labels: tuple[object, object]  # the same, as the user gave them
+
+
+class Classes(NamedTuple):
+    """The classes of a label column, in order of first appearance."""
+
+    names: tuple[str, ...]
+    labels: tuple[object, ...]  # as the user gave them
+    of_row: tuple[int, ...]  # for each row, its class's position
+
+
+def label_values(column: Column) -> Values:
+    """Labels that are numbers or truth values stay so in a category, since one must be positive."""
+    if column.categorical:
+        column = replace(column, categorical=False, levels=(), as_typed=True)
+    return read_values(column)
+
+
+def classes_of(column: Column) -> Classes:
+    values = label_values(column)
+    position = {code: k for k, code in enumerate(dict.fromkeys(values.codes))}
+    _refuse_too_many(column, len(position))
+    labels = _as_given(column, values)
+    return Classes(
+        tuple(_word(values, code) for code in position),
+        tuple(labels(code) for code in position),
+        tuple(map(position.__getitem__, values.codes)),
+    )
+
+
+def _word(values: Values, code: int) -> str:
+    return values.words[code] if values.words else number_text(values.number(code))
+
+
+def _as_given(column: Column, values: Values) -> Callable[[int], object]:
+    """From a code to its label: the user's own object, or for a file a number or a word."""
+    rows = range(len(values.codes))
+    first_row = dict(zip(reversed(list(values.codes)), reversed(rows), strict=True))
+    objects = column.given
+    if objects is None and column.is_array and not column.from_text:
+        objects = column.cells
+
+    def label(code: int) -> object:
+        if objects is not None and code in first_row:
+            found = objects[first_row[code]]
+            return found.item() if isinstance(found, np.generic) else found
+        if values.words:
+            return str(values.words[code])
+        if objects is not None and first_row:  # a class that no row has takes the other's type
+            kind = type(label(next(iter(first_row))))
+            return kind(code) if kind in (bool, float, str) else code
+        number = values.number(code)
+        return float(number) if isinstance(number, Fraction) and abs(number) < 1e300 else number
+
+    return label
+
+
+def _refuse_too_many(column: Column, count: int) -> None:
+    if count > MAX_CLASSES:
+        raise InputError(
+            f"{column.places.source}: {column.title} has {count:,} different labels, and the "
+            f"limit is {MAX_CLASSES:,}. If the label is another column, name it with --label."
+        )
 
 
 def targets(column: Column, values: Values, positive: str | None, *, alone: bool) -> list[Target]:
@@ -26,20 +95,15 @@ def targets(column: Column, values: Values, positive: str | None, *, alone: bool
     if binary:
         codes = [0, 1]
 
-    def word(code: int) -> str:
-        return values.words[code] if values.words else number_text(values.number(code))
-
-    if len(codes) > MAX_CLASSES and positive is None:
-        raise InputError(
-            f"{column.places.source}: {column.title} has {len(codes):,} different labels, and the "
-            f"limit is {MAX_CLASSES:,}. If the label is another column, name it with --label."
-        )
+    word, label = partial(_word, values), _as_given(column, values)
+    if positive is None:
+        _refuse_too_many(column, len(codes))
     if positive is not None:
         chosen = [_code_of(positive, codes, word, column, values, binary=binary)]
     elif len(codes) == 2:
         chosen = [max(codes, key=lambda code: (_leaning(word(code)), code))]
     elif len(codes) == 1 and word(codes[0]) == "-1":
-        return [Target(column.header or "f", 1, ("-1", "1"))]
+        return [Target(column.header or "f", 1, ("-1", "1"), (label(-1), label(1)))]
     else:
         chosen = codes
     found = []
@@ -48,8 +112,8 @@ def targets(column: Column, values: Values, positive: str | None, *, alone: bool
         name = column.header or ("f" if alone else f"column {column.number}")
         if len(codes) > 2:
             name = word(code) if alone else f"{name}={word(code)}"
-        rest = word(others[0]) if len(codes) == 2 else "the rest"
-        found.append(Target(name, code, (rest, word(code))))
+        rest = (word(others[0]), label(others[0])) if len(codes) == 2 else (REST, REST)
+        found.append(Target(name, code, (rest[0], word(code)), (rest[1], label(code))))
     return found
 
 

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any
 
-from linsep.errors import InputError, quoted
+import numpy as np
 
-_PLAIN = re.compile(r"(?:[+-]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)\n)*+")
+from linsep.errors import InputError, did_you_mean, quoted
+
+_PLAIN = re.compile(r"(?:[+-]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?+\n)*+")
+_RANGE = re.compile(r"([0-9]{1,9})(?:-|\.\.)([0-9]{1,9})")
+_HEAD = 64
+_FEW = 20
 
 
 @dataclass(frozen=True)
@@ -19,9 +24,15 @@ class Places:
     source: str
     lines: Sequence[int]  # of each row
     line_word: str = "line"
+    row_names: Sequence[object] = ()  # a frame's index, by line
 
     def at(self, k: int) -> str:
-        return f"{self.source}{':' if self.line_word == 'line' else ', row '}{self.lines[k]}"
+        line = self.lines[k]
+        place = f"{self.source}{':' if self.line_word == 'line' else ', row '}{line}"
+        return f"{place} ({quoted(str(self.row_names[line]))})" if len(self.row_names) else place
+
+    def only(self, kept: Sequence[bool]) -> Places:
+        return replace(self, lines=list(compress(self.lines, kept)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +42,11 @@ class Column:
     cells: Any  # a sequence of text, or a NumPy array of numbers
     places: Places
     as_typed: bool = False  # text is not folded to one letter case, and a mix is no typo
+    categorical: bool = False
+    levels: tuple[str, ...] = ()  # of a category, where the source states them
+    unit: str = ""
+    given: Any = None  # the Python objects that the cells were made from
+    from_text: bool = False  # the array was parsed from a file, so its type is not the user's
 
     @property
     def name(self) -> str:
@@ -51,13 +67,26 @@ class Column:
         return hasattr(self.cells, "dtype")
 
     @cached_property
+    def texts(self) -> Sequence[str]:
+        return _array_texts(self.cells) if self.is_array else self.cells
+
+    @cached_property
+    def head(self) -> Sequence[str]:
+        """The first cells, which settle most questions about a large column."""
+        return _array_texts(self.cells[:_HEAD]) if self.is_array else self.cells[:_HEAD]
+
+    @cached_property
     def distinct(self) -> set[str]:
-        return set(self.cells)
+        return set(_array_texts(np.unique(self.cells)) if self.is_array else self.cells)
+
+    @property
+    def has_few_values(self) -> bool:
+        return len(set(self.head)) <= _FEW and len(self.distinct) <= _FEW
 
     @cached_property
     def lines(self) -> str:
         """The cells as one text, which is far quicker to scan than each on its own."""
-        text = "\n".join(self.cells) + "\n"
+        text = "\n".join(self.texts) + "\n"
         if text.count("\n") > len(self.cells):
             return "".join(cell.replace("\n", " ") + "\n" for cell in self.cells)
         return text
@@ -65,16 +94,73 @@ class Column:
     @cached_property
     def plain_decimals(self) -> bool:
         """One pass that spares a large column of ordinary numbers every closer look."""
-        return bool(_PLAIN.fullmatch(self.lines))
+        return self.is_array or bool(_PLAIN.fullmatch(self.lines))
 
     def only(self, kept: Sequence[bool], places: Places) -> Column:
-        cells = self.cells[list(kept)] if self.is_array else list(compress(self.cells, kept))
-        return replace(self, cells=cells, places=places)
+        return replace(
+            self, cells=_only(self.cells, kept), given=_only(self.given, kept), places=places
+        )
 
     def fault(self, k: int, problem: str) -> InputError:
         return InputError(f"{self.places.at(k)}, {self.title}: {problem}")
 
-    def fault_at(self, bad: set[str], problem: str) -> InputError:
+    def first_of(self, cells: Set[str]) -> int:
+        return next(k for k, cell in enumerate(self.texts) if cell in cells)
+
+    def fault_at(self, bad: Set[str], problem: str) -> InputError:
         """An error that names the first cell in `bad`."""
-        k = next(k for k, cell in enumerate(self.cells) if cell in bad)
-        return self.fault(k, f"{quoted(self.cells[k])} {problem}")
+        k = self.first_of(bad)
+        return self.fault(k, f"{quoted(self.texts[k])} {problem}")
+
+
+def _only(cells: Any, kept: Sequence[bool]) -> Any:
+    if cells is None:
+        return None
+    return cells[np.asarray(kept)] if hasattr(cells, "dtype") else list(compress(cells, kept))
+
+
+def _array_texts(values: Any) -> list[str]:
+    if values.dtype.kind != "f":
+        return [str(int(value)) for value in values.tolist()]
+    # Adding zero turns -0.0 into 0.0.
+    return ["" if text == "nan" else text.removesuffix(".0") for text in map(str, values + 0)]
+
+
+def find_columns(columns: Sequence[Column], wanted: Iterable[str], flag: str) -> list[Column]:
+    """The columns that an option names: each by its name, its number, or a range such as 2-9."""
+    return list(dict.fromkeys(column for text in wanted for column in _find(columns, text, flag)))
+
+
+def _find(columns: Sequence[Column], wanted: str, flag: str) -> list[Column]:
+    for matches in (
+        [column for column in columns if column.header == wanted],
+        [column for column in columns if str(column.number) == wanted],
+        [column for column in columns if column.name.casefold() == wanted.casefold()],
+    ):
+        if len(matches) == 1:
+            return matches
+    if (ends := _RANGE.fullmatch(wanted)) and 1 <= int(ends[1]) <= int(ends[2]) <= len(columns):
+        return list(columns[int(ends[1]) - 1 : int(ends[2])])
+    guess = did_you_mean(wanted, (column.header for column in columns))
+    raise InputError(
+        f"{columns[0].places.source}: {flag} {quoted(wanted)} names no single column.{guess} "
+        f"Give a name from the header, or a number from 1 to {len(columns)}."
+    )
+
+
+def references(columns: Sequence[Column]) -> str:
+    """The columns as `--inputs` takes them, with ranges where the names would run long."""
+    names = ",".join(column.reference for column in columns)
+    if len(names) <= 60:
+        return names
+    runs: list[list[int]] = []
+    for column in columns:
+        if runs and runs[-1][-1] == column.number - 1:
+            runs[-1].append(column.number)
+        else:
+            runs.append([column.number])
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names if len(names) <= 8 else [*names[:3], "…", names[-1]])

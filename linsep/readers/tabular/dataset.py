@@ -1,71 +1,123 @@
-"""From input columns and label columns to functions."""
+"""From input columns and label columns to a dataset: exact numbers, with no question asked yet."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
+
+import numpy as np
 
 from linsep.errors import InputError, quoted
-from linsep.model.convert import as_table
-from linsep.model.functions import Function, Sample
+from linsep.model.encoding import PLAIN_NUMBERS, Encoding, Source
 from linsep.model.numbers import counted
-from linsep.model.origin import OneAgainstRest, Origin
-from linsep.readers.cubes import Cover, overlap
+from linsep.model.packing import packed
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
-from linsep.readers.tabular.cells import BOTH_VALUES, DONT_CARE, truth_values
-from linsep.readers.tabular.classes import Target, targets
-from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.cells import BOTH_VALUES, Uncomputed, truth_values
+from linsep.readers.tabular.columns import Column, find_columns, listed
+from linsep.readers.tabular.doubts import Doubt, Remarks
 from linsep.readers.tabular.grid import check_size
+from linsep.readers.tabular.marks import NO_MARKS, open_marks
+from linsep.readers.tabular.notation import plain_numbers
+from linsep.readers.tabular.quantities import as_numbers
 from linsep.readers.tabular.values import missing_rows, read_values
 
 
-def is_truth_column(column: Column, open_cells: frozenset[str]) -> bool:
-    """Whether the column holds only truth values, −1 and 1, gaps, and these open cells."""
-    if column.is_array or len(column.distinct) > 20:
-        return False
-    gaps = {column.cells[k] for k in missing_rows(column)}
-    cells = {cell for cell in column.distinct - gaps if cell.casefold() not in open_cells}
-    return truth_values(cells) is not None or cells <= {"-1", "1", "+1", "-1.0", "1.0"}
+@dataclass(frozen=True)
+class Features:
+    """The inputs of every row, as a `Sample` holds them."""
+
+    names: tuple[str, ...]
+    columns: Sequence[Sequence[int]]
+    scales: Sequence[int]
+    encoding: Encoding = PLAIN_NUMBERS
+    cubes: list[str] | None = None  # in place of columns, where a cell stands for both values
+
+    def sources(self) -> list[tuple[Source, range]]:
+        """Each column of the user's table, with the positions of the inputs that it became."""
+        plain = (Source(name, number) for number, name in enumerate(self.names, 1))
+        found, start = [], 0
+        for source in self.encoding.sources or plain:
+            found.append((source, range(start, start + source.width)))
+            start += source.width
+        return found
 
 
 @dataclass(frozen=True)
-class _Inputs:
-    names: tuple[str, ...]
-    columns: tuple[tuple[int, ...], ...]
-    scales: tuple[int, ...]
-    cubes: list[str] | None = None  # in place of columns, where a cell stands for both values
+class Dataset:
+    features: Features
+    labels: Sequence[Column]  # with no gaps
+    notes: Sequence[str]
+    dont_cares: Sequence[frozenset[str]] = ()  # for each label, the cells that leave a row open
+    label_guessed: bool = False
+    doubts: Sequence[Doubt] = ()
+    reread: Callable[[ReadOptions], Dataset] | None = None  # for the other side of a doubt
 
 
-def functions_of(
-    inputs: list[Column], labels: list[Column], options: ReadOptions, notes: list[str]
-) -> list[LazyFunction]:
-    typed_table = all(is_truth_column(column, BOTH_VALUES) for column in inputs)
-    open_cells = [
-        DONT_CARE if typed_table and is_truth_column(column, DONT_CARE) else frozenset[str]()
-        for column in labels
-    ]
-    allowed = [BOTH_VALUES if typed_table else frozenset[str]()] * len(inputs) + open_cells
-    columns = _complete_rows([*inputs, *labels], allowed, options, notes)
-    inputs, labels = columns[: len(inputs)], columns[len(inputs) :]
-    features = (typed_table and _cubes(inputs)) or _features(inputs, notes)
-    size = f"{counted(len(labels[0].cells), 'row')} and {counted(len(inputs), 'input')}"
-    notes.insert(0, f"Read {size}: {_listed(inputs)}.")
+def read_note(rows: int, names: Sequence[str]) -> str:
+    return f"Read {counted(rows, 'row')} and {counted(len(names), 'input')}: {listed(names)}."
+
+
+def encoded(
+    inputs: list[Column], labels: list[Column], options: ReadOptions, notes: Sequence[str] = ()
+) -> Dataset:
+    """The dataset of columns whose roles are known, as those of X and y are."""
+    marked = with_stated_types(inputs, options)
+    dataset = dataset_of(marked, labels, options, Remarks(list(notes)))
+    return replace(dataset, reread=partial(encoded, inputs, labels, notes=notes))
+
+
+def with_stated_types(columns: list[Column], options: ReadOptions) -> list[Column]:
+    kept = set(find_columns(columns, options.keep, "--keep"))
+    categories = set(find_columns(columns, options.categorical, "--categorical"))
     return [
-        output
-        for column, cells in zip(labels, open_cells, strict=True)
-        for output in _outputs(features, column, cells, options, notes, alone=len(labels) == 1)
+        replace(c, as_typed=c.as_typed or c in kept, categorical=c.categorical or c in categories)
+        if c in kept or c in categories
+        else c
+        for c in columns
     ]
 
 
-def _listed(columns: Sequence[Column]) -> str:
-    names = [column.name for column in columns]
-    return ", ".join(names if len(names) <= 8 else [*names[:3], "…", names[-1]])
+def dataset_of(
+    inputs: list[Column],
+    labels: list[Column],
+    options: ReadOptions,
+    remarks: Remarks,
+    separator: str = ",",
+) -> Dataset:
+    n = len(inputs)
+    marks = open_marks(inputs, labels, options.positive)
+    columns = complete_rows([*inputs, *labels], marks, options, remarks.notes)
+    columns[:n] = [as_numbers(column, options.day_first, remarks) for column in columns[:n]]
+    columns = plain_numbers(columns, options.decimal, separator, remarks)
+    inputs, labels = columns[:n], columns[n:]
+    features = _cubes(inputs) if marks[0] != NO_MARKS else None
+    features = features or _features(inputs, remarks.notes)
+    encoding = replace(
+        features.encoding,
+        named=any(column.header not in ("", f"x{column.number}") for column in inputs),
+        decimal=remarks.decimal,
+        day_first=remarks.day_first if options.day_first is None else options.day_first,
+    )
+    notes = [read_note(len(labels[0].cells), [column.name for column in inputs]), *remarks.notes]
+    features = replace(features, encoding=encoding)
+    return Dataset(features, labels, notes, marks[n:], doubts=remarks.doubts)
 
 
-def _complete_rows(
-    columns: list[Column], allowed: list[frozenset[str]], options: ReadOptions, notes: list[str]
+def refuse_uncomputed(columns: Sequence[Column]) -> None:
+    for column in columns:
+        if not column.plain_decimals and Uncomputed in (kinds := list(map(type, column.cells))):
+            raise column.fault(
+                kinds.index(Uncomputed),
+                "this formula has no stored value. Open the workbook in a spreadsheet program and "
+                f"save it again, or leave the column out with --ignore {column.reference}.",
+            )
+
+
+def complete_rows(
+    columns: list[Column], marks: list[frozenset[str]], options: ReadOptions, notes: list[str]
 ) -> list[Column]:
-    gaps = [missing_rows(column, cells) for column, cells in zip(columns, allowed, strict=True)]
+    gaps = [missing_rows(column, cells) for column, cells in zip(columns, marks, strict=True)]
     dropped = set().union(*gaps)
     if not dropped:
         return columns
@@ -86,44 +138,54 @@ def _complete_rows(
         )
     kept = [k not in dropped for k in range(len(columns[0].cells))]
     if not any(kept):
-        raise InputError(f"{columns[0].places.source}: every row has a gap. --ignore its column.")
+        raise InputError(
+            f"{columns[0].places.source}: no row is left, as every row has a gap. Leave out the "
+            f"column with the most: --ignore {columns[gaps.index(max(gaps, key=len))].reference}."
+        )
     notes.append(f"Dropped {counted(len(dropped), 'incomplete row')}.")
-    places = _only(columns[0].places, kept)
+    places = columns[0].places.only(kept)
     return [column.only(kept, places) for column in columns]
 
 
-def _only(places: Places, kept: Sequence[bool]) -> Places:
-    return replace(places, lines=list(compress(places.lines, kept)))
+def one_hot(codes: Sequence[int], count: int) -> list[Sequence[int]]:
+    array = np.array(codes)
+    return [packed(array == k) for k in range(count)]
 
 
-def _features(inputs: list[Column], notes: list[str]) -> _Inputs:
+def _features(inputs: list[Column], notes: list[str]) -> Features:
     names: list[str] = []
-    columns, scales, encoded = [], [], []
-    source, rows = inputs[0].places.source if inputs else "", len(inputs[0].cells) if inputs else 0
+    columns: list[Sequence[int]] = []
+    scales, sources = [], []
+    place, rows = inputs[0].places.source, len(inputs[0].cells)
     for column in inputs:
         values = read_values(column)
-        notes += [values.note] if values.note else []
+        if values.note:
+            notes.append(values.note)
+        source = Source(column.name, column.number, unit=column.unit)
         if values.words and not values.truth:
             width = len(names) + len(values.words)
-            check_size(rows, width, rows * width, f"With {column.title} one-hot encoded, {source}")
-            encoded.append(column)
+            check_size(rows, width, rows * width, f"With {column.title} one-hot encoded, {place}")
+            source = source._replace(kind="category", levels=values.words, as_typed=column.as_typed)
             names += [f"{column.name}={word}" for word in values.words]
-            columns += [
-                tuple([int(code == k) for code in values.codes]) for k in range(len(values.words))
-            ]
+            columns += one_hot(values.codes, len(values.words))
             scales += [1] * len(values.words)
         else:
+            source = source._replace(kind="truth") if values.truth else source
             names.append(column.name)
             columns.append(values.codes)
             scales.append(values.scale)
-    if encoded:
-        notes.append(f"One-hot encoded {_listed(encoded)}, giving {len(names):,} weights in all.")
-    if encoded and len(inputs) == 1 and len(names) == rows:
-        notes.append("Each row has a weight of its own, so any labels would be separable.")
-    return _Inputs(distinct(names, source), tuple(columns), tuple(scales))
+        sources.append(source)
+    if categories := [source.name for source in sources if source.kind == "category"]:
+        notes.append(f"One-hot encoded {listed(categories)}, giving {len(names):,} weights in all.")
+        if len(inputs) == 1 and len(names) == rows:
+            notes.append("Each row has a weight of its own, so any labels would be separable.")
+    numbers = [source.number for source in sources]
+    plain = numbers == sorted(numbers) and all(s == Source(s.name, s.number) for s in sources)
+    encoding = Encoding(() if plain else tuple(sources))
+    return Features(distinct(names, place), tuple(columns), tuple(scales), encoding)
 
 
-def _cubes(inputs: list[Column]) -> _Inputs | None:
+def _cubes(inputs: list[Column]) -> Features | None:
     both = [
         {cell for cell in column.distinct if cell.casefold() in BOTH_VALUES} for column in inputs
     ]
@@ -134,64 +196,15 @@ def _cubes(inputs: list[Column]) -> _Inputs | None:
         truth = truth_values(column.distinct - cells)
         if truth is None:
             raise column.fault(0, "a table with - or x for both values needs inputs of 0 and 1.")
-        spelled.append([str(truth.get(cell, "-")) for cell in column.cells])
+        spelled.append([str(truth.get(cell, "-")) for cell in column.texts])
     names = distinct([column.name for column in inputs], inputs[0].places.source)
-    return _Inputs(names, (), (), ["".join(row) for row in zip(*spelled, strict=True)])
+    encoding = Encoding(tuple(Source(column.name, column.number, "truth") for column in inputs))
+    return Features(names, (), (), encoding, ["".join(row) for row in zip(*spelled, strict=True)])
 
 
-def _outputs(
-    features: _Inputs,
-    column: Column,
-    open_cells: frozenset[str],
-    options: ReadOptions,
-    notes: list[str],
-    *,
-    alone: bool,
+def functions_of(
+    inputs: list[Column], labels: list[Column], options: ReadOptions, notes: list[str]
 ) -> list[LazyFunction]:
-    kept = [not open_cells or cell.casefold() not in open_cells for cell in column.cells]
-    if not all(kept):
-        column = column.only(kept, _only(column.places, kept))
-        features = replace(
-            features,
-            columns=tuple(tuple(compress(values, kept)) for values in features.columns),
-            cubes=features.cubes and list(compress(features.cubes, kept)),
-        )
-    values = read_values(column)
-    outputs, many = [], len(set(values.codes)) > 2
-    for target in targets(column, values, options.positive, alone=alone):
-        negative, positive = (w if w == "the rest" else quoted(w) for w in target.classes)
-        label = f"The label is {column.title}." if column.number else "The labels are y."
-        sides = f"The positive class is {positive}, against {negative}."
-        said = [
-            *notes,
-            values.note,
-            label,
-            OneAgainstRest(sides) if many else sides,
-        ]
-        places = column.places
-        origin = Origin(
-            "", tuple(filter(None, said)), places.lines, places.line_word, target.classes
-        )
-        build = partial(_function, features, column, values.codes, target, origin)
-        outputs.append(LazyFunction(target.name, build))
-    return outputs
+    from linsep.readers.tabular import outputs
 
-
-def _function(
-    features: _Inputs, column: Column, codes: Sequence[int], target: Target, origin: Origin
-) -> Function:
-    labels = tuple([int(code == target.code) for code in codes])
-    if features.cubes is None:
-        sample = Sample(
-            features.names, features.columns, features.scales, labels, target.name, origin
-        )
-        table = as_table(sample)
-        # Repeated rows stay, since each of them counts in `closest` and `train`.
-        return table if table and table.row_count == sample.row_count else sample
-    off, on = ([k for k, label in enumerate(labels) if label == y] for y in (0, 1))
-    cover = Cover([features.cubes[k] for k in on], [features.cubes[k] for k in off])
-    if found := overlap(cover.on or (), cover.off or ()):
-        first, second = sorted([on[found[0]], off[found[1]]])
-        other = f"{origin.line_word} {column.places.lines[first]}"
-        raise column.fault(second, f"this row and {other} overlap but differ in their output.")
-    return cover.function(features.names, target.name, replace(origin, lines=()))
+    return outputs.functions_of(encoded(inputs, labels, options, notes), options)

@@ -6,22 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from linsep.errors import InputError
-from linsep.readers.tabular.cells import ARROWS, WORDS
+from linsep.errors import InputError, quoted
+from linsep.readers.tabular.cells import ARROWS, Stated, is_value
+from linsep.readers.tabular.separator import BIT_ROW, COMMENT, SAMPLE, find_separator, sample_of
 from linsep.runtime.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
-_SAMPLE = 200  # lines that decide how the file is cut
-_RULE = re.compile(r"(?=[-~=─━┼╋┌┐└┘├┤┬┴+:|\s]++\Z).*(~~~|===|───|[-:]-[-:]).*")
-_COMMENT = re.compile(r"\s*#(#|\s|$)")
-_HASH_HEADER = re.compile(r"\s*#\s*[,;|\t]")
 BUS = re.compile(r"(.+)\[([0-9]{1,4})(?:\.\.|:)([0-9]{1,4})\]")
-_BITS = r"[-01xtf?]+"
-_TRUTH = f"({'|'.join(WORDS)})"
-_BIT_ROW = re.compile(
-    rf"\s*{_BITS}([\s,]+{_BITS})*\s*\|([\s,|\-01xtf?]+|\s*{_TRUTH}\s*)", re.IGNORECASE
-)
+_RULE = re.compile(r"(?=[-~=_─━┼╋┌┐└┘├┤┬┴+:|\s]++\Z).*(~~~|===|___|───|[-:]-[-:]).*|```.*")
 _WORD = re.compile(r"[^\s,|]+")
-_NUMBER_WITH_COMMA = re.compile(r"[+-]?[0-9]+(,[0-9]+)?|[^,]+")
+_LIST_OF_ROWS = re.compile(r"\s*(?:(?:np\.)?array\()?\[(?=\s*[\[(])")
+_LIST_TOKEN = re.compile(r"""'[^'\n]*'|"[^"\n]*"|[\[\]()\n]|[^\s,\[\]()]+""")
 
 
 class GridRow(NamedTuple):
@@ -62,16 +56,15 @@ def check_size(rows: int, columns: int, cells: int, source: str) -> None:
 
 
 def cut(text: str, source: str) -> Grid:
+    """Comments are cut too, since only the table's shape tells them from rows."""
     check_size(text.count("\n") // 2, 0, 0, source)
-    lines = text.replace("│", "|").split("\n")
-    first = next((k for k, line in enumerate(lines) if _HASH_HEADER.match(line)), None)
-    # A header may call its first column #.
-    lines = ["" if k != first and _is_ornament(line) else line for k, line in enumerate(lines)]
+    if start := _LIST_OF_ROWS.match(text):
+        return Grid(within_limits(_listed(text, start.end(), source), source), source, ",")
+    lines = ["" if _RULE.fullmatch(line) else line for line in text.replace("│", "|").split("\n")]
     lines = _arrows_as_bars(lines)
-    sample = _sample(lines)
-    separator = _separator(sample)
+    separator = find_separator(lines)
     if separator == "|":
-        rows = _barred(lines, sample)
+        rows = _barred(lines)
     elif separator == " ":
         rows = _aligned(lines, source)
     else:
@@ -79,110 +72,118 @@ def cut(text: str, source: str) -> Grid:
     return Grid(within_limits(rows, source), source, separator)
 
 
-def _sample(lines: list[str]) -> list[str]:
-    return [line for line in lines[: 10 * _SAMPLE] if line.strip()][:_SAMPLE]
+def _listed(text: str, start: int, source: str) -> Iterator[GridRow]:
+    """Rows as Python or NumPy prints them: `[[0, 1, 1], [1, 1, 0]]`, or `[((0, 1), 1), …]`."""
+    line, depth = text.count("\n", 0, start) + 1, 0
+    cells: list[str] = []
+    for match in _LIST_TOKEN.finditer(text, start):
+        token = match[0]
+        if token == "\n":
+            line += 1
+        elif token in ("[", "("):
+            depth += 1
+        elif token in ("]", ")"):
+            depth -= 1
+            if depth == 0:
+                yield GridRow(line, tuple(cells))
+                cells = []
+            elif depth < 0 and re.fullmatch(r"(,\s*dtype=[^()]*)?\)?\s*", text[match.end() :]):
+                return
+        elif depth and token != "...":
+            cells.append(token.strip("'\""))
+        else:
+            raise InputError(f"{source}:{line}: {quoted(token)} stands where a row should be.")
+        if depth < 0:
+            break
+    raise InputError(f"{source}:{line}: the brackets of this list of rows do not match.")
 
 
 def _arrows_as_bars(lines: list[str]) -> list[str]:
     """For `01: 1` or `0,1->1`. Left on a cell, the mark would turn its bits into a category."""
-    sample = _sample(lines)
+    sample = sample_of(lines)
     lower = sample[len(sample) // 2 :]
     for arrow in ARROWS:
         barred = [line.replace(arrow, "|", 1) for line in lower if arrow in line]
-        rows = list(filter(_BIT_ROW.fullmatch, barred))
+        rows = list(filter(BIT_ROW.fullmatch, barred))
         if 2 * len(rows) > len(lower):
-            width = len(_WORD.findall(rows[0]))
+            width = len(_words(rows[0]))
             # A title may hold the mark too.
             pairs = ((line, line.replace(arrow, "|", 1)) for line in lines)
-            return [new if len(_WORD.findall(new)) == width else old for old, new in pairs]
+            return [new if len(_words(new)) == width else old for old, new in pairs]
     return lines
 
 
-def _is_ornament(line: str) -> bool:
-    if _COMMENT.match(line) or line.startswith("```"):
-        return True
-    # A row of don't-cares, such as `--- | -`, says nothing either.
-    return bool(_RULE.fullmatch(line))
-
-
-def _separator(sample: list[str]) -> str:
-    unquoted = [re.sub(r'"[^"]*"', "q", line).strip(" ") for line in sample]
-    # Titles stand at the top, so the lower half shows the table.
-    lower = unquoted[len(unquoted) // 2 :]
-    if any(line.startswith("|") for line in unquoted[1:]):
-        return "|"
-    for mark in "|\t;,":
-        holding = [line for line in lower if mark in line]
-        if 2 * len(holding) < len(lower) or not holding:
-            continue
-        if mark == "\t" and _tabs_only_align(lower):
-            continue
-        if mark == "," and all(map(_has_decimal_commas, holding)):
-            continue
-        return mark
-    return " "
-
-
-def _tabs_only_align(lines: list[str]) -> bool:
-    if all(re.search(r"[,;]\t", line) for line in lines):
-        return True
-    by_tab = Counter(len(line.split("\t")) for line in lines)
-    by_space = Counter(len(line.split()) for line in lines)
-    doubled = all("\t\t" in line.strip() for line in lines)
-    regular = doubled and all(len(set(re.findall("\t+", line.strip()))) == 1 for line in lines)
-    spaced = all(re.search(r"(^|\t)[-0-9.]+ +[-0-9.]+", line) for line in lines)
-    return len(by_space) == 1 and (len(by_tab) > 1 or regular or spaced)
-
-
-def _has_decimal_commas(line: str) -> bool:
-    """As in `1,5  2,25  yes`, where spaces divide the cells."""
-    words = line.split()
-    numbers = sum(word[-1].isdigit() for word in words)
-    return numbers > 1 and all(map(_NUMBER_WITH_COMMA.fullmatch, words))
+def _words(line: str) -> list[str]:
+    return _WORD.findall(line.partition("#")[0])
 
 
 def _delimited(lines: list[str], separator: str, source: str) -> Iterator[GridRow]:
-    # A line break inside quotes becomes a space, so that what it divides does not run together.
-    spaced = lines if separator == " " else (f"{text} " for text in lines)
-    reader = csv.reader(spaced, delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if reader.line_num > line + 20 or (reader.line_num == len(lines) > line):
-                raise csv.Error("a quotation mark is never closed")
+    """Cells as RFC 4180 has them. A line break inside quotes becomes a space."""
+    # A quoted cell opens at the start of a cell, and inside it a quotation mark is doubled.
+    cell = rf' *+(?:"(?:[^"]|"")*+"[^"{separator}]*+|(?!")[^{separator}]*+){separator}'
+    left_open = re.compile(rf'(?:{cell})*+ *+"(?:[^"]|"")*+')
+    closing = re.compile(rf'(?:[^"]|"")*+"(?: *$| *{separator})')
+    numbered = enumerate(lines, 1)
+    for line, text in numbered:
+        if '"' not in text or COMMENT.match(text):
             # The garbage collector soon skips a tuple of text, but would rescan each list.
-            yield GridRow(line, tuple(map(str.strip, cells)))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{source}:{line}: this line cannot be cut into cells: {error}.") from None
+            yield GridRow(line, tuple(map(str.strip, text.split(separator))))
+            continue
+        parts, is_open = [text], left_open.fullmatch(text)
+        while is_open:
+            _, more = next(numbered, (0, None))
+            if more is None or ('"' in more.replace('""', "") and not closing.match(more)):
+                raise InputError(f"{source}:{line}: a quotation mark is never closed.")
+            parts.append(more)
+            is_open = left_open.fullmatch(f'"{more}')
+        try:
+            cells = next(csv.reader([" ".join(parts)], delimiter=separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise InputError(f"{source}:{line}: this line cannot be cut: {error}.") from None
+        first, *rest = map(str.strip, cells)
+        yield GridRow(line, (Stated(first) if text.startswith('"#') else first, *rest))
 
 
 def _aligned(lines: list[str], source: str) -> Iterator[GridRow]:
     rows = list(_delimited([" ".join(line.split()) for line in lines], " ", source))
+    # What follows a lone # is a remark.
+    rows = [GridRow(line, c[: c.index("#", 1)] if "#" in c[1:] else c) for line, c in rows]
     width = usual_width(rows)
     for line, cells in rows:
         # Where cells hold single spaces, wider gaps divide them.
         wide = re.split(r"\s{2,}|\t", lines[line - 1].strip()) if len(cells) > width else cells
-        yield GridRow(line, wide if len(wide) in (width, width - 1) else cells)
+        fits = len(wide) in (width, max(2, width - 1)) and not any(c[:1] == "#" for c in cells)
+        yield GridRow(line, wide if fits else cells)
 
 
-def _barred(lines: list[str], sample: list[str]) -> Iterator[GridRow]:
+def _barred(lines: list[str]) -> Iterator[GridRow]:
     """Markdown, or aligned text with a bar before its outputs, which becomes an empty column."""
+    sample = sample_of(lines)
     framed = any(line.lstrip().startswith("|") for line in sample[1:])
-    body = [line for line in sample if "|" in line]
-    before, bars = body[-1].partition("|")[0], body[-1].count("|")
-    bits = _BIT_ROW.fullmatch(body[-1]) and (
-        bars == 1 or len(re.split(r"[\s,]+", before.strip())) > 1
-    )
-    marks_outputs = not framed and (bits or any(map(BUS.fullmatch, body[0].split())))
+    body = [line for line in sample if "|" in line] or sample
+    marks_outputs = not framed and _bar_marks_outputs(body)
+    input_count = len(_WORD.findall(body[-1].partition("|")[0]))
     for line, text in enumerate(lines, 1):
-        if marks_outputs and "|" in text:
-            inputs, _, outputs = text.partition("|")
-            cells = [*re.findall(r"[^\s,]+", inputs), "", *_WORD.findall(outputs)]
+        if marks_outputs:
+            inputs, bar, outputs = re.sub(r"(?<=[^\s#])\s*#.*", "", text).partition("|")
+            cells = _WORD.findall(inputs)
+            if bar:
+                cells += ["", *_WORD.findall(outputs)]
+            elif len(cells) != input_count or any(map(is_value, cells)):
+                cells = [text.strip()]  # no header of the inputs alone
         else:
             inner = text.strip().removeprefix("|") if framed else text
             cells = [_without_markup(cell.strip()) for cell in re.split(r"(?<!\\)\|", inner)]
         yield GridRow(line, cells)
+
+
+def _bar_marks_outputs(lines: list[str]) -> bool:
+    before = lines[-1].partition("|")[0]
+    if BIT_ROW.fullmatch(lines[-1]):
+        return lines[-1].partition("#")[0].count("|") == 1 or len(_WORD.findall(before)) > 1
+    spaced = len(before.split()) == len(lines[0].partition("|")[0].split()) > 1
+    several = spaced and all(map(is_value, before.split())) and lines[-1].count("|") == 1
+    return several or any(map(BUS.fullmatch, lines[0].split()))
 
 
 def _without_markup(cell: str) -> str:
@@ -197,7 +198,13 @@ def filled_width(cells: Sequence[str]) -> int:
     return width
 
 
+def is_behind_hash(row: GridRow) -> bool:
+    return row.cells[0].startswith("#") and type(row.cells[0]) is not Stated
+
+
 def usual_width(rows: list[GridRow]) -> int:
     """The commonest width above one. In a tie the lower rows count, as titles stand on top."""
-    widths = Counter(filled_width(row.cells) for row in reversed(rows[: 10 * _SAMPLE]))
+    sample = rows[: 10 * SAMPLE]
+    plain = [row for row in sample if not is_behind_hash(row) and filled_width(row.cells) > 1]
+    widths = Counter(filled_width(row.cells) for row in reversed(plain or sample))
     return next((width for width, _ in widths.most_common() if width > 1), 1)

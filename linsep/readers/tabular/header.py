@@ -1,14 +1,18 @@
 """Telling a header from a first row of data."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from linsep.errors import quoted
-from linsep.readers.tabular.cells import ARROWS, DONT_CARE, MISSING, is_number, truth_values
-from linsep.readers.tabular.grid import Grid, GridRow, filled_width
+from linsep.readers.tabular.cells import DIVIDERS, DONT_CARE, MISSING, is_number, truth_values
+from linsep.readers.tabular.grid import BUS, Grid, GridRow, filled_width
 
 # Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
 _NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")
+_PROSE = re.compile(
+    r"\b(of|the|for|with|from|by|table|data|dataset|truth|gate|function|example)\b"
+    r"|^[A-Z][a-z]+ [a-z]{2}|[.:!?=]$|: |\b(Table|Data|Gate|Function)\b"
+)
 
 
 def is_plain_header(row: GridRow, below: list[GridRow], width: int) -> bool:
@@ -24,7 +28,7 @@ def _votes(row: GridRow, below: list[GridRow]) -> Iterator[str]:
         rest = [other.cells[j] for other in below if j < len(other.cells)]
         rest = [other for other in rest if other.casefold() not in MISSING | DONT_CARE]
         folded = cell.casefold()
-        if folded in MISSING | DONT_CARE | ARROWS:
+        if folded in MISSING | DONT_CARE | DIVIDERS:
             yield ""
         elif not rest or 2 * sum(map(is_number, rest)) > len(rest):
             yield "data" if is_number(cell) or _NEARLY_A_NUMBER.fullmatch(cell) else "name"
@@ -80,6 +84,9 @@ def _counts_columns(
 def short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) -> list[str]:
     """The names in the line above a table that seemed to have none."""
     names = list(title.cells[: filled_width(title.cells)])
+    divider = next((j for j, cell in enumerate(body[0].cells) if cell in DIVIDERS | {""}), None)
+    if 1 < len(names) == divider and grid.separator in (" ", "|") and are_names(names):
+        return names  # of the inputs alone, as PyEDA prints them
     if len(names) < 2 or abs(len(names) - width) != 1:
         return []
     if len(names) < width <= len(title.cells) and grid.separator != " ":
@@ -91,3 +98,21 @@ def short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) ->
         problem = f"the header has {len(names)} names, but the rows have {width} cells."
         raise grid.fault(title.line, f"{problem} Give each column one name.")
     return []
+
+
+def are_names(words: Sequence[str]) -> bool:
+    """Whether words that only spaces divide name the columns, and are no sentence or title."""
+    return not any(map(is_number, words)) and not _PROSE.search(" ".join(words))
+
+
+def with_bus_bits(row: GridRow, below: GridRow) -> GridRow:
+    """Logisim's CSV gives each bit of `D[1..0]` a column, and heads only the first."""
+    cells = list(row.cells)
+    for j, cell in enumerate(row.cells):
+        if bus := BUS.fullmatch(cell):
+            high, low = int(bus[2]), int(bus[3])
+            others = slice(j + 1, j + 1 + high - low)
+            filled = sum(map(bool, below.cells[others]))
+            if high - low == filled > 0 and not any(cells[others]):
+                cells[j : others.stop] = [f"{bus[1]}[{k}]" for k in range(high, low - 1, -1)]
+    return GridRow(row.line, cells)

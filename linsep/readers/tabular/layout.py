@@ -1,6 +1,7 @@
 """Finding the table in a grid: its titles, its columns and where its outputs start."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -8,68 +9,125 @@ from typing import NamedTuple
 
 from linsep.errors import InputError, quoted
 from linsep.model.numbers import counted
+from linsep.readers.options import ReadOptions
 from linsep.readers.tabular.bit_columns import as_bits, packs_bits
-from linsep.readers.tabular.cells import ARROWS, is_value
+from linsep.readers.tabular.cells import DIVIDERS, is_value
 from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.comments import (
+    comment_note,
+    header_behind_hash,
+    row_doubts,
+    without_comments,
+)
+from linsep.readers.tabular.doubts import Doubt
 from linsep.readers.tabular.grid import Grid, GridRow, check_size, filled_width, usual_width
-from linsep.readers.tabular.header import is_header, is_plain_header, short_header
+from linsep.readers.tabular.header import is_header, is_plain_header, short_header, with_bus_bits
 
-_SAMPLE = 500
 _MAX_TITLES = 50
 
 
 class Layout(NamedTuple):
+    """A table's columns, before any has a role."""
+
     columns: list[Column]
-    has_header: bool
-    first_output: int | None  # where the file marks that its outputs start
-    notes: list[str]
+    has_header: bool = True
+    first_output: int | None = None  # where the file marks that its outputs start
+    notes: Sequence[str] = ()
+    doubts: Sequence[Doubt] = ()
+    separator: str = ","
 
 
-def find_layout(grid: Grid, header: bool | None) -> Layout:
+def find_layout(grid: Grid, options: ReadOptions) -> Layout:
+    grid = grid._replace(rows=_with_bus_bits(grid.rows))
     width = usual_width(grid.rows)
+    rows, comments = without_comments(grid, width, options.comments)
     if width < 2:
         raise InputError(
             f"{grid.source} holds no table. A table has a column for each input and one for the "
             "output, divided by commas, semicolons, tabs, bars or spaces."
         )
-    rows = [row for row in grid.rows if not _is_comment(row, width)]
+    if not rows:
+        raise InputError(f"{grid.source} holds no rows of data: every line starts with #.")
+    if options.header is None:
+        _refuse_counts(rows, width, grid)
     start, end = _extent(rows, width, grid.separator)
-    titles, body = rows[:start], rows[start:end]
+    titles, body, header = rows[:start], rows[start:end], options.header
+    if header is None:
+        uncut = filled_width(body[0].cells) == 1 and _is_data(body[0].cells[0])
+        header = not uncut and is_header(body[0], body[1 : _sample_size(width)], grid)
+    names = list(body.pop(0).cells) if header else []
+    if not header and titles and (names := short_header(titles[-1], body, width, grid)):
+        titles.pop()
+    if not names and options.header is None:
+        names, comments = header_behind_hash(comments, body[0], width, grid)
+    word = "line" if grid.separator else "row"
     notes = [
-        f"{'Line' if grid.separator else 'Row'} {row.line} is not part of the table: "
+        f"{word.title()} {row.line} is not part of the table: "
         f"{quoted(' '.join(filter(None, row.cells)))}."
         for row in [*titles, *rows[end:]]
     ]
-    if not body:
-        raise InputError(f"{grid.source} holds no rows of data.")
-    if header is None:
-        uncut = filled_width(body[0].cells) == 1 and _is_data(body[0].cells[0])
-        header = not uncut and is_header(body[0], body[1:_SAMPLE], grid)
-    names = list(body.pop(0).cells) if header else []
-    if not header and titles and (names := short_header(titles[-1], body, width, grid)):
-        notes.pop(start - 1)
-    columns = _columns(names, body, max(width, filled_width(names)), grid)
+    if comments:
+        notes.append(comment_note(comments, word))
+    columns, first_output = _divided(_columns(names, body, max(width, filled_width(names)), grid))
+    doubts = row_doubts(comments, body, width, grid) if options.comments is None else []
+    return Layout(columns, bool(names), first_output, [*grid.notes, *notes], doubts, grid.separator)
+
+
+def _sample_size(width: int) -> int:
+    """How many rows are looked at to tell a title or a header from data."""
+    return max(20, min(500, 20_000 // width))
+
+
+def _with_bus_bits(rows: list[GridRow]) -> list[GridRow]:
+    top = list(map(with_bus_bits, rows[:_MAX_TITLES], rows[1 : _MAX_TITLES + 1]))
+    return top + rows[len(top) :]
+
+
+def _refuse_counts(rows: list[GridRow], width: int, grid: Grid) -> None:
+    """Some programs open a file with its numbers of rows and columns, which could pass as a row."""
+    first, *rest = rows
+    cells = first.cells[: filled_width(first.cells)]
+    sizes = [int(cell) for cell in cells[:2] if re.fullmatch("[0-9]{1,9}", cell)]
+    if len(rest) < 2 or len(sizes) != len(cells[:2]):
+        return
+    counts = sizes[0] == len(rest) and all(size in (width - 1, width) for size in sizes[1:])
+    # In a column of other whole numbers, the count of rows may stand by chance.
+    unlike = len(cells) != width or not any(
+        row.cells[0].isdigit() and row.cells[0] not in ("0", "1") for row in rest
+    )
+    if (counts and unlike) or _pairs_follow(cells, rest):
+        raise grid.fault(
+            first.line,
+            "this line seems to count the rows and columns. Delete it, and give each row one line "
+            "with its label last; or say --no-header if it is a row.",
+        )
+
+
+def _pairs_follow(cells: Sequence[str], rest: list[GridRow]) -> bool:
+    """FANN counts rows, inputs and outputs, and gives each row two lines."""
+    shape = [len(rest) / 2, len(rest[0].cells), len(rest[1].cells)]
+    return list(cells) == [f"{size:g}" for size in shape] and shape[1:] != [3, 3]
+
+
+def _divided(columns: list[Column]) -> tuple[list[Column], int | None]:
+    """The columns without dividers and with one for each bit, and where the outputs start."""
     filled = [column for column in columns if not _is_divider(column)]
     split = partial(as_bits, packed=packs_bits(filled))
     gaps = [k for k in range(1, len(filled)) if filled[k].number > filled[k - 1].number + 1]
     before = [part for column in filled[: gaps[0] if gaps else 0] for part in split(column)]
     after = [part for column in filled[gaps[0] if gaps else 0 :] for part in split(column)]
     numbered = [replace(column, number=k) for k, column in enumerate(before + after, 1)]
-    return Layout(numbered, bool(names), len(before) if len(gaps) == 1 else None, notes)
+    return numbered, len(before) if len(gaps) == 1 else None
 
 
 def _is_divider(column: Column) -> bool:
-    if column.cells[0] in ARROWS:
+    if column.cells[0] in DIVIDERS:
         return len(column.distinct) == 1
     return not column.header and not any(column.cells)
 
 
 def _first_cell(row: GridRow) -> str:
     return next(filter(None, row.cells))
-
-
-def _is_comment(row: GridRow, width: int) -> bool:
-    return row.cells[0].startswith("#") and filled_width(row.cells) != width
 
 
 def _is_data(cell: str) -> bool:
@@ -80,15 +138,16 @@ def _is_data(cell: str) -> bool:
 
 def _extent(rows: list[GridRow], width: int, separator: str) -> tuple[int, int]:
     """Where the table starts, below any titles, and where it ends, above any remarks."""
+    sample = _sample_size(width)
 
     def is_prose(k: int) -> bool:
         cells, first = rows[k].cells, _first_cell(rows[k])
-        recurs = any(other.cells[0] == first for other in rows[k + 1 : k + _SAMPLE])
+        recurs = any(other.cells[0] == first for other in rows[k + 1 : k + sample])
         return not recurs and not all(_is_data(cell) for cell in cells[:2] if cell)
 
     start, end = 0, len(rows)
     while start < min(end - 1, _MAX_TITLES) and is_prose(start):
-        cells, below = rows[start].cells, rows[start + 1 : start + _SAMPLE]
+        cells, below = rows[start].cells, rows[start + 1 : start + sample]
         filled, lone = filled_width(cells), sum(map(bool, cells)) == 1
         misfit = lone or filled < width or (filled > width and len(cells) > len(below[-1].cells))
         if not misfit and not is_plain_header(below[0], below[1:], width):

@@ -4,12 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from typing import Literal
 
-from linsep.readers.tabular.cells import PLAIN_NUMBER, is_number
+from linsep.errors import quoted
+from linsep.readers.tabular.cells import MONEY, PLAIN_NUMBER, Stated, is_number
 from linsep.readers.tabular.columns import Column
+from linsep.readers.tabular.doubts import Doubt, Remarks
 
-_UNUSUAL = re.compile(r"[,'’%$€£¥−(]|[0-9][^\S\n][0-9]|\.[0-9]{3}\.")
-_MONEY = re.compile(r"\s?[$€£¥]\s?")
+Mark = Literal["point", "comma"]
+
+_UNUSUAL = re.compile(rf"[,'’%−(]|{MONEY}|[0-9][^\S\n][0-9]|\.[0-9]{{3}}\.")
+_MONEY = re.compile(rf"\s?{MONEY}\s?")
+# A full stop that cannot be one between thousands.
+DECIMAL_POINT = re.compile(r"\.(?![0-9]{3}(?![0-9eE]))|\.(?<![0-9]\.)|\.(?<=[0-9]{4}\.)|\b0\.")
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{}'’\s][0-9]{{3}})+"
 _FORMS = {
     mark: re.compile(
@@ -35,43 +42,66 @@ def _plain(cell: str, mark: str) -> str | None:
     return str(Decimal((sign, digits, int(exponent) - 2))) if match[4] else plain
 
 
-def plain_numbers(columns: Sequence[Column], given: str | None, separator: str) -> list[Column]:
-    """One decimal mark holds for the whole file. Where the cells leave it open, it is asked for."""
-    texts = (column.lines for column in columns if not column.plain_decimals)
-    if not given and not any(map(_UNUSUAL.search, texts)):
+def plain_numbers(
+    columns: Sequence[Column], given: Mark | None, separator: str, remarks: Remarks
+) -> list[Column]:
+    """One decimal mark holds for the whole file. Where the cells leave it open, that is a doubt."""
+    written = [c for c in columns if not c.is_array and not c.categorical]
+    if not given and not _needs_a_look(written, separator):
         return list(columns)
     readings = {
         cell: {mark: _plain(cell, mark) for mark in _FORMS}
-        for cell in set().union(*(column.distinct for column in columns))
+        for cell in {c for column in written for c in column.cells if type(c) is not Stated}
         if is_number(cell) and not cell.isdigit()
     }
-    mark = given or _decimal_mark(columns, readings, separator)
-    rewritten = []
-    for column in columns:
-        numbers = [cell for cell in column.distinct if cell in readings]
-        if bad := {
-            cell for cell in numbers if not readings[cell][mark] and any(readings[cell].values())
-        }:
-            raise column.fault_at(bad, f"does not use the decimal {mark} of the other numbers.")
-        if len({sign.strip() for cell in numbers for sign in _MONEY.findall(cell)}) > 1:
-            raise column.fault(0, "the amounts are in different currencies. Convert them to one.")
-        plain = {cell: readings[cell][mark] or cell for cell in numbers}
-        rewritten.append(replace(column, cells=[plain.get(cell, cell) for cell in column.cells]))
-    return rewritten
+    mark = given or _decimal_mark(written, readings, separator, remarks)
+    remarks.decimal = mark if readings else given
+    rewritten = {column: _rewritten(column, readings, mark) for column in written}
+    return [rewritten.get(column, column) for column in columns]
+
+
+def _needs_a_look(columns: Sequence[Column], separator: str) -> bool:
+    if any(_UNUSUAL.search(column.lines) for column in columns if not column.plain_decimals):
+        return True
+    # 1.200 may be twelve hundred, unless commas divide the cells or another number shows a point.
+    numeric = [column.lines for column in columns if column.plain_decimals]
+    dotted = separator != "," and any("." in lines for lines in numeric)
+    return dotted and not any(map(DECIMAL_POINT.search, numeric))
+
+
+def _rewritten(column: Column, readings: dict[str, dict[str, str | None]], mark: Mark) -> Column:
+    numbers = [cell for cell in column.distinct if cell in readings]
+    if bad := {c for c in numbers if not readings[c][mark] and any(readings[c].values())}:
+        raise column.fault_at(bad, f"does not use the decimal {mark} of the other numbers.")
+    if len({sign.strip() for cell in numbers for sign in _MONEY.findall(cell)}) > 1:
+        raise column.fault(0, "the amounts are in different currencies. Convert them to one.")
+    plain = {cell: readings[cell][mark] or cell for cell in numbers}
+    cells = [cell if type(cell) is Stated else plain.get(cell, cell) for cell in column.cells]
+    return replace(column, cells=cells)
 
 
 def _decimal_mark(
-    columns: Sequence[Column], readings: dict[str, dict[str, str | None]], separator: str
-) -> str:
+    columns: Sequence[Column],
+    readings: dict[str, dict[str, str | None]],
+    separator: str,
+    remarks: Remarks,
+) -> Mark:
     point, comma = (sum(bool(r[mark]) for r in readings.values()) for mark in ("point", "comma"))
     if point != comma:
         return "point" if point > comma else "comma"
-    doubtful = {c for c, r in readings.items() if "," in c and all(r.values())}
-    if not doubtful:
+    doubtful = {c for c, r in readings.items() if all(r.values()) and r["point"] != r["comma"]}
+    with_comma = {cell for cell in doubtful if "," in cell}
+    if not doubtful or (separator == "," and not with_comma):
         return "point"
-    if separator == ";":  # programs turn to semicolons because the comma is the decimal mark
-        return "comma"
-    column = next(column for column in columns if column.distinct & doubtful)
-    raise column.fault_at(
-        doubtful, "could hold a decimal comma or thousands. Say --decimal comma or --decimal point."
-    )
+    column = next(column for column in columns if column.distinct & (with_comma or doubtful))
+    # Programs turn to semicolons because the comma is the decimal mark. Elsewhere nothing shows.
+    if with_comma and separator != ";":
+        problem = "could hold a decimal comma or thousands. Say --decimal comma or --decimal point."
+        raise column.fault_at(with_comma, problem)
+    taken: Mark = "comma" if with_comma else "point"
+    other: Mark = "point" if with_comma else "comma"
+    k = column.first_of(with_comma or doubtful)
+    reason = f"{quoted(column.cells[k])} may hold a decimal {taken} or thousands"
+    flags = f"--decimal {taken}", f"--decimal {other}"
+    remarks.doubts.append(Doubt(column.places.at(k), reason, *flags, decimal=other))
+    return taken

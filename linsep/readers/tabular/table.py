@@ -1,29 +1,90 @@
-"""Tables and data files, from their text or their workbook."""
+"""Tables and data files: from their content to their columns, their dataset and their functions."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from linsep.errors import InputError
 from linsep.readers.options import LazyFunction, ReadOptions
-from linsep.readers.tabular.dataset import functions_of
+from linsep.readers.tabular.columns import Column
+from linsep.readers.tabular.dataset import Dataset, dataset_of, with_stated_types
+from linsep.readers.tabular.doubts import Remarks
 from linsep.readers.tabular.grid import cut
-from linsep.readers.tabular.layout import find_layout
-from linsep.readers.tabular.notation import plain_numbers
-from linsep.readers.tabular.roles import assign, find
+from linsep.readers.tabular.large import large_layout
+from linsep.readers.tabular.layout import Layout, find_layout
+from linsep.readers.tabular.outputs import functions_of
+from linsep.readers.tabular.roles import assign
+from linsep.readers.tabular.sparse import SparseTable, sparse_dataset
 
 
-def read_table(content: str | bytes, source: str, options: ReadOptions) -> list[LazyFunction]:
+def read_table(
+    content: str | bytes, source: str, options: ReadOptions, kind: str = "table"
+) -> list[LazyFunction]:
+    return functions_of(dataset_of_file(kind, content, source, options), options)
+
+
+def open_table(
+    kind: str, content: str | bytes, source: str, options: ReadOptions
+) -> Layout | SparseTable:
+    """What a file holds, before any column has a role."""
+    if options.sheet is not None and (kind == "parquet" or isinstance(content, str)):
+        raise InputError(f"--sheet is for workbooks, and {source} is none.")
+    if kind in ("arff", "libsvm", "parquet") and options.header is not None:
+        raise InputError(f"{source} says itself what its columns are. Leave --header out.")
     if isinstance(content, bytes):
+        if kind == "parquet":
+            from linsep.readers.tabular.parquet import read_parquet
+
+            return Layout(read_parquet(content, source))
         from linsep.readers.tabular.workbook import read_workbook
 
-        grid = read_workbook(content, source, options.sheet)
-    elif options.sheet is not None:
-        raise InputError(f"--sheet is for workbooks, and {source} is text.")
-    else:
-        grid = cut(content, source)
-    layout = find_layout(grid, options.header)
-    kept = [find(layout.columns, wanted, "--keep") for wanted in options.keep]
-    columns = [replace(c, as_typed=True) if c in kept else c for c in layout.columns]
-    inputs, labels = assign(layout._replace(columns=columns), options)
-    plain = plain_numbers([*inputs, *labels], options.decimal, grid.separator)
-    notes = [*grid.notes, *layout.notes]
-    return functions_of(plain[: len(inputs)], plain[len(inputs) :], options, notes)
+        return find_layout(read_workbook(content, source, options.sheet), options)
+    if kind == "arff":
+        from linsep.readers.tabular.arff import read_arff
+
+        return read_arff(content, source, options)
+    if kind == "libsvm":
+        from linsep.readers.tabular.libsvm import read_libsvm
+
+        return read_libsvm(content, source)
+    return large_layout(content, source, options) or find_layout(cut(content, source), options)
+
+
+def dataset_of_file(kind: str, content: str | bytes, source: str, options: ReadOptions) -> Dataset:
+    table = open_table(kind, content, source, options)
+    if isinstance(table, SparseTable):
+        return sparse_dataset(table, replace(options, label=()) if kind == "arff" else options)
+
+    def reread(other: ReadOptions) -> Dataset:
+        if other.comments != options.comments:
+            return dataset_of_file(kind, content, source, other)
+        return _dataset(table, other)
+
+    return _dataset(table, options, reread)
+
+
+def dataset_of_columns(columns: list[Column], options: ReadOptions) -> Dataset:
+    """For a frame that holds its labels, which is read as a file is."""
+    layout = Layout(columns, has_header=any(column.header for column in columns))
+    return _dataset(layout, options, partial(_dataset, layout))
+
+
+def _dataset(
+    layout: Layout, options: ReadOptions, reread: Callable[[ReadOptions], Dataset] | None = None
+) -> Dataset:
+    columns = with_stated_types(layout.columns, options)
+    remarks = Remarks(list(layout.notes), list(layout.doubts))
+    inputs, labels = assign(layout._replace(columns=columns), options, remarks)
+    dataset = dataset_of(inputs, labels, options, remarks, layout.separator)
+    used = {*inputs, *labels}
+    encoding = replace(
+        dataset.features.encoding,
+        label_columns=tuple(column.number for column in labels),
+        unused_columns=tuple(column.number for column in columns if column not in used),
+    )
+    return replace(
+        dataset,
+        features=replace(dataset.features, encoding=encoding),
+        label_guessed=not options.label and options.inputs is None and len(labels) == 1,
+        reread=reread,
+    )

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,21 +11,24 @@ import numpy as np
 from linsep.errors import did_you_mean, quoted
 from linsep.model.names import natural_key
 from linsep.model.numbers import Number, simplest
-from linsep.readers.tabular import exact
 from linsep.readers.tabular.cells import (
+    DASHES,
     MISSING,
     MISSING_NUMBER,
+    PLAIN_NUMBER,
     WORDS,
     is_number,
     truth_values,
 )
 from linsep.readers.tabular.columns import Column
+from linsep.readers.tabular.decimals import exact_numbers
+from linsep.readers.tabular.quantities import holds_dates, holds_quantities
 
 
 class Values(NamedTuple):
     """Cell k is `codes[k] / scale`, or where there are `words`, `words[codes[k]]`."""
 
-    codes: tuple[int, ...]
+    codes: Sequence[int]
     scale: int = 1
     words: tuple[str, ...] = ()
     truth: bool = False  # the words are those for false and true
@@ -40,20 +44,31 @@ def missing_rows(column: Column, dont_care: frozenset[str] = frozenset()) -> lis
         return found
     if column.plain_decimals:
         return []
-    gaps = MISSING_NUMBER if any(map(is_number, column.distinct)) else MISSING
-    missing = {cell for cell in column.distinct if cell.casefold() in gaps - dont_care}
+    gaps = _gap_words(column) - dont_care
+    missing = {cell for cell in column.distinct if cell.casefold() in gaps}
+    missing.difference_update(column.levels)
     return [k for k, cell in enumerate(column.cells) if cell in missing] if missing else []
 
 
+def _gap_words(column: Column) -> frozenset[str]:
+    if any(map(is_number, column.distinct)) or holds_dates(column) or holds_quantities(column):
+        return MISSING_NUMBER
+    if column.as_typed:
+        return MISSING - {".", ".."}
+    truth = truth_values({c for c in column.distinct if c.casefold() not in MISSING | DASHES})
+    return MISSING | DASHES if truth and len(set(truth.values())) == 2 else MISSING
+
+
 def read_values(column: Column) -> Values:
-    if column.is_array:
-        return Values(*exact.from_array(column.cells, column))
+    """The values of a column that has no gaps."""
+    if column.categorical:
+        return _categories(column)
     if column.plain_decimals:
-        return Values(*exact.from_text(column))
+        return Values(*exact_numbers(column))
     cells = column.distinct
     numbers = set(filter(is_number, cells))
     if numbers == cells:
-        return Values(*exact.from_text(column))
+        return Values(*exact_numbers(column))
     if truth := truth_values(cells):
         spelled = {bit: cell for cell, bit in sorted(truth.items())}
         words = (spelled.get(0, "false"), spelled.get(1, "true"))
@@ -65,7 +80,7 @@ def read_values(column: Column) -> Values:
 
 def _refuse_typo(column: Column, numbers: set[str]) -> None:
     """One-hot encoding a column because of a typo would give each value a weight of its own."""
-    mend = f"Mend it, or read the column as categories with --keep {column.reference}."
+    mend = f"Mend it, or read the column as categories with --categorical {column.reference}."
     if numbers:
         raise column.fault_at(
             column.distinct - numbers, f"stands among numbers but is none. {mend}"
@@ -79,18 +94,25 @@ def _refuse_typo(column: Column, numbers: set[str]) -> None:
             raise column.fault_at(bad, f"stands among truth values but is none. {mend}")
 
 
-def _folded(cell: str) -> str:
-    """Case, spacing, a closing full stop and the way that a letter is encoded make no new value."""
+def level_key(cell: str, *, as_typed: bool) -> object:
+    """What two cells share if they are one category.
+
+    Case, spacing, a closing full stop and the way that a letter is encoded make no new value.
+    """
+    if as_typed:
+        return cell
+    if len(cell) < 100 and PLAIN_NUMBER.fullmatch(cell) and "e" not in cell.lower():
+        return Fraction(cell)
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
 
 
 def _categories(column: Column) -> Values:
-    first: dict[str, str] = {}
+    first: dict[object, str] = {}
     same = {
-        cell: cell if column.as_typed else first.setdefault(_folded(cell), cell)
-        for cell in dict.fromkeys(column.cells)
+        cell: first.setdefault(level_key(cell, as_typed=column.as_typed), cell)
+        for cell in dict.fromkeys(column.texts)
     }
-    words = tuple(sorted(set(same.values()), key=lambda word: (word.casefold(), word)))
+    words = _in_order(set(same.values()), column.levels)
     code = {word: k for k, word in enumerate(words)}
     note = ""
     if merged := sorted((cell for cell in same if same[cell] != cell), key=natural_key):
@@ -98,4 +120,12 @@ def _categories(column: Column) -> Values:
             f"In {column.title}, {quoted(merged[0])} and {quoted(same[merged[0]])} count as one "
             f"value; --keep {column.reference} tells them apart."
         )
-    return Values(tuple(code[same[cell]] for cell in column.cells), 1, words, note=note)
+    return Values(tuple([code[same[cell]] for cell in column.texts]), 1, words, note=note)
+
+
+def _in_order(words: set[str], stated: Sequence[str]) -> tuple[str, ...]:
+    if words.issubset(stated):
+        return tuple(word for word in dict.fromkeys(stated) if word in words)
+    if all(map(PLAIN_NUMBER.fullmatch, words)):
+        return tuple(sorted(words, key=lambda word: (float(word), word)))
+    return tuple(sorted(words, key=lambda word: (word.casefold(), word)))

@@ -2,13 +2,23 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from io import BytesIO
+from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from linsep.errors import InputError, did_you_mean, quoted
+from linsep.readers.tabular.cells import Uncomputed
 from linsep.readers.tabular.grid import Grid, GridRow, check_size, within_limits
+from linsep.readers.tabular.stated import cell_text
 from linsep.runtime.limits import MAX_FILE_BYTES
+
+_FORMULA_CELL = re.compile(
+    rb"""<c\b(?=[^>]*\br=["']([A-Z]+)([0-9]+))([^>]*)>\s*<f\b[^>]*?(?:/>|>[^<]*</f>)"""
+    rb"\s*(?:<v\b[^>/]*>([^<]*))?"
+)
 
 
 def read_workbook(data: bytes, source: str, wanted: str | None) -> Grid:
@@ -29,12 +39,18 @@ def read_workbook(data: bytes, source: str, wanted: str | None) -> Grid:
             raise InputError(f"{source} has several sheets: {names}. Pick one with --sheet.")
         name = next(iter(tables or sheets))
         values = sheets[name].to_python(skip_empty_area=False)
+        cells = [[_text(value) for value in row] for row in values]
+        for row, column in _uncomputed(data, name):
+            cells += [[] for _ in range(row - len(cells))]
+            cells[row - 1] += [""] * (column - len(cells[row - 1]))
+            cells[row - 1][column - 1] = Uncomputed("=…")
     except (InputError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in the library is not an `Exception`
         raise InputError(f"{source} cannot be read as an xlsx workbook: {error}.") from None
-    rows = (GridRow(k, [_text(value) for value in row]) for k, row in enumerate(values, 1))
-    notes = (f"The sheet is {quoted(name)}.",) * (len(book.sheet_names) > 1)
+    width = max(map(len, cells), default=0)
+    rows = (GridRow(k, row + [""] * (width - len(row))) for k, row in enumerate(cells, 1))
+    notes = (f"The sheet is {quoted(name)}.",) if len(book.sheet_names) > 1 else ()
     return Grid(within_limits(rows, source), source, "", notes)
 
 
@@ -51,11 +67,34 @@ def _refuse_huge(data: bytes, source: str) -> None:
                 if not cell[0].endswith(b"/>"):
                     rows = max(rows, int(cell[2]))
                     letters = max(letters, cell[1], key=lambda name: (len(name), name))
-            columns = sum((letter - 64) * 26**k for k, letter in enumerate(reversed(letters)))
+            columns = _column_number(letters)
             check_size(rows, columns, rows * columns, source)
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return str(value).strip()
+def _column_number(letters: bytes) -> int:
+    return int(sum((letter - 64) * 26**k for k, letter in enumerate(reversed(letters))))
+
+
+def _uncomputed(data: bytes, sheet: str) -> Iterator[tuple[int, int]]:
+    """The row and column of each formula that no spreadsheet program has worked out."""
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        book = archive.read("xl/workbook.xml")
+        entry = next(e for e in _elements(book, "sheet") if e["name"] == sheet)
+        link = next(value for key, value in entry.items() if key.endswith("}id"))
+        links = _elements(archive.read("xl/_rels/workbook.xml.rels"), "Relationship")
+        target = next(e["Target"] for e in links if e["Id"] == link)
+        part = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    formulas = _FORMULA_CELL.findall(part) if b"<f" in part else []
+    # XlsxWriter stores 0 for each formula, and asks the program that opens it to compute them.
+    zeroed = b'fullCalcOnLoad="1"' in book and all(value == b"0" for *_, value in formulas)
+    for letters, row, attributes, value in formulas:
+        if zeroed or not (value or b'"str"' in attributes):
+            yield int(row), _column_number(letters)
+
+
+def _elements(xml: bytes, tag: str) -> list[dict[str, str]]:
+    return [element.attrib for element in ElementTree.fromstring(xml).iterfind(f".//{{*}}{tag}")]
+
+
+def _text(value: Any) -> str:
+    return str(value) if isinstance(value, bool) else cell_text(value)

@@ -1,0 +1,221 @@
+"""Weka's ARFF files, dense or sparse. The types that they declare are believed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from linsep.errors import InputError, quoted
+from linsep.model.encoding import Encoding
+from linsep.model.numbers import counted
+from linsep.readers.options import ReadOptions, distinct
+from linsep.readers.tabular.cells import PLAIN_NUMBER, Stated
+from linsep.readers.tabular.columns import Column, Places, find_columns
+from linsep.readers.tabular.dataset import complete_rows
+from linsep.readers.tabular.grid import check_size
+from linsep.readers.tabular.layout import Layout
+from linsep.readers.tabular.marks import NO_MARKS
+from linsep.readers.tabular.sparse import SparseTable
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
+_VALUE = rf"""{_QUOTED}|[^\s,'"{{}}][^,{{}}]*+"""
+_VALUES = re.compile(rf"\s*+(?:{_VALUE})\s*+(?:,\s*+(?:{_VALUE})\s*+)*+")
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
+_ENTRY = re.compile(rf"\s*+([0-9]{{1,18}})\s++({_VALUE})\s*+(?:,|$)")
+_WEIGHT = re.compile(r",\s*\{\s*[0-9.eE+-]+\s*\}$")
+_DATE_FIELDS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"}
+_DATE_FIELDS |= {"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "mm": "%M", "ss": "%S"}
+_DATE_FIELDS |= {"SSS": "%f", "a": "%p", "Z": "%z", "XXX": "%z", "EEE": "%a"}
+_KINDS = dict.fromkeys(("numeric", "real", "integer"), "number") | {
+    "string": "text",
+    "date": "date",
+}
+_DENSE_CELLS = 100_000  # a sparse file up to this size is read as any table is
+
+
+class _Attribute(NamedTuple):
+    name: str
+    kind: str  # number, nominal, text or date
+    levels: tuple[str, ...] = ()
+    pattern: str = ""  # of a date
+
+    @property
+    def left_out(self) -> str:
+        """What a sparse row means by not naming the attribute."""
+        return self.levels[0] if self.levels else "0" if self.kind == "number" else ""
+
+
+def read_arff(text: str, source: str, options: ReadOptions) -> Layout | SparseTable:
+    lines = _lines(text)
+    attributes = _attributes(lines, source)
+    numbers, rows, notes = [], [], []
+    for line, written in lines:
+        bare = _WEIGHT.sub("", written) if written.endswith("}") else written
+        if bare != written:
+            notes = ["The weights of the rows are not used."]
+        numbers.append(line)
+        rows.append(_row(bare, len(attributes), f"{source}:{line}"))
+    if not rows:
+        raise InputError(f"{source} has no rows below @data.")
+    places = Places(source, numbers)
+    check_size(len(rows), len(attributes), sum(map(len, rows)), source)
+    entries = [row for row in rows if isinstance(row, dict)]
+    cells = len(rows) * len(attributes)
+    large = len(entries) == len(rows) and cells > _DENSE_CELLS
+    if large and (table := _sparse(attributes, entries, places, options)):
+        return table._replace(notes=notes)
+    check_size(len(rows), len(attributes), cells, source)
+    dense = [
+        [row.get(j, a.left_out) for j, a in enumerate(attributes)] if isinstance(row, dict) else row
+        for row in rows
+    ]
+    pairs = enumerate(zip(attributes, zip(*dense, strict=True), strict=True), 1)
+    return Layout([_column(k, a, list(values), places) for k, (a, values) in pairs], notes=notes)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for line, written in enumerate(text.split("\n"), 1):
+        if "%" in written and (before := _BEFORE_COMMENT.match(written)):
+            written = before[0]
+        if bare := written.strip():
+            yield line, bare
+
+
+def _attributes(lines: Iterator[tuple[int, str]], source: str) -> list[_Attribute]:
+    """Reads up to @data."""
+    attributes = []
+    for line, text in lines:
+        if match := _ATTRIBUTE.fullmatch(text):
+            # A list of values may run over several lines.
+            declared = match[2]
+            while declared.startswith("{") and "}" not in declared and (more := next(lines, None)):
+                declared += more[1]
+            attributes.append(_attribute(_unquoted(match[1]), declared, f"{source}:{line}"))
+        elif text.lower() == "@data":
+            if len(attributes) < 2:
+                raise InputError(
+                    f"{source}:{line}: an input and a label need two @attribute lines."
+                )
+            return attributes
+        elif not text.lower().startswith("@relation"):
+            raise InputError(
+                f"{source}:{line}: {quoted(text)} is not an ARFF declaration. Write "
+                "@attribute NAME TYPE for each column, and then @data."
+            )
+    raise InputError(f"{source} has no @data line, which ARFF puts before its rows.")
+
+
+def _attribute(name: str, declared: str, place: str) -> _Attribute:
+    if declared.startswith("{") and declared.endswith("}"):
+        return _Attribute(name, "nominal", tuple(_values(declared[1:-1], place)))
+    kind, *rest = declared.split(maxsplit=1)
+    if kind.lower() not in _KINDS:
+        raise InputError(
+            f"{place}: {quoted(declared)} is not an ARFF type that can be read. Use numeric, "
+            "string, date or a list like {a,b}."
+        )
+    return _Attribute(name, _KINDS[kind.lower()], pattern=_unquoted(rest[0]) if rest else "")
+
+
+def _unquoted(value: str) -> str:
+    """A missing value is empty."""
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        return re.sub(r"\\(.)", r"\1", value[1:-1]).strip()
+    return "" if value == "?" else value
+
+
+def _values(text: str, place: str) -> list[str]:
+    if "," not in text:
+        return list(map(_unquoted, _WORD.findall(text)))
+    if not _VALUES.fullmatch(text := text.removesuffix(",")):
+        raise InputError(f"{place}: a value is empty, or a quotation mark or brace is unmatched.")
+    return [_unquoted(value.strip()) for value in re.findall(_VALUE, text)]
+
+
+def _row(text: str, width: int, place: str) -> list[str] | dict[int, str]:
+    if not text.startswith("{"):
+        values = _values(text, place)
+        if len(values) != width:
+            found = counted(len(values), "value")
+            raise InputError(f"{place}: this row has {found}, but there are {width} attributes.")
+        return values
+    inner = text[1:].removesuffix("}").strip()
+    if not text.endswith("}") or _ENTRY.sub("", inner):
+        raise InputError(f"{place}: a sparse ARFF row is written like {{0 1.5, 3 yes}}.")
+    entries = _ENTRY.findall(inner)
+    row = {int(index): _unquoted(value.strip()) for index, value in entries}
+    if len(row) < len(entries) or max(row, default=0) >= width:
+        raise InputError(f"{place}: each index must be from 0 to {width - 1}, and be given once.")
+    return row
+
+
+def _column(number: int, attribute: _Attribute, cells: list[str], places: Places) -> Column:
+    column = Column(number, attribute.name, cells, places)
+    if attribute.kind == "nominal":
+        if bad := column.distinct - {"", *attribute.levels}:
+            raise column.fault_at(bad, "is not among the values that its @attribute declares.")
+        return replace(column, as_typed=True, categorical=True, levels=attribute.levels)
+    if attribute.kind == "date":
+        dates = {cell: _date(cell, attribute.pattern) for cell in column.distinct if cell}
+        if bad := {cell for cell, date in dates.items() if not date}:
+            raise column.fault_at(bad, "is not a date in the form that its @attribute declares.")
+        return replace(column, cells=[Stated(dates.get(cell, "")) for cell in cells])
+    if attribute.kind == "text" or column.plain_decimals:
+        return column
+    if bad := {cell for cell in column.distinct if cell and not PLAIN_NUMBER.fullmatch(cell)}:
+        raise column.fault_at(bad, "is not a number, as its @attribute declares.")
+    return column
+
+
+def _date(cell: str, pattern: str) -> str:
+    """The date in ISO form, or nothing. The pattern is in Java's letters."""
+    form = re.sub(
+        r"'([^']*)'|([A-Za-z])\2*",
+        lambda part: _DATE_FIELDS.get(part[0], part[0]) if part[1] is None else part[1],
+        pattern,
+    )
+    try:
+        return (datetime.strptime(cell, form) if form else datetime.fromisoformat(cell)).isoformat()
+    except (ValueError, re.error):
+        return ""
+
+
+def _sparse(
+    attributes: list[_Attribute], rows: list[dict[int, str]], places: Places, options: ReadOptions
+) -> SparseTable | None:
+    """The table kept sparse, if it is only numbers or bits and a label."""
+    if replace(options, label=(), positive=None, output=None) != ReadOptions():
+        return None
+    others = [j for j, a in enumerate(attributes) if a.kind != "number" and a.levels != ("0", "1")]
+    last = len(attributes) - 1
+    if options.label:
+        headers = [Column(k, a.name, (), places) for k, a in enumerate(attributes, 1)]
+        chosen = [column.number - 1 for column in find_columns(headers, options.label, "--label")]
+    elif len(others) == 1 and others != [last]:
+        raise InputError(
+            f"{places.source}: {quoted(attributes[others[0]].name)} may be the label, but is not "
+            f"the last attribute. Say which is: --label {others[0] + 1} or --label {last + 1}."
+        )
+    else:
+        chosen = [last]
+    if len(chosen) > 1 or not set(others) <= set(chosen):
+        return None
+    (j,) = chosen
+    label = _column(
+        j + 1, attributes[j], [row.pop(j, attributes[j].left_out) for row in rows], places
+    )
+    complete_rows([label], [NO_MARKS], options, [])
+    positions = np.array([index for row in rows for index in row], dtype=np.int64)
+    return SparseTable(
+        distinct([a.name for k, a in enumerate(attributes) if k != j], places.source),
+        np.repeat(np.arange(len(rows)), list(map(len, rows))),
+        positions - (positions > j),
+        [value or "?" for row in rows for value in row.values()],
+        label,
+        Encoding(label_columns=(j + 1,), named=True),
+    )

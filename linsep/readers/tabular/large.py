@@ -1,0 +1,172 @@
+"""Large regular files, whose numbers NumPy parses without a Python string for each cell.
+
+The first lines are read as any table is. If all others have their shape, the columns of short
+numbers become arrays and the rest stay text. Any other file takes the general way.
+"""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from linsep.errors import InputError
+from linsep.model.packing import Array
+from linsep.readers.options import ReadOptions
+from linsep.readers.tabular.columns import Column, Places, find_columns
+from linsep.readers.tabular.decimals import FAITHFUL_LENGTH
+from linsep.readers.tabular.grid import check_size, cut
+from linsep.readers.tabular.layout import Layout, find_layout
+from linsep.readers.tabular.notation import DECIMAL_POINT
+
+_HEAD_LINES = 100
+_LEAST_CHARACTERS = 30_000
+_CHUNK_CHARACTERS = 1 << 20
+_VANISHING = re.compile(rb"[eE]-[0-9]{3}")  # a float would round such a number to zero
+
+
+class _Irregular(Exception):
+    """The file needs the general way."""
+
+
+def large_layout(text: str, source: str, options: ReadOptions) -> Layout | None:
+    head = re.match(rf"(?:.*+\n){{{_HEAD_LINES}}}", text)
+    if not head or len(text) < _LEAST_CHARACTERS or options.decimal == "comma":
+        return None
+    try:
+        layout = find_layout(cut(head[0], source), options)
+        return _whole(layout, head[0].split("\n"), text, options)
+    except (_Irregular, InputError):
+        # The first lines alone may mislead, so an error in them is left to the general way too.
+        return None
+
+
+def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> Layout:
+    columns, separator = layout.columns, layout.separator
+    first = columns[0].places.lines[0]
+    start, end = sum(len(line) + 1 for line in head[: first - 1]), len(text)
+    while text[end - 1] == "\n":
+        end -= 1
+    height = text.count("\n", start, end) + 1
+    regular = (
+        separator != "|"
+        and not layout.doubts
+        and layout.first_output is None
+        and columns[0].places.lines == list(range(first, _HEAD_LINES + 1))
+        and columns[0].cells[0] != str(height - 1)  # a first line that counts the rows
+        and text.find("#", start) < 0
+        and (separator == "," or text.find(".", start) < 0 or DECIMAL_POINT.search(text, start))
+    )
+    if not regular:
+        raise _Irregular
+    check_size(height, len(columns), height * len(columns), columns[0].places.source)
+    as_text = find_columns(columns, [*options.keep, *options.categorical], "")
+    numeric = [j for j, c in enumerate(columns) if c.plain_decimals and c not in as_text]
+
+    def chunks() -> Iterator[_Chunk]:
+        return _chunks(text, start, end, separator, len(columns))
+
+    cells: dict[int, object] = dict(_arrays(chunks(), numeric))
+    texts: dict[int, list[str]] = {j: [] for j in range(len(columns)) if j not in cells}
+    for chunk in chunks() if texts else ():
+        for j, found in texts.items():
+            found += chunk.texts(j)
+    # A last line with empty cells may be a remark.
+    if not all(found[-1] for found in texts.values()):
+        raise _Irregular
+    cells |= texts
+    places = Places(columns[0].places.source, range(first, first + height))
+    return layout._replace(
+        columns=[
+            replace(column, cells=cells[j], places=places, from_text=True)
+            for j, column in enumerate(columns)
+        ]
+    )
+
+
+class _Chunk:
+    """Whole lines, with the place of each cell."""
+
+    def __init__(self, data: bytes, separator: str, width: int) -> None:
+        self.data, self.separator = data, separator
+        codes = np.frombuffer(data, np.uint8)
+        breaks = codes == ord("\n")
+        ends = np.flatnonzero(breaks | (codes == ord(separator)))
+        height = np.count_nonzero(breaks)
+        if len(ends) != height * width or not breaks[ends[width - 1 :: width]].all():
+            raise _Irregular
+        self.ends = ends.reshape(height, width)
+        self.lengths = np.diff(ends, prepend=-1).reshape(height, width) - 1
+        empty_rows = not self.lengths.any(axis=1).all()
+        if empty_rows or (separator == " " and not self.lengths.all()):
+            raise _Irregular
+
+    def texts(self, j: int) -> list[str]:
+        ends, data = self.ends[:, j], self.data
+        spans = zip((ends - self.lengths[:, j]).tolist(), ends.tolist(), strict=True)
+        cells = [data[start:end].decode().strip() for start, end in spans]
+        return list(map(_unquoted, cells)) if b'"' in data else cells
+
+    def numbers(self, wanted: list[int]) -> Array:
+        """A line for each wanted column. Raises `ValueError` at a cell that is no number."""
+        whole = not any(mark in self.data for mark in (b".", b"e", b"E"))
+        values = np.loadtxt(
+            io.BytesIO(self.data),
+            dtype=np.int64 if whole else np.float64,
+            delimiter=self.separator,
+            usecols=wanted,
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+        if len(values) != len(self.ends) or (not whole and _VANISHING.search(self.data)):
+            raise _Irregular
+        # Pixels and other small counts take an eighth of the room.
+        small = values.min() >= 0 and values.max() < 256 and (values == np.rint(values)).all()
+        return np.ascontiguousarray(values.T, np.uint8 if small else None)
+
+
+def _unquoted(cell: str) -> str:
+    if not cell.startswith('"'):
+        return cell
+    if cell.count('"') != 2 or not cell.endswith('"'):
+        raise _Irregular
+    return cell[1:-1].strip()
+
+
+def _chunks(text: str, start: int, end: int, separator: str, width: int) -> Iterator[_Chunk]:
+    while start < end:
+        stop = text.find("\n", start + _CHUNK_CHARACTERS, end)
+        stop = end if stop < 0 else stop
+        yield _Chunk(f"{text[start:stop]}\n".encode(), separator, width)
+        start = stop + 1
+
+
+def _arrays(chunks: Iterator[_Chunk], numeric: list[int]) -> Iterator[tuple[int, Array]]:
+    """Those of the columns in which every cell is a number that its float stands for exactly."""
+    blocks: list[tuple[list[int], Array]] = []
+    for chunk in chunks:
+        longest = chunk.lengths.max(axis=0).tolist()
+        numeric = [j for j in numeric if longest[j] <= FAITHFUL_LENGTH]
+        try:
+            values = chunk.numbers(numeric) if numeric else None
+        except ValueError:
+            nowhere = Places("", ())
+            numeric = [j for j in numeric if Column(0, "", chunk.texts(j), nowhere).plain_decimals]
+            values = _numbers_again(chunk, numeric)
+        if values is None:
+            return
+        blocks.append((numeric, values))
+    whole = np.concatenate([values[np.isin(found, numeric)] for found, values in blocks], axis=1)
+    for j, line in zip(numeric, whole, strict=True):
+        # This also leaves NaN and infinity as text, so that a message shows them as written.
+        if np.abs(line).max() < 10**FAITHFUL_LENGTH:
+            yield j, line
+
+
+def _numbers_again(chunk: _Chunk, numeric: list[int]) -> Array | None:
+    try:
+        return chunk.numbers(numeric) if numeric else None
+    except ValueError:
+        raise _Irregular from None

@@ -1,0 +1,63 @@
+"""LIBSVM and SVMlight files: a label, and then index:value for each nonzero input."""
+
+import re
+
+import numpy as np
+
+from linsep.errors import InputError, quoted
+from linsep.model.encoding import Encoding
+from linsep.readers.tabular.cells import PLAIN_NUMBER
+from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.grid import check_size
+from linsep.readers.tabular.sparse import SparseTable
+
+_PAIR = r"[0-9]{1,18}+:[^\s:]++"
+_LINE = re.compile(rf"\s*+([^\s:]++)(\s++qid:[0-9]++)?+((?:\s++{_PAIR})*+)\s*+")
+
+
+def read_libsvm(text: str, source: str, first_index: int | None = None) -> SparseTable:
+    """Indices count from 1, unless one is 0, as scikit-learn writes them."""
+    lines, labels, pairs, queries = [], [], [], False
+    for line, written in enumerate(text.split("\n"), 1):
+        bare = written.partition("#")[0]
+        if not bare.strip():
+            continue
+        match = _LINE.fullmatch(bare)
+        if not match or not PLAIN_NUMBER.fullmatch(match[1]):
+            raise InputError(
+                f"{source}:{line}: {_problem(bare)} A LIBSVM line is like +1 3:0.5 7:1."
+            )
+        lines.append(line)
+        labels.append(match[1])
+        pairs.append(match[3])
+        queries = queries or bool(match[2])
+    words = " ".join(pairs).replace(":", " ").split()
+    if not words:
+        raise InputError(f"{source} holds no index:value pair, so it has no inputs.")
+    indices = np.array(words[::2], dtype=np.int64)
+    rows = np.repeat(np.arange(len(lines)), [row.count(":") for row in pairs])
+    if first_index is None:
+        first_index = min(int(indices.min()), 1)
+    last = int(indices.max())
+    check_size(len(lines), last - first_index + 1, len(indices), source)
+    keys = np.sort(rows * (last + 1) + indices)
+    if len(twice := keys[1:][keys[1:] == keys[:-1]]):
+        row, index = divmod(int(twice[0]), last + 1)
+        raise InputError(f"{source}:{lines[row]}: the index {index} is given twice.")
+    return SparseTable(
+        tuple(f"x{index}" for index in range(first_index, last + 1)),
+        rows,
+        indices - first_index,
+        words[1::2],
+        Column(1, "", labels, Places(source, lines)),
+        Encoding(first_index=first_index),
+        ["The qid of each row is not used."] if queries else [],
+    )
+
+
+def _problem(line: str) -> str:
+    label, *pairs = line.split()
+    if not PLAIN_NUMBER.fullmatch(label):
+        return f"the label {quoted(label)} is not one number."
+    bad = (pair for pair in pairs if not re.fullmatch(_PAIR, pair))
+    return f"{quoted(max(bad, key=lambda pair: not pair.startswith('qid:')))} is not index:value."

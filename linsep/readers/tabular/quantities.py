@@ -1,0 +1,138 @@
+"""Dates, durations and numbers with a unit, rewritten as the ordered numbers that they are.
+
+As categories they would get a weight for each value, which can separate any labels.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Set
+from dataclasses import replace
+from fractions import Fraction
+
+from linsep.errors import quoted
+from linsep.model.numbers import Number, number_text
+from linsep.readers.tabular import times
+from linsep.readers.tabular.cells import MISSING_NUMBER, Stated, is_number
+from linsep.readers.tabular.columns import Column
+from linsep.readers.tabular.doubts import Doubt, Remarks
+
+DAYS, SECONDS = "days since 1970-01-01", "seconds since 1970-01-01"
+
+_CURRENCIES = "usd eur gbp chf jpy cny inr cad aud sek nok dkk pln brl rs rs. kr r$ us$"
+_UNITS = frozenset(
+    f"{_CURRENCIES} mg µg g kg t lb oz nm µm mm cm m km in ft yd mi m2 m² m3 m³ ml cl l cc ms s "
+    "sec min h hr d day wk week mo month y yr year ° °c °f k hz khz mhz ghz w kw kwh v mv ma "
+    "kb mb gb tb px mph km/h m/s rpm bpm pa kpa hpa bar psi mmhg cal kcal db ppm".split()
+)
+_WITH_UNIT = re.compile(r"([+\-−]?[.,]?[0-9][0-9.,'’]*(?: [0-9]{3})*)(\s?)((?:[^\W\d_]|°)\S*)")
+_WITH_CURRENCY = re.compile(
+    rf"(?i)({'|'.join(map(re.escape, _CURRENCIES.split()))})\s?([+\-−]?[0-9][0-9.,'’]*)"
+)
+
+
+def is_quantity(cell: str) -> bool:
+    """Whether the cell is a measurement on its face. A word after a number may be anything."""
+    split = _split(cell)
+    return (split is not None and split[1] in _UNITS) or times.duration(cell) is not None
+
+
+def holds_quantities(column: Column) -> bool:
+    cells = set(_present(set(column.head)))
+    return _most(set(filter(is_quantity, cells)), cells) or bool(_shared_unit(cells))
+
+
+def holds_dates(column: Column) -> bool:
+    cells = set(_present(set(column.head)))
+    return _most(set(filter(times.is_date, cells)), cells)
+
+
+def as_numbers(column: Column, day_first: bool | None, remarks: Remarks, unit: str = "") -> Column:
+    """The column with numbers for its quantities. It has no gaps. Dates are given in `unit`."""
+    if column.categorical or column.plain_decimals:
+        return column
+    if holds_dates(column):
+        numbers, unit = _dates(column, day_first, remarks, unit)
+    elif holds_quantities(column):
+        numbers, unit = _amounts(column, unit)
+    else:
+        return column
+    remarks.notes.append(f"The values of {column.title} are numbers of {unit}.")
+    return replace(column, cells=[numbers[cell] for cell in column.cells], unit=unit)
+
+
+def _present(cells: Set[str]) -> list[str]:
+    return [cell for cell in cells if cell.casefold() not in MISSING_NUMBER]
+
+
+def _most(some: Set[str], cells: Set[str]) -> bool:
+    return 2 * len(some) > len(cells)
+
+
+def _split(cell: str) -> tuple[str, str] | None:
+    """The number and its unit. One that is not well known must stand apart, unlike in 3rd or 2B."""
+    if match := _WITH_CURRENCY.fullmatch(cell):
+        return match[2], match[1].casefold()
+    match = _WITH_UNIT.fullmatch(cell)
+    if not match or not is_number(match[1]):
+        return None
+    unit = match[3].lower()
+    if unit not in _UNITS and len(unit) > 2:
+        unit = unit.removesuffix("s")
+    return (match[1], unit) if match[2] or unit in _UNITS else None
+
+
+def _shared_unit(cells: Set[str]) -> str:
+    """The unit of most cells, if there is one."""
+    units = Counter(split[1] for split in map(_split, cells) if split)
+    return next((unit for unit, count in units.items() if 2 * count > len(cells) > 1), "")
+
+
+def _amounts(column: Column, wanted: str) -> tuple[dict[str, str], str]:
+    splits = {cell: split for cell in column.distinct if (split := _split(cell))}
+    units = Counter(splits[cell][1] for cell in column.cells if cell in splits)
+    unit = units.most_common(1)[0][0] if units else ""
+    odd = {cell for cell in column.distinct if cell not in splits or splits[cell][1] != unit}
+    if odd or (wanted == "s" != unit):
+        spans = {cell: times.duration(cell) for cell in column.distinct}
+        if None not in spans.values() or not units:
+            return _texts(column, spans, "a time"), "s"
+    if odd:
+        raise column.fault_at(
+            odd,
+            f"is not a number of {quoted(unit)}, as others are. Give all in one unit, or read "
+            f"them as categories with --categorical {column.reference}.",
+        )
+    return {cell: type(cell)(number) for cell, (number, _) in splits.items()}, unit
+
+
+def _dates(
+    column: Column, day_first: bool | None, remarks: Remarks, unit: str
+) -> tuple[dict[str, str], str]:
+    moments = {cell: times.moment(cell, day_first=bool(day_first)) for cell in column.distinct}
+    if day_first is None and re.search(r"(?m)^[^0-9]*[0-9]{1,2}[-/][0-9]{1,2}[-/]", column.lines):
+        swapped = {cell: times.moment(cell, day_first=True) for cell in column.distinct}
+        failures, swapped_failures = (list(m.values()).count(None) for m in (moments, swapped))
+        remarks.day_first = swapped_failures < failures
+        if remarks.day_first:
+            moments = swapped
+        elif not swapped_failures and swapped != moments:
+            k = column.first_of({cell for cell in moments if moments[cell] != swapped[cell]})
+            reason = f"{quoted(column.cells[k])} may give the month or the day first"
+            remarks.doubts.append(
+                Doubt(column.places.at(k), reason, "--month-first", "--day-first", day_first=True)
+            )
+    whole_days = all(moment is None or moment % times.DAY == 0 for moment in moments.values())
+    if unit == DAYS or (whole_days and unit != SECONDS):
+        days = {c: None if m is None else Fraction(m, times.DAY) for c, m in moments.items()}
+        return _texts(column, days, "a date"), DAYS
+    return _texts(column, moments, "a date"), SECONDS
+
+
+def _texts(column: Column, numbers: Mapping[str, Number | None], what: str) -> dict[str, str]:
+    if bad := {cell for cell, number in numbers.items() if number is None}:
+        raise column.fault_at(
+            bad,
+            f"is not {what} like the others. Mend it, or read the column as categories with "
+            f"--categorical {column.reference}.",
+        )
+    return {cell: Stated(number_text(number or 0)) for cell, number in numbers.items()}

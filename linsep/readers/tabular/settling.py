@@ -1,0 +1,58 @@
+"""A doubt is settled by the verdict: it matters only if the other reading has another one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+
+from linsep.errors import InputError, Undecided
+from linsep.readers.options import ReadOptions
+from linsep.readers.tabular.dataset import Dataset
+from linsep.readers.tabular.doubts import Doubt
+from linsep.runtime.interrupts import dependable_ctrl_c
+from linsep.runtime.limits import time_limit
+
+SETTLING_SECONDS = 10
+
+# A question's checked verdict on a dataset, in any form that can be compared.
+Verdicts = Callable[[Dataset, ReadOptions], object]
+
+
+def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Dataset:
+    """The dataset with its doubts turned into notes. It is refused if one changes the verdict."""
+    doubts = dataset.doubts
+    if not doubts or dataset.reread is None:
+        return dataset
+    # Two doubtful columns may each separate the rows, so they are also left out together.
+    groups = [doubts] if len(doubts) == 1 else [*([doubt] for doubt in doubts[:8]), doubts]
+    taken = None
+    with time_limit(SETTLING_SECONDS), dependable_ctrl_c():
+        for group in groups:
+            changed = reduce(lambda so_far, doubt: doubt.applied(so_far), group, options)
+            try:
+                other = dataset.reread(changed)
+            except InputError:
+                continue  # the cells rule that reading out
+            try:
+                taken = verdicts(dataset, options) if taken is None else taken
+                if verdicts(other, changed) != taken:
+                    raise _refusal(list(group), "the verdict depends on it")
+            except Undecided:
+                raise _refusal(list(group), "the verdict may depend on it") from None
+    notes = [
+        f"{doubt.reason[0].upper()}{doubt.reason[1:]}. It is read as with {doubt.taken}; "
+        f"{doubt.other} gives the same verdict."
+        for doubt in doubts
+    ]
+    return replace(dataset, notes=(*dataset.notes, *notes), doubts=())
+
+
+def _refusal(doubts: list[Doubt], consequence: str) -> InputError:
+    shown = doubts[:4]
+    reasons = "; ".join(doubt.reason for doubt in shown)
+    other, taken = (
+        " ".join(dict.fromkeys(flags))
+        for flags in ([doubt.other for doubt in shown], [doubt.taken for doubt in shown])
+    )
+    return InputError(
+        f"{shown[0].place}: {reasons}, and {consequence}. Say which is meant: {other} or {taken}."
+    )

@@ -1,0 +1,113 @@
+"""Values whose type their source states: Python objects, NumPy arrays and a workbook's cells."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date, time, timedelta
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+
+from linsep.errors import InputError
+from linsep.model.numbers import number_text
+from linsep.readers.tabular.cells import Stated
+from linsep.readers.tabular.columns import Column, Places
+
+_FLOAT_TYPES = (float, np.floating)
+
+
+def stated_column(
+    number: int,
+    header: str,
+    values: Any,
+    places: Places,
+    *,
+    levels: Iterable[object] | None = None,
+    as_typed: bool = False,
+) -> Column:
+    """A column from an array or from objects. With `levels` it is a category, in their order."""
+    column = Column(number, header, values, places, as_typed)
+    if levels is not None:
+        stated = tuple(map(cell_text, levels))
+        column = replace(column, categorical=True, levels=stated, as_typed=True)
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        return column
+    kinds = set(map(type, values))
+    if len(kinds) == 1 and issubclass(next(iter(kinds)), _FLOAT_TYPES):
+        return replace(column, cells=np.array(values))
+    cells = []
+    for k, value in enumerate(values):
+        try:
+            cells.append(cell_text(value))
+        except InputError as error:
+            raise column.fault(k, str(error)) from None
+    return replace(column, cells=cells, given=values)
+
+
+def cell_text(value: Any) -> str:
+    """The text that stands for a value exactly. It is empty for a gap.
+
+    >>> cell_text(True), cell_text(Fraction(1, 4)), cell_text(timedelta(minutes=2))
+    ('1', '0.25', '120 s')
+    """
+    if isinstance(value, Enum) and not isinstance(value, int | str):
+        return value.name
+    if isinstance(value, str):
+        return str.strip(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace").strip()
+    if _is_gap(value):
+        return ""
+    return Stated(_ordered_text(value))
+
+
+def _is_gap(value: Any) -> bool:
+    if value is None or value is np.ma.masked:
+        return True
+    if (pandas := sys.modules.get("pandas")) and (value is pandas.NA or value is pandas.NaT):
+        return True
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        return bool(np.isnat(value))
+    return isinstance(value, _FLOAT_TYPES) and bool(value != value)
+
+
+def _ordered_text(value: Any) -> str:
+    if isinstance(value, np.timedelta64 | timedelta):
+        return f"{number_text(_seconds(value))} s"
+    if isinstance(value, bool | np.bool_):
+        return str(int(value))
+    if isinstance(value, Rational):
+        return number_text(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, (*_FLOAT_TYPES, Decimal)):
+        if abs(value) == float("inf"):
+            raise InputError("an infinite value cannot be weighed.")
+        return str(value).removesuffix(".0")
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, np.datetime64):
+        return str(value + np.timedelta64(0, "s"))
+    if sympy := sys.modules.get("sympy"):
+        if value is sympy.true or value is sympy.false:
+            return str(int(bool(value)))
+        if isinstance(value, sympy.Float):
+            return str(value)
+    raise InputError(
+        f"{value!r:.40} is of the type {type(value).__name__}, which is no number, date or word. "
+        "Convert it to one."
+    )
+
+
+def _seconds(value: Any) -> Fraction:
+    if isinstance(value, timedelta):
+        # A pandas Timedelta has nanoseconds too.
+        nanoseconds = 1000 * value.microseconds + getattr(value, "nanoseconds", 0)
+        return 86_400 * value.days + value.seconds + Fraction(nanoseconds, 10**9)
+    try:
+        whole, rest = divmod(value, np.timedelta64(1, "s"))
+    except TypeError:
+        raise InputError(f"{value} has no fixed length. Give it in days.") from None
+    return int(whole) + Fraction(int(rest // np.timedelta64(1, "ns")), 10**9)
