@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 from linsep.errors import InputError, quoted
 from linsep.model.functions import Function, default_inputs
@@ -36,7 +36,7 @@ class ReadOptions:
         for name, value in vars(self).items():
             if name not in ("inputs", "output") and value != getattr(DEFAULT_OPTIONS, name):
                 flag = _OPPOSITE_FLAGS[name] if value is False else name.replace("_", "-")
-                raise InputError(f"--{flag} is for {their_use}. Leave it out here.")
+                raise InputError(f"--{flag} ({name}=) is for {their_use}. Leave it out here.")
 
     def input_names(self, n: int, own: Sequence[str] = ()) -> tuple[str, ...]:
         """The names for a function whose inputs stand in a fixed order."""
@@ -51,6 +51,43 @@ class ReadOptions:
 
 
 DEFAULT_OPTIONS = ReadOptions()
+
+
+class Setting(NamedTuple):
+    """An option with its value, as a message offers it."""
+
+    name: str
+    value: str | bool = True
+
+    @property
+    def flag(self) -> str:
+        if self.value is False:
+            return f"--{_OPPOSITE_FLAGS[self.name]}"
+        flag = f"--{self.name.replace('_', '-')}"
+        return flag if self.value is True else f"{flag} {self.value}"
+
+    def applied(self, options: ReadOptions) -> ReadOptions:
+        before = getattr(options, self.name)
+        value: Any = (*before, self.value) if isinstance(before, tuple) else self.value
+        return replace(options, **{self.name: value})
+
+
+def offer(*choices: tuple[str, str | bool] | list[Setting]) -> str:
+    """Settings to choose from, for the command line and for Python. Those in a list go together.
+
+    >>> offer(("ignore", "id"), ("header", False))
+    "--ignore id or --no-header (ignore='id' or header=False in Python)"
+    """
+    groups = [choice if isinstance(choice, list) else [Setting(*choice)] for choice in choices]
+    flags = " or ".join(" ".join(setting.flag for setting in group) for group in groups)
+    return f"{flags} ({' or '.join(map(_keywords, groups))} in Python)"
+
+
+def _keywords(settings: list[Setting]) -> str:
+    values: dict[str, list[str | bool]] = {}
+    for name, value in settings:
+        values.setdefault(name, []).append(value)
+    return ", ".join(f"{name}={v if len(v) > 1 else v[0]!r}" for name, v in values.items())
 
 
 class LazyFunction(NamedTuple):

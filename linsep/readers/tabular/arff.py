@@ -11,13 +11,11 @@ import numpy as np
 from linsep.errors import InputError, quoted
 from linsep.model.encoding import Encoding
 from linsep.model.numbers import counted
-from linsep.readers.options import ReadOptions, distinct
+from linsep.readers.options import ReadOptions, distinct, offer
 from linsep.readers.tabular.cells import PLAIN_NUMBER, Stated
 from linsep.readers.tabular.columns import Column, Places, find_columns
-from linsep.readers.tabular.dataset import complete_rows
 from linsep.readers.tabular.grid import check_size
 from linsep.readers.tabular.layout import Layout
-from linsep.readers.tabular.marks import NO_MARKS
 from linsep.readers.tabular.sparse import SparseTable
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -197,9 +195,10 @@ def _sparse(
         headers = [Column(k, a.name, (), places) for k, a in enumerate(attributes, 1)]
         chosen = [column.number - 1 for column in find_columns(headers, options.label, "--label")]
     elif len(others) == 1 and others != [last]:
+        choices = [("label", str(j + 1)) for j in (others[0], last)]
         raise InputError(
             f"{places.source}: {quoted(attributes[others[0]].name)} may be the label, but is not "
-            f"the last attribute. Say which is: --label {others[0] + 1} or --label {last + 1}."
+            f"the last attribute. Say which is: {offer(*choices)}."
         )
     else:
         chosen = [last]
@@ -209,7 +208,6 @@ def _sparse(
     label = _column(
         j + 1, attributes[j], [row.pop(j, attributes[j].left_out) for row in rows], places
     )
-    complete_rows([label], [NO_MARKS], options, [])
     positions = np.array([index for row in rows for index in row], dtype=np.int64)
     return SparseTable(
         distinct([a.name for k, a in enumerate(attributes) if k != j], places.source),

@@ -85,7 +85,8 @@ def _refuse_too_many(column: Column, count: int) -> None:
     if count > MAX_CLASSES:
         raise InputError(
             f"{column.places.source}: {column.title} has {count:,} different labels, and the "
-            f"limit is {MAX_CLASSES:,}. If the label is another column, name it with --label."
+            f"limit is {MAX_CLASSES:,}. If the label is another column, name it with --label "
+            "(label=)."
         )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from linsep.model.numbers import counted
+from linsep.readers.options import Setting
 from linsep.readers.tabular.cells import DONT_CARE, MISSING, is_value, mostly_values
 from linsep.readers.tabular.columns import listed
 from linsep.readers.tabular.doubts import Doubt
@@ -137,5 +138,5 @@ def row_doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: G
             reason = (
                 f"{'line' if grid.separator else 'row'} {row.line} starts with # but fits the table"
             )
-            return [Doubt(grid.source, reason, "--comments", "--no-comments", comments=False)]
+            return [Doubt(grid.source, reason, Setting("comments"), Setting("comments", False))]
     return []

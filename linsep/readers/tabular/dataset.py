@@ -12,7 +12,7 @@ from linsep.errors import InputError, quoted
 from linsep.model.encoding import PLAIN_NUMBERS, Encoding, Source
 from linsep.model.numbers import counted
 from linsep.model.packing import packed
-from linsep.readers.options import LazyFunction, ReadOptions, distinct
+from linsep.readers.options import LazyFunction, ReadOptions, distinct, offer
 from linsep.readers.tabular.cells import BOTH_VALUES, Uncomputed, truth_values
 from linsep.readers.tabular.columns import Column, find_columns, listed
 from linsep.readers.tabular.doubts import Doubt, Remarks
@@ -110,7 +110,7 @@ def refuse_uncomputed(columns: Sequence[Column]) -> None:
             raise column.fault(
                 kinds.index(Uncomputed),
                 "this formula has no stored value. Open the workbook in a spreadsheet program and "
-                f"save it again, or leave the column out with --ignore {column.reference}.",
+                f"save it again, or say {offer(('ignore', column.reference))}.",
             )
 
 
@@ -124,7 +124,7 @@ def complete_rows(
     for column, rows in zip(columns, gaps, strict=True):
         if len(rows) == len(column.cells) and column.places.source not in ("X", "y"):
             raise column.fault(
-                0, f"the column is empty. Leave it out: --ignore {column.reference}."
+                0, f"the column is empty. Leave it out: {offer(('ignore', column.reference))}."
             )
     if not options.drop_incomplete:
         first = min(dropped)
@@ -138,9 +138,10 @@ def complete_rows(
         )
     kept = [k not in dropped for k in range(len(columns[0].cells))]
     if not any(kept):
+        worst = columns[gaps.index(max(gaps, key=len))]
         raise InputError(
-            f"{columns[0].places.source}: no row is left, as every row has a gap. Leave out the "
-            f"column with the most: --ignore {columns[gaps.index(max(gaps, key=len))].reference}."
+            f"{worst.places.source}: no row is left, as every row has a gap. Leave out the "
+            f"column with the most: {offer(('ignore', worst.reference))}."
         )
     notes.append(f"Dropped {counted(len(dropped), 'incomplete row')}.")
     places = columns[0].places.only(kept)
@@ -170,7 +171,7 @@ def _features(inputs: list[Column], notes: list[str]) -> Features:
             columns += one_hot(values.codes, len(values.words))
             scales += [1] * len(values.words)
         else:
-            source = source._replace(kind="truth") if values.truth else source
+            source = source._replace(kind="truth", levels=values.words) if values.truth else source
             names.append(column.name)
             columns.append(values.codes)
             scales.append(values.scale)

@@ -57,7 +57,8 @@ def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
         raise grid.fault(
             row.line,
             f"{quoted(row.cells[votes.index('name')])} looks like a name, but {quoted(numbers[0])} "
-            "like data. Mend the cell, or say --header if this line names the columns.",
+            "like data. Mend the cell, or say --header (header=True) if this line names the "
+            "columns.",
         )
     return False
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from linsep.errors import InputError
+from linsep.readers.options import Setting, offer
 from linsep.readers.tabular.cells import MISSING, Stated, is_number
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.doubts import Doubt, Remarks
@@ -31,7 +32,7 @@ def without_ids(inputs: list[Column], has_header: bool, remarks: Remarks) -> lis
     if not has_header and first.number == 1 and _is_open(first) and _counts_from_one(first):
         raise InputError(
             f"{first.places.source}: column 1 just counts the rows, and as an input it could make "
-            "the classes separable. Leave it out with --ignore 1, or use it with --keep 1."
+            f"the classes separable. Say {offer(('ignore', '1'), ('keep', '1'))}."
         )
     ids = [column for column in inputs if _is_open(column) and is_id(column, has_header)]
     if len(ids) == len(inputs):
@@ -60,8 +61,8 @@ def _doubt(column: Column, inputs: Sequence[Column], has_header: bool) -> Doubt 
         reason = f"{column.title} seems to count the rows"
     else:
         return None
-    flags = f"--keep {column.reference}", f"--ignore {column.reference}"
-    return Doubt(column.places.source, reason, *flags, ignore=(column.reference,))
+    flags = Setting("keep", column.reference), Setting("ignore", column.reference)
+    return Doubt(column.places.source, reason, *flags)
 
 
 def is_id(column: Column, has_header: bool) -> bool:

@@ -99,7 +99,7 @@ def _refuse_counts(rows: list[GridRow], width: int, grid: Grid) -> None:
         raise grid.fault(
             first.line,
             "this line seems to count the rows and columns. Delete it, and give each row one line "
-            "with its label last; or say --no-header if it is a row.",
+            "with its label last; or say --no-header (header=False) if it is a row.",
         )
 
 

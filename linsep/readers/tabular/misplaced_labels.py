@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linsep.errors import InputError
+from linsep.readers.options import offer
 from linsep.readers.tabular.cells import MISSING_NUMBER, is_number, truth_values
 from linsep.readers.tabular.columns import Column, references
 from linsep.readers.tabular.ids import is_id, is_numeric, whole_numbers
@@ -40,7 +41,8 @@ def refuse_sideways(columns: Sequence[Column], has_header: bool) -> None:
     if sideways:
         raise InputError(
             f"{first.places.source}: this looks like a table on its side, with the labels in its "
-            f"last line. Transpose it; or if each line is a row, say --label {columns[-1].number}."
+            f"last line. Transpose it; or if each line is a row, say "
+            f"{offer(('label', columns[-1].reference))}."
         )
 
 
@@ -60,7 +62,7 @@ def refuse_label_elsewhere(used: Sequence[Column], has_header: bool) -> None:
         if not (feature or kept or is_id(column, has_header)):
             raise InputError(
                 f"{last.places.source}: {column.title} sounds like the label, but is not the last. "
-                f"Say which is: --label {column.reference} or --label {last.reference}."
+                f"Say which is: {offer(('label', column.reference), ('label', last.reference))}."
             )
 
 
@@ -73,7 +75,8 @@ def refuse_remark_as_label(last: Column, has_header: bool) -> None:
         raise InputError(
             f"{last.places.source}: the last column, {last.title}, has "
             f"{'the same' if constant else 'another'} value on every row, so it may not be the "
-            f"label. Leave it out with --ignore {last.reference}, or name the label with --label."
+            f"label. Leave it out with {offer(('ignore', last.reference))}, or name the "
+            "label with --label (label=)."
         )
 
 
@@ -83,8 +86,8 @@ def refuse_measured_label(last: Column) -> None:
         return
     raise InputError(
         f"{last.places.source}: the last column, {last.title}, has {len(last.distinct):,} "
-        "different values that look like measurements and not like classes. Name the label with "
-        f"--label: for example --label 1, or --label {last.reference} if it is this one."
+        "different values that look like measurements and not like classes. Name the label, such "
+        f"as {offer(('label', '1'), ('label', last.reference))}."
     )
 
 
@@ -117,7 +120,7 @@ def refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:
     raise InputError(
         f"{inputs[0].places.source}: {reason}, so {inputs[first].title} may be an output. Say "
         f"--inputs {references(inputs[:first])} if the other columns are outputs, or "
-        f"--inputs {references(inputs)} if these are all inputs."
+        f"--inputs {references(inputs)} if these are all inputs (inputs= in Python)."
     )
 
 

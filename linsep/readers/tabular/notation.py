@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from linsep.errors import quoted
+from linsep.readers.options import Setting, offer
 from linsep.readers.tabular.cells import MONEY, PLAIN_NUMBER, Stated, is_number
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.doubts import Doubt, Remarks
@@ -96,12 +97,12 @@ def _decimal_mark(
     column = next(column for column in columns if column.distinct & (with_comma or doubtful))
     # Programs turn to semicolons because the comma is the decimal mark. Elsewhere nothing shows.
     if with_comma and separator != ";":
-        problem = "could hold a decimal comma or thousands. Say --decimal comma or --decimal point."
-        raise column.fault_at(with_comma, problem)
+        marks = offer(("decimal", "comma"), ("decimal", "point"))
+        raise column.fault_at(with_comma, f"could hold a decimal comma or thousands. Say {marks}.")
     taken: Mark = "comma" if with_comma else "point"
     other: Mark = "point" if with_comma else "comma"
     k = column.first_of(with_comma or doubtful)
     reason = f"{quoted(column.cells[k])} may hold a decimal {taken} or thousands"
-    flags = f"--decimal {taken}", f"--decimal {other}"
-    remarks.doubts.append(Doubt(column.places.at(k), reason, *flags, decimal=other))
+    flags = Setting("decimal", taken), Setting("decimal", other)
+    remarks.doubts.append(Doubt(column.places.at(k), reason, *flags))
     return taken

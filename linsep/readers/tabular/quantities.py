@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from linsep.errors import quoted
 from linsep.model.numbers import Number, number_text
+from linsep.readers.options import Setting, offer
 from linsep.readers.tabular import times
 from linsep.readers.tabular.cells import MISSING_NUMBER, Stated, is_number
 from linsep.readers.tabular.columns import Column
@@ -52,7 +53,7 @@ def as_numbers(column: Column, day_first: bool | None, remarks: Remarks, unit: s
         return column
     if holds_dates(column):
         numbers, unit = _dates(column, day_first, remarks, unit)
-    elif holds_quantities(column):
+    elif holds_quantities(column) or (unit and any(map(_split, column.head))):
         numbers, unit = _amounts(column, unit)
     else:
         return column
@@ -100,7 +101,7 @@ def _amounts(column: Column, wanted: str) -> tuple[dict[str, str], str]:
         raise column.fault_at(
             odd,
             f"is not a number of {quoted(unit)}, as others are. Give all in one unit, or read "
-            f"them as categories with --categorical {column.reference}.",
+            f"them as categories with {offer(('categorical', column.reference))}.",
         )
     return {cell: type(cell)(number) for cell, (number, _) in splits.items()}, unit
 
@@ -118,9 +119,8 @@ def _dates(
         elif not swapped_failures and swapped != moments:
             k = column.first_of({cell for cell in moments if moments[cell] != swapped[cell]})
             reason = f"{quoted(column.cells[k])} may give the month or the day first"
-            remarks.doubts.append(
-                Doubt(column.places.at(k), reason, "--month-first", "--day-first", day_first=True)
-            )
+            orders = Setting("day_first", False), Setting("day_first")
+            remarks.doubts.append(Doubt(column.places.at(k), reason, *orders))
     whole_days = all(moment is None or moment % times.DAY == 0 for moment in moments.values())
     if unit == DAYS or (whole_days and unit != SECONDS):
         days = {c: None if m is None else Fraction(m, times.DAY) for c, m in moments.items()}
@@ -133,6 +133,6 @@ def _texts(column: Column, numbers: Mapping[str, Number | None], what: str) -> d
         raise column.fault_at(
             bad,
             f"is not {what} like the others. Mend it, or read the column as categories with "
-            f"--categorical {column.reference}.",
+            f"{offer(('categorical', column.reference))}.",
         )
     return {cell: Stated(number_text(number or 0)) for cell, number in numbers.items()}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from linsep.errors import InputError, Undecided
-from linsep.readers.options import ReadOptions
+from linsep.readers.options import ReadOptions, offer
 from linsep.readers.tabular.dataset import Dataset
 from linsep.readers.tabular.doubts import Doubt
 from linsep.runtime.interrupts import dependable_ctrl_c
@@ -27,7 +27,7 @@ def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Datas
     taken = None
     with time_limit(SETTLING_SECONDS), dependable_ctrl_c():
         for group in groups:
-            changed = reduce(lambda so_far, doubt: doubt.applied(so_far), group, options)
+            changed = reduce(lambda so_far, doubt: doubt.other.applied(so_far), group, options)
             try:
                 other = dataset.reread(changed)
             except InputError:
@@ -39,20 +39,18 @@ def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Datas
             except Undecided:
                 raise _refusal(list(group), "the verdict may depend on it") from None
     notes = [
-        f"{doubt.reason[0].upper()}{doubt.reason[1:]}. It is read as with {doubt.taken}; "
-        f"{doubt.other} gives the same verdict."
+        f"{doubt.reason[0].upper()}{doubt.reason[1:]}. It is read as with {doubt.taken.flag}; "
+        f"{doubt.other.flag} gives the same verdict."
         for doubt in doubts
     ]
     return replace(dataset, notes=(*dataset.notes, *notes), doubts=())
 
 
 def _refusal(doubts: list[Doubt], consequence: str) -> InputError:
-    shown = doubts[:4]
+    shown = doubts[:3]
     reasons = "; ".join(doubt.reason for doubt in shown)
-    other, taken = (
-        " ".join(dict.fromkeys(flags))
-        for flags in ([doubt.other for doubt in shown], [doubt.taken for doubt in shown])
-    )
+    other = list(dict.fromkeys(doubt.other for doubt in shown))
+    taken = list(dict.fromkeys(doubt.taken for doubt in shown))
     return InputError(
-        f"{shown[0].place}: {reasons}, and {consequence}. Say which is meant: {other} or {taken}."
+        f"{shown[0].place}: {reasons}, and {consequence}. Say which is meant: {offer(other, taken)}."
     )

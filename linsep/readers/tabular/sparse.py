@@ -14,6 +14,7 @@ from linsep.readers.tabular.cells import PLAIN_NUMBER
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import Dataset, Features, read_note
 from linsep.readers.tabular.decimals import exact_numbers
+from linsep.readers.tabular.values import missing_rows
 
 
 class SparseTable(NamedTuple):
@@ -44,6 +45,8 @@ class SparseTable(NamedTuple):
 
 def sparse_dataset(table: SparseTable, options: ReadOptions) -> Dataset:
     replace(options, positive=None).refuse_table_options("tables that are not sparse")
+    if gaps := missing_rows(table.label):
+        raise table.label.fault(gaps[0], "the label is missing. Fill it in, or delete the row.")
     table = table._replace(names=options.input_names(len(table.names), table.names))
     notes = [read_note(len(table.label.cells), table.names), *table.notes]
     return Dataset(table.features(), [table.label], notes)

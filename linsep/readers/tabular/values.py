@@ -11,6 +11,7 @@ import numpy as np
 from linsep.errors import did_you_mean, quoted
 from linsep.model.names import natural_key
 from linsep.model.numbers import Number, simplest
+from linsep.readers.options import offer
 from linsep.readers.tabular.cells import (
     DASHES,
     MISSING,
@@ -80,7 +81,7 @@ def read_values(column: Column) -> Values:
 
 def _refuse_typo(column: Column, numbers: set[str]) -> None:
     """One-hot encoding a column because of a typo would give each value a weight of its own."""
-    mend = f"Mend it, or read the column as categories with --categorical {column.reference}."
+    mend = f"Mend it, or read the column as words with {offer(('categorical', column.reference))}."
     if numbers:
         raise column.fault_at(
             column.distinct - numbers, f"stands among numbers but is none. {mend}"

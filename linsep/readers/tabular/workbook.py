@@ -36,7 +36,7 @@ def read_workbook(data: bytes, source: str, wanted: str | None) -> Grid:
         tables = [name for name, sheet in sheets.items() if sheet.width > 1 and sheet.height > 1]
         if len(tables) > 1:
             names = ", ".join(map(quoted, tables[:8]))
-            raise InputError(f"{source} has several sheets: {names}. Pick one with --sheet.")
+            raise InputError(f"{source} has several sheets: {names}. Say --sheet (sheet=).")
         name = next(iter(tables or sheets))
         values = sheets[name].to_python(skip_empty_area=False)
         cells = [[_text(value) for value in row] for row in values]
