@@ -4,46 +4,25 @@ Literal 2k is node k, and 2k + 1 its negation. Where `care` is false the row is 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from linsep.kernel.adders import Adders
 from linsep.kernel.diagram import Diagram, run_task
-from linsep.kernel.errors import Tick, TooLarge, need, need_room
+from linsep.kernel.errors import Tick, TooLarge, need
+from linsep.kernel.gates import GATES, Gate, gate_edge, literal_edge, read_gate
 from linsep.kernel.sample import Sample
-from linsep.kernel.schema import INTEGERS, NATURAL, TEXT, ByKind, ListOf, Record
-from linsep.kernel.values import BITS, Json, Row, Unit, longest, whole_unit
+from linsep.kernel.schema import NATURAL, TEXT, Record
+from linsep.kernel.values import BITS, Json, Row, Unit, whole_unit
 
-PLAIN_GATE = Record({"kind": TEXT, "of": INTEGERS})
-VOTING_GATE = Record({"kind": TEXT, "of": INTEGERS, "weights": INTEGERS, "quota": NATURAL})
-GATE = ByKind({"and": PLAIN_GATE, "xor": PLAIN_GATE, "atleast": VOTING_GATE})
-CIRCUIT = Record({"kind": TEXT, "gates": ListOf(GATE), "output": NATURAL, "care": NATURAL})
-
-
-class Gate(NamedTuple):
-    """An `xor` is true on an odd total of its true terms, and any other at `quota` or more."""
-
-    kind: str
-    terms: list[tuple[int, int]]  # a literal and its weight
-    quota: int
-
-
-def read_gate(stored: Json, node: int) -> Gate:
-    literals = stored["of"]
-    need(min(literals, default=0) >= 0, "a literal is negative")
-    need(max(literals, default=0) < 2 * node, "a gate uses itself or a later gate")
-    if stored["kind"] != "atleast":
-        return Gate(stored["kind"], [(literal, 1) for literal in literals], len(literals))
-    weights = stored["weights"]
-    need(len(weights) == len(literals), "a gate does not have a weight for each operand")
-    need(min(weights, default=1) > 0, "a gate's weight is not positive")
-    need_room(len(weights), longest(weights))
-    return Gate("atleast", list(zip(literals, weights, strict=True)), stored["quota"])
+CIRCUIT = Record({"kind": TEXT, "gates": GATES, "output": NATURAL, "care": NATURAL})
 
 
 class Circuit:
     grain = 1
 
-    def __init__(self, stored: Json, n: int, order: Sequence[int], tick: Tick) -> None:
-        self.n, self.tick = n, tick
+    def __init__(
+        self, stored: Json, n: int, order: Sequence[int], tick: Tick, adders: Json | None = None
+    ) -> None:
+        self.n, self.tick, self.adders = n, tick, adders
         need(all(0 <= j < n for j in order), "the order names an input that does not exist")
         self.order = list(dict.fromkeys([*order, *range(n)]))
         self.gates: list[Gate] = []
@@ -85,17 +64,12 @@ class Circuit:
 
     def rows(self, diagram: Diagram) -> tuple[int, int]:
         """The edges of the true rows and of the false rows."""
-        edges = [0] * (self.n + 1)  # of each node
+        edges = {0: 0}
         for level, j in enumerate(self.order):
             edges[j + 1] = diagram.node(level, 0, 1)
-
-        def edge(literal: int) -> int:
-            return edges[literal >> 1] ^ (literal & 1)
-
-        for kind, terms, quota in self.gates:
-            operands = [(edge(literal), weight) for literal, weight in terms]
-            edges.append(diagram.gate(kind, operands, quota))
-        output, care = edge(self.output), edge(self.care)
+        for node, gate in enumerate(self.gates, self.n + 1):
+            edges[node] = gate_edge(diagram, edges, gate)
+        output, care = literal_edge(edges, self.output), literal_edge(edges, self.care)
         return run_task(diagram.ite(care, output, 0)), run_task(diagram.ite(care, output ^ 1, 0))
 
     def separated(self, unit: Unit, strict: bool) -> bool:
@@ -103,6 +77,10 @@ class Circuit:
         weights, bias = whole_unit(unit, strict)
         if self.own_unit() == (weights, bias):
             return True
+        if self.adders is not None:
+            adders = Adders(self.adders, self.n, self.gates, self.tick)
+            if adders.prove(weights, bias, self.output):
+                return True
         diagram = Diagram(self.n, self.tick)
         true, false = self.rows(diagram)
         ordered = [weights[j] for j in self.order]

@@ -1,5 +1,6 @@
 """The one module that speaks to oxidd: a circuit's decision diagram, and what it shows."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,37 +17,47 @@ from linsep.solve.circuits.paths import Graph
 from linsep.solve.circuits.structure import crossing
 from linsep.solve.grouping import Grouping
 
-MAX_NODES = 2_000_000
 MAX_LEVELS = 10_000  # oxidd recurses once for each level
 _MAX_HANDLES = 1_000_000  # nodes that are also held as Python objects
 
 
+# By default each thread reserves a gigabyte, and oxidd aborts the process if it cannot.
+os.environ.setdefault("OXIDD_STACK_SIZE", str(32 << 20))
+
+
 class DiagramTooLarge(Undecided):
-    def __init__(self, size: str = f"{MAX_NODES:,} nodes") -> None:
-        super().__init__(f"its decision diagram needs more than {size}, the limit")
+    """Other ways of deciding may still work."""
 
 
-@contextmanager
-def _within_memory() -> Iterator[None]:
-    try:
-        yield
-    except DDMemoryError:
-        raise DiagramTooLarge from None
+def _too_large(size: str) -> DiagramTooLarge:
+    return DiagramTooLarge(f"its decision diagram needs more than {size}, the limit")
 
 
 class Diagram:
-    def __init__(self, circuit: Circuit, order: Sequence[int]) -> None:
+    def __init__(self, circuit: Circuit, order: Sequence[int], max_nodes: int) -> None:
         if len(order) > MAX_LEVELS:
-            raise DiagramTooLarge(f"{MAX_LEVELS:,} levels")
+            raise _too_large(f"{MAX_LEVELS:,} levels")
+        self.circuit, self._max_nodes = circuit, max_nodes
+        self._max_handles = min(max_nodes, _MAX_HANDLES)
         self._n, self.order = len(circuit.inputs), tuple(order)
         self._level = {position: level for level, position in enumerate(order)}
-        self._manager = BCDDManager(MAX_NODES, 1 << 18, 1)
+        self._manager = BCDDManager(max_nodes, max(1 << 18, max_nodes // 2), 1)
         self._manager.add_vars(len(order))
         self._constants = self._manager.false(), self._manager.true()
         self.complete = circuit.care == TRUE
-        with _within_memory():
+        with self._within_memory():
             output, care = self._build(circuit)
             self._false, self._true = care & ~output, care & output
+
+    @contextmanager
+    def _within_memory(self) -> Iterator[None]:
+        try:
+            yield
+        except DDMemoryError:
+            raise _too_large(f"{self._max_nodes:,} nodes") from None
+
+    def node_count(self) -> int:
+        return self._true.node_count()
 
     def _build(self, circuit: Circuit) -> list[BCDDFunction]:
         nodes = {i + 1: self._manager.var(level) for i, level in self._level.items()}
@@ -105,14 +116,14 @@ class Diagram:
                 place = bisect_right(spans[i], (wanted, inf))
                 spans[i].insert(place, (start, end, operand.ite(high[2], low[2])))
                 pending.pop()
-                if (built := built + 1) > _MAX_HANDLES:
-                    raise DiagramTooLarge(f"{_MAX_HANDLES:,} nodes for one vote")
+                if (built := built + 1) > self._max_handles:
+                    raise _too_large(f"{self._max_handles:,} nodes for one vote")
         return whole[2]
 
     def screen(self, wired_alike: Grouping) -> Core | Grouping:
         """Four contradicting rows, or the ranking of the inputs where every row is defined."""
         strengths = {}
-        with _within_memory():
+        with self._within_memory():
             for group in wired_alike.groups:
                 change = {group[0]: 0}, {group[0]: 1}
                 raises, lowers = self._effect(*change)
@@ -163,6 +174,9 @@ class Diagram:
         """The false rows and the true rows as plain lists, which paths are quick to walk in."""
         return self._graph(self._false), self._graph(self._true)
 
+    def true_graph(self) -> Graph:
+        return self._graph(self._true)
+
     def _graph(self, root: BCDDFunction) -> Graph:
         number = {self._constants[0]: 0, self._constants[1]: 1}
         nodes: list[tuple[int, int, int]] = []
@@ -178,6 +192,6 @@ class Diagram:
                 number[node] = len(number)
                 position = self.order[node.node_level() or 0]
                 nodes.append((position, number[children[1]], number[children[0]]))
-                if len(nodes) > _MAX_HANDLES:
-                    raise DiagramTooLarge(f"{_MAX_HANDLES:,} nodes for one output")
+                if len(nodes) > self._max_handles:
+                    raise _too_large(f"{self._max_handles:,} nodes for one output")
         return Graph(nodes, number[root])

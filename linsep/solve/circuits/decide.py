@@ -1,92 +1,117 @@
-"""Deciding a circuit that is too wide to tabulate."""
+"""Deciding a circuit that is too wide to tabulate. The cheaper ways are tried first."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from linsep.errors import Undecided
 from linsep.model.answers import Core, Decision, Unit
 from linsep.model.functions import Circuit
-from linsep.model.simulate import tabulate
+from linsep.model.simulate import FEW_INPUTS, tabulate
 from linsep.runtime.limits import MAX_TABLE_INPUTS
-from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
-from linsep.solve.boolean import search
-from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
-from linsep.solve.circuits.paths import DiagramRows
 from linsep.solve.circuits.structure import (
     first_use_order,
     interchangeable,
+    is_rule,
     own_weights,
     sampled_reversal,
 )
-from linsep.solve.conclude import z3_core
 from linsep.solve.grouping import Grouping
 from linsep.solve.tables.decide import decide_table
 
-FEW_INPUTS = 16  # up to here a table is quicker than a diagram
-_MAX_GROUPS = 1_000  # the simplex holds the square of this many numbers
+if TYPE_CHECKING:
+    from linsep.solve.circuits.diagrams import Graphs
+
+Value = TypeVar("Value")
 
 
-def decide_circuit(circuit: Circuit) -> Decision:
+def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
+    """`ge` weights or a core."""
     if unit := own_weights(circuit):
         return Decision(unit, "vote")
     order = first_use_order(circuit)
     if len(order) <= FEW_INPUTS:
-        return _by_table(circuit, order)
-    grouping = interchangeable(circuit)
-    found: Unit | Core | None = sampled_reversal(circuit, grouping)
-    try:
-        if not found:
-            diagram = diagram_of(circuit)
-            found, order = _by_diagram(diagram, grouping), diagram.order
-    except DiagramTooLarge as error:
-        if len(order) <= MAX_TABLE_INPUTS:
-            return _by_table(circuit, order)
-        found = _by_solver(circuit, grouping, str(error))
-    if isinstance(found, Unit):
-        return Decision(found, "z3", order)
-    return Decision(z3_core((len(found) > 4 and four_rows_of_rule(circuit)) or found), "z3")
+        decision = _by_table(circuit, order, bulk=bulk)
+    else:
+        decision = _by_structure(circuit, order)
+    core = decision.certificate
+    if isinstance(core, Core) and len(core) > 4 and is_rule(circuit):
+        from linsep.solve.circuits.formulas import four_rows_of_rule
+
+        return decision._replace(certificate=four_rows_of_rule(circuit) or core)
+    return decision
 
 
-def diagram_of(circuit: Circuit) -> Diagram:
-    first_use, given = first_use_order(circuit), tuple(circuit.support())
-    try:
-        return Diagram(circuit, first_use)
-    except DiagramTooLarge:
-        if given == first_use:
-            raise
-    return Diagram(circuit, given)
+def diagram_of(circuit: Circuit) -> "Graphs":
+    from linsep.solve.circuits import diagrams
+
+    return diagrams.diagram_of(circuit)
 
 
-def _by_table(circuit: Circuit, order: tuple[int, ...]) -> Decision:
+def _by_table(circuit: Circuit, order: tuple[int, ...], *, bulk: bool = False) -> Decision:
     support = sorted(order)
 
-    def widened(values: Sequence[object]) -> tuple[int, ...]:
-        given = dict(zip(support, values, strict=True))
-        return tuple(given.get(i, 0) for i in range(len(circuit.inputs)))  # type: ignore[misc]
+    def widened(values: Sequence[Value]) -> tuple[Value | int, ...]:
+        row: list[Value | int] = [0] * len(circuit.inputs)
+        for i, value in zip(support, values, strict=True):
+            row[i] = value
+        return tuple(row)
 
-    found = decide_table(tabulate(circuit, support)).certificate
-    if isinstance(found, Unit):
-        return Decision(Unit(widened(found.weights), found.bias), "z3", order)
-    core = Core(row._replace(x=widened(row.x)) for row in found)  # type: ignore[union-attr]
-    return Decision((len(core) > 4 and four_rows_of_rule(circuit)) or core, "z3")
-
-
-def _by_diagram(diagram: Diagram, wired_alike: Grouping) -> Unit | Core:
-    screened = diagram.screen(wired_alike)
-    if not isinstance(screened, Grouping):
-        return screened
-    return search(DiagramRows(diagram.graphs(), screened), _searchable(screened))
+    decision = decide_table(tabulate(circuit, support), bulk=bulk)
+    match decision.certificate:
+        case Unit(weights, bias):
+            return Decision(Unit(widened(weights), bias), decision.decided_by, order)
+        case Core() as core:
+            rows = Core(row._replace(x=widened(row.x)) for row in core)
+            return Decision(rows, decision.decided_by)
+    return decision
 
 
-def _by_solver(circuit: Circuit, grouping: Grouping, reason: str) -> Unit | Core:
+def _by_structure(circuit: Circuit, order: tuple[int, ...]) -> Decision:
+    grouping = interchangeable(circuit)
+    if core := sampled_reversal(circuit, grouping):
+        return Decision(core, "screen")
+    from linsep.solve.backends.oxidd import DiagramTooLarge
+    from linsep.solve.circuits import diagrams
+
+    by_diagram = partial(diagrams.decide_diagram, grouping)
     try:
-        return four_rows_of_rule(circuit) or search(
-            SolverRows(circuit, grouping, "Z3 found no core"), _searchable(grouping)
-        )
+        return diagrams.with_small_diagram(by_diagram, circuit)
+    except DiagramTooLarge:
+        pass
+    if decision := _without_diagram(circuit, order, grouping):
+        return decision
+    try:
+        return diagrams.with_large_diagram(by_diagram, circuit)
+    except DiagramTooLarge as error:
+        reason = str(error)
+    if len(order) <= MAX_TABLE_INPUTS:
+        return _by_table(circuit, order)
+    return _by_solver(circuit, grouping, reason)
+
+
+def _without_diagram(
+    circuit: Circuit, order: tuple[int, ...], grouping: Grouping
+) -> Decision | None:
+    if is_rule(circuit):
+        from linsep.solve.circuits.trades import proposed_trade
+
+        core = proposed_trade(circuit, grouping)
+        return Decision(core, "highs") if core else None
+    from linsep.solve.circuits.adders import counted_vote
+
+    return counted_vote(circuit, order)
+
+
+def _by_solver(circuit: Circuit, grouping: Grouping, reason: str) -> Decision:
+    """Only a core can come of this: weights would need the diagram for their check."""
+    from linsep.solve.circuits.diagrams import search_groups
+    from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
+
+    try:
+        if core := four_rows_of_rule(circuit):
+            return Decision(core, "z3")
+        rows = SolverRows(circuit, grouping, "Z3 found no core")
+        return Decision(search_groups(rows, grouping), "simplex")
     except Undecided as error:
         raise Undecided(f"{reason}; without one, {error}") from None
-
-
-def _searchable(grouping: Grouping) -> Grouping:
-    if len(grouping.groups) > _MAX_GROUPS:
-        raise Undecided(f"it needs more than {_MAX_GROUPS:,} different weights, the limit")
-    return grouping

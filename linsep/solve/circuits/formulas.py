@@ -10,11 +10,10 @@ from linsep.model.answers import Core
 from linsep.model.functions import Circuit, Gate
 from linsep.runtime.limits import share_of_time, time_limit
 from linsep.solve.backends.z3 import Session
-from linsep.solve.circuits.structure import interchangeable
+from linsep.solve.circuits.structure import interchangeable, is_rule
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import Batch
 
-_FEW_GATES = 64
 _FOUR_ROW_SECONDS = 20
 
 
@@ -105,7 +104,7 @@ class SolverRows:
 
 def four_rows_of_rule(circuit: Circuit) -> Core | None:
     """Two true and two false rows with equal sums, for a rule made of a few votes."""
-    if len(circuit.gates) > _FEW_GATES or all(gate.kind != "atleast" for gate in circuit.gates):
+    if not is_rule(circuit):
         return None
     grouping, session, labels = interchangeable(circuit), Session(), (1, 1, 0, 0)
     try:

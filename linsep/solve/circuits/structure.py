@@ -10,6 +10,7 @@ from linsep.model.simulate import simulate
 from linsep.solve.cores import four_rows
 from linsep.solve.grouping import Grouping
 
+_RULE_GATES = 64
 _SAMPLED_ROWS = 128
 _PLAIN_ROWS = 0xFF
 _SAMPLED_BITS = 1 << 29  # over all inputs and gates
@@ -26,10 +27,17 @@ def own_weights(circuit: Circuit) -> Unit | None:
     weights, bias = [0] * n, -(quota or len(operands))
     for literal, vote in zip(operands, votes or [1] * len(operands), strict=True):
         weights[(literal >> 1) - 1] = -vote if literal & 1 else vote
-        bias += vote * (literal & 1)
+        if literal & 1:  # w·(1 − x) = w − w·x
+            bias += vote
     if circuit.output & 1:
         return Unit(tuple(-weight for weight in weights), -bias - 1)
     return Unit(tuple(weights), bias)
+
+
+def is_rule(circuit: Circuit) -> bool:
+    """Whether it is a few votes put together."""
+    gates = circuit.gates
+    return len(gates) <= _RULE_GATES and any(gate.kind == "atleast" for gate in gates)
 
 
 def interchangeable(circuit: Circuit) -> Grouping:
@@ -37,9 +45,10 @@ def interchangeable(circuit: Circuit) -> Grouping:
     n = len(circuit.inputs)
     wiring: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     for g, gate in enumerate(circuit.gates):
-        for literal, weight in zip(gate.operands, gate.weights or gate.operands, strict=True):
+        weights = gate.weights or (1,) * len(gate.operands)
+        for literal, weight in zip(gate.operands, weights, strict=True):
             if 0 < literal >> 1 <= n:
-                wiring[(literal >> 1) - 1].append((g, literal & 1, weight * bool(gate.weights)))
+                wiring[(literal >> 1) - 1].append((g, literal & 1, weight))
     for literal in (circuit.output, circuit.care):
         if 0 < literal >> 1 <= n:
             wiring[(literal >> 1) - 1].append((-1, literal, 0))

@@ -1,0 +1,85 @@
+"""A proof that a circuit is a unit, for circuits that add their inputs up.
+
+An adder of literals a, b, c has a + b + c = sum + 2·carry. So adding any multiple of
+sum + 2·carry − a − b − c to the unit's score leaves it the same on every row. After all the adders,
+the score is written in a few late nodes, and the output must be true just where it is 0 or more.
+
+Each fact is confirmed in a window: some nodes, the leaves, are taken for free inputs. What holds
+for all values of the leaves holds for those that they take in the circuit.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from linsep.kernel.diagram import Diagram
+from linsep.kernel.errors import Tick, need, need_room
+from linsep.kernel.gates import GATES, Gate, gate_edge, literal_edge, read_gate
+from linsep.kernel.schema import NATURAL, ListOf, Record
+from linsep.kernel.values import Json
+
+NODES = ListOf(NATURAL)
+ADDER = Record({"of": NODES, "sum": NATURAL, "carry": NATURAL, "leaves": NODES})
+# `gates` follow the circuit's own. They supply carries that the circuit never computes.
+ADDERS = Record({"gates": GATES, "steps": ListOf(ADDER), "leaves": NODES})
+
+
+class Adders:
+    def __init__(self, stored: Json, n: int, gates: Sequence[Gate], tick: Tick) -> None:
+        self.steps, self.last_leaves = stored["steps"], stored["leaves"]
+        self.gates = dict(enumerate(gates, n + 1))
+        for node, gate in enumerate(stored["gates"], n + 1 + len(gates)):
+            self.gates[node] = read_gate(gate, node)
+        self.nodes = n + 1 + len(self.gates)
+        self.diagram, self.visited = Diagram(self.nodes, tick), 0
+
+    def window(self, leaves: Sequence[int], literals: Sequence[int]) -> dict[int, int]:
+        """The edges of these literals' nodes, as functions of the leaves."""
+        need(all(0 < leaf < self.nodes for leaf in leaves), "a leaf is no input and no gate")
+        edges = {0: 0}
+        for level, leaf in enumerate(dict.fromkeys(leaves)):
+            edges[leaf] = self.diagram.node(level, 0, 1)
+        inside, pending = set(), [literal >> 1 for literal in literals]
+        while pending:
+            node = pending.pop()
+            if node not in edges and node not in inside:
+                need(node in self.gates, "a window is not closed by its leaves")
+                inside.add(node)
+                pending += [literal >> 1 for literal, _ in self.gates[node].terms]
+                self.visited += 1 + len(self.gates[node].terms)
+        self.diagram.hold(self.visited)  # so that windows cannot walk the same gates for ever
+        for node in sorted(inside):
+            edges[node] = gate_edge(self.diagram, edges, self.gates[node])
+        return edges
+
+    def confirm(self, step: Json) -> None:
+        addends, total, carry = step["of"], step["sum"], step["carry"]
+        need(len(addends) in (2, 3), "an adder does not add two or three literals")
+        edges = self.window(step["leaves"], [*addends, total, carry])
+        terms = [(literal, 1) for literal in addends]
+        odd = gate_edge(self.diagram, edges, Gate("xor", terms, 0))
+        need(literal_edge(edges, total) == odd, "an adder's sum is wrong")
+        two = gate_edge(self.diagram, edges, Gate("atleast", terms, 2))
+        need(literal_edge(edges, carry) == two, "an adder's carry is wrong")
+
+    def prove(self, weights: Sequence[int], bias: int, output: int) -> bool:
+        """Whether the adders show that `output` is true just where w·x + b ≥ 0."""
+        # The score is the bias plus the weights of the true literals.
+        score = Counter({2 * node: weight for node, weight in enumerate(weights, 1)})
+        for step in self.steps:
+            self.confirm(step)
+            times = score[step["of"][0]]
+            for literal in step["of"]:
+                score[literal] -= times
+            score[step["sum"]] += times
+            score[step["carry"]] += 2 * times
+            need_room(len(score), score[step["carry"]].bit_length())
+        terms = []
+        for literal, weight in score.items():
+            if weight > 0:
+                terms.append((literal, weight))
+            elif weight < 0:  # w·x = w + |w|·(1 − x)
+                terms.append((literal ^ 1, -weight))
+                bias += weight
+        edges = self.window(self.last_leaves, [output, *(literal for literal, _ in terms)])
+        fires = gate_edge(self.diagram, edges, Gate("atleast", terms, max(-bias, 0)))
+        return fires == literal_edge(edges, output)

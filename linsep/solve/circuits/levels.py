@@ -1,0 +1,69 @@
+"""Weights read off a diagram in one pass, for functions with too many for the simplex."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from linsep.model.answers import Unit
+from linsep.runtime.limits import tick
+from linsep.solve.circuits.paths import Graph
+
+
+class _Gap(NamedTuple):
+    """The sums of the inputs below some level, over a node's rows. None where it has no such."""
+
+    highest_false: int | None
+    lowest_true: int | None
+
+
+def unit_by_levels(graph: Graph, order: Sequence[int], n: int) -> Unit | None:
+    """From the last input up, give each the smallest weight that keeps every node separated.
+
+    A node is separated when its false rows all weigh less than its true rows, so a separated root
+    is a unit. No choice is taken back, and failing shows nothing. It succeeds on comparators and
+    decision lists, whose weights grow so fast that each input only has to outweigh those below.
+    """
+    level = {position: k for k, position in enumerate(order)}
+    at_level: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+    first_parent = {graph.root: -1}  # the level, for each node
+    for node, (position, low, high) in enumerate(graph.nodes, 2):
+        at_level[level[position]][node] = low, high
+        for child in (low, high):
+            first_parent[child] = min(first_parent.get(child, n), level[position])
+    weights, gaps = [0] * n, {0: _Gap(0, None), 1: _Gap(None, 0)}
+    for k in reversed(range(len(order))):
+        tick()
+        # A node that an edge reaches past this level ignores its input.
+        branches = {node: (node, node) for node in gaps if first_parent.get(node, n) < k}
+        branches |= at_level[k]
+        pairs = {node: (gaps[low], gaps[high]) for node, (low, high) in branches.items()}
+        weight = _smallest_weight(list(pairs.values()))
+        if weight is None:
+            return None
+        weights[order[k]] = weight
+        gaps = {node: _joined(low, high, weight) for node, (low, high) in pairs.items()}
+    lowest = gaps[graph.root].lowest_true
+    return None if lowest is None else Unit(tuple(weights), -lowest)
+
+
+def _smallest_weight(pairs: list[tuple[_Gap, _Gap]]) -> int | None:
+    least, most = [], []
+    for off, on in pairs:
+        if off.highest_false is not None and on.lowest_true is not None:
+            least.append(off.highest_false - on.lowest_true + 1)
+        if off.lowest_true is not None and on.highest_false is not None:
+            most.append(off.lowest_true - on.highest_false - 1)
+    if least and most and max(least) > min(most):
+        return None
+    return min([max([0, *least]), *most])
+
+
+def _joined(off: _Gap, on: _Gap, weight: int) -> _Gap:
+    def present(without: int | None, with_it: int | None) -> list[int]:
+        sums = [without, None if with_it is None else with_it + weight]
+        return [total for total in sums if total is not None]
+
+    return _Gap(
+        max(present(off.highest_false, on.highest_false), default=None),
+        min(present(off.lowest_true, on.lowest_true), default=None),
+    )
