@@ -59,11 +59,17 @@ _SNIFFED = 100_000  # characters
 
 
 def read_file(path: str | Path, options: ReadOptions) -> list[LazyFunction]:
-    kind, content, source = identified(path)
+    return contents(*identified(path), options)
+
+
+def contents(
+    kind: str, content: str | bytes, source: str, options: ReadOptions
+) -> list[LazyFunction]:
+    """The functions of a file that has been identified."""
     if kind in TABLE_KINDS:
         from linsep.readers.tabular.table import read_table
 
-        outputs = read_table(content, source, options)
+        outputs = read_table(content, source, options, kind)
     else:
         options.refuse_table_options()
         outputs = _read_logic(kind, content, source, options)

@@ -10,6 +10,7 @@ from linsep.model.functions import default_inputs
 from linsep.model.simulate import tabulated
 from linsep.solve.backends import oxidd as diagram
 from linsep.solve.circuits import decide as circuits
+from linsep.solve.circuits import diagrams
 from tests.support import ROOT, UNITED_STATES, assert_balances, assert_certified
 
 
@@ -32,7 +33,7 @@ def random_circuit(rng):
     return builder.circuit(output, care=vote(literals[:n]) if rng.random() < 0.25 else 1)
 
 
-def too_large(circuit):
+def too_large(work, circuit):
     raise diagram.DiagramTooLarge
 
 
@@ -42,7 +43,9 @@ def test_the_wide_path_agrees_with_the_table_path(seed, engine, monkeypatch):
     monkeypatch.setattr(circuits, "FEW_INPUTS", 0)
     monkeypatch.setattr(circuits, "MAX_TABLE_INPUTS", 0)
     if engine == "z3":
-        monkeypatch.setattr(circuits, "diagram_of", too_large)
+        monkeypatch.setattr(circuits, "_without_diagram", lambda *_: None)
+        monkeypatch.setattr(diagrams, "with_small_diagram", too_large)
+        monkeypatch.setattr(diagrams, "with_large_diagram", too_large)
     if seed % 2:
         monkeypatch.setattr(circuits, "sampled_reversal", lambda *_: None)
     circuit = random_circuit(random.Random(seed))

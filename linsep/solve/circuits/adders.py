@@ -16,7 +16,6 @@ from typing import Any
 from linsep.model.answers import Decision, Unit
 from linsep.model.functions import TRUE, Circuit, Gate
 from linsep.model.simulate import gate_value, literal_value, node_values, simulate
-from linsep.model.stored_functions import gate_to_json
 from linsep.runtime.limits import tick
 from linsep.solve.circuits.windows import leaves_that_prove
 
@@ -131,7 +130,11 @@ class _Adders:
         if leaves is None:
             return None
         added = [self._gates[node] for node in range(self._own_nodes, len(self._values))]
-        return {"gates": list(map(gate_to_json, added)), "steps": self._steps, "leaves": leaves}
+        gates = [
+            {"kind": gate.kind, "of": gate.operands, "weights": gate.weights, "quota": gate.quota}
+            for gate in added
+        ]
+        return {"gates": gates, "steps": self._steps, "leaves": leaves}
 
     def _reduce(self, literals: list[int]) -> tuple[list[int], list[int]]:
         """What is left of a column when no adder fits any more, and the carries."""

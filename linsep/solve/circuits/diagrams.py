@@ -8,17 +8,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from linsep.model.answers import Core, Decision, Unit
 from linsep.errors import Undecided
-from linsep.solve.boolean import search
-from linsep.solve.loop import RowSource
+from linsep.model.answers import Core, Decision, Unit
 from linsep.model.functions import Circuit
 from linsep.runtime.processes import WorkerDied
 from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
+from linsep.solve.boolean import search
 from linsep.solve.circuits.levels import unit_by_levels
 from linsep.solve.circuits.paths import DiagramRows, Graph
 from linsep.solve.circuits.structure import first_use_order
 from linsep.solve.grouping import Grouping
+from linsep.solve.loop import RowSource
 
 Found = TypeVar("Found")
 
