@@ -71,6 +71,150 @@ def need_steps(steps: int, what: str) -> None:
         raise TooLarge(f"{what} would take over {MAX_STEPS:,} multiplications")
 
 
+# ---- diagram.py ----------------------------------------------------------------------------------
+# Ordered binary decision diagrams (Bryant, 1986), which hold all the rows of a circuit at once.
+
+MAX_NODES = 2_000_000  # of a decision diagram, with its cache: about half a gigabyte
+NODE_BITS = 1024  # numbers of this length, kept beside a node, count as one node more
+
+Task = Generator[Any, Any, Any]
+
+
+def run_task(task: Task) -> Any:
+    """Recursion of any depth: a task yields the calls it makes, and is sent their results."""
+    stack, result = [task], None
+    while stack:
+        try:
+            stack.append(stack[-1].send(result))
+            result = None
+        except StopIteration as done:
+            stack.pop()
+            result = done.value
+    return result
+
+
+class Diagram:
+    """Edge 0 is false and 1 is true. Edge 2k leads to node k, and 2k + 1 is its negation.
+
+    A node is its level and the edges for the input of that level being 0 and 1.
+    """
+
+    def __init__(self, levels: int, tick: Tick) -> None:
+        self.nodes, self.tick = [(levels, 0, 0)], tick
+        self.edges: dict[tuple[int, int, int], int] = {}
+        self.cache: dict[tuple[int, int, int], int] = {}
+        self.held = 0  # results kept while one gate is built
+
+    def hold(self, results: int) -> None:
+        self.tick()
+        self.held += results
+        if len(self.nodes) + self.held > MAX_NODES:
+            raise TooLarge(f"the checker's decision diagram passed {MAX_NODES:,} nodes")
+
+    def level(self, edge: int) -> int:
+        return self.nodes[edge >> 1][0]
+
+    def node(self, level: int, low: int, high: int) -> int:
+        if low == high:
+            return low
+        negated = low & 1  # a stored low edge is never negated, so each function has one edge
+        key = (level, low ^ negated, high ^ negated)
+        if key not in self.edges:
+            self.edges[key] = 2 * len(self.nodes)
+            self.nodes.append(key)
+        return self.edges[key] ^ negated
+
+    def branches(self, edge: int, level: int) -> tuple[int, int]:
+        top, low, high = self.nodes[edge >> 1]
+        if top != level:
+            return edge, edge
+        negated = edge & 1
+        return low ^ negated, high ^ negated
+
+    def ite(self, f: int, g: int, h: int) -> Task:
+        """If f then g else h."""
+        if f == 1 or g == h:
+            return g
+        if f == 0:
+            return h
+        if g < 2 and h < 2:
+            return f ^ h  # f itself, or its negation
+        if (f, g, h) not in self.cache:
+            level = min(self.level(f), self.level(g), self.level(h))
+            (f0, f1), (g0, g1), (h0, h1) = (self.branches(edge, level) for edge in (f, g, h))
+            low = yield self.ite(f0, g0, h0)
+            high = yield self.ite(f1, g1, h1)
+            self.hold(1)
+            self.cache[f, g, h] = self.node(level, low, high)
+        return self.cache[f, g, h]
+
+    def gate(self, kind: str, terms: list[tuple[int, int]], quota: int) -> int:
+        """The edge of a gate, from the edge and weight of each operand."""
+        self.tick()
+        self.cache, self.held = {}, 0
+        terms = sorted(terms, key=lambda term: self.level(term[0]))
+        if kind == "atleast":
+            return self.vote(terms, quota)
+        edge = 1 if kind == "and" else 0
+        for operand, _ in reversed(terms):
+            if kind == "and":
+                edge = run_task(self.ite(operand, edge, 0))
+            else:
+                edge = run_task(self.ite(operand, edge ^ 1, edge))
+        return edge
+
+    def vote(self, terms: list[tuple[int, int]], quota: int) -> int:
+        """Where the true operands weigh `quota` or more. Quotas with one answer form an interval.
+
+        known[i] holds (a, b, edge), in order: terms i onwards reach each quota in a..b on `edge`.
+        """
+        far = sum(weight for _, weight in terms) + quota + 1  # beyond any quota that is asked for
+        size = 1 + far.bit_length() // NODE_BITS
+        need_room(2 * len(terms), far.bit_length())
+        known, rest = [[(-far, 0, 1), (1, far, 0)]], 0
+        for _, weight in reversed(terms):
+            rest += weight
+            known.append([(-far, 0, 1), (rest + 1, far, 0)])
+        known.reverse()
+
+        def reach(i: int, wanted: int) -> Task:
+            place = bisect_right(known[i], (wanted, inf))
+            if wanted <= known[i][place - 1][1]:
+                return known[i][place - 1]
+            operand, weight = terms[i]
+            a0, b0, low = yield reach(i + 1, wanted)
+            a1, b1, high = yield reach(i + 1, wanted - weight)
+            edge = yield self.ite(operand, high, low)
+            known[i].insert(place, (max(a0, a1 + weight, 1), min(b0, b1 + weight), edge))
+            self.hold(size)
+            return known[i][place]
+
+        return int(run_task(reach(0, quota))[2])
+
+    def least(self, edge: int, weights: Sequence[int]) -> int | None:
+        """The least weighted sum of a row where `edge` is true, if any: a shortest path.
+
+        Each input starts at its cheaper value, so a path that skips it pays nothing.
+        """
+        nodes = self.nodes[1 : (edge >> 1) + 1]
+        need_room(2 * len(nodes), sum(map(abs, weights)).bit_length())
+        cost: list[int | None] = [None, 0]  # of each edge; a node comes after its branches
+        for level, low, high in nodes:
+            self.tick()
+            steps = ((low, max(-weights[level], 0)), (high, max(weights[level], 0)))
+            for negated in (0, 1):
+                ways = []
+                for branch, extra in steps:
+                    onward = cost[branch ^ negated]
+                    if onward is not None:
+                        ways.append(onward + extra)
+                cost.append(min(ways))
+        found = cost[edge]
+        if found is None:
+            return None
+        return found + sum(weight for weight in weights if weight < 0)
+
+
 # ---- values.py -----------------------------------------------------------------------------------
 # Exact numbers. One is stored as a JSON integer, or as text such as "-1/3", "0.1" or "2e-9".
 
@@ -194,40 +338,6 @@ def whole_unit(unit: Unit, strict: bool) -> tuple[Sequence[int], int]:
         values = cleared(values)
     bias = values.pop()
     return values, bias - 1 if strict else bias
-
-
-# ---- claims.py -----------------------------------------------------------------------------------
-# What an accepted answer claims, and what each claim rests on.
-
-# "solver" is a bound that a stored answer states on a solver's word, beyond what it proves.
-Assurance = Literal["checked", "solver", "not checked"]
-
-
-@dataclass(frozen=True, slots=True)
-class Claim:
-    assurance: Assurance
-    text: str  # it names the keys of the answer that it speaks of
-
-    @property
-    def checked(self) -> bool:
-        return self.assurance == "checked"
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.checked, self.text))
-
-    def __str__(self) -> str:
-        if self.assurance == "solver":
-            return f"NOT checked: {self.text}, on the solver's word"
-        return f"{'checked' if self.checked else 'NOT checked'}: {self.text}"
-
-
-def bound_claims(what: str, found: int, stated: int, proved: int) -> list[Claim]:
-    """The claim that `what`, of which the answer has `found`, cannot go below `stated`."""
-    need(stated <= found, "the lower bound is above the answer")
-    if stated == 0:
-        return []
-    assurance: Assurance = "checked" if stated <= proved else "solver"
-    return [Claim(assurance, f"{what}: no fewer than {shown(stated)}")]
 
 
 # ---- schema.py -----------------------------------------------------------------------------------
@@ -375,6 +485,158 @@ NUMBERS = ListOf(NUMBER)
 INTEGERS = ListOf(INTEGER)
 
 
+# ---- gates.py ------------------------------------------------------------------------------------
+# The gates of a circuit, and their diagrams. Literal 2k is node k, and 2k + 1 its negation.
+
+PLAIN_GATE = Record({"kind": TEXT, "of": INTEGERS})
+VOTING_GATE = Record({"kind": TEXT, "of": INTEGERS, "weights": INTEGERS, "quota": NATURAL})
+GATES = ListOf(ByKind({"and": PLAIN_GATE, "xor": PLAIN_GATE, "atleast": VOTING_GATE}))
+
+
+class Gate(NamedTuple):
+    """An `xor` is true on an odd total of its true terms, and any other at `quota` or more."""
+
+    kind: str
+    terms: list[tuple[int, int]]  # a literal and its weight
+    quota: int
+
+
+def read_gate(stored: Json, node: int) -> Gate:
+    literals = stored["of"]
+    need(min(literals, default=0) >= 0, "a literal is negative")
+    need(max(literals, default=0) < 2 * node, "a gate uses itself or a later gate")
+    if stored["kind"] != "atleast":
+        return Gate(stored["kind"], [(literal, 1) for literal in literals], len(literals))
+    weights = stored["weights"]
+    need(len(weights) == len(literals), "a gate does not have a weight for each operand")
+    need(min(weights, default=1) > 0, "a gate's weight is not positive")
+    need_room(len(weights), longest(weights))
+    return Gate("atleast", list(zip(literals, weights, strict=True)), stored["quota"])
+
+
+def literal_edge(edges: dict[int, int], literal: int) -> int:
+    """`edges` holds the edge of each node."""
+    return edges[literal >> 1] ^ (literal & 1)
+
+
+def gate_edge(diagram: Diagram, edges: dict[int, int], gate: Gate) -> int:
+    operands = [(literal_edge(edges, literal), weight) for literal, weight in gate.terms]
+    return diagram.gate(gate.kind, operands, gate.quota)
+
+
+# ---- adders.py -----------------------------------------------------------------------------------
+# A proof that a circuit is a unit, for circuits that add their inputs up.
+#
+# An adder of literals a, b, c has a + b + c = sum + 2·carry. So adding any multiple of
+# sum + 2·carry − a − b − c to the unit's score leaves it the same on every row. After all the
+# adders,
+# the score is written in a few late nodes, and the output must be true just where it is 0 or more.
+#
+# Each fact is confirmed in a window: some nodes, the leaves, are taken for free inputs. What holds
+# for all values of the leaves holds for those that they take in the circuit.
+
+NODES = ListOf(NATURAL)
+ADDER = Record({"of": NODES, "sum": NATURAL, "carry": NATURAL, "leaves": NODES})
+# `gates` follow the circuit's own. They supply carries that the circuit never computes.
+ADDERS = Record({"gates": GATES, "steps": ListOf(ADDER), "leaves": NODES})
+
+
+class Adders:
+    def __init__(self, stored: Json, n: int, gates: Sequence[Gate], tick: Tick) -> None:
+        self.steps, self.last_leaves = stored["steps"], stored["leaves"]
+        self.gates = dict(enumerate(gates, n + 1))
+        for node, gate in enumerate(stored["gates"], n + 1 + len(gates)):
+            self.gates[node] = read_gate(gate, node)
+        self.nodes = n + 1 + len(self.gates)
+        self.diagram, self.visited = Diagram(self.nodes, tick), 0
+
+    def window(self, leaves: Sequence[int], literals: Sequence[int]) -> dict[int, int]:
+        """The edges of these literals' nodes, as functions of the leaves."""
+        need(all(0 < leaf < self.nodes for leaf in leaves), "a leaf is no input and no gate")
+        edges = {0: 0}
+        for level, leaf in enumerate(dict.fromkeys(leaves)):
+            edges[leaf] = self.diagram.node(level, 0, 1)
+        inside, pending = set(), [literal >> 1 for literal in literals]
+        while pending:
+            node = pending.pop()
+            if node not in edges and node not in inside:
+                need(node in self.gates, "a window is not closed by its leaves")
+                inside.add(node)
+                pending += [literal >> 1 for literal, _ in self.gates[node].terms]
+                self.visited += 1 + len(self.gates[node].terms)
+        self.diagram.hold(self.visited)  # so that windows cannot walk the same gates for ever
+        for node in sorted(inside):
+            edges[node] = gate_edge(self.diagram, edges, self.gates[node])
+        return edges
+
+    def confirm(self, step: Json) -> None:
+        addends, total, carry = step["of"], step["sum"], step["carry"]
+        need(len(addends) in (2, 3), "an adder does not add two or three literals")
+        edges = self.window(step["leaves"], [*addends, total, carry])
+        terms = [(literal, 1) for literal in addends]
+        odd = gate_edge(self.diagram, edges, Gate("xor", terms, 0))
+        need(literal_edge(edges, total) == odd, "an adder's sum is wrong")
+        two = gate_edge(self.diagram, edges, Gate("atleast", terms, 2))
+        need(literal_edge(edges, carry) == two, "an adder's carry is wrong")
+
+    def prove(self, weights: Sequence[int], bias: int, output: int) -> bool:
+        """Whether the adders show that `output` is true just where w·x + b ≥ 0."""
+        # The score is the bias plus the weights of the true literals.
+        score = Counter({2 * node: weight for node, weight in enumerate(weights, 1)})
+        for step in self.steps:
+            self.confirm(step)
+            times = score[step["of"][0]]
+            for literal in step["of"]:
+                score[literal] -= times
+            score[step["sum"]] += times
+            score[step["carry"]] += 2 * times
+            need_room(len(score), score[step["carry"]].bit_length())
+        terms = []
+        for literal, weight in score.items():
+            if weight > 0:
+                terms.append((literal, weight))
+            elif weight < 0:  # w·x = w + |w|·(1 − x)
+                terms.append((literal ^ 1, -weight))
+                bias += weight
+        edges = self.window(self.last_leaves, [output, *(literal for literal, _ in terms)])
+        fires = gate_edge(self.diagram, edges, Gate("atleast", terms, max(-bias, 0)))
+        return fires == literal_edge(edges, output)
+
+
+# ---- claims.py -----------------------------------------------------------------------------------
+# What an accepted answer claims, and what each claim rests on.
+
+# "solver" is a bound that a stored answer states on a solver's word, beyond what it proves.
+Assurance = Literal["checked", "solver", "not checked"]
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    assurance: Assurance
+    text: str  # it names the keys of the answer that it speaks of
+
+    @property
+    def checked(self) -> bool:
+        return self.assurance == "checked"
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.checked, self.text))
+
+    def __str__(self) -> str:
+        if self.assurance == "solver":
+            return f"NOT checked: {self.text}, on the solver's word"
+        return f"{'checked' if self.checked else 'NOT checked'}: {self.text}"
+
+
+def bound_claims(what: str, found: int, stated: int, proved: int) -> list[Claim]:
+    """The claim that `what`, of which the answer has `found`, cannot go below `stated`."""
+    need(stated <= found, "the lower bound is above the answer")
+    if stated == 0:
+        return []
+    assurance: Assurance = "checked" if stated <= proved else "solver"
+    return [Claim(assurance, f"{what}: no fewer than {shown(stated)}")]
+
+
 # ---- descriptions.py -----------------------------------------------------------------------------
 # The keys of any answer that only describe. Their types are checked, and they prove nothing.
 
@@ -406,150 +668,6 @@ DESCRIPTIONS: dict[str, Shape] = {
     "notation": OneOf("bias", "threshold"),
     "encoding": ENCODING,
 }
-
-
-# ---- diagram.py ----------------------------------------------------------------------------------
-# Ordered binary decision diagrams (Bryant, 1986), which hold all the rows of a circuit at once.
-
-MAX_NODES = 2_000_000  # of a decision diagram, with its cache: about half a gigabyte
-NODE_BITS = 1024  # numbers of this length, kept beside a node, count as one node more
-
-Task = Generator[Any, Any, Any]
-
-
-def run_task(task: Task) -> Any:
-    """Recursion of any depth: a task yields the calls it makes, and is sent their results."""
-    stack, result = [task], None
-    while stack:
-        try:
-            stack.append(stack[-1].send(result))
-            result = None
-        except StopIteration as done:
-            stack.pop()
-            result = done.value
-    return result
-
-
-class Diagram:
-    """Edge 0 is false and 1 is true. Edge 2k leads to node k, and 2k + 1 is its negation.
-
-    A node is its level and the edges for the input of that level being 0 and 1.
-    """
-
-    def __init__(self, levels: int, tick: Tick) -> None:
-        self.nodes, self.tick = [(levels, 0, 0)], tick
-        self.edges: dict[tuple[int, int, int], int] = {}
-        self.cache: dict[tuple[int, int, int], int] = {}
-        self.held = 0  # results kept while one gate is built
-
-    def hold(self, results: int) -> None:
-        self.tick()
-        self.held += results
-        if len(self.nodes) + self.held > MAX_NODES:
-            raise TooLarge(f"the checker's decision diagram passed {MAX_NODES:,} nodes")
-
-    def level(self, edge: int) -> int:
-        return self.nodes[edge >> 1][0]
-
-    def node(self, level: int, low: int, high: int) -> int:
-        if low == high:
-            return low
-        negated = low & 1  # a stored low edge is never negated, so each function has one edge
-        key = (level, low ^ negated, high ^ negated)
-        if key not in self.edges:
-            self.edges[key] = 2 * len(self.nodes)
-            self.nodes.append(key)
-        return self.edges[key] ^ negated
-
-    def branches(self, edge: int, level: int) -> tuple[int, int]:
-        top, low, high = self.nodes[edge >> 1]
-        if top != level:
-            return edge, edge
-        negated = edge & 1
-        return low ^ negated, high ^ negated
-
-    def ite(self, f: int, g: int, h: int) -> Task:
-        """If f then g else h."""
-        if f == 1 or g == h:
-            return g
-        if f == 0:
-            return h
-        if g < 2 and h < 2:
-            return f ^ h  # f itself, or its negation
-        if (f, g, h) not in self.cache:
-            level = min(self.level(f), self.level(g), self.level(h))
-            (f0, f1), (g0, g1), (h0, h1) = (self.branches(edge, level) for edge in (f, g, h))
-            low = yield self.ite(f0, g0, h0)
-            high = yield self.ite(f1, g1, h1)
-            self.hold(1)
-            self.cache[f, g, h] = self.node(level, low, high)
-        return self.cache[f, g, h]
-
-    def gate(self, kind: str, terms: list[tuple[int, int]], quota: int) -> int:
-        """The edge of a gate, from the edge and weight of each operand."""
-        self.tick()
-        self.cache, self.held = {}, 0
-        terms = sorted(terms, key=lambda term: self.level(term[0]))
-        if kind == "atleast":
-            return self.vote(terms, quota)
-        edge = 1 if kind == "and" else 0
-        for operand, _ in reversed(terms):
-            if kind == "and":
-                edge = run_task(self.ite(operand, edge, 0))
-            else:
-                edge = run_task(self.ite(operand, edge ^ 1, edge))
-        return edge
-
-    def vote(self, terms: list[tuple[int, int]], quota: int) -> int:
-        """Where the true operands weigh `quota` or more. Quotas with one answer form an interval.
-
-        known[i] holds (a, b, edge), in order: terms i onwards reach each quota in a..b on `edge`.
-        """
-        far = sum(weight for _, weight in terms) + quota + 1  # beyond any quota that is asked for
-        size = 1 + far.bit_length() // NODE_BITS
-        need_room(2 * len(terms), far.bit_length())
-        known, rest = [[(-far, 0, 1), (1, far, 0)]], 0
-        for _, weight in reversed(terms):
-            rest += weight
-            known.append([(-far, 0, 1), (rest + 1, far, 0)])
-        known.reverse()
-
-        def reach(i: int, wanted: int) -> Task:
-            place = bisect_right(known[i], (wanted, inf))
-            if wanted <= known[i][place - 1][1]:
-                return known[i][place - 1]
-            operand, weight = terms[i]
-            a0, b0, low = yield reach(i + 1, wanted)
-            a1, b1, high = yield reach(i + 1, wanted - weight)
-            edge = yield self.ite(operand, high, low)
-            known[i].insert(place, (max(a0, a1 + weight, 1), min(b0, b1 + weight), edge))
-            self.hold(size)
-            return known[i][place]
-
-        return int(run_task(reach(0, quota))[2])
-
-    def least(self, edge: int, weights: Sequence[int]) -> int | None:
-        """The least weighted sum of a row where `edge` is true, if any: a shortest path.
-
-        Each input starts at its cheaper value, so a path that skips it pays nothing.
-        """
-        nodes = self.nodes[1 : (edge >> 1) + 1]
-        need_room(2 * len(nodes), sum(map(abs, weights)).bit_length())
-        cost: list[int | None] = [None, 0]  # of each edge; a node comes after its branches
-        for level, low, high in nodes:
-            self.tick()
-            steps = ((low, max(-weights[level], 0)), (high, max(weights[level], 0)))
-            for negated in (0, 1):
-                ways = []
-                for branch, extra in steps:
-                    onward = cost[branch ^ negated]
-                    if onward is not None:
-                        ways.append(onward + extra)
-                cost.append(min(ways))
-        found = cost[edge]
-        if found is None:
-            return None
-        return found + sum(weight for weight in weights if weight < 0)
 
 
 # ---- sample.py -----------------------------------------------------------------------------------
@@ -672,38 +790,16 @@ def read_sample(stored: Json, n: int, tick: Tick) -> Sample:
 #
 # Literal 2k is node k, and 2k + 1 its negation. Where `care` is false the row is a don't-care.
 
-PLAIN_GATE = Record({"kind": TEXT, "of": INTEGERS})
-VOTING_GATE = Record({"kind": TEXT, "of": INTEGERS, "weights": INTEGERS, "quota": NATURAL})
-GATE = ByKind({"and": PLAIN_GATE, "xor": PLAIN_GATE, "atleast": VOTING_GATE})
-CIRCUIT = Record({"kind": TEXT, "gates": ListOf(GATE), "output": NATURAL, "care": NATURAL})
-
-
-class Gate(NamedTuple):
-    """An `xor` is true on an odd total of its true terms, and any other at `quota` or more."""
-
-    kind: str
-    terms: list[tuple[int, int]]  # a literal and its weight
-    quota: int
-
-
-def read_gate(stored: Json, node: int) -> Gate:
-    literals = stored["of"]
-    need(min(literals, default=0) >= 0, "a literal is negative")
-    need(max(literals, default=0) < 2 * node, "a gate uses itself or a later gate")
-    if stored["kind"] != "atleast":
-        return Gate(stored["kind"], [(literal, 1) for literal in literals], len(literals))
-    weights = stored["weights"]
-    need(len(weights) == len(literals), "a gate does not have a weight for each operand")
-    need(min(weights, default=1) > 0, "a gate's weight is not positive")
-    need_room(len(weights), longest(weights))
-    return Gate("atleast", list(zip(literals, weights, strict=True)), stored["quota"])
+CIRCUIT = Record({"kind": TEXT, "gates": GATES, "output": NATURAL, "care": NATURAL})
 
 
 class Circuit:
     grain = 1
 
-    def __init__(self, stored: Json, n: int, order: Sequence[int], tick: Tick) -> None:
-        self.n, self.tick = n, tick
+    def __init__(
+        self, stored: Json, n: int, order: Sequence[int], tick: Tick, adders: Json | None = None
+    ) -> None:
+        self.n, self.tick, self.adders = n, tick, adders
         need(all(0 <= j < n for j in order), "the order names an input that does not exist")
         self.order = list(dict.fromkeys([*order, *range(n)]))
         self.gates: list[Gate] = []
@@ -745,17 +841,12 @@ class Circuit:
 
     def rows(self, diagram: Diagram) -> tuple[int, int]:
         """The edges of the true rows and of the false rows."""
-        edges = [0] * (self.n + 1)  # of each node
+        edges = {0: 0}
         for level, j in enumerate(self.order):
             edges[j + 1] = diagram.node(level, 0, 1)
-
-        def edge(literal: int) -> int:
-            return edges[literal >> 1] ^ (literal & 1)
-
-        for kind, terms, quota in self.gates:
-            operands = [(edge(literal), weight) for literal, weight in terms]
-            edges.append(diagram.gate(kind, operands, quota))
-        output, care = edge(self.output), edge(self.care)
+        for node, gate in enumerate(self.gates, self.n + 1):
+            edges[node] = gate_edge(diagram, edges, gate)
+        output, care = literal_edge(edges, self.output), literal_edge(edges, self.care)
         return run_task(diagram.ite(care, output, 0)), run_task(diagram.ite(care, output ^ 1, 0))
 
     def separated(self, unit: Unit, strict: bool) -> bool:
@@ -763,6 +854,10 @@ class Circuit:
         weights, bias = whole_unit(unit, strict)
         if self.own_unit() == (weights, bias):
             return True
+        if self.adders is not None:
+            adders = Adders(self.adders, self.n, self.gates, self.tick)
+            if adders.prove(weights, bias, self.output):
+                return True
         diagram = Diagram(self.n, self.tick)
         true, false = self.rows(diagram)
         ordered = [weights[j] for j in self.order]

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from linsep.errors import Undecided
 from linsep.model.answers import Core, Decision, Unit
-from linsep.model.functions import Circuit
+from linsep.model.functions import Circuit, Gate
 from linsep.runtime.processes import WorkerDied
 from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
 from linsep.solve.boolean import search
@@ -22,7 +22,7 @@ from linsep.solve.loop import RowSource
 
 Found = TypeVar("Found")
 
-SMALL_NODES = 120_000
+SMALL_NODES = 300_000
 MAX_NODES = 2_000_000
 _MANY_GROUPS = 100  # past this the simplex takes seconds
 _MAX_GROUPS = 1_000  # the simplex holds the square of this many numbers
@@ -38,7 +38,17 @@ class Graphs(NamedTuple):
 
 
 def with_small_diagram(work: Callable[[Diagram], Found], circuit: Circuit) -> Found:
+    if sum(map(_most_nodes, circuit.gates)) > 2 * SMALL_NODES:
+        raise DiagramTooLarge("its votes are large")
     return work(Diagram(circuit, first_use_order(circuit), SMALL_NODES))
+
+
+def _most_nodes(gate: Gate) -> int:
+    """Of a vote: a level has at most a node for each quota that can be left."""
+    if gate.kind != "atleast":
+        return 0
+    quotas = min(gate.quota, sum(gate.weights) - gate.quota + 1, 1 << len(gate.weights) // 2)
+    return len(gate.weights) * quotas
 
 
 def with_large_diagram(work: Callable[[Diagram], Found], circuit: Circuit) -> Found:
@@ -46,9 +56,10 @@ def with_large_diagram(work: Callable[[Diagram], Found], circuit: Circuit) -> Fo
     from linsep.runtime.workers import killable
 
     try:
-        return killable(_in_either_order, work, circuit, MAX_NODES)
+        found: Found = killable(_in_either_order, work, circuit, MAX_NODES)
     except WorkerDied:
         raise DiagramTooLarge("its decision diagram does not fit in memory") from None
+    return found
 
 
 def _in_either_order(work: Callable[[Diagram], Found], circuit: Circuit, max_nodes: int) -> Found:

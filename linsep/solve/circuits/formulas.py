@@ -10,7 +10,7 @@ from linsep.model.answers import Core
 from linsep.model.functions import Circuit, Gate
 from linsep.runtime.limits import share_of_time, time_limit
 from linsep.solve.backends.z3 import Session
-from linsep.solve.circuits.structure import interchangeable, is_rule
+from linsep.solve.circuits.structure import interchangeable, is_rule, trade
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import Batch
 
@@ -119,7 +119,7 @@ def four_rows_of_rule(circuit: Circuit) -> Core | None:
     except Undecided:
         return None
     found = [tuple(map(int, session.values(row.variables))) for row in rows]
-    return Core(sorted(grouping.real_rows((row, 1) for row in zip(found, labels, strict=True))))
+    return trade(found, grouping)
 
 
 def equivalent(first: Circuit, second: Circuit) -> bool:

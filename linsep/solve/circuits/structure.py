@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Sequence
 
 from linsep.model import bits
 from linsep.model.answers import Core, Unit
@@ -103,6 +104,23 @@ def sampled_reversal(circuit: Circuit, grouping: Grouping) -> Core | None:
             up, down = ([rows >> bits.lowest(m) & 1 for rows in sample] for m in (raises, lowers))
             return crossing(up, down, {i: 0}, {i: 1})
     return None
+
+
+def trade(counts: Sequence[Sequence[int]], grouping: Grouping) -> Core:
+    """Two true and then two false rows with these counts in each group, where p + q = r + s.
+
+    One pair of counts lies between the other. The outer two take the first inputs of the group, and
+    the inner two share out those that only one of them has. So each row is a run or two.
+    """
+    rows = [[0] * grouping.n for _ in counts]
+    for group, sizes in zip(grouping.groups, zip(*counts, strict=True), strict=True):
+        members = [group[:size] for size in sizes]
+        inner = 2 if max(sizes[:2]) == max(sizes) else 0
+        members[inner + 1] = group[: min(sizes)] + group[sizes[inner] : max(sizes)]
+        for row, on in zip(rows, members, strict=True):
+            for i in on:
+                row[i] = 1
+    return four_rows(map(tuple, rows[:2]), map(tuple, rows[2:]))
 
 
 def crossing(

@@ -11,7 +11,7 @@ from linsep.runtime.limits import seconds_left
 from linsep.runtime.processes import WorkerDied
 from linsep.runtime.workers import killable
 from linsep.solve.backends.highs_integer import IntegerSystem
-from linsep.solve.circuits.structure import is_rule
+from linsep.solve.circuits.structure import is_rule, trade
 from linsep.solve.grouping import Grouping
 
 _LABELS = (1, 1, 0, 0)
@@ -26,8 +26,7 @@ def proposed_trade(circuit: Circuit, grouping: Grouping) -> Core | None:
     with suppress(WorkerDied):
         counts = killable(_counts, circuit, grouping, min(_SECONDS, seconds_left() / 4))
         if counts and all(p + q == r + s for p, q, r, s in zip(*counts, strict=True)):
-            rows = zip(counts, _LABELS, strict=True)
-            core = Core(sorted(grouping.real_rows((row, 1) for row in rows)))
+            core = trade(counts, grouping)
             if all(simulate(circuit, list(map(int, row.x)), 1)[1 - row.y] for row in core):
                 return core
     return None
