@@ -900,7 +900,7 @@ class Table:
     def __init__(self, stored: Json, n: int, tick: Tick) -> None:
         true, free = stored["true"], stored["dont_care"]
         need(n <= MAX_TABLE_INPUTS, "the table has too many inputs")
-        need(not (true | free) >> (1 << n), "the table has too many rows")
+        need(max(true.bit_length(), free.bit_length()) <= 1 << n, "the table has too many rows")
         need(not true & free, "a row is both true and a don't-care")
         self.n, self.tick = n, tick
         self.true: int = true
@@ -915,13 +915,15 @@ class Table:
                 k = 2 * k
             else:
                 return 0
-        if self.free >> k & 1 or self.true >> k & 1 != y:
+        row = 1 << k
+        output = 1 if self.true & row else 0
+        if self.free & row or output != y:
             return 0
         return 1
 
     def separated(self, unit: Unit, strict: bool) -> bool:
         weights, bias = whole_unit(unit, strict)
-        return firing_rows(weights, bias) & ~self.free == self.true
+        return firing_rows(weights, bias) | self.free == self.true | self.free
 
     def bits(self, rows: int) -> str:
         """A set of rows as a 0 or 1 for each row, in order."""

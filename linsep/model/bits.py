@@ -10,11 +10,16 @@ from linsep.model.numbers import Number
 
 # Masks of wider tables would hold hundreds of megabytes for the life of the process.
 _CACHED_INPUTS = 20
+_FIRST_ROWS = (1 << 4096) - 1
 _SPELLED_OUT_INPUTS = 13
 _SPELLED_OUT_BITS = 1 << _SPELLED_OUT_INPUTS
 
 
 def all_rows(n: int) -> int:
+    return _cached_all_rows(n) if n <= _CACHED_INPUTS else _all_rows(n)
+
+
+def _all_rows(n: int) -> int:
     return (1 << (1 << n)) - 1
 
 
@@ -32,6 +37,7 @@ def _input_mask(n: int, i: int) -> int:
     return mask
 
 
+_cached_all_rows = cache(_all_rows)
 _cached_input_mask = cache(_input_mask)
 
 _BIT_OF_DIGIT = bytes.maketrans(b"01", b"\0\1")
@@ -49,6 +55,7 @@ def index_of(row: Iterable[Number]) -> int:
 
 
 def lowest(mask: int) -> int:
+    mask = mask & _FIRST_ROWS or mask  # negating a long set would copy all of it
     return (mask & -mask).bit_length() - 1
 
 

@@ -42,9 +42,8 @@ def decide(
 
 def _under(decision: Decision, convention: Convention) -> Decision:
     """A decision on a Boolean function, reached under `ge`, as it reads under `convention`."""
-    certificate, decided_by, order = decision
-    if isinstance(certificate, Unit):
-        return Decision(from_ge(certificate, convention), decided_by, order)
+    if isinstance(decision.certificate, Unit):
+        return decision._replace(certificate=from_ge(decision.certificate, convention))
     return decision
 
 

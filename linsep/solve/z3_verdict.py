@@ -1,6 +1,7 @@
 """Z3 decides: it gets the inequalities of some rows, and answers with a model or an unsat core."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from linsep.inequalities import signed_row, unknowns, with_margin
@@ -12,21 +13,27 @@ from linsep.solve.conclude import Model
 from linsep.solve.grouping import Grouping
 
 
+@lru_cache(1024)  # small tables share their rows
+def _formula(row: LabelledRow) -> str:
+    x, y = row
+    return with_margin(x, y).smt(unknowns(len(x))[:-1])
+
+
 class Z3System:
     """A growing system with a weight for each group of inputs. A row holds the groups' counts."""
 
     def __init__(self, session: Session, grouping: Grouping) -> None:
         self._session = session
         self._unknowns = unknowns(len(grouping.groups))
-        self._weights = self._unknowns[:-1]
         self.rows: list[LabelledRow] = []
         session.declare(self._unknowns, "Real")
         if grouping.ranked:
-            session.require(f"(>= {a} {b})" for a, b in pairwise([*self._weights, "0.0"]))
+            falling = pairwise([*self._unknowns[:-1], "0.0"])
+            session.require(f"(>= {stronger} {weaker})" for stronger, weaker in falling)
 
     def solve(self, new: Sequence[LabelledRow]) -> Model | list[LabelledRow]:
         """Add rows. Returns Z3's model of all the rows so far, or the rows of its unsat core."""
-        formulas = [with_margin(x, y).smt(self._weights) for x, y in new]
+        formulas = list(map(_formula, new))
         named = self._session.contradiction(formulas, after=len(self.rows))
         self.rows += new
         if named is not None:

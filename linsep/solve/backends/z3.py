@@ -20,11 +20,13 @@ _SORTS = {"Real": z3.Real, "Int": z3.Int, "Bool": z3.Bool}
 class Session:
     """An incremental solver with a context of its own."""
 
-    def __init__(self, *, preprocess: bool = False) -> None:
+    def __init__(self, *, preprocess: bool = False, inequalities_only: bool = False) -> None:
         self._context = z3.Context()
         self._solver = (z3.Solver if preprocess else z3.SimpleSolver)(ctx=self._context)
         # Z3's own handler would swallow Ctrl-C and answer "unknown".
         self._solver.set(ctrl_c=False)
+        if inequalities_only:  # there is no Boolean structure to propagate through
+            self._solver.set("relevancy", 0, "arith.propagation_mode", 0)
         self._constants: dict[str, Any] = {}
 
     def declare(self, names: Iterable[str], sort: str) -> None:
@@ -88,14 +90,20 @@ class Session:
 
     def values(self, names: Iterable[str]) -> list[Fraction]:
         """The model's values. True is 1."""
-        model = self._solver.model()
+        # Through the C interface, which is several times quicker than wrapping each term.
+        model, context = self._solver.model(), self._context.ref()
         found = []
         for name in names:
             constant = self._constants[name]
-            value = model.eval(constant, model_completion=True)
-            text = str(int(z3.is_true(value))) if z3.is_bool(constant) else value.as_string()
-            top, _, bottom = text.partition("/")
-            found.append(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
+            declaration = z3.Z3_get_app_decl(context, constant.ast)
+            term = z3.Z3_model_get_const_interp(context, model.model, declaration)
+            if not term:  # the model leaves it open
+                found.append(Fraction(0))
+            elif isinstance(constant, z3.BoolRef):
+                found.append(Fraction(z3.Z3_get_bool_value(context, term) == z3.Z3_L_TRUE))
+            else:
+                top, _, bottom = z3.Z3_get_numeral_string(context, term).partition("/")
+                found.append(Fraction(int(Decimal(top)), int(Decimal(bottom)) if bottom else None))
         return found
 
     def contradiction(self, formulas: Sequence[str], *, after: int = 0) -> list[int] | None:
@@ -121,7 +129,7 @@ def reused_session() -> Iterator[Session]:
 
     Which model or core it finds may depend on what it solved before.
     """
-    session: Session = vars(_idle).pop("session", None) or Session()
+    session: Session = vars(_idle).pop("session", None) or Session(inequalities_only=True)
     with session.scope():
         yield session
     _idle.session = session  # not reached after an interruption, which may leave it in any state

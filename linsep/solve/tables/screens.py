@@ -8,7 +8,7 @@ parameters rank its inputs, and most rows follow from a row nearer to the thresh
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from linsep.model import bits
 from linsep.model.answers import Core, CoreRow
@@ -105,12 +105,22 @@ class _Blocks:
     def _first(self, block: int, rows: int) -> int:
         return (block << self.inner) + bits.lowest(rows)
 
-    def imply(self, move: _Move) -> None:
-        """The move never lowers: a true row vouches for its end, and a false row for its start."""
+    def imply(self, move: _Move) -> Core | None:
+        """Note the rows that follow from others, for a move that raises no less than it lowers.
+
+        If it never lowers the output, a true row vouches for where it leads, and a false row for
+        where it came from. If it does lower somewhere, it also raises somewhere, which is a core.
+        """
+        tick()
         _, blocks, rows, shift = move
         for start, end in blocks:
-            self.implied[end] |= _shifted(self.true[start] & rows, shift)
-            self.implied[start] |= _shifted(self.false[end], -shift) & rows
+            true_before = self.true[start] & rows
+            false_after = _shifted(self.false[end], -shift) & rows
+            if true_before & false_after:
+                return cast(Core, self.effect(move))
+            self.implied[end] |= _shifted(true_before, shift)
+            self.implied[start] |= false_after
+        return None
 
     def drop(self, move: _Move) -> None:
         """The move changes no output, so the rows that it starts from say nothing new."""
@@ -165,20 +175,14 @@ def _rank(blocks: _Blocks, chow: list[int]) -> Core | Ranked:
     groups: list[list[int]] = []
     weaker = None
     for i in reversed(order):
-        off = (i, int(i in flipped))
-        if weaker is None:
-            move = _move(n, off)
-            groups.append([i])
+        off = (i, int(chow[i] < 0))
+        move = _move(n, off) if weaker is None else _move(n, off, (weaker, int(chow[weaker] > 0)))
+        if core := blocks.imply(move):
+            return core
+        if weaker is not None and abs(chow[i]) == abs(chow[weaker]):
+            groups[-1].append(i)
         else:
-            move = _move(n, off, (weaker, int(weaker not in flipped)))
-            effect = blocks.effect(move)
-            if isinstance(effect, Core):
-                return effect
-            if effect:
-                groups.append([i])
-            else:
-                groups[-1].append(i)
-        blocks.imply(move)
+            groups.append([i])
         weaker = i
     for unused in set(range(n)).difference(order):
         blocks.drop(_move(n, (unused, 1)))
