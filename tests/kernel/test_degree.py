@@ -44,6 +44,7 @@ TRUE = polynomial(table("11"), [], 0, verdict="separable", **unit([0], 0))
 
 @forgeries(
     (XOR, {"degree": 3}, "the terms are not of that degree"),
+    (XOR, {"terms": GONE}, "the terms and their degree go together"),
     (XOR, {"terms.1": GONE}, "the polynomial gets a row wrong"),
     (AND, {"terms.0": GONE}, "the polynomial gets a row wrong"),
     (XOR, {"terms.1.inputs": ["nobody"]}, "a term names no input"),

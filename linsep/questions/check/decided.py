@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
+from linsep.errors import Undecided
 from linsep.kernel import Json
 from linsep.model import from_json, to_json
 from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, Verdict
@@ -108,13 +109,27 @@ class FollowUp(Decided, Generic[Found]):
     """A verdict, and what a further search found. `found` is None if it found nothing in time."""
 
     found: Found | None = None
+    stopped: str = ""  # why it found nothing
 
     _found_to_json: ClassVar[staticmethod[[Any], Json]]
     _found_from_json: ClassVar[staticmethod[[Json], Any]]
 
     def _document(self) -> Json:
-        document = super()._document()
-        return document if self.found is None else document | self._found_to_json(self.found)
+        if self.found is not None:
+            return super()._document() | self._found_to_json(self.found)
+        if self.reason:
+            return super()._document()
+        # All that there is to certify is the verdict.
+        document = to_json.answer("check", self.function, self.convention, self.decision)
+        return document | {"notes": (*self.notes, self._unfinished)}
+
+    @property
+    def _unfinished(self) -> str:
+        return f"The search of `{self.question}` gave no answer: {self.stopped}."
+
+    def __str__(self) -> str:
+        """The verdict alone. A question prints more once it has found something."""
+        return f"{super().__str__()}\n  {self._unfinished}" if self.stopped else super().__str__()
 
     @classmethod
     def _from_document(cls, function: Function, document: Json) -> Self:
@@ -128,7 +143,7 @@ class FollowUp(Decided, Generic[Found]):
     @property
     def _certified(self) -> Found:
         if self.found is None:
-            raise self._undecided()
+            raise Undecided(self._unfinished) if self.stopped else self._undecided()
         return self.found
 
     def _theorem(self, prover: str) -> str:

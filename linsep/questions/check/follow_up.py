@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from linsep.errors import Undecided
-from linsep.model.answers import Convention, Decision, Unknown
+from linsep.model.answers import Convention
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
 from linsep.questions.check.decided import FollowUp
@@ -34,4 +34,5 @@ def follow_up(
             with grace_period():
                 return kind(function, convention, decision, found)
         except Undecided as error:
-            return kind(function, convention, Decision(Unknown(str(error)), "nothing"))
+            with grace_period():
+                return kind(function, convention, decision, None, str(error))

@@ -34,7 +34,7 @@ class DegreeResult(FollowUp[Polynomial]):
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return self.found.terms if self.found else ()
+        return (self.found.terms or ()) if self.found else ()
 
     @property
     def core(self) -> Core | None:

@@ -19,27 +19,32 @@ class Term(NamedTuple):
 class Polynomial:
     """True where the terms sum to 0 or more. The core balances on all monomials below the bound."""
 
-    terms: tuple[Term, ...]
+    terms: tuple[Term, ...] | None  # None when the search stopped before it had any
     lower_bound: int
     core: Core
 
     @property
-    def degree(self) -> int:
+    def degree(self) -> int | None:
+        if self.terms is None:
+            return None
         return max((len(term.inputs) for term in self.terms), default=0)
 
 
 def polynomial_to_json(found: Polynomial) -> Json:
-    return {
+    keys = {
         "degree": found.degree,
         "lower_bound": found.lower_bound,
-        "terms": [term._asdict() for term in found.terms],
-        **({"core": to_json.core(found.core)} if found.core else {}),
+        "terms": None if found.terms is None else [term._asdict() for term in found.terms],
+        "core": to_json.core(found.core) or None,
     }
+    return {key: value for key, value in keys.items() if value is not None}
 
 
 def polynomial_from_json(document: Json) -> Polynomial:
-    coefficients = from_json.whole_row([term["coefficient"] for term in document["terms"]])
-    terms = map(Term, (tuple(term["inputs"]) for term in document["terms"]), coefficients)
-    return Polynomial(
-        tuple(terms), natural(document["lower_bound"]), from_json.core(document.get("core", ()))
-    )
+    terms = None
+    if "terms" in document:
+        coefficients = from_json.whole_row([term["coefficient"] for term in document["terms"]])
+        names = (tuple(term["inputs"]) for term in document["terms"])
+        terms = tuple(map(Term, names, coefficients))
+    core = from_json.core(document.get("core", ()))
+    return Polynomial(terms, natural(document["lower_bound"]), core)

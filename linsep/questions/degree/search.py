@@ -6,9 +6,11 @@ from math import comb
 import numpy as np
 
 from linsep.errors import InputError, Undecided
+from linsep.inequalities import fires
 from linsep.model import bits
-from linsep.model.answers import Core, CoreRow, Unit
-from linsep.model.functions import Function, Sample, Table
+from linsep.model.answers import Core, CoreRow, LocatedRow, Unit
+from linsep.model.bipolar import is_bipolar
+from linsep.model.functions import TRUE, Circuit, Function, Sample, Table
 from linsep.questions.degree.certificate import Polynomial, Term
 from linsep.runtime.limits import tick
 from linsep.solve.data.decide import separate
@@ -31,18 +33,19 @@ def least_degree(function: Function, found: Unit | Core) -> Polynomial:
     points = Points.of(function)
     refuse_twins(function, points, "polynomial")
     exact, core = _interpolated(function), found
+    two_valued = points.boolean or is_bipolar(function)
     for degree in count(2):
         if exact and degree == len(exact[-1].inputs):
             break
         try:
-            monomials = _monomials(points, degree)
+            monomials = _monomials(points, degree, powers=not two_valued)
             lifted, _ = separate(
                 _lifted(points, monomials), sparse=len(monomials) <= _FEW_MONOMIALS
             )
-        except (Undecided, InputError):
-            if exact:
-                break
-            raise
+        except (Undecided, InputError) as error:
+            if not exact and degree == 2 and isinstance(error, InputError):
+                raise
+            return Polynomial(exact, degree, core)
         if isinstance(lifted, Unit):
             return Polynomial(_terms(function, monomials, lifted), degree, core)
         core = points.core(lifted, function)
@@ -56,18 +59,29 @@ def _terms(function: Function, monomials: list[tuple[int, ...]], unit: Unit) -> 
 
 
 def _linear(function: Function, unit: Unit) -> Polynomial:
-    rows = tightest(function, unit, 1) if any(unit.weights) else []
+    rows = _row_of_each_output(function, unit) if any(unit.weights) else []
     if len(rows) < 2:
-        return Polynomial((Term((), -1),) * (not rows[0].y if rows else unit.bias < 0), 0, Core())
+        always_true = rows[0].y == 1 if rows else unit.bias >= 0
+        return Polynomial(() if always_true else (Term((), -1),), 0, Core())
     terms = _terms(function, [(i,) for i in range(len(function.inputs))], unit)
     return Polynomial(terms, 1, Core(CoreRow(x, y, 1, line) for x, y, line in rows))
 
 
-def _interpolated(function: Table | Sample) -> tuple[Term, ...]:
+def _row_of_each_output(function: Function, unit: Unit) -> list[LocatedRow]:
+    """A false row and a true row, where the function has them. They rule out degree 0."""
+    if not isinstance(function, Circuit) or function.care != TRUE:
+        return tightest(function, unit, 1)
+    # Every row is defined, so those of lowest and highest score will do, and need no diagram.
+    extremes = [tuple(int(sign * weight > 0) for weight in unit.weights) for sign in (-1, 1)]
+    rows = {int(fires(unit.score(x), "ge")): x for x in extremes}
+    return [LocatedRow(x, y) for y, x in rows.items()]
+
+
+def _interpolated(function: Table | Sample) -> tuple[Term, ...] | None:
     """The polynomial that equals f − 1 on every row, where it is short enough to check."""
     n = len(function.inputs)
     if isinstance(function, Sample) or n > 16:
-        return ()
+        return None
     values = np.zeros(1 << n, dtype=np.int64) - 1
     values[list(bits.members(function.true))] = 0
     for i in range(n):
@@ -75,7 +89,7 @@ def _interpolated(function: Table | Sample) -> tuple[Term, ...]:
         halves[:, 1] -= halves[:, 0]
     used = values.nonzero()[0].tolist()
     if len(used) * function.row_count > MAX_ENTRIES:
-        return ()
+        return None
     used.sort(key=lambda k: (k.bit_count(), -k))
     names = (
         (name for name, on in zip(function.inputs, bits.row_at(k, n), strict=True) if on)
@@ -84,18 +98,18 @@ def _interpolated(function: Table | Sample) -> tuple[Term, ...]:
     return tuple(map(Term, map(tuple, names), values[used].tolist()))
 
 
-def _monomials(points: Points, degree: int) -> list[tuple[int, ...]]:
+def _monomials(points: Points, degree: int, *, powers: bool) -> list[tuple[int, ...]]:
+    """Without `powers` no input is repeated: on two values, a square is a linear function."""
     n = points.x.shape[1]
-    boolean = points.one == 1 and ((points.x == 0) | (points.x == 1)).all()
     sizes = range(1, degree + 1)
-    total = sum(comb(n, size) for size in sizes) if boolean else comb(n + degree, degree)
+    total = comb(n + degree, degree) if powers else sum(comb(n, size) for size in sizes)
     if total > MAX_MONOMIALS or total * len(points) > MAX_ENTRIES:
         raise InputError(
             f"The search is too large to try: degree {degree} has {total:,} monomials on "
             f"{len(points):,} rows. The limits are {MAX_MONOMIALS:,} monomials, and "
             f"{MAX_ENTRIES:,} for their product with the rows."
         )
-    choose = combinations if boolean else combinations_with_replacement
+    choose = combinations_with_replacement if powers else combinations
     return [monomial for size in sizes for monomial in choose(range(n), size)]
 
 
