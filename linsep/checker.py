@@ -1503,12 +1503,22 @@ TERMS = ListOf(Record({"inputs": TEXTS, "coefficient": INTEGER}))
 
 @rule(
     "degree",
-    {"verdict": VERDICT, "degree": NATURAL, "lower_bound": NATURAL, "terms": TERMS},
-    EVIDENCE,
+    {"verdict": VERDICT, "lower_bound": NATURAL},
+    {"degree": NATURAL, "terms": TERMS, **EVIDENCE},
 )
 def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
     refuse_stray_unit(answer)
-    terms, degree, bound = read_terms(answer), answer["degree"], answer["lower_bound"]
+    bound = answer["lower_bound"]
+    need(("terms" in answer) == ("degree" in answer), "the terms and their degree go together")
+    claims = [check_terms(function, answer)] if "terms" in answer else []
+    claims += bound_claims("degree", answer.get("degree", bound), bound, proved=bound)
+    if bound > 0 or "core" in answer:
+        check_balance_below(function, answer.get("core", []), bound)
+    return [*claims, check_verdict(function, answer, strict)]
+
+
+def check_terms(function: Function, answer: Json) -> Claim:
+    terms, degree = read_terms(answer), answer["degree"]
     highest = max((monomial.total() for _, monomial in terms), default=0)
     need(highest == degree, "the terms are not of that degree")
     if degree <= 1:
@@ -1517,11 +1527,7 @@ def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
         rows = function.sample()
         right = rows.polynomial_outputs(terms) == rows.labels
     need(right, "the polynomial gets a row wrong")
-    claims = [Claim("checked", f"the function is the sign of the terms, of degree {degree}")]
-    claims += bound_claims("degree", degree, bound, proved=bound)
-    if bound > 0 or "core" in answer:
-        check_balance_below(function, answer.get("core", []), bound)
-    return [*claims, check_verdict(function, answer, strict)]
+    return Claim("checked", f"the function is the sign of the terms, of degree {degree}")
 
 
 def read_terms(answer: Json) -> list[tuple[int, Monomial]]:

@@ -32,6 +32,15 @@ def stacked(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+notation = click.option(
+    "--notation",
+    type=click.Choice(["bias", "threshold"], case_sensitive=False),
+    default="bias",
+    help="Write a unit as w.x + b >= 0 (bias, the default) or w.x >= threshold.",
+)
+bipolar = click.option(
+    "--bipolar", is_flag=True, help="Write a Boolean function's inputs and outputs as -1 and 1."
+)
 reading = stacked(
     click.option(
         "--inputs", metavar="A,B,C", help="Order or name the inputs; in a table, pick them."
@@ -51,12 +60,8 @@ reading = stacked(
     ),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    click.option(
-        "--notation",
-        type=click.Choice(["bias", "threshold"], case_sensitive=False),
-        default="bias",
-        help="Write a unit as w.x + b >= 0 (bias, the default) or w.x >= threshold.",
-    ),
+    notation,
+    bipolar,
 )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from linsep.errors import InputError, did_you_mean, one_of, switch
+from linsep.model.bipolar import as_bipolar
 from linsep.model.functions import Function
 from linsep.model.origin import Notation
 from linsep.model.simulate import tabulated
@@ -28,11 +29,13 @@ class Reading(TypedDict, total=False):
     decimal: Literal["point", "comma"] | None
     sheet: str | None
     notation: Notation
+    bipolar: bool
 
 
 class Reader(NamedTuple):
     options: ReadOptions = DEFAULT_OPTIONS
     notation: Notation = "bias"
+    bipolar: bool = False
 
     @classmethod
     def of(cls, given: Reading) -> "Reader":
@@ -42,7 +45,7 @@ class Reader(NamedTuple):
             guess = did_you_mean(min(unknown), Reading.__annotations__)
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}.{guess}")
         notation = one_of(given.get("notation", "bias"), "notation=", ("bias", "threshold"))
-        return cls(_read_options(given), notation)
+        return cls(_read_options(given), notation, switch(given.get("bipolar"), "bipolar"))
 
     def all(self, source: Any, y: Any = None) -> list[LazyFunction]:
         """One function for each output of the source, or for each class."""
@@ -52,11 +55,11 @@ class Reader(NamedTuple):
         return self._restyled(only_output(source, y, self.options))
 
     def _restyled(self, found: LazyFunction) -> LazyFunction:
-        if self.notation == "bias":
+        if self.notation == "bias" and not self.bipolar:
             return found
 
         def build() -> Function:
-            function = found.build()
+            function = as_bipolar(found.build()) if self.bipolar else found.build()
             return replace(function, origin=replace(function.origin, notation=self.notation))
 
         return found._replace(build=build)

@@ -29,7 +29,7 @@ def test_a_closed_pipe_is_quiet():
 
 @pytest.mark.parametrize(
     "arguments",
-    ["check and parity:15 majority:17 --solver z3 --timeout 3000", "network - --timeout 3000"],
+    ["check and comparator:13 majority:26 --solver z3 --timeout 3000", "network - --timeout 3000"],
 )
 def test_ctrl_c_is_never_a_verdict(arguments):
     pla = ".i 7\n.o 2\n" + "".join(f"{k:07b} {k >> 6}{k.bit_count() % 2}\n" for k in range(128))

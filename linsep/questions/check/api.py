@@ -7,7 +7,7 @@ from typing import Any, Literal, Unpack
 from linsep.errors import Undecided, one_of, switch
 from linsep.model.answers import Convention, Decision, Unit, Unknown
 from linsep.model.functions import Table
-from linsep.model.simulate import tabulated
+from linsep.model.simulate import cheapest_form
 from linsep.questions.arguments import CHECK_SECONDS, checked_convention
 from linsep.questions.check.answer import Result
 from linsep.questions.reading import Reader, Reading
@@ -15,6 +15,8 @@ from linsep.readers.options import LazyFunction
 from linsep.runtime.interrupts import dependable_ctrl_c
 from linsep.runtime.limits import grace_period, time_limit
 from linsep.solve.decide import decide
+
+_TINY_INPUTS = 5  # any core on so few has four rows, so none is searched for
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,14 @@ class Checking:
 
     def answer(self, output: LazyFunction) -> Result:
         function, convention = output.build(), self.convention
-        # Bare tables in bulk need no Z3, and are too quick to set a signal handler for each.
-        bare = isinstance(function, Table) and function.origin.circuit is None
+        # Small functions in bulk need no Z3, and are too quick to set a signal handler for each.
+        bare = len(function.inputs) <= _TINY_INPUTS or (
+            isinstance(function, Table) and function.origin.circuit is None
+        )
         plain = bare and self.bulk and self.solver == "auto"
         with time_limit(self.timeout), nullcontext() if plain else dependable_ctrl_c():
             try:
-                function = tabulated(function)
+                function = cheapest_form(function)
                 decision = decide(
                     function, convention, all_rows=self.solver == "z3", bulk=self.bulk
                 )
@@ -78,7 +82,8 @@ def check(
 
     `function` is any FUNCTION text, a path, a column, a callable or a SymPy expression; or it is
     the points X, with their labels `y`. With `minimal` the weights have the least absolute sum.
-    `solver="z3"` hands Z3 every row. After `timeout` seconds the verdict is "unknown".
+    `solver="z3"` makes Z3 decide at any size.
+    After `timeout` seconds the verdict is "unknown".
 
     >>> check("a and not b").weights
     (1, -1)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, Unpack
 
-from linsep.errors import InputError
+from linsep.errors import InputError, switch
 from linsep.model.answers import Convention
 from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.check.answer import Result
@@ -36,8 +36,12 @@ def check_many(
 ) -> Iterator[Result]:
     """A certified result for each function, in order, lazily and in constant memory.
 
+    An item is whatever `check` takes, or a pair `(X, y)`.
     A bad item raises `InputError` when its turn comes; with `keep_errors` that error is yielded in
     its place and the rest go on. `timeout` is for each function. `progress` shows a bar.
+
+    >>> [result.verdict for result in check_many(["and", ([[0.5], [0.5]], [0, 1])])]
+    ['separable', 'not-separable']
     """
     from linsep.runtime.workers import checked_jobs
 
@@ -45,7 +49,8 @@ def check_many(
         raise InputError("check_many takes an iterable of functions. For one, call check.")
     jobs = checked_jobs(jobs)
     checking, reader = Checking(convention, timeout, minimal, bulk=True), Reader.of(reading)
-    if progress:
+    keep_errors = switch(keep_errors, "keep_errors")
+    if switch(progress, "progress"):
         from tqdm import tqdm
 
         functions = tqdm(functions, unit=" functions")
@@ -55,9 +60,18 @@ def check_many(
     return _numbered(_in_workers(checking, reader, functions, jobs), keep_errors)
 
 
+def _arguments(item: Any) -> tuple[Any, ...]:
+    """A pair of points and labels. A column or a list of coalitions holds no sequences."""
+    if type(item) is tuple and len(item) == 2:
+        points = item[0]
+        if isinstance(points, list | tuple) or getattr(points, "shape", ()):
+            return item
+    return (item,)
+
+
 def _answer(checking: Checking, reader: Reader, function: Any) -> Result | InputError:
     try:
-        return checking.answer(reader.one(function))
+        return checking.answer(reader.one(*_arguments(function)))
     except InputError as error:
         return error
 
@@ -79,7 +93,7 @@ def _in_workers(
     # Reading happens here, since a lambda or a generator cannot be sent to another process.
     def built(function: Any) -> Any:
         try:
-            return reader.one(function).build()
+            return reader.one(*_arguments(function)).build()
         except InputError as error:
             return error
 

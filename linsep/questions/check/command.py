@@ -1,6 +1,7 @@
 """`linsep check`."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -10,15 +11,19 @@ from linsep.cli.request import answers, take_reader, warn_of
 from linsep.errors import InputError
 from linsep.model.answers import Convention
 from linsep.model.functions import Sample
+from linsep.model.numbers import counted
 from linsep.model.origin import OneAgainstRest
 from linsep.present.wording import visible
 from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
 from linsep.questions.check.summary import closing_count, status_of, summary_line
+from linsep.readers.netlist import OWN_INPUTS
 from linsep.readers.options import LazyFunction
 
 _NAME_WIDTH = 40
+_MANY_OUTPUTS = 1000
+_SEARCHABLE_INPUTS = 12
 _EACH_CLASS = "Each class in turn is the positive class, against the rest."
 
 
@@ -33,7 +38,10 @@ _EACH_CLASS = "Each class in turn is the positive class, against the rest."
     "--jobs", type=int, default=1, metavar="N", help="Processes for --each.  [default: 1]"
 )
 @click.option(
-    "--solver", type=click.Choice(["auto", "z3"]), default="auto", help="z3 gets every row."
+    "--solver",
+    type=click.Choice(["auto", "z3"]),
+    default="auto",
+    help="z3 makes Z3 decide at any size.",
 )
 @options.convention
 @options.timeout(CHECK_SECONDS)
@@ -79,7 +87,8 @@ def command(
             statuses.append(status.BAD_INPUT)
             continue
         printer = _Printer(function, found, as_json, spaced=bool(k))
-        for result in answers(found, checking.answer, statuses):
+        answer = replace(checking, bulk=len(found) > _MANY_OUTPUTS).answer
+        for result in answers(found, answer, statuses):
             printer.add(result)
             statuses.append(status_of(result, expect))
             if result.verdict != "unknown" and expect not in (None, result.verdict):
@@ -96,7 +105,7 @@ class _Printer:
     def __init__(
         self, source: str, found: list[LazyFunction], as_json: bool, *, spaced: bool
     ) -> None:
-        self._source, self._as_json, self._gap = source, as_json, "\n" * spaced
+        self._source, self._as_json, self._gap = source, as_json, "\n" if spaced else ""
         self._several = len(found) > 1
         self._width = min(max(len(output.name) for output in found), _NAME_WIDTH)
         self._verdicts: Counter[str] = Counter()
@@ -112,26 +121,33 @@ class _Printer:
             terminal.show(result.to_json())
         elif self._several:
             if not self._verdicts:
-                terminal.show(self._gap + visible(f"{self._source}: {len(result.inputs):,} inputs"))
-            terminal.show(
-                "\n".join(
-                    [*(f"  {visible(n)}" for n in notes), f"  {summary_line(result, self._width)}"]
-                )
-            )
+                terminal.show(self._gap + self._heading(result))
+            lines = [*map(visible, notes), summary_line(result, self._width)]
+            terminal.show("\n".join(f"  {line}" for line in lines))
         else:
             terminal.show(f"{self._gap}{result}{_next_steps(result)}")
         self._verdicts[result.verdict] += 1
 
+    def _heading(self, result: Result) -> str:
+        if OWN_INPUTS in result.notes:
+            return visible(self._source)
+        return visible(f"{self._source}: {counted(len(result.inputs), 'input')}")
+
     def close(self) -> None:
         if self._several and not self._as_json:
             terminal.show(f"{closing_count(self._verdicts)}\nFor one in full, add --output NAME.")
+            if _EACH_CLASS in self._notes and self._verdicts["not-separable"]:
+                terminal.show(
+                    "One machine may still fit all the classes: `linsep multiclass` says."
+                )
 
 
 def _next_steps(result: Result) -> str:
     if result.verdict != "not-separable":
         return ""
-    ways_out = "`closest` finds the best unit"
-    if not isinstance(result.function, Sample):
-        ways_out = "`network` and `degree` find what does compute it"
-    searchable = isinstance(result.function, Sample) or len(result.inputs) <= 12
-    return f"\n  `linsep prove` writes out the proof{f'; {ways_out}' * searchable}."
+    ways_out = ""
+    if isinstance(result.function, Sample):
+        ways_out = "; `closest` finds the best unit"
+    elif len(result.inputs) <= _SEARCHABLE_INPUTS:
+        ways_out = "; `network` and `degree` find what does compute it"
+    return f"\n  `linsep prove` writes out the proof{ways_out}."

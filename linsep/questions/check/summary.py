@@ -28,5 +28,6 @@ def closing_count(verdicts: Counter[str]) -> str:
         for key, word in _WORDS.items()
         if verdicts[key] or key != "unknown"
     ]
-    counts += [counted(verdicts["error"], "bad line")] * bool(verdicts["error"])
+    if verdicts["error"]:
+        counts.append(counted(verdicts["error"], "bad line"))
     return f"{', '.join(counts)}. The checker accepted each verdict's certificate."
