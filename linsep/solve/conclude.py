@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from linsep.inequalities import fires
 from linsep.inequalities import unknowns as unknowns
-from linsep.model.answers import Core, Unit
+from linsep.model.answers import Unit
 from linsep.model.functions import Row
 from linsep.model.numbers import Number
 from linsep.runtime.limits import tick
@@ -28,10 +28,6 @@ class Model(NamedTuple):
 
     def output(self, x: Row) -> bool:
         return fires(self.score(x), "ge")
-
-
-def z3_core(core: Core) -> Core:
-    return core
 
 
 # The lowest sum of a true row and the highest of a false row, where there is such a row.

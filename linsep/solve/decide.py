@@ -10,18 +10,24 @@ from linsep.solve.tables.decide import decide_table
 
 
 def decide(
-    function: Function, convention: Convention = "ge", *, all_rows: bool = False, bulk: bool = False
+    function: Function,
+    convention: Convention = "ge",
+    *,
+    only_z3: bool = False,
+    all_rows: bool = False,
+    bulk: bool = False,
 ) -> Decision:
     """A certificate, not yet checked. Raises `Undecided` when time or memory runs out.
 
-    With `all_rows` Z3 decides whatever the size. With `bulk` it is left out of tables.
+    With `only_z3` Z3 decides whatever the size. With `bulk` it is left out of tables.
     """
+    only_z3 = only_z3 or all_rows
     if isinstance(function, Sample):
         if is_bipolar(function) and (table := as_table(as_bits(function))):
-            return _on_signs(decide(table, "ge", all_rows=all_rows, bulk=bulk))
+            return _on_signs(decide(table, "ge", only_z3=only_z3, bulk=bulk))
         # A truth table with a repeated row gets the same weights as one without.
         function = as_table(function) or function
-    if all_rows:
+    if only_z3:
         from linsep.solve.z3_alone import decide_by_z3
 
         decision = decide_by_z3(function, convention)
@@ -34,7 +40,7 @@ def decide(
     else:
         from linsep.solve.circuits.decide import decide_circuit
 
-        decision = _under(decide_circuit(function), convention)
+        decision = _under(decide_circuit(function, bulk=bulk), convention)
     if function.origin.lines and isinstance(decision.certificate, Core):
         return decision._replace(certificate=with_lines(function, decision.certificate))
     return decision

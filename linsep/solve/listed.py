@@ -7,6 +7,7 @@ import numpy as np
 from linsep.errors import InputError
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Unit
+from linsep.model.bipolar import bipolar_unit
 from linsep.model.bits import index_of
 from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
 from linsep.solve.data.decide import separate, sorted_by_content
@@ -44,17 +45,19 @@ def refuse_twins(function: Table | Sample, points: Points, what: str) -> None:
 
 
 def fit(points: Points, convention: Convention = "ge") -> Unit | Balance:
-    """Like `separate`, but rows of 0s and 1s get least weights and short cores."""
+    """Like `separate`, but Boolean rows, as 0 and 1 or as ±1, get least weights and short cores."""
     n = points.x.shape[1]
-    if n > _TABLE_INPUTS or points.one != 1 or ((points.x != 0) & (points.x != 1)).any():
+    if n > _TABLE_INPUTS or points.one != 1:
         return separate(points, convention)[0]
-    numbers = points.x.astype(np.int64).dot(1 << np.arange(n)[::-1])
+    if not points.boolean and (abs(points.x) != 1).any():
+        return separate(points, convention)[0]
+    numbers = (points.x == 1).dot(1 << np.arange(n)[::-1])
     false, true = (_mask(numbers[points.y == y], n) for y in (0, 1))
     if true & false:
         return separate(points, convention)[0]
     found = decide_table(Table(default_inputs(n), true, false), bulk=True).certificate
     if isinstance(found, Unit):
-        return from_ge(found, convention)
+        return from_ge(found, convention) if points.boolean else bipolar_unit(found)
     core = cast(Core, found)
     return {int((numbers == index_of(row.x)).argmax()): row.multiplier for row in core}
 

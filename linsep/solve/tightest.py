@@ -32,7 +32,7 @@ def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
         chosen = [*order[points.y[order] == 0][-count:], *order[points.y[order] == 1][:count]]
         return [LocatedRow(points.row(k), int(points.y[k]), line_at(function, k)) for k in chosen]
     if isinstance(function, Circuit):
-        from linsep.solve.circuits.decide import diagram_of
+        from linsep.solve.circuits.diagrams import diagram_of
         from linsep.solve.circuits.paths import DiagramRows
 
         batch = DiagramRows(diagram_of(function).graphs(), separate).worst(unit.weights, 0)

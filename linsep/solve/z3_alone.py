@@ -73,7 +73,7 @@ def _of_table(table: Table) -> Unit | Core:
 def _of_circuit(circuit: Circuit) -> tuple[Unit | Core, tuple[int, ...]]:
     """Also returns an order of the inputs in which the checker can build its diagram."""
     from linsep.solve.backends.oxidd import DiagramTooLarge
-    from linsep.solve.circuits.decide import diagram_of
+    from linsep.solve.circuits.diagrams import diagram_of
     from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
     from linsep.solve.circuits.paths import DiagramRows
     from linsep.solve.circuits.structure import interchangeable, sampled_reversal
