@@ -32,6 +32,8 @@ def options(formats: list[str]) -> Decorator:
             metavar="FILE",
             help="Also write the picture; Markdown links to it.",
         ),
+        click.option("--no-figure", is_flag=True, help="Leave the picture out of the write-up."),
+        click.option("--slides", is_flag=True, help="Write LaTeX as Beamer frames."),
     )
 
 
@@ -42,6 +44,8 @@ class Delivery:
     fragment: bool
     figure: str | None
     leaves_report: bool  # whether the short report is printed too
+    no_figure: bool = False
+    slides: bool = False
 
     @property
     def needs_one_output(self) -> bool:
@@ -50,15 +54,17 @@ class Delivery:
     def deliver(self, result: Presentable, *, first: bool, as_json: bool) -> None:
         if not (self.format or self.figure):
             return
-        if result.reason:
+        if not result.has_write_up:
             terminal.complain(f"there is nothing to write up: {result.reason}.", "Undecided")
             return
         if self.figure:
             result.plot(self.figure)
+        layout: dict[str, Any] = {"fragment": self.fragment, "slides": self.slides}
+        layout["figure"] = False if self.no_figure else self._link()
         if self.path:
-            result.save(self.path, self.format, fragment=self.fragment, figure=self._link())
+            result.save(self.path, self.format, **layout)
         elif self.format and not as_json:
-            proof = result.proof(self.format, fragment=self.fragment, figure=self._link())
+            proof = result.proof(self.format, **layout)
             if self.format == "text":
                 terminal.show(proof.rstrip("\n") if first else "\n" + proof.rstrip("\n"))
             else:  # these formats are UTF-8, whatever the terminal is
@@ -80,20 +86,33 @@ def take_delivery(
 ) -> Delivery:
     """Remove these options from what click passed. Any fault is told before the search starts."""
     format, path, fragment, figure = map(given.pop, ("format", "path", "fragment", "figure"))
-    format = format or (format_of(path) if path else default_format)
+    no_figure, slides = given.pop("no_figure"), given.pop("slides")
+    if not format:
+        format = format_of(path) if path else "latex" if slides else default_format
     if format and format not in formats:
         raise click.UsageError(
             f"This answer has no {format} form. `linsep prove` gives one for a verdict."
         )
-    if format == "pdf" and not path:
-        raise click.UsageError("A PDF needs a file. Add -o proof.pdf.")
-    if fragment and not format:
-        raise click.UsageError("--fragment goes with --format or -o.")
+    leaves_report = not default_format and bool(path or not format)
+    delivery = Delivery(format, path, fragment, figure, leaves_report, no_figure, slides)
+    _refuse_conflicts(delivery)
     for target in filter(None, (path, figure)):
         refuse_to_replace(source, target)
-    if figure:
-        picture_kind(figure)
+    return delivery
+
+
+def _refuse_conflicts(delivery: Delivery) -> None:
+    format, path, figure = delivery.format, delivery.path, delivery.figure
+    if format == "pdf" and not path:
+        raise click.UsageError("A PDF needs a file. Add -o proof.pdf.")
+    if delivery.slides and format != "latex":
+        raise click.UsageError(
+            f"--slides gives LaTeX for Beamer, not {format}. Write it with -o slides.tex."
+        )
+    for flag, given in (("--fragment", delivery.fragment), ("--no-figure", delivery.no_figure)):
+        if given and not format:
+            raise click.UsageError(f"{flag} goes with --format or -o.")
+    if figure and picture_kind(figure) == "tex" and format == "markdown" and not delivery.no_figure:
+        raise click.UsageError("Markdown cannot show TikZ. Give --plot a .svg or .png file.")
     if path and figure and os.path.realpath(path) == os.path.realpath(figure):
         raise click.UsageError("The write-up and the picture need a file each.")
-    leaves_report = not default_format and bool(path or not format)
-    return Delivery(format, path, fragment, figure, leaves_report)

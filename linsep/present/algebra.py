@@ -6,12 +6,10 @@ from typing import Any
 
 from sympy import Add, Integer, Mul, Rational, Rel, Symbol
 
+from linsep.inequalities import SIGNS
 from linsep.model.functions import Function
 from linsep.model.numbers import Number
 from linsep.present.wording import has_default_names
-
-RELATIONS = {"ge": ("<", ">="), "gt": ("<=", ">")}  # for a false row and for a true row
-_SIGNS = {">=": "≥", "<=": "≤", "==": "="}
 
 
 class Name(Symbol):  # type: ignore[misc]
@@ -23,10 +21,13 @@ def letter(stem: str, index: object = "") -> Any:
     return Symbol(f"{stem}_{index}" if index != "" else stem)
 
 
+def input_symbol(function: Function, position: int) -> Any:
+    name = function.inputs[position]
+    return letter("x", name[1:]) if has_default_names(function) else Name(name)
+
+
 def input_symbols(function: Function) -> list[Any]:
-    if has_default_names(function):
-        return [letter("x", name[1:]) for name in function.inputs]
-    return [Name(name) for name in function.inputs]
+    return [input_symbol(function, i) for i in range(len(function.inputs))]
 
 
 def exact(value: Number) -> Any:
@@ -48,16 +49,15 @@ def total(terms: Iterable[Any]) -> Any:
     return Add(*(list(terms) or [Integer(0)]), evaluate=False)
 
 
-def in_order(expression: Any, symbols: Sequence[Any]) -> Any:
-    """A linear expression, simplified, with its terms in the order of `symbols`."""
-    coefficients = expression.expand().as_coefficients_dict()
-    terms = [product(coefficients[symbol], symbol) for symbol in symbols if coefficients[symbol]]
-    return total([*terms, *filter(None, [coefficients[Integer(1)]])])
+def in_order(expression: Any, symbols: Sequence[Any]) -> tuple[list[Any], Any]:
+    """The terms of a linear expression in the order of `symbols`, and what is left of it."""
+    coefficients = dict(expression.expand().as_coefficients_dict())
+    terms = [product(coefficients.pop(s), s) for s in symbols if s in coefficients]
+    return terms, Add(*(coefficient * rest for rest, coefficient in coefficients.items()))
 
 
 def sign_of(comparison: Any) -> str:
-    sign: str = comparison.rel_op
-    return _SIGNS.get(sign, sign)
+    return "=" if comparison.rel_op == "==" else SIGNS[comparison.rel_op]
 
 
 def relation(left: Any, sign: str, right: Any = 0) -> Any:

@@ -1,10 +1,15 @@
 """The structure of a write-up. Every `str` in it is plain text, which each printer escapes."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 WRAPPED_WIDTH = 56  # characters
+
+_WORD = re.compile(r"([^\W\d]\w*(?:\[\d+\])*)")
 
 
 @dataclass(frozen=True)
@@ -13,18 +18,47 @@ class Math:
 
 
 @dataclass(frozen=True)
+class Formula:
+    """Mathematics that is text already, such as a Boolean formula. It may break over lines."""
+
+    parts: tuple[str, ...]  # signs and variables in turn, so the variables are at odd positions
+
+    @classmethod
+    def of(cls, text: str, variables: Container[str]) -> Formula:
+        parts = [""]
+        for piece in _WORD.split(text):
+            if piece in variables:
+                parts += [piece, ""]
+            else:
+                parts[-1] += piece
+        return cls(tuple(parts))
+
+    def printed(self, signs: Callable[[str], str], variable: Callable[[str], str]) -> str:
+        return "".join(variable(p) if k % 2 else signs(p) for k, p in enumerate(self.parts) if p)
+
+
+@dataclass(frozen=True)
 class Strong:
     text: str
 
 
-Inline = str | Math | Strong
+Inline = str | Math | Formula | Strong
 Text = Inline | Sequence[Inline]
+
+
+def variable(name: str) -> Formula:
+    return Formula(("", name))
+
+
+def inlines(text: Text) -> Sequence[Inline]:
+    return [text] if isinstance(text, Inline) else text
 
 
 def joined(
     text: Text,
     *,
     math: Callable[[Any], str],
+    formula: Callable[[Formula], str],
     strong: Callable[[str], str],
     plain: Callable[[str], str],
 ) -> str:
@@ -33,9 +67,11 @@ def joined(
     def printed(part: Inline) -> str:
         if isinstance(part, Math):
             return math(part.expression)
+        if isinstance(part, Formula):
+            return formula(part)
         return strong(part.text) if isinstance(part, Strong) else plain(part)
 
-    return "".join(map(printed, [text] if isinstance(text, Inline) else text))
+    return "".join(map(printed, inlines(text)))
 
 
 @dataclass(frozen=True)
@@ -68,13 +104,49 @@ class Grid:
     def _is_narrow(self, column: int) -> bool:
         return all(len(str(row[column])) <= WRAPPED_WIDTH for row in self.rows)
 
+    @property
+    def is_display(self) -> bool:
+        """Whether it is one formula on a line of its own."""
+        return not self.header and len(self.rows) == 1 and self.align == "c"
+
 
 @dataclass(frozen=True)
 class Figure:
     """Where the picture goes, in formats that have one."""
 
 
-Block = Paragraph | Grid | Figure
+@dataclass(frozen=True)
+class Heading:
+    """It also starts a new slide."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class PageBreak:
+    """A new page or slide, in formats that have them."""
+
+
+@dataclass(frozen=True)
+class Theorem:
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The printer adds the word "Proof" and the closing mark."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Remark:
+    blocks: Sequence[Block]
+    title: str = "Remark"
+
+
+Simple = Paragraph | Grid | Figure | Heading | PageBreak
+Block = Simple | Theorem | Proof | Remark
 
 
 @dataclass(frozen=True)
@@ -90,3 +162,27 @@ def say(*text: Inline) -> Paragraph:
 def display(expression: Any) -> Grid:
     """A formula on a line of its own."""
     return Grid("c", [[Math(expression)]])
+
+
+def flattened(blocks: Iterable[Block]) -> Iterator[Simple]:
+    """For formats without environments: each opens with its name in bold."""
+    for block in blocks:
+        if isinstance(block, Theorem):
+            yield from _opened("Claim", block.blocks)
+        elif isinstance(block, Remark):
+            yield from _opened(block.title, block.blocks)
+        elif isinstance(block, Proof):
+            *body, last = _opened("Proof", block.blocks)
+            if isinstance(last, Paragraph):
+                yield from [*body, say(*inlines(last.text), "\N{NO-BREAK SPACE}∎")]
+            else:
+                yield from [*body, last, say("∎")]
+        else:
+            yield block
+
+
+def _opened(name: str, blocks: Iterable[Block]) -> list[Simple]:
+    lead, body = Strong(f"{name}."), list(flattened(blocks))
+    if body and isinstance(body[0], Paragraph):
+        return [say(lead, " ", *inlines(body[0].text)), *body[1:]]
+    return [say(lead), *body]

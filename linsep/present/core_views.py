@@ -1,18 +1,20 @@
-"""Ways to look at a core: by the columns worth showing, or as two equal blends."""
+"""Ways to look at a core: by the columns worth showing, or as two equal weighted averages."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
+from math import lcm
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from linsep.model.answers import Core
 from linsep.model.functions import Row
-from linsep.model.numbers import Number
+from linsep.model.numbers import Number, simplest
 
 _ALWAYS_SHOWN = 4
 _SHOWN_SINGLY = 8
+_NAMES_IN_A_HEADER = 40  # characters in all
 
 
 class Column(NamedTuple):
@@ -30,15 +32,21 @@ def are_bits(rows: Sequence[Row]) -> bool:
     return all(map({0, 1}.issuperset, rows))
 
 
+def are_two_valued(rows: Sequence[Row]) -> bool:
+    """Whether the rows hold only 0 and 1, or only −1 and 1."""
+    return are_bits(rows) or all(map({-1, 1}.issuperset, rows))
+
+
 def columns_of(rows: Sequence[Row], names: Sequence[str]) -> Columns:
     """With many inputs, the fixed ones are set apart, and those that move together are merged."""
     singly = [Column((i,), values) for i, values in enumerate(zip(*rows, strict=True))]
-    if len(singly) <= _ALWAYS_SHOWN or not are_bits(rows):
+    if len(singly) <= _ALWAYS_SHOWN or not are_two_valued(rows):
         return Columns(singly, [])
     varying = [column for column in singly if len(set(column.values)) > 1]
     fixed = _merged([column for column in singly if len(set(column.values)) == 1])
     groups = _merged(varying)
-    if len(varying) > _SHOWN_SINGLY and len(groups) < len(varying):
+    many = len(varying) > _SHOWN_SINGLY and len(groups) < len(varying)
+    if many or sum(len(names[column.positions[0]]) for column in varying) > _NAMES_IN_A_HEADER:
         letters = _letters(set(names))
         varying = [group._replace(letter=next(letters)) for group in groups]
     return Columns(varying, sorted(fixed, key=lambda column: -column.values[0]))
@@ -62,13 +70,21 @@ def sides(core: Core) -> tuple[list[int], list[int]]:
     return false, true
 
 
-def shares(core: Core) -> list[Fraction]:
-    """Each row's part in the blend of its class."""
+def shares(core: Core, first: int | None = None) -> list[Fraction]:
+    """Each row's part in the average of its class; or that of the first few."""
     whole = sum(row.multiplier for row in core if row.y)
-    return [Fraction(row.multiplier, whole) for row in core]
+    return [Fraction(row.multiplier, whole) for row in core[:first]]
 
 
-def blend(core: Core, y: int) -> list[Number]:
+def blend(core: Core, y: int, inputs: Iterable[int] | None = None) -> list[Number]:
     """The average of one side's rows, each counted as often as its multiplier says."""
-    side = [(row.x, share) for row, share in zip(core, shares(core), strict=True) if row.y == y]
-    return [sum(share * x[i] for x, share in side if x[i]) for i in range(len(core[0].x))]
+    side = [row for row in core if row.y == y]
+    whole = sum(row.multiplier for row in side)
+    average = []
+    for i in range(len(core[0].x)) if inputs is None else inputs:
+        # In integers, since each sum of two long fractions would cost a greatest common divisor.
+        values = [row.x[i] for row in side]
+        scale = lcm(*(value.denominator for value in values))
+        total = sum(row.multiplier * int(v * scale) for row, v in zip(side, values, strict=True))
+        average.append(simplest(Fraction(total, whole * scale)))
+    return average

@@ -1,44 +1,33 @@
 """The write-up of a verdict."""
 
-import re
-
 from linsep.model.answers import Convention, Core, Unit
 from linsep.model.bounds import WeightBound
-from linsep.model.functions import Function, Sample
-from linsep.present.algebra import letter
-from linsep.present.blocks import Block, Figure, Grid, Inline, Math, Strong, WriteUp, say
+from linsep.model.functions import Function
+from linsep.model.numbers import number_text
+from linsep.present.blocks import Block, Figure, Inline, Proof, Remark, WriteUp, say
 from linsep.present.reasons import why
 from linsep.present.refutation import refutation
-from linsep.present.reports import bound_text
+from linsep.present.reports import rows_text
 from linsep.present.separator import separation
-from linsep.present.wording import class_names, has_default_names
+from linsep.present.subject import Subject
 
-_LONGEST_FORMULA = 120
+CHECKER = "The checker of linsep, a program that shares no code with the search,"
+CHECKED_ROWS = (
+    f"{CHECKER} confirmed in exact arithmetic that these rows have these outputs, and that they "
+    "contradict each other."
+)
 
 
 def subject(function: Function) -> list[Inline]:
-    formula = function.origin.formula
-    if not formula or _stands_apart(formula):
-        return [function.name]
-    if not has_default_names(function):
-        return [formula]
-    pieces = re.split(r"\bx([0-9]+)\b", formula)
-    return [Math(letter("x", piece)) if k % 2 else piece for k, piece in enumerate(pieces) if piece]
+    return Subject(function).phrase
 
 
 def claim(function: Function, *text: Inline) -> list[Block]:
-    """What was read, and then the claim."""
-    notes = [say(" ".join(function.origin.notes))] if function.origin.notes else []
-    blocks: list[Block] = [*notes, say(Strong("Claim."), " ", *text)]
-    if _stands_apart(function.origin.formula):
-        *definitions, formula = function.origin.formula.split("\n")
-        pairs = [*(line.partition(" = ")[::2] for line in definitions), (function.name, formula)]
-        blocks.append(Grid("rcp", [[name, "=", meaning] for name, meaning in pairs]))
-    return blocks
+    return [Subject(function).theorem(*text)]
 
 
-def _stands_apart(formula: str) -> bool:
-    return len(formula) > _LONGEST_FORMULA or "\n" in formula
+def checked_unit(function: Function) -> str:
+    return f"{CHECKER} confirmed the unit on all {rows_text(function)}, in exact arithmetic."
 
 
 def verdict_proof(
@@ -47,20 +36,39 @@ def verdict_proof(
     certificate: Unit | Core,
     bound: WeightBound | None = None,
 ) -> WriteUp:
-    false, true = class_names(function)
-    does: list[Inline] = ["computes ", *subject(function), "."]
-    if isinstance(function, Sample) and true != "class true":
-        does = [f"separates {true} from {false}."]
-    if isinstance(certificate, Unit):
-        blocks = [
-            *claim(function, "A perceptron ", *does),
-            *separation(function, convention, certificate),
-        ]
-        blocks += [say(bound_text(certificate, bound))] if bound else []
-        return WriteUp(f"{function.name} is linearly separable", [*blocks, Figure()])
-    blocks = [
-        *claim(function, "No perceptron ", *does),
-        *refutation(function, convention, certificate),
+    stated = Subject(function)
+    function = stated.function
+    if isinstance(certificate, Core):
+        return WriteUp(
+            f"{stated.title} is not linearly separable",
+            [
+                stated.theorem("No perceptron ", *stated.computes, "."),
+                Proof(refutation(function, convention, certificate)),
+                why(function, certificate),
+                Figure(),
+                stated.closing(CHECKED_ROWS),
+            ],
+        )
+    blocks: list[Block] = [
+        stated.theorem("A perceptron ", *stated.computes, "."),
+        Proof(separation(function, convention, certificate)),
     ]
-    title = f"{function.name} is not linearly separable"
-    return WriteUp(title, [*blocks, *why(function, certificate), Figure()])
+    checked = checked_unit(function)
+    if bound:
+        blocks.append(_least_weights(certificate, bound))
+        checked += " It also accepted a proof of the bound on the weights."
+    return WriteUp(
+        f"{stated.title} is linearly separable", [*blocks, Figure(), stated.closing(checked)]
+    )
+
+
+def _least_weights(unit: Unit, bound: WeightBound) -> Remark:
+    total, least = number_text(unit.weight_sum), number_text(bound.lower_bound)
+    if total == least:
+        words = f"The absolute weights add up to {total}, the least possible for integers."
+    else:
+        words = (
+            f"The absolute weights add up to {total}. Whether that is the least possible for "
+            f"integers was left open: the least is at least {least}."
+        )
+    return Remark([say(words)], "Size")

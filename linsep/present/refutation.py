@@ -1,17 +1,22 @@
 """The proof that no perceptron exists. SymPy builds each inequality and does each sum."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from sympy import Add
 
-from linsep.inequalities import inequality
+from linsep.inequalities import RELATIONS, inequality
 from linsep.model.answers import Convention, Core
 from linsep.model.functions import Function
-from linsep.present import algebra, rows
-from linsep.present.algebra import RELATIONS, in_order, letter, product, relation, total
-from linsep.present.blocks import Block, Grid, Inline, Math, Paragraph, Text, say
+from linsep.model.numbers import number_text
+from linsep.present import rows
+from linsep.present.algebra import letter, relation
+from linsep.present.blocks import Block, Grid, Inline, Math, Paragraph, Text, say, variable
 from linsep.present.core_views import Columns, blend, sides
+from linsep.present.notation import Style
+from linsep.present.printers.text import grid_lines
+from linsep.present.rows import input_heads as input_heads
 from linsep.present.wording import (
     class_names,
     class_words,
@@ -19,115 +24,137 @@ from linsep.present.wording import (
     has_default_names,
     listed,
     rounded,
-    true_output,
-    typeset_names,
+    typeset_name,
 )
 
 _WRITTEN_OUT = 4  # inputs, up to which the score is written in full
 _WORKED_ROWS = 24
-_BLEND_LINES = 12
+_WORKED_DIGITS = 20  # of a value
+_AVERAGED_INPUTS = 12
+_ONE_TABLE = 60  # characters across
 
 
 class _Unknowns(NamedTuple):
     weights: list[Any]  # one for each column that is shown
-    rest: Any  # the bias, with the weights of the inputs that stay on
-
-
-def input_heads(function: Function) -> list[Text]:
-    if has_default_names(function) and len(function.inputs) <= 1000:
-        return [Math(symbol) for symbol in algebra.input_symbols(function)]
-    return list(function.inputs)
+    rest: Any  # the bias, with what the inputs that never change add
 
 
 def refutation(function: Function, convention: Convention, core: Core) -> list[Block]:
-    columns = rows.core_columns(function, core)
-    if columns and len(core) <= _WORKED_ROWS and rows.has_short_multipliers(core):
-        return _worked(function, convention, core, columns)
-    return _by_blends(function, convention, core)
+    """The body of the proof."""
+    style = Style(function, convention)
+    if len(core) <= _WORKED_ROWS and rows.has_short_multipliers(core):
+        columns = rows.core_columns(function, core)
+        if columns and _has_short_values(columns):
+            return _worked(style, core, columns)
+    return _by_averages(style, core)
 
 
-def _supposition(function: Function, convention: Convention) -> list[Inline]:
-    stem, bias = rows.unknown_stems(function)
-    n, sign = len(function.inputs), RELATIONS[convention][1]
-    lead = f"Suppose one does: it outputs {true_output(function)} exactly when "
-    if n > _WRITTEN_OUT:
-        score = relation(letter(free_stem(function, "sσ")), sign)
-        return [lead, Math(score), ", where the score ", Math(score.lhs), " is a bias ",
-                Math(letter(bias)), " plus each input times its weight."]  # fmt: skip
-    terms = (product(letter(stem, i), x) for i, x in enumerate(algebra.input_symbols(function), 1))
-    return [lead, Math(relation(total([*terms, letter(bias)]), sign)), "."]
+def _has_short_values(columns: Columns) -> bool:
+    values = (value for column in columns.shown for value in column.values)
+    return all(len(number_text(value)) <= _WORKED_DIGITS for value in values)
 
 
-def _unknowns(function: Function, columns: Columns) -> tuple[_Unknowns, list[Inline]]:
+def _score_letter(style: Style) -> str:
+    return free_stem(style.function, "sσ")
+
+
+def _demand(style: Style, score: Any, y: int) -> Math:
+    """What output `y` asks of a score that has a letter of its own."""
+    bound = letter(style.constant_letter) if style.has_threshold else 0
+    return Math(relation(score, RELATIONS[style.convention][y], bound))
+
+
+def _supposition(style: Style, *, in_full: bool) -> list[Inline]:
+    lead = f"Suppose one does: it outputs {style.output(1)} exactly when "
+    if in_full and len(style.function.inputs) <= _WRITTEN_OUT:
+        return [lead, style.general_rule(), "."]
+    score, constant = letter(_score_letter(style)), Math(letter(style.constant_letter))
+    meaning: list[Inline] = [", where the score ", Math(score), " is a bias ", constant]
+    meaning.append(" plus each input times its weight.")
+    if style.has_threshold:
+        meaning = [", where the sum ", Math(score), " adds up each input times its weight, and "]
+        meaning += [constant, " is a threshold."]
+    return [lead, _demand(style, score, 1), *meaning]
+
+
+def _unknowns(style: Style, columns: Columns) -> tuple[_Unknowns, list[Inline]]:
     """The symbols of the inequalities, and the sentences that introduce them."""
-    stem, bias = rows.unknown_stems(function)
-    weights = [letter(stem, column.letter or column.positions[0] + 1) for column in columns.shown]
+    function, shown = style.function, columns.shown
+    weights = [letter(style.weight_letter, c.letter or c.positions[0] + 1) for c in shown]
     words: list[Inline] = []
-    if columns.shown and columns.shown[0].letter:
-        words = ["Write ", Math(weights[0]), f" for the total weight of the inputs in "
-                 f"{columns.shown[0].letter}, and so on. "]  # fmt: skip
-    elif columns.shown and len(function.inputs) > _WRITTEN_OUT:
-        names = typeset_names(function)
-        named = zip(weights, (names[column.positions[0]] for column in columns.shown), strict=True)
-        for weight, name in list(named)[: 1 if has_default_names(function) else None]:
-            words += [
-                ", " if words else "Write ",
-                Math(weight),
-                f" for {'the weight of ' * (not words)}{name}",
-            ]
-        words.append(", and so on. " if has_default_names(function) else ". ")
-    rest = letter(bias)
-    if any(column.values[0] for column in columns.fixed):
-        rest = letter(free_stem(function, "ckγ"))
-        words += ["Write ", Math(rest), " for ", Math(letter(bias)),
-                  " plus the weights of the inputs that are always 1. "]  # fmt: skip
-    return _Unknowns(weights, rest), words
+    if shown and shown[0].letter:
+        group = f" for the total weight of the inputs in {shown[0].letter}, and so on. "
+        words = ["Write ", Math(weights[0]), group]
+    elif shown and len(function.inputs) > _WRITTEN_OUT:
+        names = [variable(typeset_name(function, column.positions[0])) for column in shown]
+        words = ["Write ", Math(weights[0]), " for the weight of ", names[0]]
+        if has_default_names(function):
+            words.append(", and so on. ")
+        else:
+            for weight, name in zip(weights[1:], names[1:], strict=True):
+                words += [", ", Math(weight), " for ", name]
+            words.append(". ")
+    values = {column.values[0] for column in columns.fixed} - {0}
+    if not values:
+        return _Unknowns(weights, style.bias_symbol()), words
+    rest = free_stem(function, "ckγ")
+    plus, minus = ("minus", "plus") if style.has_threshold else ("plus", "minus")
+    changes = [
+        f"{sign} the weights of the inputs that are always {value}"
+        for sign, value in ((plus, 1), (minus, -1))
+        if value in values
+    ]
+    words += ["Write ", Math(letter(rest)), " for ", Math(letter(style.constant_letter))]
+    words.append(f" {', '.join(changes)}. ")
+    return _Unknowns(weights, style.bias_symbol(rest)), words
 
 
-def _worked(
-    function: Function, convention: Convention, core: Core, columns: Columns
-) -> list[Block]:
-    unknowns, words = _unknowns(function, columns)
-    order = [*unknowns.weights, unknowns.rest]
-    demands = [
-        inequality(tuple(column.values[k] for column in columns.shown), row.y, convention).sympy(
-            *unknowns
-        )
-        for k, row in enumerate(core)
+def _worked(style: Style, core: Core, columns: Columns) -> list[Block]:
+    function = style.function
+    unknowns, words = _unknowns(style, columns)
+    points = [tuple(column.values[k] for column in columns.shown) for k in range(len(core))]
+    scores = [
+        inequality(x, row.y, style.convention).sympy(*unknowns).lhs
+        for x, row in zip(points, core, strict=True)
     ]
 
-    def shown(left: Any, like: Any) -> Math:
-        return Math(relation(in_order(left, order), like.rel_op))
+    def shown(score: Any, y: int) -> Math:
+        return style.compared_score(score, unknowns.weights, y)
 
-    grid = rows.row_grid(function, core, input_heads(function), columns)
-    grid = rows.with_column(grid, "r", "", (shown(demand.lhs, demand) for demand in demands))
-    legend, opening = (
-        rows.column_legend(function, columns, typeset=True),
-        _supposition(function, convention),
-    )
-    blocks: list[Block] = [Paragraph([*opening, " ", *words, "Then"])]
-    if legend:
-        blocks = [Paragraph([*opening, f" Take the {len(core)} rows below."]), *legend]
-        blocks.append(Paragraph([*words, "Then"]))
-    blocks.append(rows.numbered(grid))
+    demands = [shown(score, row.y) for score, row in zip(scores, core, strict=True)]
+    grid = rows.numbered(rows.row_grid(function, core, input_heads(function), columns))
+    together = rows.with_column(grid, "r", "", demands)
+    legend = rows.column_legend(function, columns, typeset=True)
+    opening, take = _supposition(style, in_full=True), f" Take these {len(core)} rows:"
+    labels = [f"({k + 1})" for k in range(len(core))]
+    blocks: list[Block]
+    if max(map(len, grid_lines(together))) > _ONE_TABLE:
+        apart = Grid("rr", list(zip(labels, demands, strict=True)))
+        blocks = [say(*opening, take), grid, *legend, say(*words, "Then"), apart]
+    elif legend:
+        take = f" Take the {len(core)} rows below."
+        blocks = [say(*opening, take), *legend, say(*words, "Then"), together]
+    else:
+        blocks = [say(*opening, " ", *words, "Then"), together]
 
     scalings: list[list[Text]] = []
-    labels = [f"({k + 1})" for k in range(len(core))]
-    for k, (row, demand) in enumerate(zip(core, demands, strict=True)):
+    for k, (row, score) in enumerate(zip(core, scores, strict=True)):
         if row.multiplier != 1:
             step = f"Multiply {labels[k]} by {row.multiplier}:"
             labels[k] = f"({k + 1}′)"
-            scalings.append([step, shown(row.multiplier * demand.lhs, demand), labels[k]])
-    blocks += [Grid("lrl", scalings)] if scalings else []
+            scalings.append([step, shown(row.multiplier * score, row.y), labels[k]])
+    if scalings:
+        blocks.append(Grid("lrl", scalings))
 
     steps: list[list[Text]] = []
     sums = []
-    for side in reversed(sides(core)):
-        sums.append(Add(*(core[k].multiplier * demands[k].lhs for k in side)).expand())
+    for y in (1, 0):
+        side = sides(core)[y]
+        sums.append(Add(*(core[k].multiplier * scores[k] for k in side)).expand())
         step = f"{'Add' if len(side) > 1 else 'From'} {listed([labels[k] for k in side])}:"
-        steps.append([step, shown(sums[-1], demands[side[0]])])
+        steps.append([step, shown(sums[-1], y)])
     _require_equal(*sums)
-    return [*blocks, Grid("lr", steps), say("No number is both. ∎")]
+    return [*blocks, Grid("lr", steps), say("No number is both.")]
 
 
 def _require_equal(one: Any, other: Any) -> None:
@@ -135,40 +162,42 @@ def _require_equal(one: Any, other: Any) -> None:
         raise ArithmeticError("The two sums of a checked core differ. This is a fault in linsep.")
 
 
-def _by_blends(function: Function, convention: Convention, core: Core) -> list[Block]:
-    """For a core too large to work through on a page."""
-    stem, signs = free_stem(function, "sσ"), RELATIONS[convention]
+def _by_averages(style: Style, core: Core) -> list[Block]:
+    """For rows too many, too wide or too long to work through on a page."""
+    function, stem, score = style.function, _score_letter(style), style.score_head
     shown = core[: rows.SHOWN_ROWS]
     grid = rows.with_multipliers(rows.row_grid(function, shown, input_heads(function)), core)
-    demands = (Math(relation(letter(stem, k), signs[row.y])) for k, row in enumerate(shown, 1))
+    demands = (_demand(style, letter(stem, k), row.y) for k, row in enumerate(shown, 1))
     false, true = class_names(function)
-    blends = [blend(core, y) for y in (0, 1)]
-    _require_equal(*blends)
     exactness = (
-        "" if rows.has_short_multipliers(core) else " The exact multipliers are too long to print."
+        "" if rows.has_short_multipliers(core) else " The exact shares are too long to print."
     )
-    scores = [letter(stem.upper(), y) for y in (0, 1)]
+    false_score, true_score = (_demand(style, letter(stem.upper(), y), y) for y in (0, 1))
     return [
-        Paragraph([*_supposition(function, convention), " Write ", Math(letter(stem, "k")),
-                   " for the score of row (k). Then"]),
+        Paragraph([*_supposition(style, in_full=False), " Write ", Math(letter(stem, "k")),
+                   f" for the {score} of row (", Math(letter("k")), "). Then"]),
         rows.numbered(rows.with_column(grid, "r", "", demands)),
         *rows.more_rows(len(core)),
-        say(f"Blend the rows of each class in these proportions.{exactness} The two blends are the "
-            "same point, which the checker confirmed in exact arithmetic for every input:"),
-        _blend_grid(function, blends, class_words(function)),
-        say("The score of a blend is the same blend of its rows' scores. So the blend of ",
-            f"{true} has a score ", Math(relation(scores[1], signs[1])),
-            f", and that of {false} has ", Math(relation(scores[0], signs[0])),
-            ". But one point has one score. ∎"),
+        say(f"Average the rows of each class in these proportions.{exactness} The two averages are "
+            "the same point:"),
+        _average_grid(function, core),
+        say(f"The {score} of an average is the same average of its rows' {score}s. So the average ",
+            f"of {true} has a {score} ", true_score, f", and that of {false} has ", false_score,
+            f". But one point has one {score}."),
     ]  # fmt: skip
 
 
-def _blend_grid(function: Function, blends: Sequence[Sequence[Any]], words: Sequence[str]) -> Grid:
-    used = [i for i, value in enumerate(blends[1]) if value] or [0]
+def _average_grid(function: Function, core: Core) -> Grid:
+    first = next(row.x for row in core if row.y)
+    used: Sequence[int] = range(len(first))
+    if len(used) > _AVERAGED_INPUTS:
+        used = list(islice((i for i, value in enumerate(first) if value), _AVERAGED_INPUTS)) or [0]
+    false, true = (blend(core, y, used) for y in (0, 1))
+    _require_equal(false, true)
     lines = [
-        [function.inputs[i], rounded(blends[1][i]), rounded(blends[0][i])]
-        for i in used[:_BLEND_LINES]
+        [typeset_name(function, i), rounded(one), rounded(other)]
+        for i, one, other in zip(used, true, false, strict=True)
     ]
     if rest := len(function.inputs) - len(lines):
         lines.append([f"and {rest:,} more", "…", "…"])
-    return Grid("l|rr", lines, ["input", words[1], words[0]])
+    return Grid("l|rr", lines, ["input", *reversed(class_words(function))])

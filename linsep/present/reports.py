@@ -1,4 +1,4 @@
-"""What `check` and `constraints` print."""
+"""What `check` prints, and the parts that other reports share."""
 
 from linsep.model.answers import Convention, Core, Unit, Unknown
 from linsep.model.bounds import WeightBound
@@ -6,9 +6,10 @@ from linsep.model.functions import Circuit, Function, Table
 from linsep.model.numbers import counted, number_text
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, say
-from linsep.present.core_views import are_bits
+from linsep.present.core_views import are_two_valued
+from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
-from linsep.present.wording import FIRES, class_names, score_text
+from linsep.present.wording import class_names, has_own_classes
 
 _SUMMARY_WIDTH = 60
 
@@ -20,7 +21,7 @@ def headline(function: Function, outcome: str) -> str:
 def what_was_read(function: Function) -> list[Block]:
     *definitions, formula = function.origin.formula.split("\n")
     repeats_name = formula.replace(" ", "") in ("", function.name.replace(" ", ""))
-    echo = [] if repeats_name else [f"Read as {formula}{', where' * bool(definitions)}"]
+    echo = [] if repeats_name else [f"Read as {formula}{', where' if definitions else ''}"]
     return [
         *map(say, [*echo, *(f"  {line}" for line in definitions)]),
         *map(say, function.origin.notes),
@@ -70,15 +71,19 @@ def bound_text(unit: Unit, bound: WeightBound) -> str:
 
 def core_blocks(function: Function, core: Core) -> list[Block]:
     false, true = class_names(function)
-    points, shown = [row.x for row in core], Core(core[: rows.SHOWN_ROWS])
-    columns = rows.core_columns(function, shown)
-    if len(core) == 2 and points[0] == points[1]:
+    shown = Core(core[: rows.SHOWN_ROWS])
+    columns = rows.core_columns(function, shown) if len(shown) == len(core) else None
+    if len(core) == 2 and tuple(core[0].x) == tuple(core[1].x):
         lead = "The same point has both labels:"
-    elif rows.is_vote(function) and shown == core and all(row.multiplier == 1 for row in core):
+    elif (
+        rows.is_vote(function)
+        and len(shown) == len(core)
+        and all(row.multiplier == 1 for row in core)
+    ):
         sides = sorted(shown, key=lambda row: -row.y)
         grid = Grid("lp", [[("loses", "wins")[r.y], rows.inputs_on(function, r.x)] for r in sides])
         return [say("The winning coalitions can trade members to become the losing ones:"), grid]
-    elif are_bits(points) and true == "class true":
+    elif not has_own_classes(function) and are_two_valued([row.x for row in shown]):
         lead = "The true rows and the false rows of this core add up alike, input by input:"
     else:
         lead = f"A blend of these rows of {true} equals a blend of those of {false}:"
@@ -101,8 +106,7 @@ def summary(
     if isinstance(certificate, Core):
         return f"a core of {counted(len(certificate), 'row')}"
     used = sum(map(bool, certificate.weights))
-    score = score_text(certificate.weights, function.inputs, certificate.bias)
-    text = f"{score} {FIRES[convention]} 0"
+    text = Style(function, convention).rule_text(certificate.weights, certificate.bias)
     text = text if len(text) <= _SUMMARY_WIDTH else f"weights on {counted(used, 'input')}"
     if bound is None:
         return text

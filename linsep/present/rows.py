@@ -2,37 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from heapq import nlargest
 
 from linsep.model.answers import Convention, Core, CoreRow, LocatedRow
+from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.lines import line_at, line_of
 from linsep.model.names import ranges
 from linsep.model.numbers import Number, counted, number_text
-from linsep.present.blocks import Block, Grid, Text, say
-from linsep.present.core_views import Column, Columns, are_bits, columns_of, shares
+from linsep.present.blocks import Block, Grid, Text, say, variable
+from linsep.present.core_views import Column, Columns, are_two_valued, columns_of, shares
+from linsep.present.notation import Style
 from linsep.present.wording import (
-    FIRES,
     SUBSCRIPTS,
-    class_words,
-    free_stem,
     has_default_names,
+    has_own_classes,
+    output_word,
     rounded,
-    score_text,
+    typeset_name,
 )
 
 BIT_COLUMNS = 12  # more than these do not fit a page
 NUMBER_COLUMNS = 6
-SHOWN_ROWS = 200
+ALL_ROWS = 16  # up to so many, a proof works through every row
+SHOWN_ROWS = 32
 _NAMED_INPUTS = 80
 _IN_A_FORMULA = 8
+_LISTED_WEIGHTS = 64
+_LARGEST_WEIGHTS = 8
+_MERGED_CELLS = 100_000
+_EXACT_DIGITS = 24  # of a value in a table
 
 AnyRow = CoreRow | LocatedRow
 
 
 def names_text(names: Iterable[str]) -> str:
     short = ranges(names)
-    more = [f"and {len(short) - _NAMED_INPUTS:,} more"] * (len(short) > _NAMED_INPUTS)
-    return ", ".join([*short[:_NAMED_INPUTS], *more]) or "none"
+    if len(short) > _NAMED_INPUTS:
+        return ", ".join([*short[:_NAMED_INPUTS], f"and {len(short) - _NAMED_INPUTS:,} more"])
+    return ", ".join(short) or "none"
 
 
 def inputs_text(function: Function, positions: Iterable[int]) -> str:
@@ -40,12 +48,14 @@ def inputs_text(function: Function, positions: Iterable[int]) -> str:
 
 
 def inputs_on(function: Function, x: Row) -> str:
-    return inputs_text(function, (i for i, value in enumerate(x) if value))
+    return inputs_text(function, (i for i, value in enumerate(x) if value > 0))
 
 
-def unknown_stems(function: Function) -> tuple[str, str]:
-    """The letters for the weights and for the bias."""
-    return free_stem(function, "wvω"), free_stem(function, "bβ")
+def input_heads(function: Function) -> list[Text]:
+    """The inputs as variables, to head the columns of a write-up."""
+    if len(function.inputs) > 1000:  # too many for their columns to be shown
+        return list(function.inputs)
+    return [variable(typeset_name(function, i)) for i in range(len(function.inputs))]
 
 
 def every_row(function: Table | Sample) -> list[LocatedRow]:
@@ -61,15 +71,21 @@ def is_vote(function: Function) -> bool:
     return "atleast" in kinds and "xor" not in kinds and len(function.inputs) > _IN_A_FORMULA
 
 
-def output_name(function: Function) -> str:
+def output_name(function: Function, *, classes: bool = True) -> str:
     """What heads the column of outputs."""
-    if class_words(function) != ("false", "true"):
+    if classes and has_own_classes(function) and not has_signed_outputs(function):
         return "class"
     return next(name for name in ("f", "output", "f(x)") if name not in function.inputs[:1000])
 
 
 def fits_columns(count: int, rows: Sequence[Row]) -> bool:
-    return count <= (BIT_COLUMNS if are_bits(rows) else NUMBER_COLUMNS)
+    return count <= NUMBER_COLUMNS or (count <= BIT_COLUMNS and are_two_valued(rows))
+
+
+def value_text(value: Number) -> str:
+    """Exact, unless it is too long for a table."""
+    exact = number_text(value)
+    return exact if len(exact) <= _EXACT_DIGITS else rounded(value)
 
 
 def row_grid(
@@ -78,30 +94,38 @@ def row_grid(
     names: Sequence[Text] = (),
     columns: Columns | None = None,
 ) -> Grid:
-    """The rows with their lines and outputs. `names` head the columns of the inputs."""
-    names, points = names or function.inputs, [row.x for row in rows]
+    """The rows with their lines and outputs. A write-up gives `names` to head the inputs."""
+    output = output_name(function)
+    output_head = variable(output) if names and output == "f" else output
+    shown = _input_columns(function, rows, names or function.inputs, columns)
+    shown.append(("|c" if shown else "c", output_head, [output_word(function, r.y) for r in rows]))
+    aligns, header, cells = zip(*shown, strict=True)
+    return Grid("".join(aligns), list(zip(*cells, strict=True)), header)
+
+
+def _input_columns(
+    function: Function, rows: Sequence[AnyRow], names: Sequence[Text], columns: Columns | None
+) -> list[tuple[str, Text, Sequence[Text]]]:
+    """The alignment, head and cells of each."""
+    points = [row.x for row in rows]
     located = any(row.line is not None for row in rows)
     shown: list[tuple[str, Text, Sequence[Text]]] = []
     if located:
         shown.append(("r", function.origin.line_word, [str(row.line) for row in rows]))
     if fits_columns(len(columns.shown if columns else names), points):
-        align = "c" if are_bits(points) else "r"
+        align = "c" if all(map({0, 1}.issuperset, points)) else "r"
         if columns:
             heads = [column.letter or names[column.positions[0]] for column in columns.shown]
             values = [column.values for column in columns.shown]
         else:
-            heads, values = list(names), list(zip(*points, strict=True))
-        shown += ((align, h, [*map(number_text, v)]) for h, v in zip(heads, values, strict=False))
-    elif are_bits(points) and not (located and len(names) > _NAMED_INPUTS):
+            heads, values = list(names), list(zip(*points, strict=True)) or [()] * len(names)
+        shown += ((align, h, [*map(value_text, v)]) for h, v in zip(heads, values, strict=True))
+    elif not (located and len(names) > _NAMED_INPUTS) and are_two_valued(points):
         shown.append(("p", "inputs that are 1", [inputs_on(function, x) for x in points]))
     elif not located:
-        starts = [", ".join(map(rounded, x[:NUMBER_COLUMNS])) + ", …" for x in points]
+        starts = [", ".join(rounded(x[i]) for i in range(NUMBER_COLUMNS)) + ", …" for x in points]
         shown.append(("l", "first inputs", starts))
-    words = class_words(function)
-    outputs = [str(row.y) if words == ("false", "true") else words[row.y] for row in rows]
-    shown.append(("|c" if shown else "c", output_name(function), outputs))
-    aligns, header, cells = zip(*shown, strict=True)
-    return Grid("".join(aligns), list(zip(*cells, strict=True)), header)
+    return shown
 
 
 def with_column(grid: Grid, align: str, head: Text, cells: Iterable[Text]) -> Grid:
@@ -121,6 +145,8 @@ def more_rows(count: int) -> list[Block]:
 
 def core_columns(function: Function, core: Core) -> Columns | None:
     """None when even the merged columns are too many to show."""
+    if isinstance(function, Sample) and len(function.inputs) * len(core) > _MERGED_CELLS:
+        return None
     points = [row.x for row in core]
     columns = columns_of(points, function.inputs)
     return columns if fits_columns(len(columns.shown), points) else None
@@ -149,16 +175,37 @@ def with_multipliers(grid: Grid, core: Core) -> Grid:
     shown = len(grid.rows)
     if has_short_multipliers(core):
         return with_column(grid, "r", "multiplier", (str(row.multiplier) for row in core[:shown]))
-    return with_column(grid, "r", "share", map(rounded, shares(core)[:shown]))
+    return with_column(grid, "r", "share", map(rounded, shares(core, shown)))
 
 
-def weight_grid(names: Sequence[str], weights: Sequence[Number], bias: Number) -> Grid:
-    """Inputs of equal weight share a line."""
+def weight_blocks(style: Style, weights: Sequence[Number], bias: Number) -> list[Block]:
+    """Inputs of equal weight share a line. Of hundreds of weights, the largest stand for all."""
+    names = style.function.inputs
+    constant = [number_text(style.constant(bias)), f"(the {style.constant_name})"]
     alike: dict[Number, list[str]] = defaultdict(list)
     for name, weight in zip(names, weights, strict=True):
         alike[weight].append(name)
-    rows = [[number_text(weight), names_text(group)] for weight, group in alike.items()]
-    return Grid("rp", [*rows, [number_text(bias), "(the bias)"]], ["weight", "of each input"])
+    if _can_be_listed(alike):
+        lines = [[number_text(weight), names_text(group)] for weight, group in alike.items()]
+        return [Grid("rp", [*lines, constant], ["weight", "of each input"])]
+    largest = nlargest(_LARGEST_WEIGHTS, range(len(weights)), key=lambda i: abs(weights[i]))
+    lines = [[value_text(weights[i]), names[i]] for i in largest]
+    constant[0] = value_text(style.constant(bias))
+    used = len(weights) - len(alike.get(0, ()))
+    return [
+        Grid("rp", [*lines, constant], ["weight", "of each input"]),
+        say(
+            f"These are the largest of {len(weights):,} weights, which run from "
+            f"{rounded(min(alike))} to {rounded(max(alike))}; {used:,} are not 0. "
+            "The JSON answer lists them all."
+        ),
+    ]
+
+
+def _can_be_listed(alike: dict[Number, list[str]]) -> bool:
+    if len(alike) > _LISTED_WEIGHTS or sum(map(len, alike.values())) > 20_000:
+        return False
+    return sum(len(ranges(group)) for group in alike.values()) <= _NAMED_INPUTS
 
 
 def is_short(weights: Sequence[Number]) -> bool:
@@ -170,16 +217,16 @@ def is_short(weights: Sequence[Number]) -> bool:
 def unit_blocks(
     function: Function, convention: Convention, weights: Sequence[Number], bias: Number
 ) -> list[Block]:
-    fires = f"{FIRES[convention]} 0"
+    """A unit in a report."""
+    style = Style(function, convention)
     if not is_short(weights):
-        rule = say(f"It outputs 1 when the bias plus the weighted sum of the inputs is {fires}:")
-        return [rule, weight_grid(function.inputs, weights, bias)]
-    blocks: list[Block] = [
-        say(f"Output 1 when {score_text(weights, function.inputs, bias)} {fires}")
-    ]
+        rule = say(f"It outputs 1 when {style.firing_text()}:")
+        return [rule, *weight_blocks(style, weights, bias)]
+    blocks: list[Block] = [say(f"Output 1 when {style.rule_text(weights, bias)}")]
     if 0 < len(weights) <= 2 * _IN_A_FORMULA:
         pairs = (
             f"{name} = {number_text(w)}" for name, w in zip(function.inputs, weights, strict=True)
         )
-        blocks.append(say(f"Weights: {', '.join(pairs)}. Bias: {number_text(bias)}."))
+        constant = f"{style.constant_name.capitalize()}: {number_text(style.constant(bias))}"
+        blocks.append(say(f"Weights: {', '.join(pairs)}. {constant}."))
     return blocks

@@ -1,25 +1,25 @@
 """The proof that a unit computes the function: its rows, worked through by SymPy."""
 
-from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
-from sympy import Integer, Mul
+from sympy import Integer
 
+from linsep.inequalities import RELATIONS
 from linsep.model.answers import Convention, LocatedRow, Unit
-from linsep.model.functions import Circuit, Function, Row
-from linsep.model.numbers import counted
-from linsep.present import algebra, rows
-from linsep.present.algebra import RELATIONS, exact, fraction, product, relation, sign_of, total
-from linsep.present.blocks import Block, Math, Text, display, say
-from linsep.present.core_views import are_bits
-from linsep.present.refutation import input_heads
+from linsep.model.functions import Circuit, Function
+from linsep.model.numbers import Number
+from linsep.present import rows
+from linsep.present.algebra import product, relation, total
+from linsep.present.blocks import Block, Grid, say
+from linsep.present.notation import Style
+from linsep.present.printers.text import grid_lines
 from linsep.present.reports import rows_text
-from linsep.present.wording import FIRES_IN_WORDS, rounded, true_output
+from linsep.present.rows import ALL_ROWS as ALL_ROWS
 from linsep.solve.tightest import tightest_if_quick
 
-ALL_ROWS = 16
 _TIGHTEST = 3  # of each class
-_WORKED_TERMS = 8
+_ONE_TABLE = 64  # characters across
 
 
 def unit_formula(unit: Unit, inputs: list[Any], convention: Convention) -> Any:
@@ -28,70 +28,60 @@ def unit_formula(unit: Unit, inputs: list[Any], convention: Convention) -> Any:
     return relation(total([*terms, *bias]), RELATIONS[convention][1])
 
 
+def stated_unit(style: Style, lead: str, weights: Sequence[Number], bias: Number) -> list[Block]:
+    """`lead`, such as "Take the unit that", and then when the unit fires."""
+    lead = f"{lead} outputs {style.output(1)} exactly when"
+    if rows.is_short(weights):
+        return [say(lead), Grid("c", [[style.rule(weights, bias)]])]
+    return [say(f"{lead} {style.firing_text()}:"), *rows.weight_blocks(style, weights, bias)]
+
+
 def separation(function: Function, convention: Convention, unit: Unit) -> list[Block]:
-    lead = f"Take the unit that outputs {true_output(function)} exactly when"
-    blocks: list[Block]
-    if rows.is_short(unit.weights):
-        formula = unit_formula(unit, algebra.input_symbols(function), convention)
-        blocks = [say(lead), display(formula)]
-    else:
-        score = (
-            "its score, the bias plus each input times its weight, is "
-            f"{FIRES_IN_WORDS[convention]}:"
-        )
-        blocks = [
-            say(f"{lead} {score}"),
-            rows.weight_grid(function.inputs, unit.weights, unit.bias),
-        ]
+    """The body of the proof."""
+    style = Style(function, convention)
+    blocks = stated_unit(style, "Take the unit that", unit.weights, unit.bias)
     if not isinstance(function, Circuit) and function.row_count <= ALL_ROWS:
         if not function.row_count:
-            return [*blocks, say("The function defines no row, so every unit computes it. ∎")]
-        closing = (
-            "On every row the unit gives the function's output. You can check all of this by eye; "
-            "the checker did so too, in exact arithmetic. ∎"
-        )
-        worked = _worked(function, convention, unit, rows.every_row(function))
-        return [*blocks, say("Here is every row, with its score:"), worked, say(closing)]
+            return [*blocks, say("The function defines no row, so every unit computes it.")]
+        return [
+            *blocks,
+            say(f"Here is every row, with {_score_words(style)}:"),
+            *worked_rows(style, unit.weights, unit.bias, rows.every_row(function)),
+            say("On every row the unit gives the right output."),
+        ]
     nearest = tightest_if_quick(function, unit, _TIGHTEST)
     nearest = list({unit.score(row.x): row for row in nearest}.values())
-    by_eye = "The rows are too many to check by eye."
-    if nearest:
-        lead = (
-            "These rows include the tightest of each class, whose scores are nearest the threshold:"
-        )
-        blocks += [say(lead), _worked(function, convention, unit, nearest)]
-        by_eye = (
-            f"You can check {counted(len(nearest), 'row')} here by eye, which proves nothing of "
-            "the others."
-        )
-    checker = f"The checker confirmed the unit on all {rows_text(function)}, in exact arithmetic. ∎"
-    return [*blocks, say(f"{by_eye} {checker}")]
-
-
-def _worked(
-    function: Function, convention: Convention, unit: Unit, shown: list[LocatedRow]
-) -> Block:
-    boolean = are_bits([row.x for row in shown])
-    scores = (_score(unit, row.x, convention, boolean=boolean) for row in shown)
-    return rows.with_column(
-        rows.row_grid(function, shown, input_heads(function)), "r", "score", scores
-    )
-
-
-def _score(unit: Unit, x: Row, convention: Convention, *, boolean: bool) -> Text:
-    pairs = [
-        (weight, value) for weight, value in zip(unit.weights, x, strict=True) if weight and value
+    if not nearest:
+        return [*blocks, say(f"It is right on all {rows_text(function)}, by machine computation.")]
+    return [
+        *blocks,
+        say(
+            "These rows include those of each class that come nearest to the wrong side, each "
+            f"with {_score_words(style)}:"
+        ),
+        *worked_rows(style, unit.weights, unit.bias, nearest),
+        say(
+            "That proves nothing of the others, which are too many to check by eye. A machine "
+            f"computation shows that the unit is right on all {rows_text(function)}."
+        ),
     ]
-    if boolean and len(x) > rows.BIT_COLUMNS:  # so many inputs of each weight are on
-        pairs = list(Counter(weight for weight, _ in pairs).items())
-    terms = [
-        Integer(w) if boolean and value == 1 else Mul(Integer(w), exact(value), evaluate=False)
-        for w, value in pairs
+
+
+def _score_words(style: Style) -> str:
+    return "its weighted sum" if style.has_threshold else "its score, the left side of that rule"
+
+
+def worked_rows(
+    style: Style, weights: Sequence[Number], bias: Number, shown: Sequence[LocatedRow]
+) -> list[Block]:
+    """The rows with their arithmetic, which has a table of its own where one would be too wide."""
+    function = style.function
+    scores = [style.worked(weights, bias, row.x) for row in shown]
+    grid = rows.row_grid(function, shown, rows.input_heads(function))
+    together = rows.with_column(grid, "r", style.score_head, scores)
+    if max(map(len, grid_lines(together))) <= _ONE_TABLE or all(isinstance(s, str) for s in scores):
+        return [together]
+    return [
+        rows.numbered(grid),
+        rows.numbered(Grid("r", [[s] for s in scores], [style.score_head])),
     ]
-    working = total([*terms, *[Integer(unit.bias)] * bool(unit.bias)])
-    value = working.doit()
-    false, true = (relation(value, sign) for sign in RELATIONS[convention])
-    outcome = true if true.doit() else false
-    if len(terms) <= _WORKED_TERMS and rows.is_short([weight for weight, _ in pairs]):
-        return [Math(outcome)] if working.is_Number else [Math(working), " = ", Math(outcome)]
-    return f"{rounded(fraction(value))} {sign_of(outcome)} 0"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
 
+from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import Function
 from linsep.model.numbers import Number, number_text
 
@@ -16,6 +17,8 @@ FIRES_IN_WORDS = {"ge": "0 or more", "gt": "above 0"}
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
 _WORD = re.compile(r"[^\W\d][\w.\[\]]*")
 _DEFAULT_INPUT = re.compile("x[0-9]+")
+_NEGATIVE = re.compile(r"(?<![^\s(\[≈])-(?=[0-9])")
+_QUOTED = re.compile(r"""(?<!\w)(['"])(\S.{0,200}?)\1(?!\w)""")
 
 
 def visible(text: str) -> str:
@@ -32,7 +35,36 @@ def in_a_sum(name: str) -> str:
 
 
 def has_default_names(function: Function) -> bool:
-    return all(map(_DEFAULT_INPUT.fullmatch, function.inputs))
+    return _are_default(function.inputs)
+
+
+@lru_cache(8)  # a write-up asks often, and data may have a million inputs
+def _are_default(names: tuple[str, ...]) -> bool:
+    return all(map(_DEFAULT_INPUT.fullmatch, names))
+
+
+@lru_cache(8)
+def _stems(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(name.rstrip("_0123456789₀₁₂₃₄₅₆₇₈₉") for name in names)
+
+
+def typeset_name(function: Function, position: int) -> str:
+    name = function.inputs[position]
+    return name.translate(SUBSCRIPTS) if has_default_names(function) else name
+
+
+def typeset_signs(text: str) -> str:
+    """The text with a real minus sign before each negative number."""
+    return _NEGATIVE.sub("−", text) if "-" in text else text
+
+
+def typeset_number(value: Number, digits: int = 6) -> str:
+    return typeset_signs(rounded(value, digits))
+
+
+def typeset_quotes(text: str) -> str:
+    """A sentence from a report, with opening and closing quotation marks."""
+    return _QUOTED.sub(r"“\2”", text)
 
 
 def typeset_names(function: Function) -> list[str]:
@@ -44,7 +76,7 @@ def typeset_names(function: Function) -> list[str]:
 
 def free_stem(function: Function, choices: str) -> str:
     """The first of these letters that no input's name looks like."""
-    stems = {re.sub(r"[_0-9₀-₉]*\Z", "", name[:40]) for name in function.inputs}
+    stems = _stems(function.inputs)
     stem = next((stem for stem in choices if stem not in stems), choices[0])
     while stem in stems:
         stem += "′"
@@ -58,14 +90,22 @@ def hidden_stem(function: Function) -> str:
 
 def class_words(function: Function) -> tuple[str, str]:
     """What to call the false rows and the true rows."""
-    classes = function.origin.classes
+    classes = ("-1", "1") if has_signed_outputs(function) else function.origin.classes
     return classes if classes and classes != ("0", "1") else ("false", "true")
 
 
+def has_own_classes(function: Function) -> bool:
+    """Whether the user calls the outputs something other than false and true, or 0 and 1."""
+    return class_words(function) != ("false", "true")
+
+
+def output_word(function: Function, y: int) -> str:
+    """What a unit is said to output."""
+    return class_words(function)[y] if has_own_classes(function) else str(y)
+
+
 def true_output(function: Function) -> str:
-    """What a unit that fires is said to output."""
-    word = class_words(function)[1]
-    return "1" if word == "true" else word
+    return output_word(function, 1)
 
 
 def class_names(function: Function) -> tuple[str, str]:
@@ -76,24 +116,30 @@ def class_names(function: Function) -> tuple[str, str]:
 
 def rounded(value: Number, digits: int = 6) -> str:
     """The number itself where that is short, and otherwise its leading digits after ≈."""
-    exact = number_text(value)
-    if len(exact) <= (digits if "/" in exact else 2 * digits):
-        return exact
-    return f"≈{Context(digits).divide(Decimal(value.numerator), Decimal(value.denominator)):g}"
+    top, bottom = value.numerator, value.denominator
+    if max(abs(top), bottom).bit_length() <= 8 * digits:
+        exact = number_text(value)
+        if len(exact) <= (digits if "/" in exact else 2 * digits):
+            return exact
+    # Only the leading bits count, and converting thousands of digits is slow.
+    spare = max(0, min(top.bit_length(), bottom.bit_length()) - 256)
+    return f"≈{Context(digits).divide(Decimal(top >> spare), Decimal(bottom >> spare)):g}"
 
 
 def sum_text(terms: Iterable[tuple[Number, Sequence[str]]]) -> str:
     """Terms of a coefficient and its factors, such as 2·a - b·c + 1."""
     text = ""
     for coefficient, names in terms:
-        if coefficient == 1 and len(names) == 1:  # by far the commonest term
-            text += f"{' + ' * bool(text)}{in_a_sum(names[0])}"
-        elif coefficient:
-            size = [number_text(coefficient).lstrip("-")] * (
-                coefficient not in (1, -1) or not names
-            )
-            sign = "-" if coefficient < 0 else "+" * bool(text)
-            text += (f" {sign} " if text else sign) + "·".join([*size, *map(in_a_sum, names)])
+        if not coefficient:
+            continue
+        factors = list(map(in_a_sum, names))
+        if coefficient not in (1, -1) or not factors:
+            factors.insert(0, number_text(abs(coefficient)))
+        if text:
+            text += " - " if coefficient < 0 else " + "
+        elif coefficient < 0:
+            text = "-"
+        text += "·".join(factors)
     return text or "0"
 
 
@@ -101,6 +147,6 @@ def score_text(weights: Sequence[Number], names: Sequence[str], bias: Number = 0
     return sum_text([*zip(weights, ([name] for name in names), strict=True), (bias, [])])
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], last: str = "and") -> str:
     """a, b and c."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INK = "#1a1a1a"
+TIKZ_PACKAGES = r"\usepackage[T1]{fontenc} \usepackage{amsmath,amssymb,tikz}"
 _STYLE: dict[Any, Any] = {
     **dict.fromkeys(
         ["text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], INK
@@ -52,13 +53,14 @@ class Picture(NamedTuple):
 def drawn(picture: Picture, settings: dict[str, Any] | None = None) -> Iterator[Figure]:
     try:
         from matplotlib import style
-        from matplotlib.figure import Figure
+
+        from linsep.present.plots.figure import NotebookFigure
     except ImportError:
         raise missing_package("matplotlib", "A picture") from None
     with _lock, style.context(["default", _STYLE, settings or {}]), warnings.catch_warnings():
         # An SVG leaves such letters to the viewer's fonts; elsewhere the box that stands in shows.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = Figure(picture.size, layout="constrained")
+        figure = NotebookFigure(picture.size, layout="constrained")
         picture.draw(figure)
         yield figure
 
@@ -77,13 +79,31 @@ def as_svg(picture: Picture, *, inline: bool) -> str:
     return svg.replace(f": {INK}", ": currentColor") if inline else svg
 
 
+def as_figure(picture: Picture) -> Figure:
+    with drawn(picture) as figure:
+        figure.draw_without_rendering()  # makes the ticks now, while our style holds
+    return figure
+
+
 def picture_kind(path: str | Path) -> str:
     kind = Path(path).suffix.lower()[1:]
-    if kind not in _UNDATED:
-        raise InputError(f"Cannot tell the kind of picture from {path}. Use .svg, .png or .pdf.")
+    if kind not in (*_UNDATED, "tex"):
+        raise InputError(
+            f"Cannot tell the kind of picture from {path}. Use .svg, .png, .pdf, or .tex for TikZ."
+        )
     return kind
+
+
+def tikz_of(picture: Picture) -> str:
+    with drawn(picture) as figure:
+        from linsep.present.printers.tikz import as_tikz
+
+        return as_tikz(figure)
 
 
 def save_picture(picture: Callable[[], Picture], path: str | Path) -> None:
     kind = picture_kind(path)
-    write_file(path, _rendered(picture(), kind))
+    if kind == "tex":
+        write_file(path, f"% Needs: {TIKZ_PACKAGES}\n{tikz_of(picture())}\n")
+    else:
+        write_file(path, _rendered(picture(), kind))

@@ -1,16 +1,21 @@
 """Three Boolean inputs: the cube, with the separating plane or with the core."""
 
+from collections.abc import Iterable
+from fractions import Fraction
 from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 
-from linsep.model.answers import Core, Unit
-from linsep.model.functions import Table
+from linsep.model.answers import Core
+from linsep.model.bipolar import is_bipolar
+from linsep.model.functions import Row, Sample, Table
+from linsep.model.numbers import Number
 from linsep.present.core_views import blend
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
-from linsep.present.plots.plane import midway, outline
+from linsep.present.plots.plane import meeting_caption, outline
+from linsep.present.plots.units import DrawnUnit
 from linsep.solve.simplex import Matrix
 
 # Where each input's direction goes on the page. No plane of small weights is seen edge on.
@@ -30,17 +35,21 @@ def _flat(points: Any) -> Matrix:
     return flat
 
 
-def _frame(axes: Any, function: Table) -> None:
-    axes.set(aspect="equal", xlim=(-0.75, 2.0), ylim=(-0.5, 1.5))
+def _placed(rows: Iterable[Row], low: int) -> Matrix:
+    """Rows whose inputs run from `low` to 1, on the page."""
+    return _flat([[float(Fraction(value - low, 1 - low)) for value in x] for x in rows])
+
+
+def _frame(axes: Any, function: Table | Sample, low: int) -> None:
+    axes.set(aspect="equal", xlim=(-0.75, 2.0), ylim=(-0.5, 1.55))
     axes.set_axis_off()
     for edge in _EDGES:
         axes.plot(*_flat(edge).T, color=marks.GREY, lw=0.7)
     for corner, (across, up) in zip(_CORNERS, _flat(_CORNERS), strict=True):
         above = corner not in _LABELLED_BELOW
         place = (across + (0.07 if corner[0] else -0.07), up + (0.06 if above else -0.11))
-        axes.text(
-            *place, "".join(map(str, corner)), ha="left" if corner[0] else "right", fontsize=8
-        )
+        name = "".join(("−+" if low else "01")[bit] for bit in corner)
+        axes.text(*place, name, ha="left" if corner[0] else "right", fontsize=8)
     for name, direction, (start, offset, ha, va) in zip(
         marks.axis_names(function), _VIEW, _AXES, strict=True
     ):
@@ -48,37 +57,53 @@ def _frame(axes: Any, function: Table) -> None:
         axes.arrow(*tail, *(head - tail), head_width=0.035, color=INK, lw=0.6)
         axes.text(*((tail + head) / 2 + np.multiply(offset, 0.2)), name, ha=ha, va=va)
     for y in (1, 0):
-        marks.scatter(axes, function, _flat([x for x, label in function.rows() if label == y]), y)
+        corners = sorted({x for x, label in function.rows() if label == y})
+        marks.scatter(axes, function, _placed(corners, low), y)
 
 
-def _section(axes: Any, function: Table, unit: Unit) -> None:
-    bias, equation = midway(function, unit)
-    crossings = []
+def _crossings(unit: DrawnUnit, least: Number, most: Number) -> list[Row]:
+    """Where the boundary meets the edges of the cube whose inputs run from `least` to `most`."""
+    crossings = set()
     for edge in _EDGES:
-        first, second = edge @ unit.weights + float(bias)
+        start, end = (tuple(most if bit else least for bit in corner) for corner in edge)
+        first, second = unit.score(start), unit.score(end)
         if first * second <= 0 and first != second:
-            crossings.append(edge[0] + (edge[1] - edge[0]) * first / (first - second))
+            share = Fraction(first, first - second)
+            crossings.add(tuple(a + (b - a) * share for a, b in zip(start, end, strict=True)))
+    return sorted(crossings)
+
+
+def _section(axes: Any, unit: DrawnUnit, low: int) -> None:
+    crossings = _crossings(unit, low, 1)
+    if len(crossings) < 3:  # it only touches the cube, so show its part in a larger one
+        reach = Fraction(1 - low, 7)
+        crossings = _crossings(unit, low - reach, 1 + reach)
     if crossings:
-        polygon = marks.in_turn(_flat(crossings))
-        axes.fill(*polygon.T, facecolor=(marks.GREY, 0.3), edgecolor=INK, lw=1, label=equation)
+        polygon = marks.in_turn(_placed(crossings, low))
+        look = {"facecolor": (marks.GREY, 0.3), "edgecolor": INK, "lw": 1}
+        axes.fill(*polygon.T, label=unit.equation, **look)
 
 
-def cube_picture(function: Table, certificate: Unit | Core) -> Picture:
+def cube_picture(function: Table | Sample, shown: DrawnUnit | Core) -> Picture:
+    low = -1 if is_bipolar(function) else 0
+    wrong = []
+    if isinstance(shown, DrawnUnit):
+        wrong = [x for x, y in sorted(set(function.rows())) if shown.is_wrong(shown.score(x), y)]
+
     def draw(figure: Any) -> None:
         axes = figure.subplots()
-        _frame(axes, function)
-        if isinstance(certificate, Unit):
-            _section(axes, function, certificate)
+        _frame(axes, function, low)
+        if isinstance(shown, DrawnUnit):
+            _section(axes, shown, low)
+            marks.ring(axes, _placed(wrong, low), "wrong", 17)
         else:
             for y in (0, 1):
-                outline(axes, _flat([row.x for row in certificate if row.y == y]), y)
-            marks.cross(axes, _flat(blend(certificate, 1))[0], "shared point")
-        marks.legend(figure, axes)
+                outline(axes, _placed([row.x for row in shown if row.y == y], low), y)
+            marks.cross(axes, _placed([tuple(blend(shown, 1))], low)[0], "shared point")
+        marks.legend(figure, axes, 2 if wrong else 3)
 
-    caption = (
-        "The plane has the unit's weights and runs midway between the true and the false corners."
-        if isinstance(certificate, Unit)
-        else "The true rows of the core and its false rows span a common point, so no plane parts "
-        "them."
-    )
+    if isinstance(shown, DrawnUnit):
+        caption = shown.boundary_caption("plane", any_wrong=bool(wrong))
+    else:
+        caption = meeting_caption("plane")
     return Picture(caption, (4.6, 3.5), draw)

@@ -9,7 +9,7 @@ import numpy as np
 from linsep.model.functions import Function
 from linsep.model.numbers import Number, number_text
 from linsep.present.plots.canvas import INK
-from linsep.present.wording import class_words, typeset_names, visible
+from linsep.present.wording import class_words, typeset_name, typeset_signs, visible
 from linsep.solve.simplex import Matrix
 
 COLOURS = ("#d9730d", "#2b7bd1")  # false and true; they tell apart on white and on black
@@ -25,7 +25,11 @@ def label(text: str, width: int = _LONGEST_LABEL) -> str:
 
 
 def axis_names(function: Function) -> list[str]:
-    return [label(name) for name in typeset_names(function)]
+    return [label(typeset_name(function, i)) for i in range(len(function.inputs))]
+
+
+def class_label(function: Function, y: int, width: int = _LONGEST_LABEL) -> str:
+    return label(typeset_signs(class_words(function)[y]), width)
 
 
 def scatter(axes: Any, function: Function, points: Matrix, y: int, size: float = 9) -> None:
@@ -34,13 +38,15 @@ def scatter(axes: Any, function: Function, points: Matrix, y: int, size: float =
         face = COLOURS[y] if y else "none"
         shape = {"marker": "so"[y], "markersize": size, "markerfacecolor": face}
         # Without the space, matplotlib would hide a class whose name starts with an underscore.
-        name = " " + label(class_words(function)[y])
+        name = " " + class_label(function, y)
         width = 1.6 if size > 6 else 0.9
         axes.plot(*points.T, ls="", color=COLOURS[y], mew=width, label=name, zorder=3, **shape)
 
 
-def ring(axes: Any, points: Matrix, name: str) -> None:
-    axes.plot(*points.T, "o", ms=11, mfc="none", color=INK, mew=0.9, label=name, zorder=4)
+def ring(axes: Any, points: Matrix, name: str, size: float = 11) -> None:
+    if len(points):
+        shown = points[thinned(len(points))]
+        axes.plot(*shown.T, "o", ms=size, mfc="none", color=INK, mew=0.9, label=name, zorder=4)
 
 
 def cross(axes: Any, point: Sequence[float], name: str) -> None:
@@ -79,8 +85,38 @@ class Scale(NamedTuple):
         return float((value - self.origin) / self.unit)
 
     def title(self, name: str) -> str:
-        origin = f", from {label(number_text(self.origin))}" * bool(self.origin)
-        return name + origin + f", in units of 1e{self.power}" * bool(self.power)
+        if self.origin:
+            name += f", from {label(number_text(self.origin))}"
+        return f"{name}, in units of 1e{self.power}" if self.power else name
+
+
+def clear_places(edges: Sequence[Any], size: tuple[float, float]) -> list[Matrix]:
+    """A point on each (source, target) edge, such that labels of this size there do not collide.
+
+    `size` is a label's width and height, in the units of the edges. Each label in turn takes the
+    place that is furthest from the other labels and then from the other edges.
+    """
+    ends = np.array(edges, dtype=float).reshape(-1, 2, 2) / size
+    shares = np.linspace(0.16, 0.76, 31)[:, None]
+    candidates = [source + (target - source) * shares for source, target in ends]
+    traces = [
+        source + (target - source) * np.linspace(0, 1, 60)[:, None] for source, target in ends
+    ]
+    places: dict[int, Matrix] = {}
+
+    def room(points: Matrix, others: list[Matrix], enough: float) -> Any:
+        if not others:
+            return np.full(len(points), enough)
+        gaps = np.abs(points[:, None] - np.vstack(others)).max(axis=2).min(axis=1)
+        return np.minimum(gaps, enough)
+
+    for _ in range(3):  # later rounds let the first labels make way
+        for k, points in enumerate(candidates):
+            labels = [place for j, place in places.items() if j != k]
+            lines = traces[:k] + traces[k + 1 :]
+            merit = 10 * room(points, labels, 1.1) + room(points, lines, 0.8)
+            places[k] = points[np.argmax(merit - 0.1 * np.abs(shares[:, 0] - 0.4))]
+    return [places[k] * size for k in range(len(ends))]
 
 
 def cut(corners: Matrix, heights: Matrix) -> Matrix:
@@ -90,7 +126,8 @@ def cut(corners: Matrix, heights: Matrix) -> Matrix:
         before = heights[k - 1]
         if before * height < 0:
             kept.append(corner + (corners[k - 1] - corner) * height / (height - before))
-        kept += [corner] * bool(height >= 0)
+        if height >= 0:
+            kept.append(corner)
     return np.array(kept).reshape(-1, corners.shape[1])
 
 

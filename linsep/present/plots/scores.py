@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from linsep.model.answers import Core, LocatedRow, Unit
+from linsep.model.answers import Core, LocatedRow
 from linsep.model.bits import members
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import Number
@@ -14,9 +14,8 @@ from linsep.model.simulate import simulate
 from linsep.present.core_views import blend
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
-from linsep.present.plots.marks import Scale
-from linsep.present.plots.plane import midway
-from linsep.present.wording import class_words
+from linsep.present.plots.marks import COLOURS, Scale
+from linsep.present.plots.units import DrawnUnit
 from linsep.solve.data.points import Points
 from linsep.solve.tightest import tightest_if_quick
 
@@ -34,15 +33,12 @@ def _is_listed(function: Function) -> bool:
     )
 
 
-def _scores(function: Function, unit: Unit) -> Lanes:
+def _scores(function: Function, unit: DrawnUnit) -> Lanes:
     """The distinct scores of all rows; or if those are too many, of a sample and the tightest."""
     if isinstance(function, Circuit) or (isinstance(function, Table) and not _is_listed(function)):
-        rows = [*_sampled(function), *tightest_if_quick(function, unit, _TIGHTEST)]
+        rows = [*_sampled(function), *tightest_if_quick(function, unit.whole, _TIGHTEST)]
         return [sorted({unit.score(row.x) for row in rows if row.y == y}) for y in (0, 1)]
-    points = Points.of(function)
-    scores = points.scores(unit.weights, unit.bias)
-    distinct = (np.unique(scores[points.y == y]).tolist() for y in (0, 1))
-    return [[Fraction(score, points.one) for score in lane] for lane in distinct]
+    return unit.distinct_scores(function)
 
 
 def _sampled(function: Table | Circuit) -> list[LocatedRow]:
@@ -57,60 +53,86 @@ def _sampled(function: Table | Circuit) -> list[LocatedRow]:
     return [LocatedRow(rows[k], true >> k & 1) for k in members(true | false)]
 
 
-def _draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str) -> Scale:
-    everything = [score for lane in lanes for score in lane] or [0]
-    scale = Scale.fitting(min(everything), max(everything))
+def _draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str, boundary: Number) -> Scale:
+    """Each lane must be sorted."""
+    everything = [score for lane in lanes for score in lane]
+    ends = [boundary, *(lane[k] for lane in lanes if lane for k in (0, -1))]
+    scale = Scale.fitting(min(ends), max(ends))
     for y in (1, 0):
         points = [(scale.place(lanes[y][k]), y) for k in marks.thinned(len(lanes[y]))]
         marks.scatter(axes, function, np.array(points), y, 7 if len(everything) < 40 else 4.5)
     axes.set(xlabel=scale.title(name), ylim=(-0.7, 1.7))
-    axes.set_yticks([0, 1], [marks.label(word, 16) for word in class_words(function)])
+    axes.set_yticks([0, 1], [marks.class_label(function, y, 16) for y in (0, 1)])
     if all(score.denominator == 1 for score in everything) and not scale.power:
         axes.xaxis.get_major_locator().set_params(integer=True)
     return scale
 
 
-def scores_picture(function: Function, unit: Unit) -> Picture:
-    false, true = lanes = _scores(function, unit)
-    panels = [("score: the bias plus the weighted sum", lanes)]
-    if false and true and true[0] - false[-1] < _VISIBLE_GAP * (true[-1] - false[0]):
+def _ring_wrong(axes: Any, scale: Scale, wrong: Lanes) -> None:
+    points = [
+        (scale.place(lane[k]), y) for y, lane in enumerate(wrong) for k in marks.thinned(len(lane))
+    ]
+    marks.ring(axes, np.array(points), "wrong", 13)
+
+
+def scores_picture(function: Function, unit: DrawnUnit) -> Picture:
+    style = unit.style
+    # With a threshold, the axis shows the weighted sum alone.
+    threshold = -unit.bias if style.has_threshold else 0
+    false, true = lanes = [[s + threshold for s in lane] for lane in _scores(function, unit)]
+
+    def wrong(shown: Lanes) -> Lanes:
+        return [[s for s in shown[y] if unit.is_wrong(s - threshold, y)] for y in (0, 1)]
+
+    has_gap = bool(false and true) and not any(wrong(lanes))
+    meaning = "the weighted sum" if style.has_threshold else "score: the bias plus the weighted sum"
+    panels = [(meaning, lanes)]
+    if has_gap and true[0] - false[-1] < _VISIBLE_GAP * (true[-1] - false[0]):
         reach = (true[0] - false[-1]) * 8
-        near = [[score for score in lane if -reach <= score <= reach] for lane in lanes]
-        panels.append(("score, close to the threshold", near))
+        near = [[s for s in lane if abs(s - threshold) <= reach] for lane in lanes]
+        panels.append((f"{style.score_head}, close to the threshold", near))
 
     def draw(figure: Any) -> None:
         for axes, (name, shown) in zip(
             figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
         ):
-            scale = _draw_lanes(axes, function, shown, name)
-            axes.axvline(scale.place(0), color=INK, lw=1, label="threshold")
-            if false and true:
+            scale = _draw_lanes(axes, function, shown, name, threshold)
+            axes.axvline(scale.place(threshold), color=INK, lw=1, label="threshold")
+            _ring_wrong(axes, scale, wrong(shown))
+            if has_gap:
                 gap = scale.place(false[-1]), scale.place(true[0])
                 axes.axvspan(*gap, color=marks.GREY, alpha=0.25, lw=0, label="gap")
         marks.legend(figure, axes, 4)
 
     which = "the rows" if _is_listed(function) else "some random rows and of the tightest ones"
-    caption = f"The scores of {which}. A gap at the threshold parts the two classes."
+    caption = f"The {style.score_head}s of {which}."
+    if has_gap:
+        caption += " A gap at the threshold parts the two classes."
+    elif any(wrong(lanes)):
+        caption += " Those on the wrong side of the threshold are ringed."
     return Picture(caption, (5.6, 0.5 + 1.4 * len(panels)), draw)
 
 
-def line_picture(function: Table | Sample, unit: Unit) -> Picture:
+def line_picture(function: Table | Sample, unit: DrawnUnit) -> Picture:
     """One input is its own scale."""
-    rows = list(function.rows())
-    bias, equation = midway(function, unit)
+    (weight,), rows = unit.weights, set(function.rows())
+    boundary = Fraction(-unit.bias, weight)
+    lanes = [sorted(x[0] for x, label in rows if label == y) for y in (0, 1)]
+    wrong = [[v for v in lanes[y] if unit.is_wrong(unit.score((v,)), y)] for y in (0, 1)]
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
-        lanes = [sorted({x[0] for x, label in rows if label == y}) for y in (0, 1)]
-        scale = _draw_lanes(axes, function, lanes, marks.axis_names(function)[0])
+        scale = _draw_lanes(axes, function, lanes, marks.axis_names(function)[0], boundary)
+        axes.axvline(scale.place(boundary), color=INK, label=unit.equation)
+        _ring_wrong(axes, scale, wrong)
         axes.margins(x=0.2)
-        ends, boundary = axes.get_xlim(), scale.place(Fraction(-bias, unit.weights[0]))
-        axes.axvline(boundary, color=INK, label=equation)
-        axes.axvspan(boundary, ends[unit.weights[0] > 0], color=marks.COLOURS[1], alpha=0.16, lw=0)
+        ends = axes.get_xlim()
+        axes.axvspan(scale.place(boundary), ends[weight > 0], color=COLOURS[1], alpha=0.16, lw=0)
         axes.set_xlim(ends)
-        marks.legend(figure, axes)
+        marks.legend(figure, axes, 4)
 
-    caption = "The boundary stands midway between the classes. The true side is shaded."
+    caption = unit.boundary_caption("line", any_wrong=any(wrong))
+    caption += f" The side of output {unit.style.output(1)} is shaded."
     return Picture(caption, (4.6, 1.9), draw)
 
 
@@ -139,12 +161,15 @@ def overlap_picture(function: Sample, core: Core) -> Picture:
     def draw(figure: Any) -> None:
         axes = figure.subplots()
         name = marks.axis_names(function)[0] if alone else "score under a least-squares fit"
-        scale = _draw_lanes(axes, function, [lane(0), lane(1)], name)
-        marks.ring(axes, np.array([(scale.place(score(row.x)), row.y) for row in core]), "the core")
-        axes.axvline(
-            scale.place(score(blend(core, 1))), color=INK, lw=1, ls="--", label="both blends"
+        shared = score(blend(core, 1))
+        scale = _draw_lanes(axes, function, [lane(0), lane(1)], name, shared)
+        marks.ring(
+            axes,
+            np.array([(scale.place(score(row.x)), row.y) for row in core]),
+            "rows of the proof",
         )
+        axes.axvline(scale.place(shared), color=INK, lw=1, ls="--", label="both averages")
         marks.legend(figure, axes, 4)
 
-    caption = "The classes overlap. Under any weights, the two blends of the core get one score."
+    caption = "The classes overlap. Under any weights, the two averages of the proof get one score."
     return Picture(caption, (5.6, 2.1), draw)

@@ -1,27 +1,58 @@
-"""Choosing the picture of a verdict."""
+"""Choosing the picture of a verdict, or of any unit."""
 
-from linsep.model.answers import Core, Unit
-from linsep.model.convert import as_table, is_boolean
-from linsep.model.functions import Circuit, Function, Sample, Table
+from collections.abc import Sequence
+
+from linsep.model.answers import Convention, Core, Unit
+from linsep.model.bipolar import is_bipolar
+from linsep.model.convert import is_boolean
+from linsep.model.functions import Circuit, Function, Sample
+from linsep.model.numbers import Number
+from linsep.present.notation import Style
 from linsep.present.plots.balance import balance_picture
 from linsep.present.plots.canvas import Picture
 from linsep.present.plots.cube import cube_picture
 from linsep.present.plots.plane import plane_picture
 from linsep.present.plots.scores import line_picture, overlap_picture, scores_picture
+from linsep.present.plots.units import DrawnUnit
+
+_BALANCED_CELLS = 1_000_000  # of a core that is drawn as a grid
 
 
-def verdict_picture(function: Function, certificate: Unit | Core) -> Picture:
-    n = len(function.inputs)
-    if isinstance(function, Sample) and n <= 3:
-        function = as_table(function) or function
-    if n == 2 and not isinstance(function, Circuit):
-        return plane_picture(function, certificate)
-    if n == 3 and isinstance(function, Table):
-        return cube_picture(function, certificate)
+def verdict_picture(
+    function: Function, certificate: Unit | Core, convention: Convention = "ge"
+) -> Picture:
     if isinstance(certificate, Unit):
-        if n == 1 and certificate.weights[0] and not isinstance(function, Circuit):
-            return line_picture(function, certificate)
-        return scores_picture(function, certificate)
-    if isinstance(function, Sample) and (len(certificate) == 2 or not is_boolean(function)):
-        return overlap_picture(function, certificate)
+        return unit_picture(function, convention, certificate.weights, certificate.bias)
+    if picture := _in_space(function, certificate):
+        return picture
+    if isinstance(function, Sample):
+        large = len(certificate) * len(function.inputs) > _BALANCED_CELLS
+        if large or len(certificate) == 2 or not _has_corners(function):
+            return overlap_picture(function, certificate)
     return balance_picture(function, certificate)
+
+
+def unit_picture(
+    function: Function, convention: Convention, weights: Sequence[Number], bias: Number
+) -> Picture:
+    """The unit's own boundary, with a ring around each row that it gets wrong."""
+    unit = DrawnUnit(Style(function, convention), weights, bias)
+    if picture := _in_space(function, unit):
+        return picture
+    if len(weights) == 1 and weights[0] and not isinstance(function, Circuit):
+        return line_picture(function, unit)
+    return scores_picture(function, unit)
+
+
+def _has_corners(function: Function) -> bool:
+    return is_boolean(function) or is_bipolar(function)
+
+
+def _in_space(function: Function, shown: DrawnUnit | Core) -> Picture | None:
+    if isinstance(function, Circuit):
+        return None
+    if len(function.inputs) == 2:
+        return plane_picture(function, shown)
+    if len(function.inputs) == 3 and _has_corners(function):
+        return cube_picture(function, shown)
+    return None

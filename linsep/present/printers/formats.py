@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from linsep.errors import InputError, did_you_mean, missing_package, quoted
-from linsep.present.blocks import Figure, WriteUp
-from linsep.present.plots.canvas import Picture, as_svg
+from linsep.present.blocks import Figure, WriteUp, flattened
+from linsep.present.plots.canvas import Picture, as_svg, tikz_of
 
 SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".pdf": "pdf"}
 SUFFIXES |= {".lean": "lean", ".v": "coq", ".smt2": "smt2", ".htm": "html", ".markdown": "markdown"}
@@ -41,22 +41,26 @@ def format_of(path: str | Path) -> str:
     return SUFFIXES[suffix]
 
 
+class Layout(NamedTuple):
+    fragment: bool = False
+    # False leaves the picture out. Markdown has one only where this is an address to link to.
+    figure: str | bool | None = None
+    slides: bool = False
+
+
 def printed(
     write_up: Callable[[], WriteUp],
-    picture: Callable[[], Picture],
+    picture: Callable[[], Picture | None],
     format: str,
-    *,
-    fragment: bool,
-    figure: str | None,
+    layout: Layout,
 ) -> str | bytes:
-    """`figure` is the address that Markdown links to. Other formats hold the picture itself."""
     if format not in FORMATS:
         guess = did_you_mean(str(format), FORMATS)
         raise InputError(f"{quoted(str(format))} is not a format.{guess} Use {', '.join(FORMATS)}.")
-    document = write_up()
+    document, (fragment, figure, slides) = write_up(), layout
 
     def embedded(convert: Callable[[Picture], str]) -> tuple[str, str] | None:
-        if Figure() not in document.blocks:
+        if figure is False or Figure() not in flattened(document.blocks):
             return None
         if not find_spec("matplotlib"):
             error = missing_package("matplotlib", "The figure")
@@ -65,7 +69,7 @@ def printed(
             warnings.warn(f"The write-up has no figure. {error}", stacklevel=1)
             return None
         shown = picture()
-        return convert(shown), shown.caption
+        return None if shown is None else (convert(shown), shown.caption)
 
     if format == "text":
         from linsep.present.printers.text import as_prose
@@ -74,12 +78,13 @@ def printed(
     if format == "markdown":
         from linsep.present.printers.markdown import as_markdown
 
-        link = embedded(lambda _: figure) if figure else None
+        link = embedded(lambda _: figure) if isinstance(figure, str) else None
         return as_markdown(document, link, fragment=fragment)
     if format == "latex":
-        from linsep.present.printers.latex import as_latex_source
+        from linsep.present.printers.latex import as_article
+        from linsep.present.printers.slides import as_slides
 
-        return as_latex_source(document, embedded(_as_tikz), fragment=fragment)
+        return (as_slides if slides else as_article)(document, embedded(tikz_of), fragment=fragment)
     if format == "html":
         from linsep.present.printers.html import as_html
 
@@ -87,9 +92,3 @@ def printed(
     from linsep.present.printers.pdf import as_pdf
 
     return as_pdf(document, embedded(lambda p: as_svg(p, inline=False)))
-
-
-def _as_tikz(picture: Picture) -> str:
-    from linsep.present.printers.tikz import as_tikz
-
-    return as_tikz(picture)

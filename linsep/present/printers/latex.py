@@ -1,65 +1,157 @@
 """Printing LaTeX that pdflatex builds."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from zlib import crc32
 
-from linsep.present.blocks import Block, Grid, Paragraph, Text, WriteUp, joined
-from linsep.present.printers.escapes import latex_text
+from linsep.present.blocks import (
+    Block,
+    Figure,
+    Formula,
+    Grid,
+    Heading,
+    Math,
+    PageBreak,
+    Paragraph,
+    Proof,
+    Remark,
+    Text,
+    Theorem,
+    WriteUp,
+    joined,
+)
+from linsep.present.printers.escapes import latex_signs, latex_text, latex_variable
 from linsep.present.printers.mathematics import as_latex
+from linsep.present.printers.pages import leads_in, pieces
+from linsep.present.printers.text import as_prose, plain
 
-_PACKAGES = r"\usepackage[T1]{fontenc} \usepackage{amsmath,amssymb,array,graphicx,tikz}"
+PACKAGES = r"\usepackage[T1]{fontenc} \usepackage{amsmath,amssymb,amsthm,array,graphicx,tikz}"
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 %s
 \usepackage{lmodern}
 \usepackage[margin=2.2cm]{geometry}
+\newtheorem{theorem}{Theorem}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{3em}
 \begin{document}
-\section*{%s}
+\section*{\raggedright %s}
 """
-_ROWS_PER_PAGE = 40
+# A fragment uses the environments of the document that it lands in, where that has them.
+_FALLBACKS = (
+    r"\ifcsname theorem\endcsname\else\newtheorem{theorem}{Theorem}\fi"
+    "\n"
+    r"\ifcsname proof\endcsname\else"
+    r"\newenvironment{proof}{\par\noindent\emph{Proof.}}{\hfill$\square$\par}\fi"
+)
+_NO_WIDER = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+_LINES_PER_PAGE = 40
+_DISPLAYED = 48  # characters, past which a formula must be able to break
 _WRAPPED = r">{\raggedright\arraybackslash}p{0.6\linewidth}"
 
 
-def as_latex_source(document: WriteUp, figure: tuple[str, str] | None, *, fragment: bool) -> str:
+def as_article(document: WriteUp, figure: tuple[str, str] | None, *, fragment: bool) -> str:
     """`figure` is a TikZ picture and its caption."""
-    body = "\n\n".join(filter(None, (_block(block, figure) for block in document.blocks)))
+    body = _Article(document, figure).blocks(document.blocks)
     if fragment:
-        return f"% Needs: {_PACKAGES}\n{body}\n"
-    return f"{_PREAMBLE % (_PACKAGES, latex_text(document.title))}\n{body}\n\\end{{document}}\n"
+        return f"% Needs: {PACKAGES}\n{_FALLBACKS}\n\n{body}\n"
+    return f"{_PREAMBLE % (PACKAGES, latex_text(document.title))}\n{body}\n\\end{{document}}\n"
 
 
-def _block(block: Block, figure: tuple[str, str] | None) -> str:
-    if isinstance(block, Paragraph):
-        return _text(block.text)
-    if isinstance(block, Grid):
-        starts = range(0, len(block.rows), _ROWS_PER_PAGE)
-        return "\n".join(_centred(_tabular(block, start)) for start in starts)
-    if not figure:
-        return ""
-    return _centred(figure[0], f"\\\\*\n{{\\small {latex_text(figure[1])}}}")
+class _Article:
+    def __init__(self, document: WriteUp, figure: tuple[str, str] | None) -> None:
+        self._figure = figure
+        # With the checksum, two write-ups of one title can go into one document.
+        checksum = crc32(as_prose(document.blocks).encode()) % 0x10000
+        words = re.findall("[a-z0-9]+", document.title.lower())[:5]
+        self._stem = "-".join([*words, f"{checksum:04x}"])
+        self._labelled: Counter[str] = Counter()
+
+    def blocks(self, blocks: Sequence[Block]) -> str:
+        return paragraphs(self._block(block) for block in blocks)
+
+    def _label(self, kind: str) -> str:
+        self._labelled[kind] += 1
+        number = f"-{self._labelled[kind]}" if self._labelled[kind] > 1 else ""
+        return rf"\label{{{kind}:{self._stem}{number}}}"
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return text(block.text) + (r"\nopagebreak" if leads_in(block) else "")
+            case Grid():
+                return "\n".join(map(table, pieces(block, _LINES_PER_PAGE)))
+            case Heading():
+                return rf"\subsection*{{{latex_text(block.text)}}}"
+            case PageBreak():
+                return r"\clearpage"
+            case Theorem():
+                return environment("theorem", f"{self._label('thm')}\n{self.blocks(block.blocks)}")
+            case Proof():
+                return environment("proof", self.blocks(block.blocks))
+            case Remark():
+                lead = rf"\medskip\noindent\emph{{{latex_text(block.title)}.}}"
+                return f"{lead}\n{self.blocks(block.blocks)}"
+            case Figure():
+                return self._float()
+
+    def _float(self) -> str:
+        if not self._figure:
+            return ""
+        picture, caption = self._figure
+        lines = [r"\begin{figure}[htbp]", r"\centering", shrunk(picture)]
+        lines += [rf"\caption{{{latex_text(caption)}}}", self._label("fig"), r"\end{figure}"]
+        return "\n".join(lines)
 
 
-def _centred(content: str, below: str = "") -> str:
-    shrunk = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
-    return f"\\begin{{center}}\n{shrunk}{{%\n{content}}}{below}\n\\end{{center}}"
+def paragraphs(printed: Iterable[str]) -> str:
+    # A blank line before a displayed formula would leave an empty line on the page.
+    return "\n\n".join(filter(None, printed)).replace("\n\n\\[", "\n\\[")
 
 
-def _tabular(grid: Grid, start: int) -> str:
+def environment(name: str, body: str) -> str:
+    return f"\\begin{{{name}}}\n{body}\n\\end{{{name}}}"
+
+
+def shrunk(content: str) -> str:
+    """No wider than the line."""
+    return f"{_NO_WIDER}{{%\n{content}}}"
+
+
+def table(grid: Grid) -> str:
+    if grid.is_display:
+        return _display(grid.rows[0][0])
+    return environment("center", "\\upshape" + shrunk(tabular(grid)))
+
+
+def _display(content: Text) -> str:
+    if isinstance(content, Math) and len(plain(content)) <= _DISPLAYED:
+        return rf"\[ {as_latex(content.expression)} \]"
+    return environment("center", text(content))
+
+
+def tabular(grid: Grid) -> str:
     def line(cells: Sequence[Text]) -> str:
-        return " & ".join(map(_text, cells)) + r" \\"
+        return " & ".join(map(text, cells)) + r" \\"
 
     header = [line(grid.header) + r" \hline"] if grid.header else []
-    rows = map(line, grid.rows[start : start + _ROWS_PER_PAGE])
-    columns = ("|" * ruled + align.replace("p", _WRAPPED) for align, ruled in grid.page_columns)
-    opening = f"\\begin{{tabular}}{{{''.join(columns)}}}"
-    return "\n".join([opening, *header, *rows, r"\end{tabular}"])
+    columns = "".join(
+        ("|" if ruled else "") + align.replace("p", _WRAPPED) for align, ruled in grid.page_columns
+    )
+    opening = f"\\begin{{tabular}}{{{columns}}}"
+    return "\n".join([opening, *header, *map(line, grid.rows), r"\end{tabular}"])
 
 
-def _text(text: Text) -> str:
+def text(content: Text) -> str:
     return joined(
-        text,
+        content,
         math=lambda expression: f"${as_latex(expression)}$",
+        formula=_formula,
         strong=lambda words: f"\\textbf{{{latex_text(words)}}}",
         plain=latex_text,
     )
+
+
+def _formula(formula: Formula) -> str:
+    return f"${formula.printed(latex_signs, latex_variable) or '{}'}$"

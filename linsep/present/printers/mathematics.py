@@ -9,7 +9,8 @@ from sympy.printing.str import StrPrinter
 
 from linsep.model.numbers import number_text
 from linsep.present.algebra import Name, fraction, sign_of
-from linsep.present.printers.escapes import latex_math, latex_text, typst_string
+from linsep.present.blocks import Formula
+from linsep.present.printers.escapes import latex_math, latex_variable, typst_string
 from linsep.present.wording import SUBSCRIPTS, in_a_sum
 
 _AS_WRITTEN = {"order": "none"}
@@ -72,12 +73,19 @@ class _Text(_Products, StrPrinter):  # type: ignore[misc]
         return f"{self._print(relation.lhs)} {sign} {self._print(relation.rhs)}"
 
 
+class _Parts(_Text):
+    """Text with each variable between two marks, which no visible text holds."""
+
+    def _print_Symbol(self, symbol: Any) -> str:
+        return f"\0{super()._print_Symbol(symbol)}\0"
+
+
 class _Typst(_Text):
     dot, beside = " dot ", " "
 
     def _print_Symbol(self, symbol: Any) -> str:
         if isinstance(symbol, Name):
-            return typst_string(in_a_sum(symbol.name))
+            return f"italic({typst_string(in_a_sum(symbol.name))})"
         stem, _, index = str(symbol.name).partition("_")
         return f'{stem}_"{index}"' if index else stem
 
@@ -90,7 +98,7 @@ class _Latex(_Products, LatexPrinter):  # type: ignore[misc]
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
         if isinstance(symbol, Name):
-            return rf"\text{{{latex_text(in_a_sum(symbol.name))}}}"
+            return latex_variable(in_a_sum(symbol.name))
         stem, _, index = str(symbol.name).partition("_")
         return latex_math(stem) + (f"_{{{index}}}" if index else "")
 
@@ -112,7 +120,7 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> Any:
         if isinstance(symbol, Name):
-            return self._element("mtext", in_a_sum(symbol.name))
+            return self._element("mi" if len(symbol.name) == 1 else "mtext", in_a_sum(symbol.name))
         stem, _, index = str(symbol.name).partition("_")
         base = self._element("mi", stem)
         return self._element("msub", base, self._element("mn", index)) if index else base
@@ -124,7 +132,7 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
 
     def _signed(self, term: Any) -> tuple[str, list[Any]]:
         if term.is_Number:
-            return "-" * bool(term < 0), [self._print(abs(term))]
+            return "-" if term < 0 else "", [self._print(abs(term))]
         sign, factors = _sign_and_factors(term) if term.is_Mul else ("", [term])
         nodes = []
         for before, factor in zip([None, *factors], factors, strict=False):
@@ -142,7 +150,9 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
         nodes: list[Any] = []
         for term in expression.args if expression.is_Add else [expression]:
             sign, factors = self._signed(term)
-            nodes += [self._element("mo", "−" if sign else "+")] * bool(sign or nodes) + factors
+            if sign or nodes:
+                nodes.append(self._element("mo", "−" if sign else "+"))
+            nodes += factors
         return self._element("mrow", *nodes)
 
     _print_Mul = _print_Add
@@ -154,6 +164,11 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
 
 def as_text(expression: Any) -> str:
     return str(_Text(_AS_WRITTEN).doprint(expression))
+
+
+def as_formula(expression: Any) -> Formula:
+    """For a format whose mathematics cannot break over lines."""
+    return Formula(tuple(str(_Parts(_AS_WRITTEN).doprint(expression)).split("\0")))
 
 
 def as_typst(expression: Any) -> str:

@@ -1,17 +1,31 @@
 """Printing a PDF through Typst. All text goes in as string literals, never as markup."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from linsep.errors import missing_package
-from linsep.present.blocks import Block, Grid, Paragraph, Text, WriteUp, joined
+from linsep.present.blocks import (
+    Figure,
+    Formula,
+    Grid,
+    Heading,
+    PageBreak,
+    Paragraph,
+    Simple,
+    Text,
+    WriteUp,
+    flattened,
+    joined,
+)
 from linsep.present.printers.escapes import typst_string
 from linsep.present.printers.mathematics import as_typst
-from linsep.present.wording import visible
+from linsep.present.printers.pages import leads_in, pieces
+from linsep.present.wording import typeset_signs, visible
 
 _PREAMBLE = """#set document(title: %s, date: none)
 #set page(margin: 2.2cm)
 #set text(font: "New Computer Modern", size: 10.5pt)
-#show table: it => block(breakable: it.children.len() > 60, it)
+#show table: it => block(breakable: false, it)
 #set table(stroke: none, inset: (x: 5pt, y: 3.5pt))
 #let fitted(body) = layout(page => {
   let share = page.width / measure(body).width
@@ -22,7 +36,7 @@ _PREAMBLE = """#set document(title: %s, date: none)
 #v(0.6em)
 """
 _ALIGN = {"l": "left", "p": "left", "c": "center", "r": "right"}
-_ROWS_PER_PAGE = 36
+_LINES_PER_PAGE = 36
 
 
 def as_pdf(document: WriteUp, figure: tuple[str, str] | None) -> bytes:
@@ -31,25 +45,31 @@ def as_pdf(document: WriteUp, figure: tuple[str, str] | None) -> bytes:
         import typst
     except ImportError:
         raise missing_package("typst", "A PDF") from None
-    title = typst_string(visible(document.title))
-    body = "\n\n".join(_block(block, figure) for block in document.blocks)
+    title = typst_string(visible(typeset_signs(document.title)))
+    body = "\n\n".join(_block(block, figure) for block in flattened(document.blocks))
     return typst.compile((_PREAMBLE % (title, title) + body).encode())
 
 
-def _block(block: Block, figure: tuple[str, str] | None) -> str:
+def _block(block: Simple, figure: tuple[str, str] | None) -> str:
     if isinstance(block, Paragraph):
-        return f"#par({_text(block.text)})"
+        # A lead-in stays on the page of its table.
+        sticky = "true" if leads_in(block) else "false"
+        return f"#block(sticky: {sticky}, par({_text(block.text)}))"
     if isinstance(block, Grid):
-        starts = range(0, len(block.rows), _ROWS_PER_PAGE)
-        return "\n".join(f"#align(center, fitted({_table(block, start)}))" for start in starts)
-    if not figure:
+        tables = map(_table, pieces(block, _LINES_PER_PAGE))
+        return "\n".join(f"#align(center, fitted({table}))" for table in tables)
+    if isinstance(block, Heading):
+        return f"#heading(level: 2, {_text(block.text)})"
+    if isinstance(block, PageBreak):
+        return "#pagebreak(weak: true)"
+    if not (isinstance(block, Figure) and figure):
         return ""
     image = f'fitted(image(bytes({typst_string(figure[0])}), format: "svg"))'
     caption = f"text(size: 9pt, {_text(figure[1])})"
     return f"#align(center, block(breakable: false, {image} + {caption}))"
 
 
-def _table(grid: Grid, start: int) -> str:
+def _table(grid: Grid) -> str:
     def cells(row: Sequence[Text]) -> list[str]:
         return [_text(cell) for cell in row]
 
@@ -58,7 +78,7 @@ def _table(grid: Grid, start: int) -> str:
     aligns = "".join(f"{_ALIGN[align]}," for align, _ in columns)
     items = [f"table.vline(x: {k}, stroke: 0.5pt)" for k, (_, ruled) in enumerate(columns) if ruled]
     items += [*cells(grid.header), "table.hline(stroke: 0.5pt)"] if grid.header else []
-    items += (cell for row in grid.rows[start : start + _ROWS_PER_PAGE] for cell in cells(row))
+    items += (cell for row in grid.rows for cell in cells(row))
     return f"table(columns: ({widths}), align: ({aligns}), {', '.join(items)})"
 
 
@@ -66,7 +86,22 @@ def _text(text: Text) -> str:
     content = joined(
         text,
         math=lambda expression: f"${as_typst(expression)}$",
+        formula=_formula,
         strong=lambda words: f"#strong({typst_string(words)});",
-        plain=lambda words: f"#{typst_string(visible(words))};",
+        plain=lambda words: f"#{typst_string(visible(typeset_signs(words)))};",
     )
     return f"[{content}]"
+
+
+def _formula(formula: Formula) -> str:
+    def signs(text: str) -> str:
+        literal = typst_string(visible(text.replace("-", "−")))
+        return f'#text(font: "New Computer Modern Math", {literal});'
+
+    def variable(name: str) -> str:
+        stem = name.rstrip("₀₁₂₃₄₅₆₇₈₉")
+        italic = f"italic({typst_string(visible(stem))})"
+        index = normalize("NFKC", name[len(stem) :])
+        return f'${italic}_"{index}"$' if index else f"${italic}$"
+
+    return formula.printed(signs, variable)

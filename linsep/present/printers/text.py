@@ -6,7 +6,17 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from linsep.present.blocks import WRAPPED_WIDTH, Block, Grid, Paragraph, Text, joined
+from linsep.present.blocks import (
+    WRAPPED_WIDTH,
+    Block,
+    Formula,
+    Grid,
+    Heading,
+    Paragraph,
+    Text,
+    flattened,
+    joined,
+)
 from linsep.present.wording import visible
 
 _WIDTH = 80
@@ -18,13 +28,21 @@ def plain(text: Text, space: str = " ") -> str:
     def math(expression: Any) -> str:
         from linsep.present.printers.mathematics import as_text
 
-        formula = as_text(expression)
-        return formula.replace(" ", space) if len(formula) <= _KEPT_TOGETHER else formula
+        return kept_together(as_text(expression))
+
+    def formula(written: Formula) -> str:
+        return kept_together(written.printed(visible, visible))
+
+    def kept_together(words: str) -> str:
+        return words.replace(" ", space) if len(words) <= _KEPT_TOGETHER else words
+
+    def prose(words: str) -> str:
+        return visible(words).replace("\N{NO-BREAK SPACE}", space)
 
     # Long tables hold little else than bare text.
     if isinstance(text, str):
         return visible(text)
-    return joined(text, math=math, strong=visible, plain=visible)
+    return joined(text, math=math, formula=formula, strong=visible, plain=prose)
 
 
 def _wrapped(text: Text, width: int) -> list[str]:
@@ -66,18 +84,21 @@ def grid_lines(grid: Grid) -> list[str]:
 
 def as_prose(blocks: Iterable[Block]) -> str:
     """Wrapped paragraphs with a blank line between them."""
-    printed = [
-        _wrapped(block.text, _WIDTH) if isinstance(block, Paragraph) else grid_lines(block)
-        for block in blocks
-        if isinstance(block, Paragraph | Grid)
-    ]
+    printed = []
+    for block in flattened(blocks):
+        if isinstance(block, Paragraph):
+            printed.append(_wrapped(block.text, _WIDTH))
+        elif isinstance(block, Grid):
+            printed.append(grid_lines(block))
+        elif isinstance(block, Heading):
+            printed.append([visible(block.text), "-" * _width(visible(block.text))])
     return "\n\n".join(map("\n".join, printed)) + "\n"
 
 
 def as_report(headline: str, blocks: Iterable[Block]) -> str:
     """One line for each paragraph, indented under the headline."""
     lines = [visible(headline)]
-    for block in blocks:
+    for block in flattened(blocks):
         if isinstance(block, Paragraph):
             lines.append(f"  {plain(block.text)}")
         elif isinstance(block, Grid):

@@ -1,16 +1,19 @@
 """A picture as TikZ, so that a LaTeX write-up is one file and its labels are set by LaTeX."""
 
+import re
 from itertools import groupby
 from math import cos, radians, sin
 from typing import Any
 
 from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
 from matplotlib.path import Path
 
-from linsep.present.plots.canvas import Picture, drawn
 from linsep.present.printers.escapes import latex_text
 
 _POINTS_PER_INCH = 72
+_RELATION = re.compile(" [=<>≤≥] ")
+_LONE_LETTER = re.compile(r"(?<![\w'])([a-zA-Z])(?!\w)")
 _ANCHORS = {"left": (0.0, "base west"), "center": (0.5, "base"), "right": (1.0, "base east")}
 _STEPS = {
     Path.MOVETO: "{}",
@@ -29,6 +32,15 @@ def _points(numbers: Any) -> list[str]:
     return [f"({x:.1f},{y:.1f})" for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
 
 
+def _label(text: str) -> str:
+    """A lone letter is a variable, and so is each in an equation."""
+    text = text.strip()
+    if len(text) > 1 and not _RELATION.search(text):
+        return latex_text(text)
+    pieces = _LONE_LETTER.split(text)
+    return "".join(f"${piece}$" if k % 2 else latex_text(piece) for k, piece in enumerate(pieces))
+
+
 class _Renderer(RendererBase):
     def __init__(self, size: tuple[float, float]) -> None:
         super().__init__()
@@ -45,11 +57,14 @@ class _Renderer(RendererBase):
         options = []
         if gc.get_linewidth() and gc.get_rgb()[3]:
             options += [f"draw={_colour(gc.get_rgb())}", f"line width={gc.get_linewidth():.1f}"]
-            options += [f"draw opacity={gc.get_rgb()[3]:.2f}"] * (gc.get_rgb()[3] < 1)
-            options += ["dashed"] * (gc.get_dashes()[1] is not None)
+            if gc.get_rgb()[3] < 1:
+                options.append(f"draw opacity={gc.get_rgb()[3]:.2f}")
+            if gc.get_dashes()[1] is not None:
+                options.append("dashed")
         if rgbFace is not None:
             opacity = gc.get_alpha() if gc.get_forced_alpha() else (*rgbFace, 1)[3]
-            options += [f"fill={_colour(rgbFace)}", f"fill opacity={opacity:.2f}"] * bool(opacity)
+            if opacity:
+                options += [f"fill={_colour(rgbFace)}", f"fill opacity={opacity:.2f}"]
         steps = (
             _STEPS[code].format(*_points(numbers))
             for numbers, code in path.iter_segments(transform)
@@ -70,16 +85,15 @@ class _Renderer(RendererBase):
         (place,) = _points([x + along * cos(radians(angle)), y + along * sin(radians(angle))])
         font = f"\\fontsize{{{prop.get_size():g}}}{{0}}\\selectfont"
         options = f"anchor={anchor},rotate={angle:g},text={_colour(gc.get_rgb())},font={font}"
-        self.commands.append(("", f"\\node[{options}]at{place}{{{latex_text(s)}}};"))
+        self.commands.append(("", f"\\node[{options}]at{place}{{{_label(s)}}};"))
 
 
-def as_tikz(picture: Picture) -> str:
-    with drawn(picture) as figure:
-        figure.set_dpi(_POINTS_PER_INCH)
-        width, height = figure.bbox.size
-        renderer = _Renderer((width, height))
-        figure.patch.set_visible(False)
-        figure.draw(renderer)
+def as_tikz(figure: Figure) -> str:
+    figure.set_dpi(_POINTS_PER_INCH)
+    width, height = figure.bbox.size
+    renderer = _Renderer((width, height))
+    figure.patch.set_visible(False)
+    figure.draw(renderer)
     lines = [r"\begin{tikzpicture}[x=1bp,y=1bp,inner sep=0]"]
     lines.append(f"\\useasboundingbox(0,0)rectangle({width:.0f},{height:.0f});")
     for clip, group in groupby(renderer.commands, key=lambda command: command[0]):

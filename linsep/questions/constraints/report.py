@@ -12,7 +12,7 @@ from linsep.present.wording import SUBSCRIPTS, score_text
 
 def constraints_report(function: Table | Sample, convention: Convention) -> str:
     """Plain sums, since SymPy would take minutes over the longest lists."""
-    stem, bias = rows.unknown_stems(function)
+    stem, bias = "w", "b"
     weights = [stem + str(i + 1).translate(SUBSCRIPTS) for i in range(len(function.inputs))]
     signs, listed = {"ge": "<≥", "gt": "≤>"}[convention], rows.every_row(function)
     demands = counted(len(listed), "inequality", "inequalities")

@@ -38,7 +38,7 @@ def training_report(
 
 
 def _trace(function: Function, run: Run) -> Grid:
-    stem, bias = rows.unknown_stems(function)
+    stem, bias = "w", "b"
     n = len(function.inputs)
     header = ["epoch", *function.inputs, "target", "score", "output", "error"]
     header += [*(f"{stem}{i}" for i in range(1, n + 1)), bias]

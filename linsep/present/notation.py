@@ -1,0 +1,177 @@
+"""Units, scores and inequalities as the reader's textbook writes them: with a bias or a threshold.
+
+The methods that end in `_text` give plain text and need no SymPy.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from linsep.inequalities import RELATIONS, fires, inequality, printed_sign
+from linsep.model.answers import Convention
+from linsep.model.functions import Function, Row
+from linsep.model.numbers import Number, number_text
+from linsep.present.blocks import Math, Text
+from linsep.present.wording import (
+    free_stem,
+    output_word,
+    rounded,
+    score_text,
+    typeset_number,
+)
+
+_WORKED_TERMS = 8
+_WORKED_WIDTH = 60  # digits in all
+_SINGLE_TERMS = 12  # with more inputs, those of equal weight make one term
+
+
+@dataclass(frozen=True)
+class Style:
+    """
+    >>> import linsep
+    >>> (function,) = linsep.read("a and b", notation="threshold")
+    >>> Style(function, "ge").rule_text((1, 1), -2)
+    'a + b ≥ 2'
+    """
+
+    function: Function
+    convention: Convention
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.function.origin.notation == "threshold"
+
+    @property
+    def constant_name(self) -> str:
+        return "threshold" if self.has_threshold else "bias"
+
+    @property
+    def constant_letter(self) -> str:
+        return free_stem(self.function, "θτ" if self.has_threshold else "bβ")
+
+    @property
+    def weight_letter(self) -> str:
+        return free_stem(self.function, "wvω")
+
+    @property
+    def score_head(self) -> str:
+        """What is compared: with 0 the score w·x + b, or with the threshold the sum w·x."""
+        return "sum" if self.has_threshold else "score"
+
+    def constant(self, bias: Number) -> Number:
+        return -bias if self.has_threshold else bias
+
+    def compared(self, score: Number, bias: Number) -> tuple[Number, Number]:
+        """The two sides of a comparison, for the score w·x + b."""
+        return (score - bias, -bias) if self.has_threshold else (score, 0)
+
+    def sign(self, y: int = 1) -> str:
+        return printed_sign(y, self.convention)
+
+    def output(self, y: int) -> str:
+        return output_word(self.function, y)
+
+    def rule_text(
+        self,
+        weights: Sequence[Number],
+        bias: Number,
+        names: Sequence[str] | None = None,
+        sign: str = "",
+    ) -> str:
+        """When the unit fires; or with `sign` "=", its boundary."""
+        names, sign = self.function.inputs if names is None else names, sign or self.sign()
+        if self.has_threshold:
+            return f"{score_text(weights, names)} {sign} {number_text(-bias)}"
+        return f"{score_text(weights, names, bias)} {sign} 0"
+
+    def score_text(self, score: Number, bias: Number) -> str:
+        left, right = self.compared(score, bias)
+        return f"{rounded(left)} {self.sign(fires(score, self.convention))} {rounded(right)}"
+
+    def node_text(self, bias: Number) -> str:
+        """When a unit in a diagram fires."""
+        if self.has_threshold or not bias:
+            return f"sum {self.sign()} {typeset_number(-bias, 3)}"
+        return f"sum {'+' if bias > 0 else '−'} {typeset_number(abs(bias), 3)} {self.sign()} 0"
+
+    def firing_text(self) -> str:
+        """The rule in words, for a unit too long to write out."""
+        if self.has_threshold:
+            return f"the weighted sum of the inputs is {self.sign()} the threshold"
+        return f"the bias plus the weighted sum of the inputs is {self.sign()} 0"
+
+    def rule(
+        self, weights: Sequence[Number], bias: Number, symbols: Sequence[Any] | None = None
+    ) -> Math:
+        """When the unit fires. `symbols` are what it sees; by default the inputs."""
+        from linsep.present.algebra import exact, input_symbol, product
+
+        terms = [
+            product(exact(w), input_symbol(self.function, i) if symbols is None else symbols[i])
+            for i, w in enumerate(weights)
+            if w
+        ]
+        return Math(self._relation(terms, exact(bias), 1))
+
+    def general_rule(self) -> Math:
+        """When a unit of unknown weights fires."""
+        from linsep.present.algebra import input_symbols, letter, product
+
+        inputs = enumerate(input_symbols(self.function), 1)
+        terms = [product(letter(self.weight_letter, i), x) for i, x in inputs]
+        return Math(self._relation(terms, self.bias_symbol(), 1))
+
+    def bias_symbol(self, name: str = "") -> Any:
+        """The unknown bias: b, or −θ."""
+        from linsep.present.algebra import letter
+
+        constant = letter(name or self.constant_letter)
+        return -constant if self.has_threshold else constant
+
+    def demand(self, x: Row, y: int) -> Math:
+        """The inequality that a row asks of the unknown weights."""
+        from linsep.present.algebra import letter
+
+        weights = [letter(self.weight_letter, i) for i in range(1, len(x) + 1)]
+        score = inequality(x, y, self.convention).sympy(weights, self.bias_symbol()).lhs
+        return self.compared_score(score, weights, y)
+
+    def compared_score(self, score: Any, weights: Sequence[Any], y: int) -> Math:
+        """What output `y` asks of a score that is linear in these weights and the bias."""
+        from linsep.present.algebra import in_order
+
+        terms, bias = in_order(score, weights)
+        return Math(self._relation(terms, bias, y))
+
+    def _relation(self, terms: list[Any], bias: Any, y: int) -> Any:
+        from linsep.present.algebra import relation, total
+
+        sign = RELATIONS[self.convention][y]
+        if self.has_threshold:
+            return relation(total(terms), sign, -bias)
+        return relation(total([*terms, bias] if bias != 0 else terms), sign)
+
+    def worked(self, weights: Sequence[Number], bias: Number, x: Row) -> Text:
+        """The arithmetic of one row, done by SymPy where it is short enough to show."""
+        from sympy import Mul
+
+        from linsep.present.algebra import exact, relation
+
+        pairs = [(w, value) for w, value in zip(weights, x, strict=True) if w and value]
+        signs_only = all(value in (1, -1) for _, value in pairs)
+        if signs_only and len(x) > _SINGLE_TERMS:
+            pairs = list(Counter(w * value for w, value in pairs).items())
+        elif signs_only:
+            pairs = [(w * value, 1) for w, value in pairs]
+        score = sum(w * value for w, value in pairs) + bias
+        numbers = (number_text(number) for pair in [*pairs, (bias,)] for number in pair)
+        if len(pairs) > _WORKED_TERMS or sum(map(len, numbers)) > _WORKED_WIDTH:
+            return self.score_text(score, bias)
+        terms = [
+            exact(w) if signs_only and value == 1 else Mul(exact(w), exact(value), evaluate=False)
+            for w, value in pairs
+        ]
+        working = self._relation(terms, exact(bias), int(fires(score, self.convention)))
+        outcome = Math(relation(working.lhs.doit(), working.rel_op, working.rhs))
+        return outcome if working.lhs.is_Number else [Math(working.lhs), " = ", outcome]

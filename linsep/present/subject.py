@@ -1,0 +1,219 @@
+"""What a write-up is about: the function, stated so that a reader can recognise it.
+
+A claim rests on the function's rows or gates, or on its formula, which is confirmed when an answer
+is loaded. Nothing vouches for its name and notes, so they appear in the closing remark alone.
+"""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from linsep.model import bits
+from linsep.model.bipolar import as_bits, has_signed_outputs, is_bipolar
+from linsep.model.convert import as_table
+from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
+from linsep.model.numbers import counted
+from linsep.present import rows
+from linsep.present.blocks import Block, Formula, Grid, Inline, Remark, Text, Theorem, say, variable
+from linsep.present.descriptions import Description, describe
+from linsep.present.wording import (
+    SUBSCRIPTS,
+    class_names,
+    has_default_names,
+    has_own_classes,
+    typeset_name,
+    typeset_quotes,
+)
+
+_LONGEST_FORMULA = 120  # within a sentence
+_LONGEST_DEFINITIONS = 4000
+_NAMES_IN_A_HEADER = 20  # characters in all
+_SHORT_NAME = 3
+_MAPPED_INPUTS = 8
+_INPUTS_ACROSS = 3
+_RANGE = re.compile(r"\.\.")
+
+
+class Subject:
+    """
+    >>> import linsep
+    >>> Subject(linsep.read("00010111")[0]).title
+    'The majority of 3 inputs'
+    """
+
+    def __init__(self, function: Function) -> None:
+        self._given = function
+        self._declares = _has_long_names(function)
+        # What the proof should speak of: the same function, under short names.
+        self.function = function
+        if self._declares:
+            self.function = replace(function, inputs=default_inputs(len(function.inputs)))
+
+    @cached_property
+    def _boolean(self) -> Table | Circuit | None:
+        """The function on 0s and 1s, unless it is data."""
+        function = self.function
+        if not isinstance(function, Sample):
+            return function
+        if has_signed_outputs(function) and is_bipolar(function):
+            return as_table(as_bits(function))
+        return None
+
+    @cached_property
+    def _description(self) -> Description | None:
+        return None if self._boolean is None else describe(self._boolean)
+
+    @property
+    def _formula(self) -> str:
+        formula = self._given.origin.formula
+        return formula if self._boolean and len(formula) <= _LONGEST_DEFINITIONS else ""
+
+    @property
+    def short(self) -> str:
+        """A few words for a title."""
+        if self._description and self._description.name:
+            return self._description.name
+        if self._boolean is None:
+            return "this data set"
+        return f"this function of {counted(len(self.function.inputs), 'input')}"
+
+    @property
+    def title(self) -> str:
+        return self.short[0].upper() + self.short[1:]
+
+    @property
+    def phrase(self) -> list[Inline]:
+        """The function within a sentence. `theorem` adds what this leaves to be defined."""
+        return self._statement[0]
+
+    @property
+    def computes(self) -> list[Inline]:
+        """What a unit that is right on every row does."""
+        if self._boolean is None and has_own_classes(self.function):
+            false, true = class_names(self.function)
+            return [f"separates {true} from {false} in ", *self.phrase]
+        if self._boolean is None:
+            return ["separates the true rows from the false rows in ", *self.phrase]
+        return ["computes ", *self.phrase]
+
+    def theorem(self, *text: Inline) -> Theorem:
+        """The first claim of a write-up, with the definitions that it needs."""
+        return Theorem([say(*text), *self.definitions])
+
+    @property
+    def definitions(self) -> list[Block]:
+        """The function's table or the parts of its formula, and the names of its inputs."""
+        blocks = list(self._statement[1])
+        if self._boolean and isinstance(self.function, Sample):
+            blocks.append(say("False is written -1 and true 1, in the inputs and in the output."))
+        elif self._boolean and has_own_classes(self.function):
+            false, true = class_names(self.function)
+            blocks.append(say(f"True stands for {true}, and false for {false}."))
+        if self._declares:
+            names = enumerate(self._given.inputs)
+            lines = [[variable(typeset_name(self.function, i)), name] for i, name in names]
+            blocks += [say("The inputs are:"), Grid("rp", lines)]
+        return blocks
+
+    def closing(self, *text: Inline) -> Remark:
+        """Who checked what, and then what was read."""
+        notes = [typeset_quotes(note) for note in self._given.origin.notes]
+        name = self._given.name
+        if not (self._formula or self._description) and name != "f":
+            notes.insert(0, f"The input was named “{name}”.")
+        return Remark([say(*text, " " if text and notes else "", " ".join(notes))])
+
+    @cached_property
+    def _statement(self) -> tuple[list[Inline], list[Block]]:
+        function, description = self.function, self._description
+        inputs = counted(len(function.inputs), "input")
+        if self._formula:
+            return self._by_formula()
+        if description and description.meaning:
+            name = description.name or f"the function of {inputs}"
+            return [name], [say(f"This function is true exactly when {description.meaning}.")]
+        if isinstance(function, Circuit):
+            gates = counted(len(function.gates), "gate")
+            return [f"the function of {inputs} that the given circuit of {gates} defines"], []
+        what = "the data" if self._boolean is None else "the function"
+        if 0 < function.row_count <= rows.ALL_ROWS:
+            listed = rows.every_row(function)
+            if rows.fits_columns(len(function.inputs), [row.x for row in listed]):
+                table = rows.row_grid(function, listed, rows.input_heads(function))
+                return [f"{what} in this table"], [table]
+        if isinstance(function, Table) and 4 < len(function.inputs) <= _MAPPED_INPUTS:
+            return ["the function in this table"], _map(function)
+        true = function.true.bit_count() if isinstance(function, Table) else sum(function.labels)
+        size = counted(function.row_count, "row")
+        if self._boolean is None:
+            return [f"the given {size} of {inputs}"], []
+        return [f"the given function of {inputs}, which is true on {true:,} of its {size}"], []
+
+    def _by_formula(self) -> tuple[list[Inline], list[Block]]:
+        *definitions, formula = self._formula.split("\n")
+        parts = [line.partition(" = ")[::2] for line in definitions]
+        names = {*self._given.inputs, *(name for name, _ in parts)}
+        notes = _notes_on(self._formula)
+        if not parts and len(formula) <= _LONGEST_FORMULA:
+            return [self._typeset(formula, names)], notes
+        output = variable(rows.output_name(self._given, classes=False))
+        lines: list[list[Text]] = [[variable(n), "=", self._typeset(f, names)] for n, f in parts]
+        lines.append([output, "=", self._typeset(formula, names)])
+        return ["the function ", output, " that is defined here"], [Grid("rcp", lines), *notes]
+
+    def _typeset(self, text: str, names: set[str]) -> Formula:
+        parts = list(Formula.of(text, names).parts)
+        if has_default_names(self._given):
+            inputs = set(self._given.inputs)
+            parts[1::2] = (p.translate(SUBSCRIPTS) if p in inputs else p for p in parts[1::2])
+        parts[::2] = (_RANGE.sub(", …, ", signs).replace("*", "·") for signs in parts[::2])
+        return Formula(tuple(parts))
+
+
+def _has_long_names(function: Function) -> bool:
+    """With more inputs than fit across a table, their names stand in lists, which wrap."""
+    lengths = [len(name) for name in function.inputs[: rows.BIT_COLUMNS + 1]]
+    if not lengths or len(lengths) > rows.BIT_COLUMNS or has_default_names(function):
+        return False
+    return max(lengths) > _SHORT_NAME and sum(lengths) > _NAMES_IN_A_HEADER
+
+
+def _notes_on(formula: str) -> list[Block]:
+    """The notation that a course in logic does not teach."""
+    notes: list[Block] = []
+    if formula.startswith("["):
+        notes.append(
+            say(
+                "This weighted vote is true when the votes of its true inputs, listed after the "
+                "semicolon, add up to at least the quota before it."
+            )
+        )
+    meanings = {"atleast": "at least", "atmost": "at most", "exactly": "exactly"}
+    weighted = " A factor says how often an argument counts." if "*" in formula else ""
+    for word, meaning in meanings.items():
+        if re.search(rf"\b{word}\(", formula):
+            call = Formula((f"{word}(", "k", ", …)"))
+            rest = f" of its other arguments are true.{weighted}"
+            notes.append(say("Here ", call, f" says that {meaning} ", variable("k"), rest))
+    return notes
+
+
+def _map(table: Table) -> list[Block]:
+    """The outputs, with the first inputs down the side and the last ones across."""
+    n = len(table.inputs)
+    down = n - _INPUTS_ACROSS
+    across = [bits.row_at(k, _INPUTS_ACROSS) for k in range(1 << _INPUTS_ACROSS)]
+    heads = rows.input_heads(table)
+    lines = []
+    for k in range(1 << down):
+        first = bits.row_at(k, down)
+        values = (table.value((*first, *last)) for last in across)
+        lines.append([*map(str, first), *("–" if y is None else str(y) for y in values)])
+    header = [*heads[:down], *("".join(map(str, last)) for last in across)]
+    first, second, third = (variable(typeset_name(table, i)) for i in range(down, n))
+    free = "" if table.complete else " A dash leaves the output open."
+    return [
+        Grid(f"{'c' * down}|{'c' * len(across)}", lines, header),
+        say("The columns are headed by the values of ", first, ", ", second, " and ", third,
+            f".{free}"),
+    ]  # fmt: skip
