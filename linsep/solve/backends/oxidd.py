@@ -38,6 +38,7 @@ class Diagram:
         if len(order) > MAX_LEVELS:
             raise _too_large(f"{MAX_LEVELS:,} levels")
         self.circuit, self._max_nodes = circuit, max_nodes
+        self._next_collection = max_nodes // 4
         self._max_handles = min(max_nodes, _MAX_HANDLES)
         self._n, self.order = len(circuit.inputs), tuple(order)
         self._level = {position: level for level, position in enumerate(order)}
@@ -55,6 +56,13 @@ class Diagram:
             yield
         except DDMemoryError:
             raise _too_large(f"{self._max_nodes:,} nodes") from None
+
+    def _step(self) -> None:
+        """Between operations. oxidd's own collection comes too late for one that needs room."""
+        tick()
+        if self._manager.approx_num_inner_nodes() > self._next_collection:
+            self._manager.gc()
+            self._next_collection = self._manager.approx_num_inner_nodes() + self._max_nodes // 16
 
     def node_count(self) -> int:
         return self._true.node_count()
@@ -84,7 +92,7 @@ class Diagram:
             return self._vote(terms, gate.quota)
         result = self._constants[gate.kind == "and"]
         for operand, _ in reversed(terms):
-            tick()
+            self._step()
             result = result & operand if gate.kind == "and" else result ^ operand
         return result
 
@@ -154,7 +162,7 @@ class Diagram:
         self, before: dict[int, int], after: dict[int, int]
     ) -> tuple[BCDDFunction, BCDDFunction]:
         """The rows that this change of inputs turns true, and those that it turns false."""
-        tick()
+        self._step()
         old, new = (
             BCDDFunction.make_substitution(
                 (self._level[i], self._constants[bit]) for i, bit in values.items()

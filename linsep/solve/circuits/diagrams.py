@@ -16,13 +16,14 @@ from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
 from linsep.solve.boolean import search
 from linsep.solve.circuits.levels import unit_by_levels
 from linsep.solve.circuits.paths import DiagramRows, Graph
-from linsep.solve.circuits.structure import first_use_order
+from linsep.solve.circuits.structure import first_use_order, is_rule
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import RowSource
 
 Found = TypeVar("Found")
 
-SMALL_NODES = 300_000
+SMALL_NODES = 50_000
+SMALL_RULE_NODES = 600_000  # the calls on votes stay short at a larger size
 MAX_NODES = 2_000_000
 _MANY_GROUPS = 100  # past this the simplex takes seconds
 _MAX_GROUPS = 1_000  # the simplex holds the square of this many numbers
@@ -38,9 +39,10 @@ class Graphs(NamedTuple):
 
 
 def with_small_diagram(work: Callable[[Diagram], Found], circuit: Circuit) -> Found:
-    if sum(map(_most_nodes, circuit.gates)) > 2 * SMALL_NODES:
+    if sum(map(_most_nodes, circuit.gates)) > SMALL_RULE_NODES:
         raise DiagramTooLarge("its votes are large")
-    return work(Diagram(circuit, first_use_order(circuit), SMALL_NODES))
+    max_nodes = SMALL_RULE_NODES if is_rule(circuit) else SMALL_NODES
+    return work(Diagram(circuit, first_use_order(circuit), max_nodes))
 
 
 def _most_nodes(gate: Gate) -> int:
