@@ -17,9 +17,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from io import TextIOWrapper
-from itertools import combinations, combinations_with_replacement, islice, repeat
+from itertools import combinations, combinations_with_replacement, islice, pairwise, repeat
 from math import comb, inf, lcm, log10, prod
-from operator import add, mul, ne
+from operator import add, mul, ne, sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
 # ---- errors.py -----------------------------------------------------------------------------------
@@ -1232,6 +1232,47 @@ def in_lanes(values: Sequence[int], width: int) -> int:
     return int.from_bytes(above, "little") - int.from_bytes(below, "little")
 
 
+# ---- clauses.py ----------------------------------------------------------------------------------
+# Proofs that clauses cannot all hold, by reverse unit propagation with hints, as in LRAT.
+#
+# A literal is a variable's number, or minus that number for its negation. A clause says that one of
+# its literals is true. To derive a new clause, the lemma, suppose that all its literals are false.
+# A
+# known clause with one literal left then makes that literal true, and a known clause with none left
+# is a contradiction. The lemma names the clauses to use, in order, so checking it needs no search.
+
+Clause = Sequence[int]
+
+LEMMAS = ListOf(Record({"clause": INTEGERS, "from": INTEGERS}))
+
+
+def check_refutation(premises: Sequence[Clause], lemmas: Sequence[Json], tick: Tick) -> None:
+    """The lemmas must end in the empty clause. Clauses are numbered from 0, premises first."""
+    need(lemmas and not lemmas[-1]["clause"], "the lemmas do not end in a contradiction")
+    known = list(premises)
+    for lemma in lemmas:
+        check_lemma(known, lemma["clause"], lemma["from"], tick)
+        known.append(lemma["clause"])
+
+
+def check_lemma(known: Sequence[Clause], lemma: Clause, hints: Sequence[int], tick: Tick) -> None:
+    false = set(lemma)
+    need(0 not in false, "a lemma has the literal 0")
+    for hint in hints:
+        if not 0 <= hint < len(known):
+            raise CertificateError("a lemma cites a clause that does not come before it")
+        if len(known[hint]) > 1000:
+            tick()
+        left = [literal for literal in known[hint] if literal not in false]
+        if not left:
+            tick()
+            return
+        if len(left) > 1:
+            raise CertificateError("a lemma cites a clause that forces nothing")
+        false.add(-left[0])
+    raise CertificateError("a lemma's clauses reach no contradiction")
+
+
 # ---- verdicts.py ---------------------------------------------------------------------------------
 # The two certificates of a verdict: a separator, and a core.
 #
@@ -1326,6 +1367,328 @@ def refuse_stray_unit(evidence: Json) -> None:
 def refuse_stray_core(evidence: Json) -> None:
     if evidence.get("verdict") != "not-separable" and "core" in evidence:
         raise CertificateError("it has a core, but the verdict calls for none")
+
+
+# ---- listed.py -----------------------------------------------------------------------------------
+# Rows that a long proof lists once, and then names by their positions in that list.
+#
+# A core over listed rows is a set of them with signed multipliers under which they sum to zero, in
+# count and in every input. By Farkas' lemma no unit fires on all its rows of one sign and on none
+# of
+# the other, whatever their labels are.
+
+Point = tuple[int, ...]
+
+LABELLED_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
+LISTED_CORE: dict[str, Shape] = {"rows": INTEGERS, "multipliers": INTEGERS}
+
+
+class ListedRows:
+    """Different rows of a function, with their labels and how often each occurs.
+
+    In `points` each input is scaled to integers, and one that never varies is left out. Units can
+    make up for both, so they cut the points in just the ways in which they cut the rows.
+    """
+
+    def __init__(self, function: Function, rows: Sequence[Json]) -> None:
+        self.counts = [occurrences(function, row["x"], row["y"]) for row in rows]
+        self.labels: list[int] = [row["y"] for row in rows]
+        columns = []
+        for column in zip(*(row["x"] for row in rows), strict=True):
+            function.tick()
+            if len(set(column)) > 1:
+                columns.append(cleared(column))
+        self.points: list[Point] = [tuple(c[k] for c in columns) for k in range(len(rows))]
+        different = set(zip(self.points, self.labels, strict=True))
+        need(len(different) == len(rows), "a proof lists a row twice")
+
+
+def need_positions(positions: Sequence[int], count: int, what: str) -> None:
+    if positions and not 0 <= min(positions) <= max(positions) < count:
+        raise CertificateError(f"a proof names a {what} that it does not have")
+
+
+def check_balance(points: Sequence[Point], multipliers: Sequence[int], tick: Tick) -> None:
+    need(len(multipliers) == len(points), "a core does not have a multiplier for each row")
+    need(points and all(multipliers), "a core is empty, or has a multiplier of zero")
+    need_room(len(multipliers), longest(multipliers))
+    need(sum(multipliers) == 0, "a core of the proof does not balance in count")
+    for column in zip(*points, strict=True):
+        tick()
+        need(sum(map(mul, multipliers, column)) == 0, "a core of the proof does not balance")
+
+
+# ---- hidden_units.py -----------------------------------------------------------------------------
+# Clauses that must be satisfiable if a network with so many hidden units gets some rows right.
+#
+# Suppose that such a network exists; one with fewer units can be padded with idle ones. Negating a
+# hidden unit negates its vote, the weight that the output gives it, so there is one with no
+# negative
+# vote. Write each hidden unit's values as a binary number, in which the last row is the highest
+# digit. Of all those networks choose one whose first number is greatest, then its second, and so
+# on.
+#
+# Each variable is a statement about the chosen network, and each method below says why its clauses
+# are true of it. So if the clauses contradict each other, there is no such network.
+
+MAX_REFUTED_UNITS = 12
+MAX_CLAUSE_LITERALS = 10_000_000
+
+STEP_ALONG = Record({"from": INTEGER, "to": INTEGER})  # from one row to another
+NO_NETWORK = Record(
+    {
+        "units": POSITIVE,
+        "rows": LABELLED_ROWS,
+        "directions": ListOf(STEP_ALONG),
+        "mirrors": ListOf(STEP_ALONG),
+        "cores": ListOf(Record(LISTED_CORE, {"patterns": INTEGERS})),
+        "lemmas": LEMMAS,
+    }
+)
+
+
+class NetworkClauses:
+    """A pattern is a value for each hidden unit: bit j of the number is that of unit j."""
+
+    def __init__(
+        self, points: Sequence[Point], labels: Sequence[int], units: int, skip: bool, tick: Tick
+    ) -> None:
+        if units > MAX_REFUTED_UNITS:
+            raise TooLarge(f"a proof about over {MAX_REFUTED_UNITS} units has too many clauses")
+        need(all(a < b for a, b in pairwise(points)), "the rows of a proof are not in rising order")
+        self.points, self.labels, self.skip, self.tick = points, labels, skip, tick
+        self.position = {point: row for row, point in enumerate(points)}
+        self.units, self.rows, self.patterns = range(units), range(len(points)), range(1 << units)
+        self.output_rows = self.rows if skip else range(1)  # without skips, one stands for all
+        self.variables = units * len(points) + len(self.patterns) * len(self.output_rows)
+        self.clauses: list[Clause] = []
+        self.literals = 0
+        self.add_labels()
+        self.add_votes()
+        self.add_order()
+
+    def fires(self, unit: int, row: int) -> int:
+        """The variable "this hidden unit fires on this row"."""
+        return 1 + unit * len(self.rows) + row
+
+    def says(self, pattern: int, row: int) -> int:
+        """The variable "the output would fire on this row if it saw this pattern"."""
+        place = pattern * len(self.rows) + row if self.skip else pattern
+        return 1 + len(self.units) * len(self.rows) + place
+
+    def new_variable(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def add_clause(self, *literals: int) -> None:
+        self.tick()
+        self.literals += len(literals)
+        if self.literals > MAX_CLAUSE_LITERALS:
+            raise TooLarge(f"a proof has clauses of over {MAX_CLAUSE_LITERALS:,} literals")
+        self.clauses.append(tuple(dict.fromkeys(literals)))
+
+    def add_labels(self) -> None:
+        """The output is right on every row, and no vote is negative.
+
+        So it fires on a pattern that has all the units of a true row, and not on a pattern that
+        has only units of a false row.
+        """
+        for pattern in self.patterns:
+            on = [unit for unit in self.units if pattern >> unit & 1]
+            off = [unit for unit in self.units if not pattern >> unit & 1]
+            for row in self.rows:
+                if self.labels[row] == 1:
+                    self.add_clause(self.says(pattern, row), *(self.fires(j, row) for j in off))
+                else:
+                    self.add_clause(-self.says(pattern, row), *(-self.fires(j, row) for j in on))
+
+    def add_votes(self) -> None:
+        """One more unit never turns the output off. Trading one for another is a fixed step."""
+        for unit in self.units:
+            for pattern in self.patterns_without(1 << unit):
+                for row in self.output_rows:
+                    self.add_clause(-self.says(pattern, row), self.says(pattern | 1 << unit, row))
+        for i, j in combinations(self.units, 2):
+            self.add_slope(
+                (self.says(pattern | 1 << i, row), self.says(pattern | 1 << j, row))
+                for pattern in self.patterns_without(1 << i | 1 << j)
+                for row in self.output_rows
+            )
+
+    def patterns_without(self, units: int) -> list[int]:
+        return [pattern for pattern in self.patterns if not pattern & units]
+
+    def add_slope(self, steps: Iterable[tuple[int, int]]) -> None:
+        """One unit's values before and after steps that all change its score by the same amount.
+
+        The new variable says that this amount is not negative. Then no step turns the unit off,
+        and otherwise none turns it on.
+        """
+        rising = self.new_variable()
+        for before, after in steps:
+            self.add_clause(-rising, -before, after)
+            self.add_clause(rising, before, -after)
+
+    def add_order(self) -> None:
+        """No unit's number is below that of the next, or swapping them would give a better choice.
+
+        Each new variable says that the two units agree on this row and on all later ones.
+        """
+        for unit, following in pairwise(self.units):
+            unless_tied: list[int] = []
+            for row in reversed(self.rows):
+                high, low = self.fires(unit, row), self.fires(following, row)
+                tied = self.new_variable()
+                self.add_clause(*unless_tied, high, -low)
+                self.add_clause(*unless_tied, high, tied)
+                self.add_clause(*unless_tied, -low, tied)
+                unless_tied = [-tied]
+
+    def step_between(self, start: int, end: int) -> Point:
+        need_positions([start, end], len(self.rows), "row")
+        need(start < end, "a step does not lead to a later row")
+        return tuple(map(sub, self.points[end], self.points[start]))
+
+    def add_direction(self, start: int, end: int) -> None:
+        """The step from one row to another changes a unit's score alike wherever it is taken."""
+        step, pairs = self.step_between(start, end), []
+        for row, point in enumerate(self.points):
+            self.tick()
+            if (after := self.position.get(tuple(map(add, point, step)))) is not None:
+                pairs.append((row, after))
+        for unit in self.units:
+            self.add_slope((self.fires(unit, a), self.fires(unit, b)) for a, b in pairs)
+        if self.skip:
+            self.add_slope(
+                (self.says(p, a), self.says(p, b)) for p in self.patterns for a, b in pairs
+            )
+
+    def reflected(self, start: int, end: int) -> list[int] | None:
+        """Each row's image in the mirror that swaps these two; None if that is no symmetry."""
+        normal = self.step_between(start, end)
+        heights = [sum(map(mul, normal, point)) for point in self.points]
+        images = []
+        for point, label, height in zip(self.points, self.labels, heights, strict=True):
+            self.tick()
+            way = Fraction(
+                heights[start] + heights[end] - 2 * height, heights[end] - heights[start]
+            )
+            image = self.position.get(
+                tuple(x + way * d for x, d in zip(point, normal, strict=True))
+            )
+            if image is None or self.labels[image] != label:
+                return None
+            images.append(image)
+        return images
+
+    def add_mirror(self, start: int, end: int) -> None:
+        """A reflection that keeps the rows and their labels turns networks into networks.
+
+        The rows are in dictionary order, so each step from a row to its later image points the
+        same way. If the first unit turned off along one, it would turn on along none, and its
+        mirror image would have a greater number. That would be a better choice.
+        """
+        images = self.reflected(start, end)
+        need(images is not None, "a mirror is no symmetry of the rows")
+        for row, image in enumerate(images or []):
+            if row < image:
+                self.add_clause(-self.fires(0, row), self.fires(0, image))
+
+    def add_core(self, core: Json) -> None:
+        """No unit tells the two sides of a core apart. With `patterns` it is about the output."""
+        rows, multipliers = core["rows"], core["multipliers"]
+        need_positions(rows, len(self.rows), "row")
+        if "patterns" in core:
+            need(len(core["patterns"]) == len(rows), "a core does not have a pattern for each row")
+            need_positions(core["patterns"], len(self.patterns), "pattern")
+            cases = list(zip(core["patterns"], rows, strict=True))
+            points = [self.seen_by_output(pattern, row) for pattern, row in cases]
+            values = [[self.says(pattern, row) for pattern, row in cases]]
+        else:
+            points = [self.points[row] for row in rows]
+            values = [[self.fires(unit, row) for row in rows] for unit in self.units]
+        check_balance(points, multipliers, self.tick)
+        for variables in values:
+            sides = [v if m > 0 else -v for v, m in zip(variables, multipliers, strict=True)]
+            self.add_clause(*sides)
+            self.add_clause(*(-literal for literal in sides))
+
+    def seen_by_output(self, pattern: int, row: int) -> Point:
+        hidden = tuple(pattern >> unit & 1 for unit in self.units)
+        return hidden + self.points[row] if self.skip else hidden
+
+
+def check_no_network(function: Function, proof: Json, skip: bool) -> None:
+    """No network with `units` hidden units, or with fewer, is right on the rows of the proof."""
+    listed = ListedRows(function, proof["rows"])
+    built = NetworkClauses(listed.points, listed.labels, proof["units"], skip, function.tick)
+    for step in proof["directions"]:
+        built.add_direction(step["from"], step["to"])
+    for step in proof["mirrors"]:
+        built.add_mirror(step["from"], step["to"])
+    for core in proof["cores"]:
+        built.add_core(core)
+    check_refutation(built.clauses, proof["lemmas"], function.tick)
+
+
+# ---- layers.py -----------------------------------------------------------------------------------
+# Whether hidden units and an output unit compute a function, on every defined row.
+
+
+def network_agrees(
+    function: Function, hidden: Sequence[Unit], output: Unit, skip: bool, strict: bool
+) -> bool:
+    """The output's weights are those of the hidden units, and then with `skip` of the inputs."""
+    if isinstance(function, Circuit):
+        return diagrams_agree(function, hidden, output, strict)
+    if isinstance(function, Table):
+        votes, direct = output[0][: len(hidden)], output[0][len(hidden) :]
+        seeing = [weights for weights, _ in hidden] + ([direct] if skip else [])
+        weighted = {j for weights in seeing for j, weight in enumerate(weights) if weight}
+        function, kept = without_idle_inputs(function, weighted)
+        hidden = [([weights[j] for j in kept], bias) for weights, bias in hidden]
+        output = [*votes, *(direct[j] for j in kept if skip)], output[1]
+    rows = function.sample()
+    need_steps(len(hidden) * (rows.n + 1) * len(rows.labels), "the network")
+    values = [rows.outputs(unit, strict) for unit in hidden]
+    return rows.behind(values, skip).separated(output, strict)
+
+
+def without_idle_inputs(table: Table, weighted: set[int]) -> tuple[Table, list[int]]:
+    """The table over the inputs that have a weight or that it depends on, and those inputs."""
+    true, free = table.bits(table.true), table.bits(table.free)
+    kept: list[int] = []
+    for j in reversed(range(table.n)):
+        # Input j is now the last, so it is 0 on the even rows. If it stays, it moves to the front.
+        table.tick()
+        if j not in weighted and true[0::2] == true[1::2] and free[0::2] == free[1::2]:
+            true, free = true[0::2], free[0::2]
+        else:
+            true, free = true[0::2] + true[1::2], free[0::2] + free[1::2]
+            kept.insert(0, j)
+    stored = {"true": int(true[::-1], 2), "dont_care": int(free[::-1], 2)}
+    return Table(stored, len(kept), table.tick), kept
+
+
+def diagrams_agree(circuit: Circuit, hidden: Sequence[Unit], output: Unit, strict: bool) -> bool:
+    diagram = Diagram(circuit.n, circuit.tick)
+    true, false = circuit.rows(diagram)
+    inputs = [0] * circuit.n
+    for level, j in enumerate(circuit.order):
+        inputs[j] = diagram.node(level, 0, 1)
+    values = [unit_edge(diagram, unit, inputs, strict) for unit in hidden]
+    fires = unit_edge(diagram, output, [*values, *inputs][: len(output[0])], strict)
+    wrong = run_task(diagram.ite(fires, false, true))
+    return bool(wrong == 0)
+
+
+def unit_edge(diagram: Diagram, unit: Unit, seen: Sequence[int], strict: bool) -> int:
+    """Where the unit fires. A negative weight w on x is w, plus −w on the negation of x."""
+    weights, bias = whole_unit(unit, strict)
+    pairs = zip(seen, weights, strict=True)
+    terms = [(edge if weight > 0 else edge ^ 1, abs(weight)) for edge, weight in pairs if weight]
+    quota = -bias - sum(weight for weight in weights if weight < 0)
+    return diagram.gate("atleast", terms, max(quota, 0))
 
 
 # ---- linear.py -----------------------------------------------------------------------------------
@@ -1440,9 +1803,25 @@ def check_least_weights(function: Function, answer: Json, strict: bool) -> Claim
 #
 # No unit is right on all the rows of a core. So cores that share no row cost one error each, where
 # a
-# row that occurs k times may serve k cores. A higher bound is taken on the solver's word.
+# row that occurs k times may serve k cores. A higher bound needs a `proof`, in which cores share
+# rows
+# and cases are split. An answer stored without one may still state a higher bound, which is then on
+# the solver's word.
+#
+# For any unit let e(r) be 1 if it gets row r wrong, and else 0. It makes Σ count(r)·e(r) errors or
+# more, and Σ e(r) ≥ 1 over each core. Give each core a weight, and call the total weight of the
+# cores
+# through a row its load. Then
+#
+#     errors ≥ Σ weights + Σ (count(r) − load(r))·e(r).
+#
+# The proof is a tree that splits on e(r). Each leaf has its own weights, and the right side must
+# reach the bound even when every e(r) that the splits leave open takes its worse value.
 
-WRONG_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
+FEWEST_ERRORS = Record(
+    {"rows": LABELLED_ROWS, "cores": ListOf(Record(LISTED_CORE)), "tree": SUBTREE}
+)
+WEIGHTED_CORES = Record({"cores": INTEGERS, "weights": INTEGERS, "denominator": POSITIVE})
 
 
 @rule(
@@ -1451,10 +1830,10 @@ WRONG_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
         "verdict": VERDICT,
         **WHOLE_UNIT,
         "errors": NATURAL,
-        "wrong": WRONG_ROWS,
+        "wrong": LABELLED_ROWS,
         "cores": ListOf(CORE),
     },
-    {"core": CORE, "lower_bound": NATURAL},
+    {"core": CORE, "lower_bound": NATURAL, "proof": FEWEST_ERRORS},
 )
 def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]:
     refuse_stray_core(answer)
@@ -1469,6 +1848,9 @@ def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]
     check_disjoint_cores(function, answer["cores"])
     text = f"the weights and bias are wrong on the listed rows alone; errors: {errors}"
     stated, proved = answer.get("lower_bound", 0), len(answer["cores"])
+    if "proof" in answer:
+        check_fewest_errors(function, answer["proof"], stated)
+        proved = stated
     bound = bound_claims("errors of any unit", errors, stated, proved)
     return [verdict, Claim("checked", text), *bound]
 
@@ -1489,6 +1871,47 @@ def check_disjoint_cores(function: Function, cores: Sequence[Sequence[Json]]) ->
         used.update({(tuple(row["x"]), row["y"]) for row in core})
     for (x, y), count in used.items():
         need(count <= occurrences(function, x, y), "two cores share a row")
+
+
+def check_fewest_errors(function: Function, proof: Json, bound: int) -> None:
+    listed = ListedRows(function, proof["rows"])
+    for core in proof["cores"]:
+        rows, multipliers = core["rows"], core["multipliers"]
+        need_positions(rows, len(listed.points), "row")
+        check_balance([listed.points[row] for row in rows], multipliers, function.tick)
+        for row, multiplier in zip(rows, multipliers, strict=True):
+            need((multiplier > 0) == listed.labels[row], "a core has a row on the wrong side")
+    cores = [core["rows"] for core in proof["cores"]]
+    for leaf, cases in leaves(proof["tree"], len(listed.points), WEIGHTED_CORES, function.tick):
+        least = least_errors(listed.counts, cores, leaf, cases, function.tick)
+        need(least >= bound, "the weighted cores of a case fall short of the bound")
+
+
+def least_errors(
+    counts: Sequence[int],
+    cores: Sequence[Sequence[int]],
+    leaf: Json,
+    cases: Sequence[Case],
+    tick: Tick,
+) -> int:
+    """The errors of any unit that meets the cases, by the inequality above, rounded up."""
+    chosen, weights, denominator = leaf["cores"], leaf["weights"], leaf["denominator"]
+    need(len(chosen) == len(weights), "a case does not have a weight for each of its cores")
+    need(min(weights, default=0) >= 0, "a core's weight is negative")
+    need_positions(chosen, len(cores), "core")
+    need_room(len(counts), longest([*weights, denominator]))
+    load: Counter[int] = Counter()
+    for core, weight in zip(chosen, weights, strict=True):
+        tick()
+        for row in cores[core]:
+            load[row] += weight
+    wrong = {case.variable for case in cases if case.sign > 0 and case.least >= 1}
+    right = {case.variable for case in cases if case.sign < 0 and case.least >= 0}
+    total: int = sum(weights)
+    for row in (wrong | load.keys()) - right:
+        spare = counts[row] * denominator - load[row]
+        total += spare if row in wrong else min(spare, 0)
+    return (total + denominator - 1) // denominator
 
 
 # ---- rules/degree.py -----------------------------------------------------------------------------
@@ -1576,17 +1999,28 @@ def check_balance_below(function: Function, core: Sequence[Json], bound: int) ->
 
 
 # ---- rules/network.py ----------------------------------------------------------------------------
-# `network`: hidden units and an output unit that compute the function, tried on every row.
+# `network`: hidden units and an output unit that compute the function, and a bound on how few.
 #
 # A function with a core needs a hidden unit. Unless the output also sees the inputs (`skip`), it
 # needs two: an output that sees one hidden unit passes it on, negates it or ignores it, and each of
-# those is a single unit again. A higher bound is taken on the solver's word.
+# those is a single unit again. A higher bound needs a `proof`: the clauses that any smaller network
+# would satisfy (hidden_units.py), and lemmas that refute them (clauses.py). An answer stored
+# without
+# one may still state a higher bound, which is then on the solver's word.
 
 
 @rule(
     "network",
     {"layers": ListOf(ListOf(Record(ANY_UNIT)))},
-    {"hidden": NATURAL, "lower_bound": NATURAL, "skip": FLAG, "verdict": VERDICT, **EVIDENCE},
+    {
+        "hidden": NATURAL,
+        "lower_bound": NATURAL,
+        "skip": FLAG,
+        "bipolar": FLAG,
+        "proof": NO_NETWORK,
+        "verdict": VERDICT,
+        **EVIDENCE,
+    },
 )
 def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
     refuse_stray_unit(answer)
@@ -1594,22 +2028,33 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
     layers, skip = answer["layers"], answer.get("skip", False)
     need(len(layers) in (1, 2), "a network has one layer or two")
     need(len(layers[-1]) == 1, "the last layer is not a single unit")
-    hidden = len(layers[0]) if len(layers) == 2 else 0
-    need(answer.get("hidden", hidden) == hidden, "hidden is not the number of hidden units")
-    seen = function
-    if len(layers) == 2:
-        rows = function.sample()
-        need_steps(hidden * (function.n + 1) * len(rows.labels), "the network")
-        outputs = [rows.outputs(read_unit(unit, function.n), strict) for unit in layers[0]]
-        seen = rows.behind(outputs, skip)
-    need(seen.separated(read_unit(layers[-1][0], seen.n), strict), "the network gets a row wrong")
-    claims = [Claim("checked", f"the layers compute the function; hidden units: {hidden}")]
+    count = len(layers[0]) if len(layers) == 2 else 0
+    need(answer.get("hidden", count) == count, "hidden is not the number of hidden units")
+    if len(layers) == 1:
+        right = function.separated(read_unit(layers[0][0], function.n), strict)
+    else:
+        hidden = [read_unit(unit, function.n) for unit in layers[0]]
+        output = read_unit(layers[1][0], count + function.n if skip else count)
+        if answer.get("bipolar", False):
+            output = voting_on_bits(output, count)
+        right = network_agrees(function, hidden, output, skip, strict)
+    need(right, "the network gets a row wrong")
+    claims = [Claim("checked", f"the layers compute the function; hidden units: {count}")]
     if "verdict" in answer:
         claims.append(check_verdict(function, answer, strict))
     proved = 0
     if answer.get("verdict") == "not-separable":
         proved = 1 if skip else 2
-    return claims + bound_claims("hidden units", hidden, answer.get("lower_bound", 0), proved)
+    if "proof" in answer:
+        check_no_network(function, answer["proof"], skip)
+        proved = answer["proof"]["units"] + 1
+    return claims + bound_claims("hidden units", count, answer.get("lower_bound", 0), proved)
+
+
+def voting_on_bits(output: Unit, count: int) -> Unit:
+    """A `bipolar` hidden unit gives 2h − 1, which is −1 or 1, where another gives h."""
+    weights, bias = output
+    return [*(2 * vote for vote in weights[:count]), *weights[count:]], bias - sum(weights[:count])
 
 
 # ---- rules/train.py ------------------------------------------------------------------------------

@@ -1,7 +1,18 @@
 """`closest`: a unit with the rows that it gets wrong, and a bound on the errors of any unit.
 
 No unit is right on all the rows of a core. So cores that share no row cost one error each, where a
-row that occurs k times may serve k cores. A higher bound is taken on the solver's word.
+row that occurs k times may serve k cores. A higher bound needs a `proof`, in which cores share rows
+and cases are split. An answer stored without one may still state a higher bound, which is then on
+the solver's word.
+
+For any unit let e(r) be 1 if it gets row r wrong, and else 0. It makes Σ count(r)·e(r) errors or
+more, and Σ e(r) ≥ 1 over each core. Give each core a weight, and call the total weight of the cores
+through a row its load. Then
+
+    errors ≥ Σ weights + Σ (count(r) − load(r))·e(r).
+
+The proof is a tree that splits on e(r). Each leaf has its own weights, and the right side must
+reach the bound even when every e(r) that the splits leave open takes its worse value.
 """
 
 from collections import Counter
@@ -9,11 +20,19 @@ from collections.abc import Sequence
 from operator import mul, ne
 
 from linsep.kernel.claims import Claim, bound_claims
-from linsep.kernel.errors import need
+from linsep.kernel.errors import Tick, need, need_room
 from linsep.kernel.functions import Function
+from linsep.kernel.linear import Case, leaves
+from linsep.kernel.listed import (
+    LABELLED_ROWS,
+    LISTED_CORE,
+    ListedRows,
+    check_balance,
+    need_positions,
+)
 from linsep.kernel.registry import rule
-from linsep.kernel.schema import BIT, NATURAL, NUMBERS, ListOf, Record
-from linsep.kernel.values import Json, Row, Unit
+from linsep.kernel.schema import INTEGERS, NATURAL, POSITIVE, SUBTREE, ListOf, Record
+from linsep.kernel.values import Json, Row, Unit, longest
 from linsep.kernel.verdicts import (
     CORE,
     VERDICT,
@@ -25,7 +44,10 @@ from linsep.kernel.verdicts import (
     refuse_stray_core,
 )
 
-WRONG_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
+FEWEST_ERRORS = Record(
+    {"rows": LABELLED_ROWS, "cores": ListOf(Record(LISTED_CORE)), "tree": SUBTREE}
+)
+WEIGHTED_CORES = Record({"cores": INTEGERS, "weights": INTEGERS, "denominator": POSITIVE})
 
 
 @rule(
@@ -34,10 +56,10 @@ WRONG_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
         "verdict": VERDICT,
         **WHOLE_UNIT,
         "errors": NATURAL,
-        "wrong": WRONG_ROWS,
+        "wrong": LABELLED_ROWS,
         "cores": ListOf(CORE),
     },
-    {"core": CORE, "lower_bound": NATURAL},
+    {"core": CORE, "lower_bound": NATURAL, "proof": FEWEST_ERRORS},
 )
 def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]:
     refuse_stray_core(answer)
@@ -52,6 +74,9 @@ def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]
     check_disjoint_cores(function, answer["cores"])
     text = f"the weights and bias are wrong on the listed rows alone; errors: {errors}"
     stated, proved = answer.get("lower_bound", 0), len(answer["cores"])
+    if "proof" in answer:
+        check_fewest_errors(function, answer["proof"], stated)
+        proved = stated
     bound = bound_claims("errors of any unit", errors, stated, proved)
     return [verdict, Claim("checked", text), *bound]
 
@@ -72,3 +97,44 @@ def check_disjoint_cores(function: Function, cores: Sequence[Sequence[Json]]) ->
         used.update({(tuple(row["x"]), row["y"]) for row in core})
     for (x, y), count in used.items():
         need(count <= occurrences(function, x, y), "two cores share a row")
+
+
+def check_fewest_errors(function: Function, proof: Json, bound: int) -> None:
+    listed = ListedRows(function, proof["rows"])
+    for core in proof["cores"]:
+        rows, multipliers = core["rows"], core["multipliers"]
+        need_positions(rows, len(listed.points), "row")
+        check_balance([listed.points[row] for row in rows], multipliers, function.tick)
+        for row, multiplier in zip(rows, multipliers, strict=True):
+            need((multiplier > 0) == listed.labels[row], "a core has a row on the wrong side")
+    cores = [core["rows"] for core in proof["cores"]]
+    for leaf, cases in leaves(proof["tree"], len(listed.points), WEIGHTED_CORES, function.tick):
+        least = least_errors(listed.counts, cores, leaf, cases, function.tick)
+        need(least >= bound, "the weighted cores of a case fall short of the bound")
+
+
+def least_errors(
+    counts: Sequence[int],
+    cores: Sequence[Sequence[int]],
+    leaf: Json,
+    cases: Sequence[Case],
+    tick: Tick,
+) -> int:
+    """The errors of any unit that meets the cases, by the inequality above, rounded up."""
+    chosen, weights, denominator = leaf["cores"], leaf["weights"], leaf["denominator"]
+    need(len(chosen) == len(weights), "a case does not have a weight for each of its cores")
+    need(min(weights, default=0) >= 0, "a core's weight is negative")
+    need_positions(chosen, len(cores), "core")
+    need_room(len(counts), longest([*weights, denominator]))
+    load: Counter[int] = Counter()
+    for core, weight in zip(chosen, weights, strict=True):
+        tick()
+        for row in cores[core]:
+            load[row] += weight
+    wrong = {case.variable for case in cases if case.sign > 0 and case.least >= 1}
+    right = {case.variable for case in cases if case.sign < 0 and case.least >= 0}
+    total: int = sum(weights)
+    for row in (wrong | load.keys()) - right:
+        spare = counts[row] * denominator - load[row]
+        total += spare if row in wrong else min(spare, 0)
+    return (total + denominator - 1) // denominator

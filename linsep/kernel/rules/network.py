@@ -1,16 +1,20 @@
-"""`network`: hidden units and an output unit that compute the function, tried on every row.
+"""`network`: hidden units and an output unit that compute the function, and a bound on how few.
 
 A function with a core needs a hidden unit. Unless the output also sees the inputs (`skip`), it
 needs two: an output that sees one hidden unit passes it on, negates it or ignores it, and each of
-those is a single unit again. A higher bound is taken on the solver's word.
+those is a single unit again. A higher bound needs a `proof`: the clauses that any smaller network
+would satisfy (hidden_units.py), and lemmas that refute them (clauses.py). An answer stored without
+one may still state a higher bound, which is then on the solver's word.
 """
 
 from linsep.kernel.claims import Claim, bound_claims
-from linsep.kernel.errors import need, need_steps
+from linsep.kernel.errors import need
 from linsep.kernel.functions import Function
+from linsep.kernel.hidden_units import NO_NETWORK, check_no_network
+from linsep.kernel.layers import network_agrees
 from linsep.kernel.registry import rule
 from linsep.kernel.schema import FLAG, NATURAL, ListOf, Record
-from linsep.kernel.values import Json
+from linsep.kernel.values import Json, Unit
 from linsep.kernel.verdicts import (
     ANY_UNIT,
     EVIDENCE,
@@ -25,7 +29,15 @@ from linsep.kernel.verdicts import (
 @rule(
     "network",
     {"layers": ListOf(ListOf(Record(ANY_UNIT)))},
-    {"hidden": NATURAL, "lower_bound": NATURAL, "skip": FLAG, "verdict": VERDICT, **EVIDENCE},
+    {
+        "hidden": NATURAL,
+        "lower_bound": NATURAL,
+        "skip": FLAG,
+        "bipolar": FLAG,
+        "proof": NO_NETWORK,
+        "verdict": VERDICT,
+        **EVIDENCE,
+    },
 )
 def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
     refuse_stray_unit(answer)
@@ -33,19 +45,30 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
     layers, skip = answer["layers"], answer.get("skip", False)
     need(len(layers) in (1, 2), "a network has one layer or two")
     need(len(layers[-1]) == 1, "the last layer is not a single unit")
-    hidden = len(layers[0]) if len(layers) == 2 else 0
-    need(answer.get("hidden", hidden) == hidden, "hidden is not the number of hidden units")
-    seen = function
-    if len(layers) == 2:
-        rows = function.sample()
-        need_steps(hidden * (function.n + 1) * len(rows.labels), "the network")
-        outputs = [rows.outputs(read_unit(unit, function.n), strict) for unit in layers[0]]
-        seen = rows.behind(outputs, skip)
-    need(seen.separated(read_unit(layers[-1][0], seen.n), strict), "the network gets a row wrong")
-    claims = [Claim("checked", f"the layers compute the function; hidden units: {hidden}")]
+    count = len(layers[0]) if len(layers) == 2 else 0
+    need(answer.get("hidden", count) == count, "hidden is not the number of hidden units")
+    if len(layers) == 1:
+        right = function.separated(read_unit(layers[0][0], function.n), strict)
+    else:
+        hidden = [read_unit(unit, function.n) for unit in layers[0]]
+        output = read_unit(layers[1][0], count + function.n if skip else count)
+        if answer.get("bipolar", False):
+            output = voting_on_bits(output, count)
+        right = network_agrees(function, hidden, output, skip, strict)
+    need(right, "the network gets a row wrong")
+    claims = [Claim("checked", f"the layers compute the function; hidden units: {count}")]
     if "verdict" in answer:
         claims.append(check_verdict(function, answer, strict))
     proved = 0
     if answer.get("verdict") == "not-separable":
         proved = 1 if skip else 2
-    return claims + bound_claims("hidden units", hidden, answer.get("lower_bound", 0), proved)
+    if "proof" in answer:
+        check_no_network(function, answer["proof"], skip)
+        proved = answer["proof"]["units"] + 1
+    return claims + bound_claims("hidden units", count, answer.get("lower_bound", 0), proved)
+
+
+def voting_on_bits(output: Unit, count: int) -> Unit:
+    """A `bipolar` hidden unit gives 2h − 1, which is −1 or 1, where another gives h."""
+    weights, bias = output
+    return [*(2 * vote for vote in weights[:count]), *weights[count:]], bias - sum(weights[:count])

@@ -1,0 +1,228 @@
+"""Clauses that must be satisfiable if a network with so many hidden units gets some rows right.
+
+Suppose that such a network exists; one with fewer units can be padded with idle ones. Negating a
+hidden unit negates its vote, the weight that the output gives it, so there is one with no negative
+vote. Write each hidden unit's values as a binary number, in which the last row is the highest
+digit. Of all those networks choose one whose first number is greatest, then its second, and so on.
+
+Each variable is a statement about the chosen network, and each method below says why its clauses
+are true of it. So if the clauses contradict each other, there is no such network.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import combinations, pairwise
+from operator import add, mul, sub
+
+from linsep.kernel.clauses import LEMMAS, Clause, check_refutation
+from linsep.kernel.errors import Tick, TooLarge, need
+from linsep.kernel.functions import Function
+from linsep.kernel.listed import (
+    LABELLED_ROWS,
+    LISTED_CORE,
+    ListedRows,
+    Point,
+    check_balance,
+    need_positions,
+)
+from linsep.kernel.schema import INTEGER, INTEGERS, POSITIVE, ListOf, Record
+from linsep.kernel.values import Json
+
+MAX_REFUTED_UNITS = 12
+MAX_CLAUSE_LITERALS = 10_000_000
+
+STEP_ALONG = Record({"from": INTEGER, "to": INTEGER})  # from one row to another
+NO_NETWORK = Record(
+    {
+        "units": POSITIVE,
+        "rows": LABELLED_ROWS,
+        "directions": ListOf(STEP_ALONG),
+        "mirrors": ListOf(STEP_ALONG),
+        "cores": ListOf(Record(LISTED_CORE, {"patterns": INTEGERS})),
+        "lemmas": LEMMAS,
+    }
+)
+
+
+class NetworkClauses:
+    """A pattern is a value for each hidden unit: bit j of the number is that of unit j."""
+
+    def __init__(
+        self, points: Sequence[Point], labels: Sequence[int], units: int, skip: bool, tick: Tick
+    ) -> None:
+        if units > MAX_REFUTED_UNITS:
+            raise TooLarge(f"a proof about over {MAX_REFUTED_UNITS} units has too many clauses")
+        need(all(a < b for a, b in pairwise(points)), "the rows of a proof are not in rising order")
+        self.points, self.labels, self.skip, self.tick = points, labels, skip, tick
+        self.position = {point: row for row, point in enumerate(points)}
+        self.units, self.rows, self.patterns = range(units), range(len(points)), range(1 << units)
+        self.output_rows = self.rows if skip else range(1)  # without skips, one stands for all
+        self.variables = units * len(points) + len(self.patterns) * len(self.output_rows)
+        self.clauses: list[Clause] = []
+        self.literals = 0
+        self.add_labels()
+        self.add_votes()
+        self.add_order()
+
+    def fires(self, unit: int, row: int) -> int:
+        """The variable "this hidden unit fires on this row"."""
+        return 1 + unit * len(self.rows) + row
+
+    def says(self, pattern: int, row: int) -> int:
+        """The variable "the output would fire on this row if it saw this pattern"."""
+        place = pattern * len(self.rows) + row if self.skip else pattern
+        return 1 + len(self.units) * len(self.rows) + place
+
+    def new_variable(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def add_clause(self, *literals: int) -> None:
+        self.tick()
+        self.literals += len(literals)
+        if self.literals > MAX_CLAUSE_LITERALS:
+            raise TooLarge(f"a proof has clauses of over {MAX_CLAUSE_LITERALS:,} literals")
+        self.clauses.append(tuple(dict.fromkeys(literals)))
+
+    def add_labels(self) -> None:
+        """The output is right on every row, and no vote is negative.
+
+        So it fires on a pattern that has all the units of a true row, and not on a pattern that
+        has only units of a false row.
+        """
+        for pattern in self.patterns:
+            on = [unit for unit in self.units if pattern >> unit & 1]
+            off = [unit for unit in self.units if not pattern >> unit & 1]
+            for row in self.rows:
+                if self.labels[row] == 1:
+                    self.add_clause(self.says(pattern, row), *(self.fires(j, row) for j in off))
+                else:
+                    self.add_clause(-self.says(pattern, row), *(-self.fires(j, row) for j in on))
+
+    def add_votes(self) -> None:
+        """One more unit never turns the output off. Trading one for another is a fixed step."""
+        for unit in self.units:
+            for pattern in self.patterns_without(1 << unit):
+                for row in self.output_rows:
+                    self.add_clause(-self.says(pattern, row), self.says(pattern | 1 << unit, row))
+        for i, j in combinations(self.units, 2):
+            self.add_slope(
+                (self.says(pattern | 1 << i, row), self.says(pattern | 1 << j, row))
+                for pattern in self.patterns_without(1 << i | 1 << j)
+                for row in self.output_rows
+            )
+
+    def patterns_without(self, units: int) -> list[int]:
+        return [pattern for pattern in self.patterns if not pattern & units]
+
+    def add_slope(self, steps: Iterable[tuple[int, int]]) -> None:
+        """One unit's values before and after steps that all change its score by the same amount.
+
+        The new variable says that this amount is not negative. Then no step turns the unit off,
+        and otherwise none turns it on.
+        """
+        rising = self.new_variable()
+        for before, after in steps:
+            self.add_clause(-rising, -before, after)
+            self.add_clause(rising, before, -after)
+
+    def add_order(self) -> None:
+        """No unit's number is below that of the next, or swapping them would give a better choice.
+
+        Each new variable says that the two units agree on this row and on all later ones.
+        """
+        for unit, following in pairwise(self.units):
+            unless_tied: list[int] = []
+            for row in reversed(self.rows):
+                high, low = self.fires(unit, row), self.fires(following, row)
+                tied = self.new_variable()
+                self.add_clause(*unless_tied, high, -low)
+                self.add_clause(*unless_tied, high, tied)
+                self.add_clause(*unless_tied, -low, tied)
+                unless_tied = [-tied]
+
+    def step_between(self, start: int, end: int) -> Point:
+        need_positions([start, end], len(self.rows), "row")
+        need(start < end, "a step does not lead to a later row")
+        return tuple(map(sub, self.points[end], self.points[start]))
+
+    def add_direction(self, start: int, end: int) -> None:
+        """The step from one row to another changes a unit's score alike wherever it is taken."""
+        step, pairs = self.step_between(start, end), []
+        for row, point in enumerate(self.points):
+            self.tick()
+            if (after := self.position.get(tuple(map(add, point, step)))) is not None:
+                pairs.append((row, after))
+        for unit in self.units:
+            self.add_slope((self.fires(unit, a), self.fires(unit, b)) for a, b in pairs)
+        if self.skip:
+            self.add_slope(
+                (self.says(p, a), self.says(p, b)) for p in self.patterns for a, b in pairs
+            )
+
+    def reflected(self, start: int, end: int) -> list[int] | None:
+        """Each row's image in the mirror that swaps these two; None if that is no symmetry."""
+        normal = self.step_between(start, end)
+        heights = [sum(map(mul, normal, point)) for point in self.points]
+        images = []
+        for point, label, height in zip(self.points, self.labels, heights, strict=True):
+            self.tick()
+            way = Fraction(
+                heights[start] + heights[end] - 2 * height, heights[end] - heights[start]
+            )
+            image = self.position.get(
+                tuple(x + way * d for x, d in zip(point, normal, strict=True))
+            )
+            if image is None or self.labels[image] != label:
+                return None
+            images.append(image)
+        return images
+
+    def add_mirror(self, start: int, end: int) -> None:
+        """A reflection that keeps the rows and their labels turns networks into networks.
+
+        The rows are in dictionary order, so each step from a row to its later image points the
+        same way. If the first unit turned off along one, it would turn on along none, and its
+        mirror image would have a greater number. That would be a better choice.
+        """
+        images = self.reflected(start, end)
+        need(images is not None, "a mirror is no symmetry of the rows")
+        for row, image in enumerate(images or []):
+            if row < image:
+                self.add_clause(-self.fires(0, row), self.fires(0, image))
+
+    def add_core(self, core: Json) -> None:
+        """No unit tells the two sides of a core apart. With `patterns` it is about the output."""
+        rows, multipliers = core["rows"], core["multipliers"]
+        need_positions(rows, len(self.rows), "row")
+        if "patterns" in core:
+            need(len(core["patterns"]) == len(rows), "a core does not have a pattern for each row")
+            need_positions(core["patterns"], len(self.patterns), "pattern")
+            cases = list(zip(core["patterns"], rows, strict=True))
+            points = [self.seen_by_output(pattern, row) for pattern, row in cases]
+            values = [[self.says(pattern, row) for pattern, row in cases]]
+        else:
+            points = [self.points[row] for row in rows]
+            values = [[self.fires(unit, row) for row in rows] for unit in self.units]
+        check_balance(points, multipliers, self.tick)
+        for variables in values:
+            sides = [v if m > 0 else -v for v, m in zip(variables, multipliers, strict=True)]
+            self.add_clause(*sides)
+            self.add_clause(*(-literal for literal in sides))
+
+    def seen_by_output(self, pattern: int, row: int) -> Point:
+        hidden = tuple(pattern >> unit & 1 for unit in self.units)
+        return hidden + self.points[row] if self.skip else hidden
+
+
+def check_no_network(function: Function, proof: Json, skip: bool) -> None:
+    """No network with `units` hidden units, or with fewer, is right on the rows of the proof."""
+    listed = ListedRows(function, proof["rows"])
+    built = NetworkClauses(listed.points, listed.labels, proof["units"], skip, function.tick)
+    for step in proof["directions"]:
+        built.add_direction(step["from"], step["to"])
+    for step in proof["mirrors"]:
+        built.add_mirror(step["from"], step["to"])
+    for core in proof["cores"]:
+        built.add_core(core)
+    check_refutation(built.clauses, proof["lemmas"], function.tick)

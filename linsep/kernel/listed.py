@@ -1,0 +1,55 @@
+"""Rows that a long proof lists once, and then names by their positions in that list.
+
+A core over listed rows is a set of them with signed multipliers under which they sum to zero, in
+count and in every input. By Farkas' lemma no unit fires on all its rows of one sign and on none of
+the other, whatever their labels are.
+"""
+
+from collections.abc import Sequence
+from operator import mul
+
+from linsep.kernel.errors import CertificateError, Tick, need, need_room
+from linsep.kernel.functions import Function
+from linsep.kernel.schema import BIT, INTEGERS, NATURAL, NUMBERS, ListOf, Record, Shape
+from linsep.kernel.values import Json, cleared, longest
+from linsep.kernel.verdicts import occurrences
+
+Point = tuple[int, ...]
+
+LABELLED_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
+LISTED_CORE: dict[str, Shape] = {"rows": INTEGERS, "multipliers": INTEGERS}
+
+
+class ListedRows:
+    """Different rows of a function, with their labels and how often each occurs.
+
+    In `points` each input is scaled to integers, and one that never varies is left out. Units can
+    make up for both, so they cut the points in just the ways in which they cut the rows.
+    """
+
+    def __init__(self, function: Function, rows: Sequence[Json]) -> None:
+        self.counts = [occurrences(function, row["x"], row["y"]) for row in rows]
+        self.labels: list[int] = [row["y"] for row in rows]
+        columns = []
+        for column in zip(*(row["x"] for row in rows), strict=True):
+            function.tick()
+            if len(set(column)) > 1:
+                columns.append(cleared(column))
+        self.points: list[Point] = [tuple(c[k] for c in columns) for k in range(len(rows))]
+        different = set(zip(self.points, self.labels, strict=True))
+        need(len(different) == len(rows), "a proof lists a row twice")
+
+
+def need_positions(positions: Sequence[int], count: int, what: str) -> None:
+    if positions and not 0 <= min(positions) <= max(positions) < count:
+        raise CertificateError(f"a proof names a {what} that it does not have")
+
+
+def check_balance(points: Sequence[Point], multipliers: Sequence[int], tick: Tick) -> None:
+    need(len(multipliers) == len(points), "a core does not have a multiplier for each row")
+    need(points and all(multipliers), "a core is empty, or has a multiplier of zero")
+    need_room(len(multipliers), longest(multipliers))
+    need(sum(multipliers) == 0, "a core of the proof does not balance in count")
+    for column in zip(*points, strict=True):
+        tick()
+        need(sum(map(mul, multipliers, column)) == 0, "a core of the proof does not balance")
