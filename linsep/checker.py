@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import TextIOWrapper
 from itertools import combinations, combinations_with_replacement, islice, pairwise, repeat
 from math import comb, inf, lcm, log10, prod
@@ -1124,6 +1124,7 @@ WholeUnit = tuple[Sequence[int], int]  # weights and bias
 NumberedCore = tuple[tuple[int, int, int], ...]  # for each row: its number, label and multiplier
 
 TOP_BIT_AS_DIGIT = b"0" * 128 + b"1" * 128
+REMEMBERED_CORES = 1 << 14
 EVERY_ROW = -1  # all its bits are set
 
 
@@ -1152,7 +1153,7 @@ class BatchChecker:
         self.sizes = [max(map(abs, column), default=0) for column in columns]
         self.largest = max(self.sizes, default=0)
         self.lanes: dict[int, tuple[list[int], int]] = {}
-        self.refuted: dict[NumberedCore, Proved] = {}
+        self.remembered_core = lru_cache(REMEMBERED_CORES)(self.by_core)
 
     def verdicts(
         self,
@@ -1170,10 +1171,7 @@ class BatchChecker:
         """
         need(len(cited) == len(labellings), "a labelling cites no certificate")
         proved = [self.by_unit(weights, bias) for weights, bias in units]
-        for core in cores:
-            if core not in self.refuted:
-                self.refuted[core] = self.by_core(core)
-            proved.append(self.refuted[core])
+        proved += map(self.remembered_core, cores)
         for k in set(cited):
             need(0 <= k < len(proved), "a labelling cites a certificate that is not there")
         found = []

@@ -6,6 +6,7 @@ own rows. So each certificate is checked once, and each labelling is then compar
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ WholeUnit = tuple[Sequence[int], int]  # weights and bias
 NumberedCore = tuple[tuple[int, int, int], ...]  # for each row: its number, label and multiplier
 
 TOP_BIT_AS_DIGIT = b"0" * 128 + b"1" * 128
+REMEMBERED_CORES = 1 << 14
 EVERY_ROW = -1  # all its bits are set
 
 
@@ -43,7 +45,7 @@ class BatchChecker:
         self.sizes = [max(map(abs, column), default=0) for column in columns]
         self.largest = max(self.sizes, default=0)
         self.lanes: dict[int, tuple[list[int], int]] = {}
-        self.refuted: dict[NumberedCore, Proved] = {}
+        self.remembered_core = lru_cache(REMEMBERED_CORES)(self.by_core)
 
     def verdicts(
         self,
@@ -61,10 +63,7 @@ class BatchChecker:
         """
         need(len(cited) == len(labellings), "a labelling cites no certificate")
         proved = [self.by_unit(weights, bias) for weights, bias in units]
-        for core in cores:
-            if core not in self.refuted:
-                self.refuted[core] = self.by_core(core)
-            proved.append(self.refuted[core])
+        proved += map(self.remembered_core, cores)
         for k in set(cited):
             need(0 <= k < len(proved), "a labelling cites a certificate that is not there")
         found = []

@@ -44,19 +44,20 @@ class Grouping:
         With `even` they need not balance: what a group is off by is shared among its inputs.
         """
         trade = _Trade(self, rows)
-        ranks = [(rank, i) for rank, group in enumerate(self.groups) for i in group]
+        strongest_first = [i for group in self.groups for i in group]
         if even:
             for group in self.groups:
                 share = sum(trade.short[i] for i in group) // len(group)
                 for i in group:
                     trade.short[i] -= share
-        givers = iter([i for _, i in ranks if trade.short[i] > 0])
-        giver = -1
-        for _, taker in ranks:
+        givers = iter([i for i in strongest_first if trade.short[i] > 0])
+        giver = None
+        for taker in strongest_first:
             while trade.short[taker] < 0:
-                giver = giver if giver >= 0 and trade.short[giver] else next(givers)
+                if giver is None or not trade.short[giver]:
+                    giver = next(givers)
                 trade.exchange(giver, taker)
-        for _, i in ranks:
+        for i in strongest_first:
             while trade.short[i] > 0:
                 trade.turn_on(i)
         flips = sum(1 << i for i in self.flipped)

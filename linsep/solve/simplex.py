@@ -95,6 +95,7 @@ class Simplex(Generic[Tag]):
             entries = slack.tolist()
             column = self._entering(entries)
             if column is None:
+                # The broken constraint falls as any tight one is loosened (Farkas' lemma).
                 own = [] if name is None else [(name, int(point[0]))]
                 return own + self._tagged([-entry for entry in entries[1:]])
             self._pivot(column, slack, entries)
@@ -114,10 +115,10 @@ class Simplex(Generic[Tag]):
     def _entering(self, entries: list[int]) -> int | None:
         """The column that is least in dictionary order once divided by its entry."""
         tied = [j for j, entry in enumerate(entries) if entry > 0]
-        level = -1
-        while len(tied) > 1:
+        for level in (-1, *range(1, len(entries))):  # the cost, and then each variable
+            if len(tied) <= 1:
+                break
             values = self._tableau[level].tolist()
-            level = max(level, 0) + 1
             best = tied[:1]
             for j in tied[1:]:
                 order = values[j] * entries[best[0]] - values[best[0]] * entries[j]
@@ -131,7 +132,8 @@ class Simplex(Generic[Tag]):
     def _pivot(self, column: int, slack: Matrix, entries: list[int]) -> None:
         # Every entry stays a determinant of the rows, so each division is exact (Bareiss).
         growth = 2 * max(max(entries), -min(entries))
-        if self._tableau.dtype != object and (slack.dtype == object or self._size * growth >> 63):
+        may_overflow = slack.dtype == object or self._size * growth >= 2**63
+        if may_overflow and self._tableau.dtype != object:
             self._tableau = self._tableau.astype(object)
         tableau = self._tableau
         pivot, denominator = entries[column], int(tableau[0, 0])

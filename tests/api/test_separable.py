@@ -10,7 +10,8 @@ import pytest
 
 import linsep
 from linsep.questions.check.api import Checking
-from linsep.questions.check.batches import answer_all
+from linsep.questions.check.batches import answer_all, answer_one
+from linsep.readers.options import LazyFunction
 from linsep.solve.batch import tables as batch_tables
 from tests.support import GABELMAN, MAGIC_SQUARE, all_rows, column_of
 
@@ -31,7 +32,8 @@ def near_threshold(n, count):
 
 
 def one_by_one(functions, **options):
-    return list(linsep.check_many(iter(functions), **options))
+    checking = Checking(bulk=True, **options)
+    return [checking.answer(LazyFunction.of(*linsep.read(function))) for function in functions]
 
 
 @pytest.mark.parametrize(("n", "count"), list(enumerate([2, 4, 14, 104, 1882])))  # OEIS A000609
@@ -61,6 +63,7 @@ def test_a_batch_gives_the_certificates_that_each_table_gets_alone(convention):
     batched = list(answer_all(Checking(convention, bulk=True), functions))
     alone = one_by_one(functions, convention=convention)
     assert [result.to_json() for result in batched] == [result.to_json() for result in alone]
+    assert [answer_one(Checking(convention, bulk=True), f) for f in functions] == alone
     assert pickle.loads(pickle.dumps(batched[::50])) == alone[::50]
 
 
@@ -168,3 +171,11 @@ def test_a_faulty_search_gives_an_error_and_no_verdict(fault, monkeypatch):
         linsep.separable(cube(4))
     with pytest.raises(linsep.CertificateError):
         list(answer_all(Checking(bulk=True), [linsep.read(table)[0] for table in cube(4)]))
+
+
+@pytest.mark.parametrize(("asked", "answered"), [("and", "or"), ("and", "xor"), ("xor", "and")])
+def test_a_stream_is_checked_too(asked, answered, monkeypatch):
+    wrong = linsep.check(answered).decision
+    monkeypatch.setattr("linsep.questions.check.batches.decide", lambda *_, **__: wrong)
+    with pytest.raises(linsep.CertificateError, match="disagrees with the certificate"):
+        answer_one(Checking(bulk=True), *linsep.read(asked))

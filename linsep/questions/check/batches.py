@@ -6,18 +6,21 @@ Each gets the certificate that it would get alone.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import cast
 
 from linsep.errors import InputError, Undecided
 from linsep.inequalities import from_ge, is_strict
 from linsep.kernel.batch import BatchChecker, NumberedCore, cube_columns
-from linsep.model.answers import Convention, Decision, Unit
+from linsep.model.answers import Convention, Core, Decision, Unit, Unknown
+from linsep.model.bits import index_of
 from linsep.model.functions import Function, Table
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import tick, time_limit
 from linsep.solve.batch import MAX_BATCH_INPUTS
+from linsep.solve.decide import decide
 from linsep.solve.tables.screens import numbered_core
 
 _MOST_TABLES = 2048
@@ -30,30 +33,37 @@ def answer_all(
     """An answer for each function, in order. It reads ahead only over tables that suit a batch."""
     waiting: list[Table] = []
     for function in functions:
-        if isinstance(function, Table) and _suits_a_batch(function) and not checking.minimal:
+        if isinstance(function, Table) and _suits_a_batch(checking, function):
             waiting.append(function)
             if len(waiting) == _MOST_TABLES:
                 yield from _answer_tables(checking, waiting)
                 waiting = []
-            continue
-        yield from _answer_tables(checking, waiting)
-        waiting = []
-        if isinstance(function, InputError):
-            yield function
         else:
-            yield _answer_alone(checking, function)
+            yield from _answer_tables(checking, waiting)
+            waiting = []
+            yield answer_one(checking, function)
     yield from _answer_tables(checking, waiting)
 
 
-def _suits_a_batch(table: Table) -> bool:
-    return len(table.inputs) <= MAX_BATCH_INPUTS and table.complete and not table.origin.lines
-
-
-def _answer_alone(checking: Checking, function: Function) -> Result | InputError:
+def answer_one(checking: Checking, function: Function | InputError) -> Result | InputError:
+    """For a stream that must not be read ahead. A small table is checked as a batch of one."""
+    if isinstance(function, InputError):
+        return function
+    if isinstance(function, Table) and _suits_a_batch(checking, function):
+        try:
+            with time_limit(checking.timeout):
+                return _checked_result(function, checking.convention)
+        except Undecided as error:
+            return Result(function, checking.convention, Decision(Unknown(str(error)), "nothing"))
     try:
         return checking.answer(LazyFunction.of(function))
     except InputError as error:
         return error
+
+
+def _suits_a_batch(checking: Checking, table: Table) -> bool:
+    plain = checking.solver == "auto" and not checking.minimal and not table.origin.lines
+    return plain and len(table.inputs) <= MAX_BATCH_INPUTS and table.complete
 
 
 def _answer_tables(checking: Checking, tables: list[Table]) -> Iterator[Result | InputError]:
@@ -69,7 +79,7 @@ def _answer_tables(checking: Checking, tables: list[Table]) -> Iterator[Result |
                 results.update(zip(places, found, strict=True))
     for k, table in enumerate(tables):
         result = results.get(k)
-        yield _answer_alone(checking, table) if result is None else result
+        yield answer_one(checking, table) if result is None else result
 
 
 def _checked_results(tables: list[Table], convention: Convention) -> list[Result | None]:
@@ -81,7 +91,7 @@ def _checked_results(tables: list[Table], convention: Convention) -> list[Result
     proposals = propose_for_tables(from_row_sets(row_sets, 1 << n))
     units = [from_ge(Unit(tuple(weights), bias), convention) for weights, bias in proposals.units]
     proposals.units = [(unit.weights, unit.bias) for unit in units]
-    accepted(BatchChecker(_cube(n), 1 << n, is_strict(convention), tick), row_sets, proposals)
+    accepted(_checker(n, convention), row_sets, proposals)
     decisions = [Decision(unit, "simplex") for unit in units]
     decisions += [_refutation(core, n) for core in proposals.cores]
     return [
@@ -90,7 +100,25 @@ def _checked_results(tables: list[Table], convention: Convention) -> list[Result
     ]
 
 
-_cube = lru_cache(cube_columns)
+def _checked_result(table: Table, convention: Convention) -> Result:
+    tick()
+    decision = decide(table, convention, bulk=True)
+    checker, certificate = _checker(len(table.inputs), convention), decision.certificate
+    if isinstance(certificate, Unit):
+        checker.verdicts([table.true], [(certificate.weights, certificate.bias)], [], [0])
+    else:
+        checker.verdicts([table.true], [], [_numbered(cast(Core, certificate))], [0])
+    return _accepted_result(table, convention, decision)
+
+
+@cache
+def _checker(n: int, convention: Convention) -> BatchChecker:
+    return BatchChecker(cube_columns(n), 1 << n, is_strict(convention), tick)
+
+
+@lru_cache(4096)
+def _numbered(core: Core) -> NumberedCore:
+    return tuple((index_of(row.x), row.y, row.multiplier) for row in core)
 
 
 @lru_cache(4096)

@@ -56,7 +56,7 @@ class TableRows:
                 self._members[i, g] = 1
         self._flips = sum(1 << (grouping.n - 1 - i) for i in grouping.flipped)
         count = true.bit_count() + false.bit_count()
-        self._kept = [row_numbers(packed) for packed in self._packed if count <= _KEPT_ROWS]
+        self._kept = list(map(row_numbers, self._packed)) if count <= _KEPT_ROWS else []
         self._all = self._batch(self._kept) if count <= 6 * _BATCH else None
 
     def worst(self, weights: Sequence[int], bias: int) -> Batch:

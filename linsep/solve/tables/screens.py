@@ -66,13 +66,16 @@ def _move(n: int, *before: tuple[int, int]) -> _Move:
             shift += change
         else:
             toggled |= place >> inner
-            start |= value * place >> inner
+            if value:
+                start |= place >> inner
     blocks = [(b, b ^ toggled) for b in range(1 << (n - inner)) if b & toggled == start]
     return _Move(step, blocks, rows, shift)
 
 
 def _shifted(rows: int, shift: int) -> int:
-    return rows << shift if shift > 0 else rows >> -shift if shift else rows
+    if shift == 0:  # Python would copy the set
+        return rows
+    return rows << shift if shift > 0 else rows >> -shift
 
 
 class _Blocks:
