@@ -9,7 +9,9 @@ accepted, 1 if one is rejected, 2 if a file cannot be read, and 3 if one is too 
 import json
 import re
 import reprlib
+import struct
 import sys
+from base64 import b64decode
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
@@ -19,7 +21,7 @@ from functools import cached_property, lru_cache
 from io import TextIOWrapper
 from itertools import combinations, combinations_with_replacement, islice, pairwise, repeat
 from math import comb, inf, lcm, log10, prod
-from operator import add, mul, ne, sub
+from operator import add, lt, mul, ne, sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
 # ---- errors.py -----------------------------------------------------------------------------------
@@ -670,15 +672,105 @@ DESCRIPTIONS: dict[str, Shape] = {
 }
 
 
+# ---- columns.py ----------------------------------------------------------------------------------
+# A column of integers is stored as a list, or packed: so many bytes each, in base 64.
+
+STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+TOP_BIT_FLIPPED = bytes(byte ^ 128 for byte in range(256))
+
+
+class PackedIntegers(Sequence[int]):
+    """Each has `width` bytes, the lowest first, in two's complement if they are `signed`."""
+
+    __slots__ = ("data", "signed", "width")
+
+    def __init__(self, data: bytes, width: int, signed: bool) -> None:
+        self.data, self.width, self.signed = data, width, signed
+
+    def __len__(self) -> int:
+        return len(self.data) // self.width
+
+    def __getitem__(self, k: Any) -> Any:
+        places, width = range(0, len(self.data), self.width)[k], self.width
+        if isinstance(places, int):
+            return int.from_bytes(self.data[places : places + width], "little", signed=self.signed)
+        if places.step != width:
+            return tuple(self)[k]
+        return tuple(PackedIntegers(self.data[places.start : places.stop], width, self.signed))
+
+    def __iter__(self) -> Iterator[int]:
+        signed = self.signed
+        if code := STRUCT_CODES.get(self.width):
+            return iter(struct.unpack(f"<{len(self)}{code if signed else code.upper()}", self.data))
+        pieces = struct.iter_unpack(f"{self.width}s", self.data)
+        return iter([int.from_bytes(piece, "little", signed=signed) for (piece,) in pieces])
+
+
+def packed_sums(
+    terms: Sequence[tuple[int, PackedIntegers]], start: int, stop: int, tick: Tick
+) -> list[int]:
+    """For the rows from `start` up to `stop`, the sum of each weight times its column's value.
+
+    The values of a column are laid side by side as the digits of one long integer, in lanes so
+    wide that no sum can reach into the next. One multiplication then serves all the rows.
+    """
+    reach = sum(abs(weight) << 8 * column.width for weight, column in terms)
+    lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
+    half, count = 1 << (8 * lane - 1), stop - start
+    # Starting at a half keeps every lane positive, so that none borrows from its neighbour.
+    total, excess = int.from_bytes(half.to_bytes(lane, "little") * count, "little"), half
+    for weight, column in terms:
+        tick()
+        width, lanes = column.width, bytearray(lane * count)
+        for place in range(width):
+            digits = column.data[start * width + place : stop * width : width]
+            if column.signed and place == width - 1:
+                digits = digits.translate(TOP_BIT_FLIPPED)  # adds 2^(8·width − 1) to each value
+                excess += weight << (8 * width - 1)
+            lanes[place::lane] = digits
+        total += weight * int.from_bytes(lanes, "little")
+    sums = PackedIntegers(total.to_bytes(lane * count, "little"), lane, signed=False)
+    return [value - excess for value in sums]
+
+
+def base64_bytes(text: Any) -> bytes:
+    need(type(text) is str, "packed data is not text")
+    try:
+        return b64decode(text, validate=True)
+    except ValueError:
+        raise CertificateError("packed data is not in base 64") from None
+
+
+# Within one process the bytes themselves save converting twice.
+PACKED = Record({"width": POSITIVE, "signed": FLAG, "data": Value(base64_bytes, bytes)})
+
+
+class IntegerColumn(Shape):
+    def read(self, value: Any, tick: Tick) -> Any:
+        if not isinstance(value, dict):
+            return INTEGERS.read(value, tick)
+        stored = PACKED.read(value, tick)
+        need_room(1, 8 * stored["width"])
+        need(len(stored["data"]) % stored["width"] == 0, "packed data ends within a number")
+        return PackedIntegers(stored["data"], stored["width"], stored["signed"])
+
+
+COLUMN = IntegerColumn()
+
+
 # ---- sample.py -----------------------------------------------------------------------------------
 # Labelled points, stored by column. Input j of row k is columns[j][k] / scales[j].
 #
 # Besides what every function offers, rules use `labels` (a byte for each row), `outputs`,
-# `polynomial_outputs` and `behind`. How the columns are kept is this file's own affair.
+# `scores`, `polynomial_outputs`, `behind`, `row` and `totals`. How the columns are kept, densely or
+# sparsely, is this file's own affair.
 
+SPARSE = Record({"starts": COLUMN, "positions": COLUMN, "values": COLUMN})
 SAMPLE = Record(
-    {"kind": TEXT, "columns": ListOf(INTEGERS), "scales": ListOf(POSITIVE), "labels": INTEGERS}
+    {"kind": TEXT, "scales": INTEGERS, "labels": INTEGERS},
+    {"columns": ListOf(COLUMN), "sparse": SPARSE},
 )
+LANE_BITS = 512  # longer weights are quicker row by row
 BLOCK_BITS = 1 << 21  # the scores of one block of rows, which is the work between two ticks
 
 Monomial = Counter[int]  # the power of each input
@@ -696,7 +788,7 @@ class Sample:
         return Fraction(1, common_multiple(self.scales))
 
     @cached_property
-    def repeats(self) -> Counter[tuple[Number, ...]]:
+    def repeats(self) -> Counter[Any]:
         rows = zip(*self.columns, self.labels, strict=True)
         counted: Counter[tuple[Number, ...]] = Counter()
         while block := list(islice(rows, 256)):
@@ -713,12 +805,54 @@ class Sample:
     def sample(self) -> "Sample":
         return self
 
+    def row(self, k: int) -> Row:
+        pairs = zip(self.columns, self.scales, strict=True)
+        return tuple(number(Fraction(column[k], scale)) for column, scale in pairs)
+
+    def totals(self, rows: Sequence[int], multipliers: Sequence[int]) -> Iterator[int]:
+        """For each input, its stored integers in these rows times their multipliers, added up."""
+        for column in self.columns:
+            self.tick()
+            yield sum(map(mul, multipliers, map(column.__getitem__, rows)))
+
     def outputs(self, unit: Unit, strict: bool) -> bytes:
         """The unit's output on each row."""
-        scaled = [Fraction(w, scale) for w, scale in zip(unit[0], self.scales, strict=True)]
-        weights, bias = whole_unit((scaled, unit[1]), strict)
-        terms = [(weight, Counter([j])) for j, weight in enumerate(weights) if weight]
-        return self.signs(terms, bias, longest([*weights, bias]))
+        weights, bias, _ = self.on_integers(unit)
+        least = 1 - bias if strict else -bias
+        return bytes(total >= least for block in self.sums(weights) for total in block)
+
+    def scores(self, unit: Unit) -> tuple[list[int], int]:
+        """The unit's score on each row, as numerators and their positive denominator."""
+        weights, bias, denominator = self.on_integers(unit)
+        need_room(len(self.labels), longest([*weights, bias]))
+        return [total + bias for block in self.sums(weights) for total in block], denominator
+
+    def on_integers(self, unit: Unit) -> tuple[list[int], int, int]:
+        """Whole weights on the stored integers and a bias, and by what factor they score higher."""
+        *whole, bias, factor = cleared([*unit[0], unit[1], 1])
+        scale = common_multiple([s for w, s in zip(whole, self.scales, strict=True) if w])
+        weights = [w and w * (scale // s) for w, s in zip(whole, self.scales, strict=True)]
+        return weights, bias * scale, factor * scale
+
+    def sums(self, weights: Sequence[int]) -> Iterator[list[int]]:
+        """The weighted sum of each row's stored integers, a block of rows at a time."""
+        bits = longest(weights)
+        packed, listed = [], []
+        for weight, column in zip(weights, self.columns, strict=True):
+            if weight and bits <= LANE_BITS and isinstance(column, PackedIntegers):
+                packed.append((weight, column))
+            elif weight:
+                listed.append((weight, column))
+        widest = max((column.width for _, column in packed), default=8)
+        size = 1 + BLOCK_BITS // (8 * widest + bits)
+        for start in range(0, len(self.labels), size):
+            self.tick()
+            stop = min(start + size, len(self.labels))
+            block = packed_sums(packed, start, stop, self.tick) if packed else [0] * (stop - start)
+            for weight, column in listed:
+                self.tick()
+                block = list(map(add, block, map(mul, repeat(weight), column[start:stop])))
+            yield block
 
     def polynomial_outputs(self, terms: Sequence[tuple[int, Monomial]]) -> bytes:
         """For each row, whether the coefficients times their monomials sum to 0 or more."""
@@ -738,9 +872,9 @@ class Sample:
             scaled.append(Fraction(coefficient, scale))
         weights = cleared(scaled)
         whole = [(weight, monomial) for weight, (_, monomial) in zip(weights, terms, strict=True)]
-        return self.signs(whole, 0, bits + longest(weights))
+        return self.signs(whole, bits + longest(weights))
 
-    def signs(self, terms: Sequence[tuple[int, Monomial]], constant: int, bits: int) -> bytes:
+    def signs(self, terms: Sequence[tuple[int, Monomial]], bits: int) -> bytes:
         """For each row, whether a polynomial in the stored integers is 0 or more.
 
         The longer its numbers are (about `bits`), the fewer rows are taken at a time.
@@ -749,7 +883,7 @@ class Sample:
         found = bytearray()
         for start in range(0, len(self.labels), size):
             self.tick()
-            scores = [constant] * min(size, len(self.labels) - start)
+            scores = [0] * min(size, len(self.labels) - start)
             for weight, monomial in terms:
                 values = [weight] * len(scores)
                 for j, power in monomial.items():
@@ -775,11 +909,85 @@ class Sample:
         return f"{self.labels.count(1)} true and {self.labels.count(0)} false rows of data"
 
 
+class SparseSample(Sample):
+    """Row k has the entries from starts[k] up to starts[k + 1], and is 0 elsewhere.
+
+    Entry i is the integer values[i], in the column positions[i]. Positions rise within a row.
+    """
+
+    def __init__(self, stored: Json, scales: Sequence[int], labels: bytes, tick: Tick) -> None:
+        self.n, self.scales, self.labels, self.tick = len(scales), scales, labels, tick
+        self.positions, self.values = stored["positions"], stored["values"]
+        self.starts = list(stored["starts"])
+        need(len(self.starts) == len(labels) + 1, "the data does not have a start for each label")
+        need(len(self.positions) == len(self.values), "an entry lacks a position or a value")
+        need(self.starts == sorted(self.starts), "a row starts before the one above it")
+        need(self.starts[0] == 0, "the first row does not start at the first entry")
+        need(self.starts[-1] == len(self.values), "the last row does not end at the last entry")
+        for start, stop in pairwise(self.starts):
+            tick()
+            fenced = [-1, *self.positions[start:stop], self.n]
+            need(
+                all(map(lt, fenced, fenced[1:])), "a row's positions do not rise within the inputs"
+            )
+
+    def entries(self, k: int) -> tuple[Sequence[int], Sequence[int]]:
+        """The positions and the values of row k."""
+        self.tick()
+        part = slice(self.starts[k], self.starts[k + 1])
+        return self.positions[part], self.values[part]
+
+    @cached_property
+    def columns(self) -> Sequence[Sequence[int]]:  # type: ignore[override]
+        need_room(self.n * len(self.labels), 64)
+        columns = [[0] * len(self.labels) for _ in range(self.n)]
+        for k in range(len(self.labels)):
+            for j, value in zip(*self.entries(k), strict=True):
+                columns[j][k] = value
+        return columns
+
+    @cached_property
+    def repeats(self) -> Counter[Any]:
+        return Counter(
+            (tuple((j, value) for j, value in zip(*self.entries(k), strict=True) if value), y)
+            for k, y in enumerate(self.labels)
+        )
+
+    def count(self, x: Row, y: int) -> int:
+        entries = tuple((j, value * self.scales[j]) for j, value in enumerate(x) if value)
+        return self.repeats[entries, y]
+
+    def row(self, k: int) -> Row:
+        x: list[Number] = [0] * self.n
+        for j, value in zip(*self.entries(k), strict=True):
+            x[j] = number(Fraction(value, self.scales[j]))
+        return tuple(x)
+
+    def totals(self, rows: Sequence[int], multipliers: Sequence[int]) -> Iterator[int]:
+        totals = [0] * self.n
+        entries = sum(self.starts[k + 1] - self.starts[k] for k in rows)
+        need_room(min(self.n, entries), longest(multipliers))
+        for k, multiplier in zip(rows, multipliers, strict=True):
+            for j, value in zip(*self.entries(k), strict=True):
+                totals[j] += multiplier * value
+        return iter(totals)
+
+    def sums(self, weights: Sequence[int]) -> Iterator[list[int]]:
+        for k in range(len(self.labels)):
+            positions, values = self.entries(k)
+            yield [sum(map(mul, map(weights.__getitem__, positions), values))]
+
+
 def read_sample(stored: Json, n: int, tick: Tick) -> Sample:
-    columns, scales, labels = stored["columns"], stored["scales"], stored["labels"]
+    scales, labels = stored["scales"], stored["labels"]
     need(BITS.issuperset(labels), "a label is not 0 or 1")
-    need(len(columns) == n, "the data does not have a column for each input")
     need(len(scales) == n, "the data does not have a scale for each input")
+    need(min(scales, default=1) > 0, "a scale is not positive")
+    need(("columns" in stored) != ("sparse" in stored), "the data must be columns or else sparse")
+    if "sparse" in stored:
+        return SparseSample(stored["sparse"], scales, bytes(labels), tick)
+    columns = stored["columns"]
+    need(len(columns) == n, "the data does not have a column for each input")
     for column in columns:
         need(len(column) == len(labels), "a column does not have a value for each label")
     return Sample(columns, scales, bytes(labels), tick)
@@ -1295,7 +1503,9 @@ class CoreRows(ListOf):
 
 
 VERDICT = OneOf("separable", "not-separable")
-CORE = CoreRows(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
+# A row is named by its inputs `x`, or by its position `row` in the stored data, or by both.
+ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": NATURAL}
+CORE = CoreRows(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
 EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}
@@ -1322,26 +1532,61 @@ def occurrences(function: Function, x: Row, y: int) -> int:
     return count
 
 
-def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
-    """Rows of the function, and their multipliers with a minus sign on the false rows."""
-    points, signed = [], []
+def data_with_row(function: Function, row: Json) -> Sample:
+    """The data, once it is seen to have this row at the position that the row gives."""
+    if not isinstance(function, Sample):
+        raise CertificateError("only a row of data has a position")
+    function.tick()
+    k = row["row"]
+    need(k < len(function.labels), "a row's position is past the end of the data")
+    need(function.labels[k] == row["y"], "the row at that position has the other output")
+    need("x" not in row or tuple(row["x"]) == function.row(k), "x is not the row at that position")
+    return function
+
+
+def named_point(function: Function, row: Json) -> Row:
+    """The inputs of a row, once the function is seen to have it with the output `y`."""
+    if "row" in row:
+        return data_with_row(function, row).row(row["row"])
+    need("x" in row, "a row has neither inputs nor a position")
+    occurrences(function, row["x"], row["y"])
+    x: Row = row["x"]
+    return x
+
+
+def signed_multipliers(rows: Sequence[Json]) -> list[int]:
+    """The rows' multipliers, with a minus sign on the false rows."""
+    signed = []
     for row in rows:
-        x, y, multiplier = row["x"], row["y"], row["multiplier"]
+        multiplier = row["multiplier"]
         if multiplier <= 0:
             raise CertificateError("a multiplier is not positive")
-        occurrences(function, x, y)
-        points.append(x)
-        signed.append(multiplier if y == 1 else -multiplier)
-    return points, signed
+        signed.append(multiplier if row["y"] == 1 else -multiplier)
+    return signed
+
+
+def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
+    """Rows of the function, and their signed multipliers."""
+    signed = signed_multipliers(rows)
+    need_room(len(rows) * function.n, 64)
+    return [named_point(function, row) for row in rows], signed
 
 
 def check_core(function: Function, core: Sequence[Json]) -> None:
-    points, signed = signed_rows(function, core)
-    need(points, "the core is empty")
+    need(core, "the core is empty")
+    if "row" in core[0] and all("row" in row for row in core):
+        # An input's scale is common to all rows, so the stored integers balance if it does.
+        signed = signed_multipliers(core)
+        for row in core:
+            data = data_with_row(function, row)
+        totals = data.totals([row["row"] for row in core], signed)
+    else:
+        points, signed = signed_rows(function, core)
+        totals = (sum(map(mul, signed, column)) for column in zip(*points, strict=True))
     need(sum(signed) == 0, "the core does not balance in count")
-    for column in zip(*points, strict=True):
+    for total in totals:
         function.tick()
-        if sum(map(mul, signed, column)) != 0:
+        if total != 0:
             raise CertificateError("the core does not balance in an input")
 
 

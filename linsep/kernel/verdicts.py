@@ -10,8 +10,9 @@ from operator import mul
 from typing import Any
 
 from linsep.kernel.claims import Claim
-from linsep.kernel.errors import CertificateError, Tick, need
+from linsep.kernel.errors import CertificateError, Tick, need, need_room
 from linsep.kernel.functions import Function
+from linsep.kernel.sample import Sample
 from linsep.kernel.schema import (
     INTEGER,
     INTEGERS,
@@ -42,7 +43,9 @@ class CoreRows(ListOf):
 
 
 VERDICT = OneOf("separable", "not-separable")
-CORE = CoreRows(Record({"x": NUMBERS, "y": INTEGER, "multiplier": INTEGER}, {"line": NATURAL}))
+# A row is named by its inputs `x`, or by its position `row` in the stored data, or by both.
+ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": NATURAL}
+CORE = CoreRows(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
 EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}
@@ -69,26 +72,61 @@ def occurrences(function: Function, x: Row, y: int) -> int:
     return count
 
 
-def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
-    """Rows of the function, and their multipliers with a minus sign on the false rows."""
-    points, signed = [], []
+def data_with_row(function: Function, row: Json) -> Sample:
+    """The data, once it is seen to have this row at the position that the row gives."""
+    if not isinstance(function, Sample):
+        raise CertificateError("only a row of data has a position")
+    function.tick()
+    k = row["row"]
+    need(k < len(function.labels), "a row's position is past the end of the data")
+    need(function.labels[k] == row["y"], "the row at that position has the other output")
+    need("x" not in row or tuple(row["x"]) == function.row(k), "x is not the row at that position")
+    return function
+
+
+def named_point(function: Function, row: Json) -> Row:
+    """The inputs of a row, once the function is seen to have it with the output `y`."""
+    if "row" in row:
+        return data_with_row(function, row).row(row["row"])
+    need("x" in row, "a row has neither inputs nor a position")
+    occurrences(function, row["x"], row["y"])
+    x: Row = row["x"]
+    return x
+
+
+def signed_multipliers(rows: Sequence[Json]) -> list[int]:
+    """The rows' multipliers, with a minus sign on the false rows."""
+    signed = []
     for row in rows:
-        x, y, multiplier = row["x"], row["y"], row["multiplier"]
+        multiplier = row["multiplier"]
         if multiplier <= 0:
             raise CertificateError("a multiplier is not positive")
-        occurrences(function, x, y)
-        points.append(x)
-        signed.append(multiplier if y == 1 else -multiplier)
-    return points, signed
+        signed.append(multiplier if row["y"] == 1 else -multiplier)
+    return signed
+
+
+def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
+    """Rows of the function, and their signed multipliers."""
+    signed = signed_multipliers(rows)
+    need_room(len(rows) * function.n, 64)
+    return [named_point(function, row) for row in rows], signed
 
 
 def check_core(function: Function, core: Sequence[Json]) -> None:
-    points, signed = signed_rows(function, core)
-    need(points, "the core is empty")
+    need(core, "the core is empty")
+    if "row" in core[0] and all("row" in row for row in core):
+        # An input's scale is common to all rows, so the stored integers balance if it does.
+        signed = signed_multipliers(core)
+        for row in core:
+            data = data_with_row(function, row)
+        totals = data.totals([row["row"] for row in core], signed)
+    else:
+        points, signed = signed_rows(function, core)
+        totals = (sum(map(mul, signed, column)) for column in zip(*points, strict=True))
     need(sum(signed) == 0, "the core does not balance in count")
-    for column in zip(*points, strict=True):
+    for total in totals:
         function.tick()
-        if sum(map(mul, signed, column)) != 0:
+        if total != 0:
             raise CertificateError("the core does not balance in an input")
 
 

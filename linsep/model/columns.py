@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import struct
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar, overload
 
-Item = TypeVar("Item")
+from linsep.kernel.columns import PackedIntegers
 
-_STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+Item = TypeVar("Item")
 
 
 class TupleLike(Sequence[Item]):
@@ -41,31 +40,14 @@ class TupleLike(Sequence[Item]):
         return hash(tuple(self))
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Packed(TupleLike[int]):
+class Packed(PackedIntegers, TupleLike[int]):
     r"""Integers of `width` bytes each, low byte first, in two's complement if they are `signed`.
 
-    >>> list(Packed(b"\x01\x00\xff\xff", width=2, signed=True))
-    [1, -1]
+    >>> Packed(b"\x01\x00\xff\xff", width=2, signed=True) == (1, -1)
+    True
     """
 
-    data: bytes
-    width: int
-    signed: bool
-
-    def __len__(self) -> int:
-        return len(self.data) // self.width
-
-    def _item(self, k: int) -> int:
-        start = k * self.width
-        return int.from_bytes(self.data[start : start + self.width], "little", signed=self.signed)
-
-    def __iter__(self) -> Iterator[int]:
-        data, width, signed = self.data, self.width, self.signed
-        if code := _STRUCT_CODES.get(width):
-            return iter(struct.unpack(f"<{len(self)}{code if signed else code.upper()}", data))
-        pieces = struct.iter_unpack(f"{width}s", data)
-        return iter([int.from_bytes(piece, "little", signed=signed) for (piece,) in pieces])
+    __slots__ = ()
 
     def __repr__(self) -> str:
         return f"<{len(self):,} packed integers>"
@@ -80,9 +62,9 @@ class SparseColumns(TupleLike[Sequence[int]]):
     """
 
     column_count: int
-    starts: Packed
-    positions: Packed
-    values: Packed
+    starts: Sequence[int]
+    positions: Sequence[int]
+    values: Sequence[int]
 
     def __len__(self) -> int:
         return self.column_count

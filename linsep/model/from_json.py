@@ -4,7 +4,9 @@ from typing import Any
 
 from linsep.kernel import Json, cleared, integers, natural, number, numbers
 from linsep.model.answers import Core, CoreRow, Decision, Unit
-from linsep.model.functions import Row
+from linsep.model.functions import Function, Row
+from linsep.model.stored_functions import function_from_json
+from linsep.model.stored_samples import row_from_json
 
 
 def row(values: Any) -> Row:
@@ -24,12 +26,20 @@ def unit(holder: Json) -> Unit:
     return Unit(tuple(weights), bias)
 
 
-def core(rows: Any) -> Core:
-    return Core(CoreRow(row(r["x"]), r["y"], natural(r["multiplier"]), line(r)) for r in rows)
+def core(rows: Any, function: Function | None = None) -> Core:
+    """Rows that are stored by their position need the `function`."""
+    return Core(
+        CoreRow(row_from_json(r, function), r["y"], natural(r["multiplier"]), line(r)) for r in rows
+    )
 
 
 def decision(document: Json) -> Decision:
     evidence = document.get("check", document)
-    certificate = unit(evidence) if evidence["verdict"] == "separable" else core(evidence["core"])
+    certificate: Unit | Core
+    if evidence["verdict"] == "separable":
+        certificate = unit(evidence)
+    else:
+        by_position = any("row" in entry for entry in evidence["core"])
+        certificate = core(evidence["core"], function_from_json(document) if by_position else None)
     order = whole_row(document.get("order", ()))
     return Decision(certificate, str(document.get("decided_by", "")), order)

@@ -6,6 +6,7 @@ from linsep.kernel import Json, integers, natural, row_set
 from linsep.model import bits
 from linsep.model.functions import Circuit, Function, Gate, Sample, Table
 from linsep.model.origin import origin_from_json
+from linsep.model.stored_samples import columns_from_json, sample_to_json
 
 
 def function_to_json(function: Function) -> Json:
@@ -13,8 +14,7 @@ def function_to_json(function: Function) -> Json:
         free = bits.all_rows(len(function.inputs)) ^ function.true ^ function.false
         return {"kind": "table", "true": function.true, "dont_care": free}
     if isinstance(function, Sample):
-        columns, scales, labels = [*map(tuple, function.columns)], function.scales, function.labels
-        return {"kind": "sample", "columns": columns, "scales": scales, "labels": labels}
+        return sample_to_json(function)
     gates = [_gate(gate) for gate in function.gates]
     return {"kind": "circuit", "gates": gates, "output": function.output, "care": function.care}
 
@@ -31,9 +31,8 @@ def function_from_json(document: Json) -> Function:
         true, free = row_set(stored["true"]), row_set(stored["dont_care"])
         return Table(inputs, true, bits.all_rows(len(inputs)) ^ true ^ free, name, origin)
     if stored["kind"] == "sample":
-        columns = tuple(map(_integers, stored["columns"]))
         scales, labels = _integers(stored["scales"]), _integers(stored["labels"])
-        return Sample(inputs, columns, scales, labels, name, origin)
+        return Sample(inputs, columns_from_json(stored), scales, labels, name, origin)
     gates = tuple(
         Gate("atleast", _integers(gate["of"]), _integers(gate["weights"]), natural(gate["quota"]))
         if gate["kind"] == "atleast"

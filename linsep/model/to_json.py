@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
@@ -15,6 +16,7 @@ from linsep.model.functions import Function
 from linsep.model.numbers import number_text
 from linsep.model.origin import NO_ORIGIN, origin_to_json
 from linsep.model.stored_functions import function_to_json
+from linsep.model.stored_samples import RowByPosition, row_to_json
 from linsep.runtime.limits import tick
 
 _EXACT_IN_JSON = 1 << 53
@@ -34,9 +36,9 @@ def to_line(document: Json) -> str:
     if (table := document.get("function", {})).get("kind") == "table":
         masks = {key: f"{table[key]:x}" for key in ("true", "dont_care")}
         document = document | {"function": table | masks}
-    # Most answers hold only short integers, and need no walk through all their values.
+    # Most answers on tables hold only short integers, and need no walk through all their values.
     with suppress(TypeError, ValueError):
-        if not _LONG_INTEGER.search(line := json.dumps(document)):
+        if table.get("kind") != "sample" and not _LONG_INTEGER.search(line := json.dumps(document)):
             return line
     return json.dumps(_portable(document))
 
@@ -47,6 +49,10 @@ def _portable(value: Any) -> Any:
         return _portable(value.numerator) if value.denominator == 1 else number_text(value)
     if type(value) is int:
         return value if abs(value) <= _EXACT_IN_JSON else number_text(value)
+    if type(value) is bytes:
+        return b64encode(value).decode()
+    if isinstance(value, RowByPosition):
+        value = value.printed()
     if isinstance(value, dict):
         return {key: _portable(item) for key, item in value.items()}
     if not isinstance(value, list | tuple):
@@ -92,7 +98,7 @@ def unit(found: Unit) -> Json:
 def core(rows: Iterable[CoreRow]) -> list[Json]:
     return [
         {"x": x, "y": y, "multiplier": multiplier}
-        if line is None
-        else {"x": x, "y": y, "multiplier": multiplier, "line": line}
+        if line is None and type(x) is tuple  # as in bulk work, where a call would tell
+        else row_to_json(x, {"y": y, "multiplier": multiplier}, line)
         for x, y, multiplier, line in rows
     ]

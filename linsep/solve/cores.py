@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd
+from operator import mul
 
 from linsep.model.answers import Core, CoreRow
 from linsep.model.functions import LabelledRow
@@ -16,17 +17,12 @@ def four_rows(true: Iterable[tuple[int, ...]], false: Iterable[tuple[int, ...]])
 
 def null_vectors(rows: Sequence[LabelledRow]) -> list[list[int]]:
     """A basis of the multipliers, of any sign, under which the true and false rows balance."""
-    from flint import fmpz_mat
+    from linsep.solve.backends.flint import null_space
 
     signs = [1 if y else -1 for _, y in rows]
     columns = dict.fromkeys([(1,) * len(rows), *zip(*(x for x, _ in rows), strict=True)])
     matrix = [whole_numbers(column) for column in columns if any(column)]
-    tick()
-    basis, count = fmpz_mat(matrix).nullspace()
-    return [
-        whole_numbers([int(basis[k, j]) * sign for k, sign in enumerate(signs)])
-        for j in range(count)
-    ]
+    return [whole_numbers(list(map(mul, vector, signs))) for vector in null_space(matrix)]
 
 
 def multipliers(rows: Sequence[LabelledRow]) -> list[int] | None:

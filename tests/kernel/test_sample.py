@@ -27,7 +27,7 @@ BENT = refuted(
     (LINE, {"function.columns": [[5, 15], [0, 0]]}, "a column for each input"),
     (LINE, {"function.scales": [10, 10]}, "a scale for each input"),
     (LINE, {"function.columns.0": [5, 15, 0]}, "a value for each label"),
-    (LINE, {"function.scales.0": 0}, "in function.scales.0, a number is not positive"),
+    (LINE, {"function.scales.0": 0}, "a scale is not positive"),
     (LINE, {"function.columns.0.0": "1/2"}, "a fraction stands where an integer is needed"),
     (LINE, {"function.scales.0": 1}, "the weights get a row wrong"),
     (BENT, {"function.columns.0.1": 7}, "no row .* with output 0"),

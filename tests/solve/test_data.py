@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from sklearn import datasets
 
 import linsep
-from linsep.solve.backends import highs
+from linsep.solve.data import decide
+from linsep.solve.data.hints import Hint
 from tests.support import assert_certified
 
 
@@ -75,12 +76,11 @@ def test_data_agrees_with_z3_on_all_rows(rows, convention):
     assert_certified(plain, exactly(x, y))
 
 
-@pytest.mark.parametrize("weights", [None, np.array([1.0, -1, 1, -1])])
+@pytest.mark.parametrize("weights", [None, np.array([1.0, -1, 1, -1, 0])])
 @pytest.mark.parametrize(("positive", "separable"), [(0, True), (2, False)])
 def test_a_wrong_hint_costs_no_answer(monkeypatch, weights, positive, separable):
-    monkeypatch.setattr(
-        highs, "widest_margin", lambda x, y: highs.Hint(weights=weights, rows=np.arange(3))
-    )
+    hint = Hint("highs", weights, np.arange(3) if weights is None else None)
+    monkeypatch.setattr(decide, "propose", lambda rows: hint)
     x, y = datasets.load_iris(return_X_y=True)
     result = linsep.check(x, y, positive=positive)
     assert (result.separable, result.decided_by) == (separable, "simplex")

@@ -1,48 +1,41 @@
 """The one module that speaks to HiGHS. All that it returns is a hint in floating point."""
 
-from typing import NamedTuple
-
 import highspy
 import numpy as np
 
 from linsep.runtime.limits import seconds_left, tick
+from linsep.solve.data.hints import Hint
 from linsep.solve.simplex import Matrix
 
 _ZERO = 1e-10
 
 
-class Hint(NamedTuple):
-    weights: Matrix | None  # where the rows seem separable
-    rows: Matrix  # those nearest to the boundary, or those that seem to contradict
+def widest_margin(rows: Matrix, first: Matrix) -> Hint:
+    """Raise the least of rows·w with weights in ±1, adding rows as they turn out to matter.
 
-
-def widest_margin(x: Matrix, y: Matrix) -> Hint:
-    """Push the classes apart with weights in ±1, adding rows as they turn out to matter.
-
-    This problem always has an optimum, so a contradiction shows in its duals and needs no ray.
+    It starts from the rows `first`. This problem always has an optimum, so a contradiction shows
+    in its duals and needs no ray.
     """
-    count, width = x.shape
-    signs = 2.0 * y - 1
+    width = rows.shape[1] - 1
     solver = _solver(width)
     step = 2 * width + 20
-    new = np.concatenate([(y == label).nonzero()[0][:step] for label in (0, 1)])
-    chosen = new[:0]
+    new, chosen = first, first[:0]
     while True:
-        _add_rows(solver, np.c_[x[new] * signs[new, None], signs[new], -np.ones(len(new))])
+        _add_rows(solver, np.hstack([rows[new], np.full((len(new), 1), -1.0)]))
         chosen = np.concatenate([chosen, new])
         if not _solved(solver):
-            return Hint(None, chosen)
+            return Hint("highs")
         solution = solver.getSolution()
         values = np.array(solution.col_value)
-        weights, bias, margin = values[:width], values[width], values[width + 1]
+        weights, margin = values[:-1], values[-1]
         if margin < _ZERO:
-            return Hint(None, chosen[np.abs(solution.row_dual) > _ZERO / 100])
-        margins = signs * (x @ weights + bias)
-        nearest = np.argsort(margins, kind="stable")[: 2 * step + len(chosen)]
-        new = nearest[margins[nearest] < margin / 2]
-        new = new[~np.isin(new, chosen)][:step]
+            return Hint.balancing("highs", chosen, np.abs(solution.row_dual))
+        margins = rows @ weights
+        margins[chosen] = np.inf
+        new = (margins < margin / 2).nonzero()[0]
+        new = new[np.argsort(margins[new], kind="stable")[:step]]
         if not len(new):
-            return Hint(weights, nearest[: min(count, 2 * step)])
+            return Hint("highs", weights)
 
 
 def _solver(width: int) -> highspy.Highs:

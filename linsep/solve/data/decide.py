@@ -1,125 +1,142 @@
-"""Deciding real-valued data: HiGHS proposes and exact arithmetic concludes."""
+"""Deciding labelled points: floating point proposes, and exact arithmetic concludes."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
-from typing import cast
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Decision, Unit
-from linsep.model.functions import LabelledRow, Sample
-from linsep.model.numbers import whole_numbers
-from linsep.runtime.limits import tick
-from linsep.solve.backends import highs
-from linsep.solve.conclude import rounded
-from linsep.solve.cores import multipliers
+from linsep.model.functions import Sample
+from linsep.model.packing import Array
+from linsep.model.stored_samples import exact_scores
+from linsep.runtime.progress import report
+from linsep.solve.data import rounding
+from linsep.solve.data.exactly import by_simplex, widened, with_inputs
+from linsep.solve.data.hints import Hint
+from linsep.solve.data.matrix import Data, core_of
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.loop import Constraint, FreeSpace, RowChooser
-from linsep.solve.simplex import Matrix, Simplex
+from linsep.solve.data.propose import propose
+from linsep.solve.data.residues import residues
+
+_SORTED_CELLS = 1 << 22  # a larger matrix is not worth copying for the order of its rows
 
 
 def decide_sample(sample: Sample, convention: Convention) -> Decision:
-    points = Points.of(sample)
-    found, method = separate(points, convention)
-    return Decision(found if isinstance(found, Unit) else points.core(found, sample), method)
+    found, method = separate_sample(sample, convention)
+    report("checking the answer")
+    return Decision(found if isinstance(found, Unit) else core_of(sample, found), method)
+
+
+def separate_sample(sample: Sample, convention: Convention = "ge") -> tuple[Unit | Balance, str]:
+    """A separator with few digits, or rows that balance; and the name of what found it."""
+    if len(set(sample.labels)) < 2:
+        return Unit((0,) * len(sample.inputs), -1 if 0 in sample.labels else 1), "constant"
+    return _separate(Data(sample), convention)
 
 
 def separate(
     points: Points, convention: Convention = "ge", *, sparse: bool = False
 ) -> tuple[Unit | Balance, str]:
-    """A separator with few digits, or rows that balance; and the name of what found it.
+    """The same for points. Rows of 0s and 1s may lie on the boundary, as in a truth table.
 
-    With `sparse` the weights have a least sum, not a widest margin. That is slow on many columns.
+    With `sparse` the weights have a least sum, not a wide margin. That is slow on many columns.
     """
     if len(set(points.y.tolist())) < 2:
-        return Unit((0,) * points.x.shape[1], -int(0 in points.y)).under(convention), "constant"
-    order, twins = sorted_by_content(points)
-    if twins:
+        return from_ge(Unit((0,) * points.x.shape[1], -int(0 in points.y)), convention), "constant"
+    data = Data(points.sample())
+    if sparse and not data.twins():
+        return by_simplex(data, convention), "simplex"
+    found, method = _separate(data, convention)
+    if isinstance(found, Unit) and points.boolean:
+        found = rounding.few_digits(points, found.weights, convention)
+    return found, method
+
+
+def _separate(data: Data, convention: Convention) -> tuple[Unit | Balance, str]:
+    if twins := data.twins():
         return dict.fromkeys(twins, 1), "duplicate"
-    points = points.only(order)
-    found, method, nearest = None, "highs", points
-    if not sparse:
-        standardised, spans = points.standardised()
-        hint = highs.widest_margin(standardised, points.y)
-        found, nearest = _confirmed(points, hint, spans), points.only(hint.rows)
-    if found is None:
-        found, method = _exactly(points), "simplex"
-    if isinstance(found, dict):
-        return {int(order[k]): multiplier for k, multiplier in found.items()}, method
-    return few_digits(points, nearest, found, convention), method
+    hint = _hint(data)
+    found = _confirmed(data, hint, convention)
+    if found is None and (extra := residues(data)):
+        hint, found = _with_residues(data, extra, convention)
+    return (by_simplex(data, convention), "simplex") if found is None else (found, hint.method)
 
 
-def sorted_by_content(points: Points) -> tuple[Matrix, list[int]]:
-    """An order that the file's own does not affect, and two equal rows with different labels."""
-    x = points.x if points.x.dtype != object else (points.x % (2**61 - 1)).astype(np.int64)
-    keys = x.dot(np.asarray(np.random.PCG64(0).random_raw(x.shape[1])).view(np.int64) | 1)
-    order = np.lexsort((points.y, keys))
-    suspects = (np.diff(keys[order]) == 0) & (np.diff(points.y[order]) != 0)
-    for k in suspects.nonzero()[0]:
-        if (points.x[order[k]] == points.x[order[k + 1]]).all():
-            return order, order[k : k + 2].tolist()
-    return order, []
+def _hint(data: Data) -> Hint:
+    if data.rows.size > _SORTED_CELLS:
+        return propose(data.rows)
+    order = data.order()
+    hint = propose(data.rows[order])
+    return hint if hint.rows is None else hint._replace(rows=order[hint.rows])
 
 
-def _confirmed(points: Points, hint: highs.Hint, spans: list[int]) -> list[int] | Balance | None:
+def _confirmed(data: Data, hint: Hint, convention: Convention) -> Unit | Balance | None:
     """The hint in exact numbers, if it holds there."""
+    if hint.rows is not None:
+        return exact_balance(data, hint.rows)
+    if hint.weights is None or not np.isfinite(hint.weights).all():
+        return None
+    unit = rounding.rounded_unit(data, hint.weights)
+    return unit or _exact_unit(data.sample, data.direction(hint.weights), convention)
+
+
+def exact_balance(data: Data, rows: Array) -> Balance | None:
+    """The multipliers of rows that balance in one way only, and need their last row for it."""
+    from linsep.solve.backends.flint import null_vector
+
+    if len(rows) < 2:
+        return None
+    report(f"finding exact multipliers for {len(rows):,} rows")
+    _, equations = data.integers(rows)
+    equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
+    vector = null_vector([[1] * len(rows), *equations.tolist()])
+    if vector is None:
+        return None
+    # The vector's entries must be positive on one class and negative on the other.
+    last, labels = data.y[rows[-1]], data.y[rows].tolist()
+    multipliers = [v if y == last else -v for v, y in zip(vector, labels, strict=True)]
+    if min(multipliers) < 0:
+        return None
+    return {k: m for k, m in zip(rows.tolist(), multipliers, strict=True) if m}
+
+
+def _exact_unit(sample: Sample, direction: Sequence[int], convention: Convention) -> Unit | None:
+    sums, true = np.array(exact_scores(sample, direction, 0)[0], object), np.array(sample.labels)
+    if sums[true == 0].max() >= sums[true == 1].min():
+        return None
+    inputs = [j for j, weight in enumerate(direction) if weight]
+    points = Points.of(with_inputs(sample, inputs))
+    unit = rounding.few_digits(points, [direction[j] for j in inputs], convention)
+    return widened(unit, inputs, sample)
+
+
+def _with_residues(
+    data: Data, extra: list[list[int]], convention: Convention
+) -> tuple[Hint, Unit | Balance | None]:
+    """Try again with more columns, each an exact combination of the inputs. No verdict changes."""
+    sample, n = data.sample, len(data.sample.inputs)
+    columns, scales = zip(*(exact_scores(sample, weights, 0) for weights in extra), strict=True)
+    wider = Data(
+        replace(
+            sample,
+            inputs=sample.inputs + ("",) * len(extra),
+            columns=(*sample.columns, *columns),
+            scales=sample.scales + scales,
+        )
+    )
+    hint = _hint(wider)
     if hint.weights is None:
-        rows = hint.rows.tolist()
-        labelled = [(tuple(points.x[k].tolist()), int(points.y[k])) for k in rows]
-        counts = multipliers(labelled) if rows else None
-        return (counts and {k: m for k, m in zip(rows, counts, strict=True) if m}) or None
-    widest = max(spans)
-    pairs = zip(hint.weights.tolist(), spans, strict=True)
-    direction = [round(weight * 2**60) * widest // span for weight, span in pairs]
-    lowest, highest = _gap(points, direction)
-    return direction if highest < lowest else None
+        return hint, _confirmed(data, hint, convention)
+    weights = np.array(wider.direction(hint.weights), dtype=object)
+    direction = weights[:n] + weights[n:].dot(np.array(extra, dtype=object))
+    return hint, _exact_unit(sample, direction.tolist(), convention)
 
 
-def _exactly(points: Points) -> list[int] | Balance:
-    space = FreeSpace([1] * points.x.shape[1])
-    simplex: Simplex[Constraint] = Simplex(space.cost)
-    clash = cast(list[tuple[LabelledRow, int]], RowChooser(points, space).settle(simplex))
-    if not clash:
-        return space.unit(simplex.point()[1:-1])[0]
-    counts = whole_numbers([multiplier for _, multiplier in clash])
-    return {points.position(*row): m for (row, _), m in zip(clash, counts, strict=True)}
+def sorted_by_content(points: Points) -> tuple[Array, list[int]]:
+    data = Data(points.sample())
+    return data.order(), data.twins()
 
 
-def _gap(points: Points, weights: Sequence[int]) -> tuple[int, int]:
-    sums = points.sums(weights)
-    return int(sums[points.y == 1].min()), int(sums[points.y == 0].max())
-
-
-def _round_sizes() -> Iterator[int]:
-    yield from range(1, 10)
-    for digits in count():
-        yield from (size * 10**digits for size in (10, 15, 20, 30, 50, 70, 90))
-
-
-def few_digits(
-    points: Points, nearest: Points, direction: Sequence[int], convention: Convention
-) -> Unit:
-    """The coarsest rounding of a separating direction that leaves room for an integer bias."""
-    # The rows nearest to the boundary turn most roundings down at little cost.
-    stages = [nearest, points] if len(set(nearest.y.tolist())) == 2 else [points]
-    strict, top = int(convention == "gt"), max(map(abs, direction))
-    for size in _round_sizes():
-        tick()
-        weights = rounded(direction, size, top)
-        for stage in stages:
-            lowest, highest = _gap(stage, weights)
-            least, most = -((lowest - strict) // points.one), (strict - 1 - highest) // points.one
-            if least > most:
-                break
-        else:
-            break
-    return Unit(tuple(weights), _roundest(least, most))
-
-
-def _roundest(least: int, most: int) -> int:
-    """The number with the most closing zeros in the middle half of the range."""
-    middle, slack = (least + most + 1) // 2, (most - least) // 4
-    best, step = middle, 10
-    while best and abs((candidate := (middle + step // 2) // step * step) - middle) <= slack:
-        best, step = candidate, step * 10
-    return best
+def few_digits(points: Points, _: Points, direction: Sequence[int], convention: Convention) -> Unit:
+    return rounding.few_digits(points, direction, convention)

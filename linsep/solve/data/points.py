@@ -11,16 +11,15 @@ from math import lcm
 import numpy as np
 
 from linsep.model.answers import Core, CoreRow
-from linsep.model.functions import Row, Sample, Table
+from linsep.model.functions import Row, Sample, Table, default_inputs
 from linsep.model.lines import line_at
 from linsep.model.numbers import simplest
-from linsep.model.packing import integer_matrix
+from linsep.model.packing import integer_matrix, packed_columns
 from linsep.solve.loop import Batch
 from linsep.solve.simplex import Matrix, exact_matrix, largest
 from linsep.solve.tables.rows import least, packed_mask, row_numbers, rows_at
 
-# Multipliers by the position of their rows.
-Balance = dict[int, int]
+Balance = dict[int, int]  # multipliers by the position of their rows
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,14 @@ class Points:
             x = x.astype(object)
         x = x * np.array(factors, dtype=x.dtype)
         return cls(x, np.array(function.labels, dtype=np.int64), one, np.arange(len(x)))
+
+    def sample(self) -> Sample:
+        """The same rows, with unnamed inputs."""
+        n, columns = self.x.shape[1], self.x.T
+        stored = (
+            map(tuple, columns.tolist()) if columns.dtype == object else packed_columns(columns)
+        )
+        return Sample(default_inputs(n), tuple(stored), (self.one,) * n, tuple(self.y.tolist()))
 
     def __len__(self) -> int:
         return len(self.y)

@@ -1,0 +1,91 @@
+"""A column of integers is stored as a list, or packed: so many bytes each, in base 64."""
+
+import struct
+from base64 import b64decode
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from linsep.kernel.errors import CertificateError, Tick, need, need_room
+from linsep.kernel.schema import FLAG, INTEGERS, POSITIVE, Record, Shape, Value
+
+STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+TOP_BIT_FLIPPED = bytes(byte ^ 128 for byte in range(256))
+
+
+class PackedIntegers(Sequence[int]):
+    """Each has `width` bytes, the lowest first, in two's complement if they are `signed`."""
+
+    __slots__ = ("data", "signed", "width")
+
+    def __init__(self, data: bytes, width: int, signed: bool) -> None:
+        self.data, self.width, self.signed = data, width, signed
+
+    def __len__(self) -> int:
+        return len(self.data) // self.width
+
+    def __getitem__(self, k: Any) -> Any:
+        places, width = range(0, len(self.data), self.width)[k], self.width
+        if isinstance(places, int):
+            return int.from_bytes(self.data[places : places + width], "little", signed=self.signed)
+        if places.step != width:
+            return tuple(self)[k]
+        return tuple(PackedIntegers(self.data[places.start : places.stop], width, self.signed))
+
+    def __iter__(self) -> Iterator[int]:
+        signed = self.signed
+        if code := STRUCT_CODES.get(self.width):
+            return iter(struct.unpack(f"<{len(self)}{code if signed else code.upper()}", self.data))
+        pieces = struct.iter_unpack(f"{self.width}s", self.data)
+        return iter([int.from_bytes(piece, "little", signed=signed) for (piece,) in pieces])
+
+
+def packed_sums(
+    terms: Sequence[tuple[int, PackedIntegers]], start: int, stop: int, tick: Tick
+) -> list[int]:
+    """For the rows from `start` up to `stop`, the sum of each weight times its column's value.
+
+    The values of a column are laid side by side as the digits of one long integer, in lanes so
+    wide that no sum can reach into the next. One multiplication then serves all the rows.
+    """
+    reach = sum(abs(weight) << 8 * column.width for weight, column in terms)
+    lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
+    half, count = 1 << (8 * lane - 1), stop - start
+    # Starting at a half keeps every lane positive, so that none borrows from its neighbour.
+    total, excess = int.from_bytes(half.to_bytes(lane, "little") * count, "little"), half
+    for weight, column in terms:
+        tick()
+        width, lanes = column.width, bytearray(lane * count)
+        for place in range(width):
+            digits = column.data[start * width + place : stop * width : width]
+            if column.signed and place == width - 1:
+                digits = digits.translate(TOP_BIT_FLIPPED)  # adds 2^(8·width − 1) to each value
+                excess += weight << (8 * width - 1)
+            lanes[place::lane] = digits
+        total += weight * int.from_bytes(lanes, "little")
+    sums = PackedIntegers(total.to_bytes(lane * count, "little"), lane, signed=False)
+    return [value - excess for value in sums]
+
+
+def base64_bytes(text: Any) -> bytes:
+    need(type(text) is str, "packed data is not text")
+    try:
+        return b64decode(text, validate=True)
+    except ValueError:
+        raise CertificateError("packed data is not in base 64") from None
+
+
+# Within one process the bytes themselves save converting twice.
+PACKED = Record({"width": POSITIVE, "signed": FLAG, "data": Value(base64_bytes, bytes)})
+
+
+class IntegerColumn(Shape):
+    def read(self, value: Any, tick: Tick) -> Any:
+        if not isinstance(value, dict):
+            return INTEGERS.read(value, tick)
+        stored = PACKED.read(value, tick)
+        need_room(1, 8 * stored["width"])
+        need(len(stored["data"]) % stored["width"] == 0, "packed data ends within a number")
+        return PackedIntegers(stored["data"], stored["width"], stored["signed"])
+
+
+COLUMN = IntegerColumn()

@@ -1,0 +1,155 @@
+"""A sample as a matrix: floats for proposing, and exact integers for the rows that matter."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+import numpy as np
+
+from linsep.inequalities import signed_rows
+from linsep.model.answers import Core, CoreRow
+from linsep.model.columns import SparseColumns
+from linsep.model.functions import Sample
+from linsep.model.lines import line_at
+from linsep.model.packing import BLOCK_CELLS, Array, integer_matrix, rounded_blocks, unpacked
+from linsep.model.stored_samples import rows_at
+from linsep.runtime.limits import tick
+from linsep.solve.data.points import Balance
+
+Floats = Any  # a NumPy matrix of float64, or a SciPy CSR array
+
+_WORTH_SPARSE = 1 << 18
+
+
+class Data:
+    """`rows` holds (z, 1) for each true row and −(z, 1) for each false row.
+
+    Column i stands for the input j = `used[i]`, whose stored integers are about
+    `lows[i] + z * spans[i]`, with z between −1 and 1. Sparse data stays sparse unless it is small:
+    it is not shifted, and its empty columns are left out. Equal rows have equal `keys`.
+    """
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.y = np.frombuffer(bytes(sample.labels), dtype=np.uint8).astype(np.int64)
+        self.used: Array
+        self.lows: list[int]
+        self.spans: list[int]
+        self.keys: Array
+        self.rows: Floats
+        if isinstance(sample.columns, SparseColumns):
+            self._read_sparse(sample.columns)
+        else:
+            self._read_dense()
+
+    def _read_dense(self) -> None:
+        height, count = len(self.y), len(self.sample.inputs)
+        lows, spans = np.zeros(count, dtype=object), np.zeros(count, dtype=object)
+        factors, self.keys = _hash_factors(count), np.zeros(height, dtype=np.uint64)
+        self.rows = signed_rows(np.broadcast_to(0.0, (height, count)), self.y)
+        signs = self.rows[:, -1].copy()
+        for members, block in rounded_blocks(self.sample.columns, height):
+            low = block.min(axis=1, keepdims=True)
+            # Shifting before rounding loses no digits. Unsigned, the difference cannot overflow.
+            shifted = block - low
+            if shifted.dtype.kind == "i":
+                shifted = shifted.view(f"u{shifted.itemsize}")
+            span = np.maximum(shifted.max(axis=1, keepdims=True), 1)
+            lows[members], spans[members] = low[:, 0].tolist(), span[:, 0].tolist()
+            z = (shifted / span).astype(np.float64, copy=False)
+            self.keys += np.einsum("j,jk->k", factors[members], _bits(z))
+            z *= signs
+            in_a_run = members[-1] - members[0] == len(members) - 1
+            self.rows[:, slice(members[0], members[-1] + 1) if in_a_run else members] = z.T
+        self.used = np.arange(count)
+        self.lows, self.spans = list(map(int, lows)), list(map(int, spans))
+
+    def _read_sparse(self, columns: SparseColumns) -> None:
+        from scipy import sparse
+
+        starts = unpacked(columns.starts)
+        self.used, places = np.unique(unpacked(columns.positions), return_inverse=True)
+        ((_, (values,)),) = rounded_blocks([columns.values], len(columns.values))
+        values = values if values.dtype == object else values.astype(np.float64)
+        spans = np.ones(len(self.used), dtype=values.dtype)
+        np.maximum.at(spans, places, np.abs(values))
+        z = (values / spans[places]).astype(np.float64, copy=False)
+        self.lows, self.spans = [0] * len(spans), list(map(int, spans.tolist()))
+        running = np.zeros(len(z) + 1, dtype=np.uint64)
+        np.cumsum(_hash_factors(len(spans))[places] * _bits(z), out=running[1:])
+        self.keys = np.diff(running[starts])
+        signs = signed_rows(np.empty((len(self.y), 0)), self.y)
+        z *= np.repeat(signs, np.diff(starts))
+        signed = sparse.csr_array((z, places, starts), shape=(len(self.y), len(spans)))
+        self.rows = sparse.hstack([signed, sparse.csr_array(signs)], format="csr")
+        cells = len(self.y) * len(spans)
+        if cells <= _WORTH_SPARSE or cells <= 4 * len(z):
+            self.rows = self.rows.toarray()
+
+    def integers(self, rows: Array) -> tuple[Array, Array]:
+        """The inputs that are not zero on all of these rows, and a line of numerators for each."""
+        columns = self.sample.columns
+        if not isinstance(columns, SparseColumns):
+            matrix = integer_matrix(columns, len(self.y), rows)
+            inputs = (matrix != 0).any(axis=1).nonzero()[0]
+            return inputs, matrix[inputs]
+        starts = unpacked(columns.starts)
+        parts = [np.arange(starts[k], starts[k + 1]) for k in rows]
+        entries, stored = np.concatenate(parts), len(columns.values)
+        positions, values = integer_matrix([columns.positions, columns.values], stored, entries)
+        inputs, places = np.unique(positions.astype(np.int64), return_inverse=True)
+        matrix = np.zeros((len(inputs), len(rows)), dtype=values.dtype)
+        matrix[places, np.repeat(np.arange(len(rows)), list(map(len, parts)))] = values
+        return inputs, matrix
+
+    def order(self) -> Array:
+        """An order of the rows that their order in the file does not affect."""
+        return np.lexsort((self.y, self.keys))
+
+    def twins(self) -> list[int]:
+        """Two equal rows with different labels, if there are any."""
+        order = self.order()
+        suspects = (np.diff(self.keys[order]) == 0) & (np.diff(self.y[order]) != 0)
+        for k in suspects.nonzero()[0]:
+            tick()
+            first, second = pair = order[k : k + 2].tolist()
+            if self.sample.entries(first) == self.sample.entries(second):
+                return list(pair)
+        return []
+
+    def direction(self, weights: Array) -> list[int]:
+        """Integer weights on the inputs that point as these weights on the columns of `rows` do."""
+        direction, scales = [0] * len(self.sample.inputs), self.sample.scales
+        digits = np.rint(np.ldexp(weights[:-1], 62 - np.frexp(np.abs(weights).max())[1])).tolist()
+        headroom = max(self.spans, default=1).bit_length() + 64
+        for j, weight, span in zip(self.used.tolist(), digits, self.spans, strict=True):
+            direction[j] = (int(weight) * scales[j] << headroom) // span
+        return direction
+
+
+def _hash_factors(count: int) -> Array:
+    return np.asarray(np.random.PCG64(0).random_raw(count)) | np.uint64(1)
+
+
+def _bits(z: Array) -> Array:
+    """A float's bits, folded so that the low ones vary too."""
+    bits = z.view(np.uint64)
+    return bits ^ bits >> np.uint64(32)
+
+
+def dense(rows: Floats) -> Array:
+    return cast(Array, rows if isinstance(rows, np.ndarray) else rows.toarray())
+
+
+def row_blocks(rows: Floats, chosen: Array) -> list[Array]:
+    """The positions `chosen` in parts, each so small that its Gram matrix takes a moment."""
+    size = max(256, 16 * BLOCK_CELLS // rows.shape[1])
+    return [chosen[start : start + size] for start in range(0, len(chosen), size)]
+
+
+def core_of(sample: Sample, balance: Balance) -> Core:
+    positions = sorted(balance)
+    return Core(
+        CoreRow(x, sample.labels[k], balance[k], line_at(sample, k))
+        for k, x in zip(positions, rows_at(sample, positions), strict=True)
+    )

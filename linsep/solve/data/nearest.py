@@ -1,0 +1,104 @@
+"""The point of the signed rows' convex hull that is nearest to zero, in floating point.
+
+If that point is zero, the rows that make it up balance. If not, it scores every row above zero.
+Lawson and Hanson showed how non-negative least squares finds it.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from linsep.model.packing import Array
+from linsep.runtime.limits import MAX_CELLS, tick
+from linsep.runtime.progress import report
+from linsep.runtime.workers import killable
+from linsep.solve.data.hints import Hint
+from linsep.solve.data.matrix import Floats, dense
+
+Done = TypeVar("Done")
+
+_ROUNDS = 50
+_ZERO = 1e-11
+_BRIEF = 3 * 10**8  # cells times pivots: under half a second
+
+
+def nearest_to_zero(rows: Floats, first: Array) -> Hint:
+    """Start from the rows `first`, and add those that the nearest point so far gets wrong."""
+    chosen = first
+    for _ in range(_ROUNDS):
+        report(f"looking for a core among {len(chosen):,} rows")
+        able = chosen[_able_to_balance(rows[chosen])]
+        if len(able) and (multipliers := _on_used_columns(_balance, rows[able])[0]) is not None:
+            return Hint.balancing("nnls", able, multipliers)
+        point, used = _on_used_columns(_widest, rows[chosen])
+        if point is None:
+            break
+        weights = np.zeros(rows.shape[1])
+        weights[used] = point
+        margins = rows @ weights
+        if margins.min() > 0.3:
+            return Hint("nnls", weights)
+        margins[chosen] = np.inf
+        new = (margins < 0.9).nonzero()[0]
+        if not len(new):
+            break
+        chosen = np.concatenate([chosen, new[np.argsort(margins[new])[: len(first) + 100]]])
+    return Hint("nnls")
+
+
+def _able_to_balance(rows: Floats) -> Array:
+    """Leaves out each row with an entry that no other row can cancel, as with a rare pixel."""
+    above, below = (rows > 0).astype(np.float32), (rows < 0).astype(np.float32)
+    able = np.ones(rows.shape[0], dtype=bool)
+    while True:
+        tick()
+        one_sided = (able @ above > 0) != (able @ below > 0)
+        if not one_sided.any():
+            return able
+        able &= above @ one_sided + below @ one_sided == 0
+
+
+def _on_used_columns(work: Callable[[Array], Done], rows: Floats) -> tuple[Done | None, Array]:
+    used = np.asarray(abs(rows).sum(axis=0)).nonzero()[0]
+    if len(used) * rows.shape[0] > MAX_CELLS:
+        return None, used
+    part = dense(rows[:, used])
+    return work(part) if part.size * min(part.shape) < _BRIEF else killable(work, part), used
+
+
+def _balance(rows: Array) -> Array | None:
+    """Multipliers under which the rows add up to zero, if there are any."""
+    from scipy.linalg import qr
+
+    # Rows balance just when those of an orthonormal basis of their columns do. There the method
+    # takes a tenth of the pivots, and dependent columns no longer make it cycle.
+    basis, triangle, _ = qr(rows, mode="economic", pivoting=True)
+    sizes = np.abs(triangle.diagonal())
+    basis = basis[:, sizes > _ZERO * sizes[0]]
+    found = _nearest(basis / np.linalg.norm(basis, axis=1, keepdims=True))
+    return found[0] if found and found[1] < _ZERO else None
+
+
+def _widest(rows: Array) -> Array | None:
+    """The shortest weights that score every row 1 or more."""
+    from scipy.linalg import lstsq
+
+    if not (found := _nearest(rows)):
+        return None
+    # Summing these rows would give the direction too, but cancellation would eat a thin margin.
+    support = rows[found[0] > 0]
+    return np.asarray(lstsq(support, np.ones(len(support)), lapack_driver="gelsy")[0])
+
+
+def _nearest(rows: Array) -> tuple[Array, float] | None:
+    """The nearest point's multipliers, up to a factor, and a number that is zero if it is."""
+    from scipy.optimize import nnls
+
+    target = np.zeros(rows.shape[1] + 1)
+    target[-1] = 1
+    try:
+        found = nnls(np.vstack([rows.T, np.ones(len(rows))]), target, maxiter=10 * len(rows))
+    except RuntimeError:  # it ran out of pivots
+        return None
+    return found[0], found[1]

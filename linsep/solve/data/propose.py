@@ -1,0 +1,47 @@
+"""Choosing the floating-point method that suits the shape of the data."""
+
+import numpy as np
+
+from linsep.model.packing import Array
+from linsep.solve.data.hints import Hint
+from linsep.solve.data.matrix import Floats
+from linsep.solve.data.newton import squared_hinge
+
+# Up to so many columns a linear program is quick, and its vertex rounds to the smallest weights.
+_NARROW = 17
+# Up to so many it still finds a core sooner than SciPy loads.
+_MODEST = 81
+
+
+def propose(rows: Floats) -> Hint:
+    """Weights w with rows·w > 0, or rows that balance with positive multipliers.
+
+    The entries should be of about the size 1, with the bias in the last column.
+
+    >>> propose(np.array([[1.0, 1], [-0.5, -1], [0, 1]])).rows.tolist()
+    [0, 2, 1]
+    """
+    height, width = rows.shape
+    is_dense = isinstance(rows, np.ndarray)
+    if is_dense and width <= _NARROW:
+        sides = (rows[:, -1] < 0).nonzero()[0], (rows[:, -1] >= 0).nonzero()[0]
+        first = np.concatenate([side[: 2 * width + 18] for side in sides])
+    else:
+        fit = squared_hinge(rows)
+        if fit.margins.min() > 0:
+            return Hint("newton", fit.weights)
+        first = _drawn(1 - fit.margins, min(3 * width, height))
+    if is_dense and width <= _MODEST:
+        from linsep.solve.backends.highs import widest_margin
+
+        return widest_margin(rows, first)
+    from linsep.solve.data.nearest import nearest_to_zero
+
+    return nearest_to_zero(rows, first)
+
+
+def _drawn(residuals: Array, count: int) -> Array:
+    """Rows drawn in proportion to their residuals. All of them balance, so a sample nearly does."""
+    rows = (residuals > 1e-4).nonzero()[0]
+    waits = np.random.default_rng(0).exponential(size=len(rows)) / residuals[rows]
+    return rows[np.argsort(waits)[:count]]

@@ -1,0 +1,146 @@
+"""From a separating direction to integer weights with few digits, and room for rounding.
+
+Whoever computes w·x + b in floating point errs by at most a small share of Σ|w|·max|x|. Each row
+is kept that far from the boundary, for single precision, or else half as far as the direction can.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import count
+from math import ceil, floor
+from operator import truediv
+from typing import Any
+
+import numpy as np
+
+from linsep.inequalities import from_ge
+from linsep.model.answers import Convention, Unit
+from linsep.model.packing import Array
+from linsep.runtime.limits import tick
+from linsep.solve.data.matrix import Data, Floats
+from linsep.solve.data.points import Points
+
+# For some weights: the highest sum of a false row and the lowest of a true row, on some rows.
+Gap = Callable[[Array], tuple[Any, Any]]
+
+_SINGLE, _DOUBLE = Fraction(1, 2**24), 2.0**-53  # the relative error of one operation
+_MODERATE_BITS = 200  # products of a few numbers of this size fit a float
+_NEAREST_ROWS = 200
+
+
+def rounded_unit(data: Data, weights: Array) -> Unit | None:
+    """A unit near these weights on the columns of `data.rows`, found in floating point.
+
+    It keeps a margin above every error made here. None where floats cannot vouch for one.
+    """
+    scales = list(map(data.sample.scales.__getitem__, data.used.tolist()))
+    if max(map(abs, [*scales, *data.spans, *data.lows])).bit_length() > _MODERATE_BITS:
+        return None
+    lows, spans = (np.array([*map(truediv, part, scales)]) for part in (data.lows, data.spans))
+    reach = np.maximum(np.abs(lows), np.abs(lows + spans))
+
+    def gap_on(rows: Floats, true: Array) -> Gap:
+        def gap(candidate: Array) -> tuple[float, float]:
+            signed, offset = rows @ np.append(candidate * spans, 0), candidate @ lows
+            return offset - signed[~true].min(), offset + signed[true].min()
+
+        return gap
+
+    direction, true = weights[:-1] / spans, data.y == 1
+    if not (np.isfinite(direction).all() and direction.any()):
+        return None
+    direction /= np.abs(direction).max()
+    gaps = [gap_on(data.rows, true)]
+    highest, lowest = gaps[0](direction)
+    is_dense = isinstance(data.rows, np.ndarray)
+    terms = len(scales) if is_dense else int(np.diff(data.rows.indptr).max())
+    share = float(_share(lowest - highest, np.abs(direction) @ reach, terms))
+    if not share > 8 * (terms + 4) * _DOUBLE:
+        return None
+    if len(true) > 4 * _NEAREST_ROWS:
+        nearest = _nearest(data.rows @ weights, data.y)
+        gaps.insert(0, gap_on(data.rows[nearest], true[nearest]))
+    found, bias = _coarsest(lambda size: np.rint(size * direction), gaps, share * reach)
+    full = np.zeros(len(data.sample.inputs))
+    full[data.used] = found
+    return Unit(tuple(map(int, full.tolist())), bias)
+
+
+def few_digits(points: Points, direction: Sequence[int], convention: Convention) -> Unit:
+    """The same in exact arithmetic, for any direction that separates the points.
+
+    Sums of 0s and 1s are exact in any arithmetic, so there a row may lie on the boundary.
+    """
+    sums, true = points.sums(direction), points.y == 1
+    width = int(sums[true].min()) - int(sums[~true].max())
+    if width <= 0:
+        raise RuntimeError("The direction that was to be rounded does not separate the rows.")
+    # Whole scores raised by a half are above zero just where they were at least zero.
+    lift = Fraction(1, 2) if points.boolean else 0
+
+    def gap_on(some: Points) -> Gap:
+        def gap(candidate: Array) -> tuple[Fraction, Fraction]:
+            sums = some.sums(candidate.tolist())
+            ends = int(sums[some.y == 0].max()), int(sums[some.y == 1].min())
+            return Fraction(ends[0], some.one) + lift, Fraction(ends[1], some.one) + lift
+
+        return gap
+
+    exact, top = np.array(direction, dtype=object), max(map(abs, direction))
+    sizes, signs = np.abs(exact), np.sign(exact)
+    reach = np.maximum(points.x.max(axis=0).astype(object), -points.x.min(axis=0).astype(object))
+    share = 0 if points.boolean else _share(Fraction(width), sizes @ reach, len(direction))
+    nearest = points.only(_nearest(np.where(true, sums, -sums), points.y))
+    weights, bias = _coarsest(
+        lambda size: signs * ((2 * size * sizes + top) // (2 * top)),
+        [gap_on(nearest), gap_on(points)],
+        reach * Fraction(share, points.one),
+    )
+    unit = Unit(tuple(weights.tolist()), bias)
+    return from_ge(unit, convention) if points.boolean else unit
+
+
+def _share(width: Any, magnitude: Any, terms: int) -> Any:
+    """How much of Σ|w|·max|x| to keep clear, where the classes are `width` apart."""
+    return min(2 * (terms + 3) * _SINGLE, width / magnitude / 4)
+
+
+def _nearest(margins: Array, y: Array) -> Array:
+    """The rows of each class nearest to the boundary, which turn most roundings down cheaply."""
+    order = np.argsort(margins)
+    return np.concatenate([order[y[order] == label][:_NEAREST_ROWS] for label in (0, 1)])
+
+
+def _coarsest(rounded: Callable[[int], Array], gaps: list[Gap], room: Array) -> tuple[Array, int]:
+    """The first rounding for which an integer bias leaves every row more than |w|·room clear."""
+    for size in _round_sizes():
+        tick()
+        weights = rounded(size)
+        for gap in gaps:
+            highest, lowest = gap(weights)
+            if highest >= lowest:
+                break
+            clear = np.abs(weights) @ room
+            least, most = floor(clear - lowest) + 1, ceil(-clear - highest) - 1
+            if least > most:
+                break
+        else:
+            break
+    return weights, _roundest(least, most)
+
+
+def _round_sizes() -> Iterator[int]:
+    yield from range(1, 10)
+    for digits in count():
+        yield from (size * 10**digits for size in (10, 15, 20, 30, 50, 70, 90))
+
+
+def _roundest(least: int, most: int) -> int:
+    """The number with the most closing zeros in the middle half of the range."""
+    middle, slack = (least + most + 1) // 2, (most - least) // 4
+    best, step = middle, 10
+    while best and abs((candidate := (middle + step // 2) // step * step) - middle) <= slack:
+        best, step = candidate, step * 10
+    return best
