@@ -1,10 +1,11 @@
 """Running work in this process, in local ones that can be killed, or on a Dask cluster."""
 
 import atexit
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
 from queue import Empty, SimpleQueue
@@ -117,16 +118,16 @@ def _cluster(address: str) -> Iterator[_Submit]:
     try:
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise missing_package('"dask[distributed]"', "--scheduler") from None
-    from concurrent.futures import CancelledError
-
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
     try:
-        with client:
+        # A client that loses its scheduler logs tracebacks, where we give one message.
+        with silence_logging_cmgr(logging.CRITICAL), client:
             yield client.get_executor(pure=False).submit
     except (CancelledError, ClosedClientError, KilledWorker, OSError):
         raise Undecided(f"the Dask cluster at {address} stopped working") from None

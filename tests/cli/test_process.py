@@ -59,4 +59,53 @@ def test_a_small_check_loads_no_heavy_package():
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, check=True
     ).stdout.split()
-    assert not {b"sympy", b"numpy", b"matplotlib", b"highspy"} & set(loaded)
+    assert not {b"sympy", b"scipy", b"numpy", b"matplotlib", b"highspy"} & set(loaded)
+
+
+def test_ctrl_c_during_start_up_gives_no_traceback():
+    script = (
+        "import sys, linsep.cli\n"
+        "class Press:\n"
+        "    def find_spec(self, name, *_):\n"
+        "        if name == 'click': raise KeyboardInterrupt\n"
+        "sys.meta_path.insert(0, Press())\n"
+        "linsep.cli.main()\n"
+    )
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize(("victim", "status"), [("parent", 130), ("worker", 3)])
+def test_a_pool_ends_after_ctrl_c_or_a_killed_worker(write, victim, status):
+    psutil = pytest.importorskip("psutil")
+    lines = write("lines.txt", "majority:5\n" * 1_000_000)
+    with subprocess.Popen(
+        [*LINSEP, "check", "--each", lines, "--jobs", "2", "--json"],
+        stdout=PIPE,
+        stderr=PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdout.readline()
+        workers = psutil.Process(process.pid).children()
+        if victim == "parent":
+            process.send_signal(signal.SIGINT)
+        else:
+            workers[0].kill()
+        _, complaint = process.communicate(timeout=120)
+    assert (process.returncode, b"Traceback" in complaint) == (status, False)
+    assert not psutil.wait_procs(workers, timeout=60)[1]
+
+
+def test_a_lost_scheduler_is_no_verdict():
+    from distributed import LocalCluster
+
+    options = {"processes": False, "dashboard_address": None, "host": "127.0.0.1"}
+    with LocalCluster(n_workers=0, protocol="tcp", **options) as cluster:
+        command = [*LINSEP, "census", "6", "--scheduler", cluster.scheduler_address]
+        with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
+            while not cluster.scheduler.tasks and process.poll() is None:
+                time.sleep(0.05)
+            cluster.close()
+            out, complaint = process.communicate(timeout=200)
+    assert (process.returncode, out, "Traceback" in complaint) == (3, "", False), complaint
+    assert "stopped working" in complaint
