@@ -14,8 +14,8 @@ FUNCTION is any of:
   a vote      "[3; 2,1,1,1]"
   a column    0110, 01-1 (row 0 first; - is a don't-care)
   a number    0xe8 (last row first)
-  a file      .csv .tsv .xlsx .md .txt .pla .blif .aig .aag .truth .rule
-              or - for standard input
+  a file      .csv .tsv .xlsx .md .txt .arff .svm .parquet
+              .pla .blif .aig .aag .bench .truth .rule, or - for standard input
 """
 
 
@@ -53,10 +53,21 @@ reading = stacked(
     click.option(
         "--keep", metavar="COLUMN", multiple=True, help="Keep a column that looks like an id."
     ),
+    click.option(
+        "--categorical", metavar="COLUMN", multiple=True, help="Read its numbers as categories."
+    ),
     click.option("--positive", metavar="VALUE", help="The class that counts as true."),
     click.option("--drop-incomplete", is_flag=True, help="Drop the rows with a missing cell."),
     click.option(
         "--header/--no-header", default=None, help="Whether the first row names the columns."
+    ),
+    click.option(
+        "--comments/--no-comments",
+        default=None,
+        help="Whether a row that starts with # is skipped.",
+    ),
+    click.option(
+        "--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024."
     ),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),

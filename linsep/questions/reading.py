@@ -23,9 +23,12 @@ class Reading(TypedDict, total=False):
     label: ColumnName | Sequence[ColumnName] | None
     ignore: ColumnName | Sequence[ColumnName] | None
     keep: ColumnName | Sequence[ColumnName] | None
+    categorical: ColumnName | Sequence[ColumnName] | None
     positive: object
     drop_incomplete: bool
     header: bool | None
+    comments: bool | None
+    day_first: bool | None
     decimal: Literal["point", "comma"] | None
     sheet: str | None
     notation: Notation
@@ -85,10 +88,9 @@ def _read_options(given: Reading) -> ReadOptions:
         if "" in inputs:
             raise InputError("--inputs has an empty name. Write it like a,b,c.")
     if positive is not None:
-        from linsep.readers.tabular.arrays import cell_text
+        from linsep.readers.tabular.stated import cell_text
 
         positive = cell_text(positive)
-    header = given.get("header")
     options = ReadOptions(
         inputs=inputs,
         output=None if output is None else str(output),
@@ -97,11 +99,19 @@ def _read_options(given: Reading) -> ReadOptions:
         keep=_texts(given.get("keep")),
         positive=positive,
         drop_incomplete=switch(given.get("drop_incomplete"), "drop_incomplete"),
-        header=None if header is None else switch(header, "header"),
+        categorical=_texts(given.get("categorical")),
+        header=_stated(given.get("header"), "header"),
+        comments=_stated(given.get("comments"), "comments"),
+        day_first=_stated(given.get("day_first"), "day_first"),
         decimal=one_of(given.get("decimal"), "decimal=", ("point", "comma", None)),
         sheet=given.get("sheet"),
     )
     return DEFAULT_OPTIONS if options == DEFAULT_OPTIONS else options  # readers test for identity
+
+
+def _stated(value: bool | None, keyword: str) -> bool | None:
+    """None leaves it to the reader."""
+    return None if value is None else switch(value, keyword)
 
 
 def _texts(values: Any) -> tuple[str, ...]:
