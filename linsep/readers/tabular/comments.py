@@ -37,7 +37,8 @@ def without_comments(
     by_line = {row.line: row for row in kept}
     if skip is False:
         for row in hashed:
-            if row.line not in by_line and _fits(cells := _uncommented(row, grid), valued):
+            cells = _uncommented(row, grid)
+            if row.line not in by_line and _resembles(cells, body, valued):
                 first = cells[0] if valued[0] or cells[0] in _firsts(body) else f"# {cells[0]}"
                 by_line[row.line] = GridRow(row.line, [first, *cells[1:]])
     comments = [row for row in hashed if row.line not in by_line]
@@ -74,6 +75,13 @@ def _fits(cells: Sequence[str], valued: list[bool]) -> bool:
         is_value(cell) or cell.casefold() in _OPEN or not needed
         for cell, needed in zip(cells, valued, strict=False)
     )
+
+
+def _resembles(cells: Sequence[str], body: list[GridRow], valued: list[bool]) -> bool:
+    """Among columns of words a sentence can fit too, but it shares no cell with the rows."""
+    if not _fits(cells, valued):
+        return False
+    return any(valued) or any(any(map(str.__eq__, cells, row.cells)) for row in body)
 
 
 def _uncommented(row: GridRow, grid: Grid) -> list[str]:
@@ -134,7 +142,7 @@ def row_doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: G
     """A comment in the shape of a row may be one, and leaving a row out can fake a separator."""
     valued = _valued(body, width) if comments else []
     for row in comments:
-        if _fits(_uncommented(row, grid), valued):
+        if _resembles(_uncommented(row, grid), body[-SAMPLE:], valued):
             reason = (
                 f"{'line' if grid.separator else 'row'} {row.line} starts with # but fits the table"
             )

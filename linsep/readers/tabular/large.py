@@ -23,7 +23,7 @@ from linsep.readers.tabular.notation import DECIMAL_POINT
 _HEAD_LINES = 100
 _LEAST_CHARACTERS = 30_000
 _CHUNK_CHARACTERS = 1 << 20
-_VANISHING = re.compile(rb"[eE]-[0-9]{3}")  # a float would round such a number to zero
+_VANISHING = re.compile(rb"-(?<=[eE]-)[0-9]{3}")  # a float would round such a number to zero
 
 
 class _Irregular(Exception):
@@ -110,7 +110,8 @@ class _Chunk:
 
     def numbers(self, wanted: list[int]) -> Array:
         """A line for each wanted column. Raises `ValueError` at a cell that is no number."""
-        whole = not any(mark in self.data for mark in (b".", b"e", b"E"))
+        exponents = b"e" in self.data or b"E" in self.data
+        whole = not exponents and b"." not in self.data
         values = np.loadtxt(
             io.BytesIO(self.data),
             dtype=np.int64 if whole else np.float64,
@@ -120,7 +121,7 @@ class _Chunk:
             quotechar='"',
             ndmin=2,
         )
-        if len(values) != len(self.ends) or (not whole and _VANISHING.search(self.data)):
+        if len(values) != len(self.ends) or (exponents and _VANISHING.search(self.data)):
             raise _Irregular
         # Pixels and other small counts take an eighth of the room.
         small = values.min() >= 0 and values.max() < 256 and (values == np.rint(values)).all()

@@ -15,7 +15,7 @@ _PAIR = r"[0-9]{1,18}+:[^\s:]++"
 _LINE = re.compile(rf"\s*+([^\s:]++)(\s++qid:[0-9]++)?+((?:\s++{_PAIR})*+)\s*+")
 
 
-def read_libsvm(text: str, source: str, first_index: int | None = None) -> SparseTable:
+def read_libsvm(text: str, source: str) -> SparseTable:
     """Indices count from 1, unless one is 0, as scikit-learn writes them."""
     lines, labels, pairs, queries = [], [], [], False
     for line, written in enumerate(text.split("\n"), 1):
@@ -36,8 +36,7 @@ def read_libsvm(text: str, source: str, first_index: int | None = None) -> Spars
         raise InputError(f"{source} holds no index:value pair, so it has no inputs.")
     indices = np.array(words[::2], dtype=np.int64)
     rows = np.repeat(np.arange(len(lines)), [row.count(":") for row in pairs])
-    if first_index is None:
-        first_index = min(int(indices.min()), 1)
+    first_index = min(int(indices.min()), 1)
     last = int(indices.max())
     check_size(len(lines), last - first_index + 1, len(indices), source)
     keys = np.sort(rows * (last + 1) + indices)

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from linsep.errors import InputError
+from linsep.model.packing import Array
 from linsep.readers.options import offer
-from linsep.readers.tabular.cells import MISSING_NUMBER, is_number, truth_values
+from linsep.readers.tabular.cells import MISSING_NUMBER, SIGNS, is_number, truth_values
 from linsep.readers.tabular.columns import Column, references
 from linsep.readers.tabular.ids import is_id, is_numeric, whole_numbers
 from linsep.readers.tabular.marks import is_truth_column
@@ -124,35 +125,47 @@ def refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:
     )
 
 
-def _spelled(column: Column) -> list[str]:
-    cells = {c: str((truth_values({c}) or {}).get(c, c.lstrip("+"))) for c in column.distinct}
-    return [cells[cell].removesuffix(".0") for cell in column.texts]
+def _bits(column: Column) -> Array:
+    """The cells of a truth column: 1 for true, 0 for false, and 2 where it is open."""
+    if column.is_array:
+        return np.where(np.isnan(column.cells), 2, column.cells == 1)
+    bits = {"-1": 0, "-1.0": 0, "+1": 1, **(SIGNS if "+" in column.distinct else {})}
+    for cell in column.distinct - bits.keys():
+        bits |= truth_values({cell}) or {cell: 2}
+    return np.array([bits[cell] for cell in column.cells])
 
 
 def _complete_inputs(inputs: list[Column], labels: list[Column]) -> int:
-    """How many leading columns hold each row of a truth table once, or else 0."""
+    """How many leading columns hold each row of a truth table once, or else 0.
+
+    Each of those doubles the number of different rows, and no later column adds to it.
+    """
     if not all(map(is_truth_column, [*labels, *inputs])):
         return 0
-    spelled = [_spelled(column) for column in inputs]
-    rows = set(zip(*spelled, strict=True))
-    k = len(rows).bit_length() - 1
-    complete = len(rows) == 1 << k == len({row[:k] for row in rows})
-    return k if complete and all(len(set(cells)) == 2 for cells in spelled[:k]) else 0
+    groups, count, leading = np.zeros(len(inputs[0].cells), np.int64), 1, 0
+    for position, column in enumerate(inputs):
+        bits = _bits(column)
+        different, groups = np.unique(3 * groups + bits, return_inverse=True)
+        if position == leading and len(different) == 2 * count and len(np.unique(bits)) == 2:
+            count, leading = 2 * count, leading + 1
+        elif len(different) != count:
+            return 0
+    return leading
 
 
 def _one_hot_inputs(inputs: list[Column], labels: list[Column]) -> int:
     """How many of the last inputs form a one-hot group with the labels, or else 0."""
-    if len(labels[0].cells) <= _FEW_ROWS or not all(map(is_truth_column, labels)):
+    if len(labels[0].cells) <= _FEW_ROWS or not all(map(is_truth_column, [*labels, inputs[-1]])):
         return 0
-    if inputs and min(label.number for label in labels) < inputs[0].number:
+    if min(label.number for label in labels) < inputs[0].number:
         return 0
-    ones = sum(np.array(_spelled(label)) == "1" for label in labels)
+    ones = sum(_bits(label) for label in labels)
     if np.all(ones == 1):
         return 0
     for count, column in enumerate(reversed(inputs[1:]), 1):
         if not is_truth_column(column) or np.any(ones > 1):
             break
-        ones = ones + (np.array(_spelled(column)) == "1")
+        ones = ones + _bits(column)
         if np.all(ones == 1):
             return count
     return 0

@@ -1,6 +1,6 @@
 """A doubt is settled by the verdict: it matters only if the other reading has another one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -31,13 +31,17 @@ def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Datas
             try:
                 other = dataset.reread(changed)
             except InputError:
-                continue  # the cells rule that reading out
+                # The cells can rule out a row or a notation, but any column can be left out.
+                if any(doubt.other.name == "ignore" for doubt in group):
+                    raise _refusal(group, "the verdict may depend on it") from None
+                continue
             try:
                 taken = verdicts(dataset, options) if taken is None else taken
-                if verdicts(other, changed) != taken:
-                    raise _refusal(list(group), "the verdict depends on it")
+                same = verdicts(other, changed) == taken
             except Undecided:
-                raise _refusal(list(group), "the verdict may depend on it") from None
+                raise _refusal(group, "the verdict may depend on it") from None
+            if not same:
+                raise _refusal(group, "the verdict depends on it")
     notes = [
         f"{doubt.reason[0].upper()}{doubt.reason[1:]}. It is read as with {doubt.taken.flag}; "
         f"{doubt.other.flag} gives the same verdict."
@@ -46,11 +50,11 @@ def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Datas
     return replace(dataset, notes=(*dataset.notes, *notes), doubts=())
 
 
-def _refusal(doubts: list[Doubt], consequence: str) -> InputError:
+def _refusal(doubts: Sequence[Doubt], consequence: str) -> InputError:
     shown = doubts[:3]
     reasons = "; ".join(doubt.reason for doubt in shown)
     other = list(dict.fromkeys(doubt.other for doubt in shown))
     taken = list(dict.fromkeys(doubt.taken for doubt in shown))
     return InputError(
-        f"{shown[0].place}: {reasons}, and {consequence}. Say which is meant: {offer(other, taken)}."
+        f"{shown[0].place}: {reasons}, and {consequence}. Say {offer(other, taken)}."
     )
