@@ -14,14 +14,14 @@ import sys
 from base64 import b64decode
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from io import TextIOWrapper
 from itertools import combinations, combinations_with_replacement, islice, pairwise, repeat
-from math import comb, inf, lcm, log10, prod
-from operator import add, lt, mul, ne, sub
+from math import comb, gcd, inf, lcm, log10, prod
+from operator import add, eq, ge, gt, le, lt, mul, ne, sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
 # ---- errors.py -----------------------------------------------------------------------------------
@@ -1438,6 +1438,126 @@ def in_lanes(values: Sequence[int], width: int) -> int:
     return int.from_bytes(above, "little") - int.from_bytes(below, "little")
 
 
+# ---- boxes.py ------------------------------------------------------------------------------------
+# Proofs that a region holds no integer solution of some inequalities, by branch and bound.
+#
+# A region is a box, with a least and a greatest value for each unknown, and perhaps a budget for
+# the
+# sum of absolute values. An integer is at most k or at least k + 1, so a split cuts the box in two
+# and loses no integer point. In each box that is left, a sum of the inequalities with non-negative
+# multipliers reads c·v ≥ t, while c·v stays below t all over the region. So no solution is there.
+#
+# A proof is a list of steps. A split is followed by the proof for its lower part, and then by that
+# for its upper part.
+
+Limit = Any  # an integer, or −inf or inf where there is none
+Box = tuple[tuple[Limit, Limit], ...]
+Premise = Sequence[int]  # (c₁, …, cₙ, t), which says c·v ≥ t
+
+BOX_SPLIT = Record({"variable": NATURAL, "at": INTEGER})
+BOX_LEAF = Record({"premises": INTEGERS, "multipliers": INTEGERS})
+
+
+class ProofStep(Shape):
+    def read(self, value: Any, tick: Tick) -> Any:
+        is_split = isinstance(value, dict) and "variable" in value
+        return (BOX_SPLIT if is_split else BOX_LEAF).read(value, tick)
+
+
+BOX_PROOF = ListOf(ProofStep())
+
+
+class Budget(NamedTuple):
+    """The absolute values of the first `unknowns` add up to `total` at most."""
+
+    unknowns: int
+    total: int
+
+
+NO_BUDGET = Budget(0, 0)
+
+
+def narrowed(box: Box, variable: int, low: Limit, high: Limit) -> Box:
+    """The part of the box where the variable lies from `low` to `high`."""
+    own_low, own_high = box[variable]
+    return (*box[:variable], (max(low, own_low), min(high, own_high)), *box[variable + 1 :])
+
+
+def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
+    """The greatest c·v in the region: −inf if that is empty, and inf if there is no greatest.
+
+    Every unknown starts as near to 0 as the box allows, which spends the least of the budget. The
+    rest goes to the largest coefficients first, since each step costs the same.
+    """
+    if any(low > high for low, high in box):
+        return -inf
+    starts = [min(max(0, low), high) for low, high in box]
+    left = budget.total - sum(map(abs, starts[: budget.unknowns]))
+    if left < 0:
+        return -inf
+    total = sum(map(mul, coefficients, starts))
+    for j in sorted(range(len(box)), key=lambda j: abs(coefficients[j]), reverse=True):
+        if coefficients[j] == 0:
+            break
+        end = box[j][1] if coefficients[j] > 0 else box[j][0]
+        steps = inf if abs(end) == inf else abs(end - starts[j])
+        if j < budget.unknowns:
+            steps = min(steps, left)
+            left -= steps
+        if steps == inf:
+            return inf
+        total += abs(coefficients[j]) * steps
+    return total
+
+
+def added_up(premises: Sequence[Premise], multipliers: Sequence[int], unknowns: int) -> list[int]:
+    """Their sum, which is a premise again."""
+    if not premises:
+        return [0] * (unknowns + 1)
+    return [sum(map(mul, multipliers, column)) for column in zip(*premises, strict=True)]
+
+
+def boxes_left(proof: Sequence[Json], box: Box, tick: Tick) -> Iterator[tuple[Json, Box]]:
+    """Each leaf of a proof with its box. Together they hold every integer point of `box`."""
+    pending = [box]
+    for step in proof:
+        tick()
+        need(pending, "a proof goes on after its last case")
+        box = pending.pop()
+        if "variable" not in step:
+            yield step, box
+            continue
+        variable, at = step["variable"], step["at"]
+        need(variable < len(box), "a split names no unknown")
+        need_room(len(pending) * len(box), 64)
+        pending.append(narrowed(box, variable, at + 1, inf))
+        pending.append(narrowed(box, variable, -inf, at))
+    need(not pending, "a proof leaves a case open")
+
+
+def check_no_solution(
+    proof: Sequence[Json],
+    premises: Sequence[Premise],
+    box: Box,
+    budget: Budget,
+    tick: Tick,
+    apart_from: Container[tuple[int, ...]] = (),
+) -> None:
+    """No integer point of the region meets all the premises, apart from the points listed."""
+    for leaf, part in boxes_left(proof, box, tick):
+        chosen, multipliers = leaf["premises"], leaf["multipliers"]
+        need(len(multipliers) == len(chosen), "a leaf does not have a multiplier for each premise")
+        need(len(set(chosen)) == len(chosen), "a leaf names a premise twice")
+        need(all(0 <= k < len(premises) for k in chosen), "a leaf names no premise")
+        need(min(multipliers, default=0) >= 0, "a premise's multiplier is negative")
+        need_room(len(box), longest(multipliers))
+        lows, highs = tuple(low for low, _ in part), tuple(high for _, high in part)
+        if lows == highs and lows in apart_from:
+            continue
+        *coefficients, least = added_up([premises[k] for k in chosen], multipliers, len(box))
+        need(highest(coefficients, part, budget) < least, "a case is not ruled out")
+
+
 # ---- clauses.py ----------------------------------------------------------------------------------
 # Proofs that clauses cannot all hold, by reverse unit propagation with hints, as in LRAT.
 #
@@ -1477,6 +1597,83 @@ def check_lemma(known: Sequence[Clause], lemma: Clause, hints: Sequence[int], ti
             raise CertificateError("a lemma cites a clause that forces nothing")
         false.add(-left[0])
     raise CertificateError("a lemma's clauses reach no contradiction")
+
+
+# ---- conditions.py -------------------------------------------------------------------------------
+# Conditions on a unit with integer weights and an integer bias.
+#
+# The unknowns are the n weights and then the bias. `lowest` and `highest` limit every weight,
+# `no-bias` makes the bias 0, and `linear` compares a sum of unknowns with a constant.
+
+COMPARISONS = {">=": ge, ">": gt, "<=": le, "<": lt, "=": eq}
+WEIGHT_LIMIT = Record({"kind": TEXT, "weight": INTEGER})
+LINEAR_CONDITION = Record(
+    {"kind": TEXT, "coefficients": INTEGERS, "relation": OneOf(*COMPARISONS), "constant": INTEGER}
+)
+CONDITION = ByKind(
+    {
+        "lowest": WEIGHT_LIMIT,
+        "highest": WEIGHT_LIMIT,
+        "no-bias": Record({"kind": TEXT}),
+        "linear": LINEAR_CONDITION,
+    }
+)
+
+
+def meets(condition: Json, weights: Sequence[int], bias: int) -> bool:
+    if condition["kind"] == "lowest":
+        return all(weight >= condition["weight"] for weight in weights)
+    if condition["kind"] == "highest":
+        return all(weight <= condition["weight"] for weight in weights)
+    if condition["kind"] == "no-bias":
+        return bias == 0
+    total = sum(map(mul, condition["coefficients"], [*weights, bias]))
+    return bool(COMPARISONS[condition["relation"]](total, condition["constant"]))
+
+
+def allowed_box(conditions: Sequence[Json], n: int) -> Box:
+    """What the conditions that are not `linear` leave of each unknown."""
+    low = max((c["weight"] for c in conditions if c["kind"] == "lowest"), default=-inf)
+    high = min((c["weight"] for c in conditions if c["kind"] == "highest"), default=inf)
+    no_bias = any(c["kind"] == "no-bias" for c in conditions)
+    return (*[(low, high)] * n, (0, 0) if no_bias else (-inf, inf))
+
+
+def linear_premises(conditions: Sequence[Json]) -> list[Premise]:
+    """Each `linear` condition as c·v ≥ t. An equation gives two: its ≥ and then its ≤."""
+    premises = []
+    for condition in conditions:
+        if condition["kind"] != "linear":
+            continue
+        coefficients, constant = condition["coefficients"], condition["constant"]
+        relation = condition["relation"]
+        gap = 1 if relation in (">", "<") else 0  # between integers
+        if relation in (">=", ">", "="):
+            premises.append(lowest_terms(coefficients, constant + gap))
+        if relation in ("<=", "<", "="):
+            premises.append(lowest_terms([-c for c in coefficients], -constant + gap))
+    return premises
+
+
+def lowest_terms(coefficients: Sequence[int], least: int) -> Premise:
+    """Divided by the common factor. The left side is still an integer, so the right rounds up."""
+    factor = gcd(*coefficients) or 1
+    return [*(c // factor for c in coefficients), (least + factor - 1) // factor]
+
+
+def condition_text(condition: Json, inputs: Sequence[str]) -> str:
+    if condition["kind"] == "lowest":
+        return f"every weight >= {shown(condition['weight'])}"
+    if condition["kind"] == "highest":
+        return f"every weight <= {shown(condition['weight'])}"
+    if condition["kind"] == "no-bias":
+        return "bias = 0"
+    terms = []
+    for j, coefficient in enumerate(condition["coefficients"]):
+        if coefficient != 0:
+            unknown = ascii(inputs[j]) if j < len(inputs) else "bias"
+            terms.append(unknown if coefficient == 1 else f"{shown(coefficient)}*{unknown}")
+    return f"{' + '.join(terms) or 0} {condition['relation']} {shown(condition['constant'])}"
 
 
 # ---- verdicts.py ---------------------------------------------------------------------------------
@@ -2239,6 +2436,212 @@ def check_balance_below(function: Function, core: Sequence[Json], bound: int) ->
             function.tick()
             if sum(map(prod, zip(*factors, signed, strict=True))) != 0:
                 raise CertificateError(f"the core does not balance on a monomial of degree {size}")
+
+
+# ---- rules/design.py -----------------------------------------------------------------------------
+# `design`: a unit with integer weights and bias under conditions, or a proof that there is none.
+#
+# Each row and each linear condition is an inequality over the weights and the bias, and the other
+# conditions are a box. Every negative claim says that some region holds no integer solution:
+#
+# - no such unit: the box of the conditions that clash;
+# - Σ|w| or max|w| is at least k: the region where it is k − 1 at most;
+# - the list of best units is complete: the region where it is k at most, apart from those units;
+# - every unit uses an input of the set S (a cover): the box in which the weights of S are 0.
+#
+# A unit's inputs meet every cover. So k inputs are needed if no k − 1 inputs do, which is a region
+# again: an unknown of 0 or 1 for each input, a premise for each cover, and a budget of k − 1.
+
+MEASURES = {
+    "sum": "the sum of absolute weights",
+    "max": "the largest absolute weight",
+    "inputs": "the number of inputs used",
+}
+DESIGN_KEYS = {
+    **WHOLE_UNIT,
+    "core": CORE,
+    "separator": Record(WHOLE_UNIT),
+    "rows": ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL})),
+    "clash": ListOf(NATURAL),
+    "value": NATURAL,
+    "lower_bound": NATURAL,
+    "proof": BOX_PROOF,
+    "covers": ListOf(Record({"inputs": ListOf(NATURAL), "proof": BOX_PROOF})),
+    "solutions": ListOf(Record(WHOLE_UNIT)),
+    "completeness": BOX_PROOF,
+}
+NO_UNIT = Claim("checked", "no unit meets the conditions, since none computes the function")
+SEPARATOR_APART = Claim(
+    "checked", "separable: the weights and bias under `separator` agree with every defined row"
+)
+
+
+@rule(
+    "design",
+    {"verdict": VERDICT, "conditions": ListOf(CONDITION), "feasible": OrNull(FLAG)},
+    {**DESIGN_KEYS, "least": OneOf(*MEASURES), "every": FLAG},
+)
+def check_design(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    for condition in answer["conditions"]:
+        if condition["kind"] == "linear":
+            fits = len(condition["coefficients"]) == function.n + 1
+            need(fits, "a condition does not have a coefficient for each weight and the bias")
+    if answer["verdict"] == "not-separable":
+        need(answer["feasible"] is False, "a function with a core cannot have such a unit")
+        need_just(answer, "core")
+        return [check_verdict(function, answer, strict), NO_UNIT]
+    if answer["feasible"]:
+        return check_feasible(function, answer, strict)
+    if answer["feasible"] is None:  # the search stopped, and the verdict is all that is known
+        need_just(answer, "separator")
+    else:
+        need_just(answer, "separator", "clash", "rows", "proof")
+    separator = read_unit(answer["separator"], function.n)
+    need(function.separated(separator, strict), "the separator gets a row wrong")
+    if answer["feasible"] is None:
+        return [SEPARATOR_APART]
+    return [SEPARATOR_APART, check_clash(function, answer, strict)]
+
+
+def need_just(answer: Json, *keys: str) -> None:
+    """The answer has these of the keys that hold evidence, and none that would go unchecked."""
+    for key in DESIGN_KEYS:
+        need(key in answer or key not in keys, f"{key} is missing")
+        need(key in keys or key not in answer, f"{key} has no place in this answer")
+
+
+def all_premises(
+    function: Function, conditions: Sequence[Json], rows: Sequence[Json], strict: bool
+) -> list[Premise]:
+    """The linear conditions, and then the rows, with scores counted in grains.
+
+    A true row scores 0 or more and a false row less, so by a grain at least. With `strict` it is
+    the true row that clears 0 by a grain.
+    """
+    one = Fraction(function.grain).denominator
+    need_room(len(rows) * (function.n + 1), one.bit_length())
+    premises = linear_premises(conditions)
+    for row in rows:
+        occurrences(function, row["x"], row["y"])
+        score = [*(int(value * one) for value in row["x"]), one]
+        if row["y"] == 1:
+            premises.append([*score, 1 if strict else 0])
+        else:
+            premises.append([*(-value for value in score), 0 if strict else 1])
+    return premises
+
+
+def in_words(conditions: Sequence[Json], answer: Json) -> str:
+    return "; ".join(condition_text(c, answer["inputs"]) for c in conditions) or "no conditions"
+
+
+def check_clash(function: Function, answer: Json, strict: bool) -> Claim:
+    positions = answer["clash"]
+    need(all(k < len(answer["conditions"]) for k in positions), "the clash names no condition")
+    need(len(set(positions)) == len(positions), "the clash names a condition twice")
+    clash = [answer["conditions"][k] for k in positions]
+    premises = all_premises(function, clash, answer["rows"], strict)
+    box = allowed_box(clash, function.n)
+    check_no_solution(answer["proof"], premises, box, NO_BUDGET, function.tick)
+    text = f"no integer weights and bias compute the function with {in_words(clash, answer)}"
+    return Claim("checked", text)
+
+
+def check_feasible(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    keys = ["weights", "bias"]
+    if "least" in answer:
+        keys += ["value", "lower_bound", "rows", "proof"]
+    if answer.get("least") == "inputs" and "covers" in answer:
+        keys += ["covers"]
+    if answer.get("least") in ("sum", "max"):
+        keys += [key for key in ("solutions", "completeness") if key in answer]
+    need_just(answer, *keys)
+    conditions = answer["conditions"]
+    claims = [check_verdict(function, answer, strict)]
+    for condition in conditions:
+        function.tick()
+        need(meets(condition, answer["weights"], answer["bias"]), "the unit breaks a condition")
+    text = f"the weights and bias are integers, with {in_words(conditions, answer)}"
+    claims.append(Claim("checked", text))
+    if "least" not in answer:
+        return claims
+    premises = all_premises(function, conditions, answer["rows"], strict)
+    claims.append(check_least(function, answer, premises))
+    if "solutions" in answer or "completeness" in answer:
+        claims += check_solutions(function, answer, premises, strict)
+    return claims
+
+
+def measure(least: str, weights: Sequence[int]) -> int:
+    if least == "sum":
+        return sum(map(abs, weights))
+    if least == "max":
+        return max(map(abs, weights), default=0)
+    return sum(weight != 0 for weight in weights)
+
+
+def region_up_to(least: str, most: int, box: Box) -> tuple[Box, Budget]:
+    """Where the sum, or the largest, of the absolute weights is `most` or less."""
+    *weights, bias = box
+    if least == "max":
+        return (*((max(low, -most), min(high, most)) for low, high in weights), bias), NO_BUDGET
+    return box, Budget(len(weights), most)
+
+
+def check_least(function: Function, answer: Json, premises: Sequence[Premise]) -> Claim:
+    least, value, bound = answer["least"], answer["value"], answer["lower_bound"]
+    need(value == measure(least, answer["weights"]), "value is not that of the weights")
+    box = allowed_box(answer["conditions"], function.n)
+    if bound == 0:
+        need(not answer["proof"] and not answer.get("covers"), "a bound of 0 has no proof")
+    elif "covers" in answer:
+        check_covers(function, answer, premises, box)
+    else:
+        if least == "inputs":  # then each input used adds 1 to the sum
+            small = all(low >= -1 and high <= 1 for low, high in box[:-1])
+            need(small, "without covers, a bound on the inputs needs weights from -1 to 1")
+        region = region_up_to(least, bound - 1, box)
+        check_no_solution(answer["proof"], premises, *region, function.tick)
+    text = f"{MEASURES[least]} is {shown(value)}; no such unit goes below {shown(bound)}"
+    return Claim("checked", text)
+
+
+def check_covers(function: Function, answer: Json, premises: Sequence[Premise], box: Box) -> None:
+    n = function.n
+    need_room(len(answer["covers"]) * n, 64)
+    covering = []
+    for cover in answer["covers"]:
+        inputs, without = set(cover["inputs"]), box
+        need(all(j < n for j in inputs), "a cover names no input")
+        for j in inputs:
+            function.tick()
+            without = narrowed(without, j, 0, 0)
+        check_no_solution(cover["proof"], premises, without, NO_BUDGET, function.tick)
+        covering.append([*(int(j in inputs) for j in range(n)), 1])
+    budget = Budget(n, answer["lower_bound"] - 1)
+    check_no_solution(answer["proof"], covering, ((0, 1),) * n, budget, function.tick)
+
+
+def check_solutions(
+    function: Function, answer: Json, premises: Sequence[Premise], strict: bool
+) -> list[Claim]:
+    least, value, listed = answer["least"], answer["value"], set()
+    for solution in answer.get("solutions", ()):
+        function.tick()
+        unit = read_unit(solution, function.n)
+        weights, bias = solution["weights"], solution["bias"]
+        need(measure(least, weights) == value, "a solution has another value")
+        for condition in answer["conditions"]:
+            need(meets(condition, weights, bias), "a solution breaks a condition")
+        need(function.separated(unit, strict), "a solution gets a row wrong")
+        need((*weights, bias) not in listed, "a solution is listed twice")
+        listed.add((*weights, bias))
+    claims = [Claim("checked", f"each of the solutions does as well; solutions: {len(listed)}")]
+    if "completeness" in answer:
+        region = region_up_to(least, value, allowed_box(answer["conditions"], function.n))
+        check_no_solution(answer["completeness"], premises, *region, function.tick, listed)
+        claims.append(Claim("checked", "no other such unit does as well"))
+    return claims
 
 
 # ---- rules/network.py ----------------------------------------------------------------------------

@@ -1,0 +1,126 @@
+"""Proofs that a region holds no integer solution of some inequalities, by branch and bound.
+
+A region is a box, with a least and a greatest value for each unknown, and perhaps a budget for the
+sum of absolute values. An integer is at most k or at least k + 1, so a split cuts the box in two
+and loses no integer point. In each box that is left, a sum of the inequalities with non-negative
+multipliers reads c·v ≥ t, while c·v stays below t all over the region. So no solution is there.
+
+A proof is a list of steps. A split is followed by the proof for its lower part, and then by that
+for its upper part.
+"""
+
+from collections.abc import Container, Iterator, Sequence
+from math import inf
+from operator import mul
+from typing import Any, NamedTuple
+
+from linsep.kernel.errors import Tick, need, need_room
+from linsep.kernel.schema import INTEGER, INTEGERS, NATURAL, ListOf, Record, Shape
+from linsep.kernel.values import Json, longest
+
+Limit = Any  # an integer, or −inf or inf where there is none
+Box = tuple[tuple[Limit, Limit], ...]
+Premise = Sequence[int]  # (c₁, …, cₙ, t), which says c·v ≥ t
+
+BOX_SPLIT = Record({"variable": NATURAL, "at": INTEGER})
+BOX_LEAF = Record({"premises": INTEGERS, "multipliers": INTEGERS})
+
+
+class ProofStep(Shape):
+    def read(self, value: Any, tick: Tick) -> Any:
+        is_split = isinstance(value, dict) and "variable" in value
+        return (BOX_SPLIT if is_split else BOX_LEAF).read(value, tick)
+
+
+BOX_PROOF = ListOf(ProofStep())
+
+
+class Budget(NamedTuple):
+    """The absolute values of the first `unknowns` add up to `total` at most."""
+
+    unknowns: int
+    total: int
+
+
+NO_BUDGET = Budget(0, 0)
+
+
+def narrowed(box: Box, variable: int, low: Limit, high: Limit) -> Box:
+    """The part of the box where the variable lies from `low` to `high`."""
+    own_low, own_high = box[variable]
+    return (*box[:variable], (max(low, own_low), min(high, own_high)), *box[variable + 1 :])
+
+
+def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
+    """The greatest c·v in the region: −inf if that is empty, and inf if there is no greatest.
+
+    Every unknown starts as near to 0 as the box allows, which spends the least of the budget. The
+    rest goes to the largest coefficients first, since each step costs the same.
+    """
+    if any(low > high for low, high in box):
+        return -inf
+    starts = [min(max(0, low), high) for low, high in box]
+    left = budget.total - sum(map(abs, starts[: budget.unknowns]))
+    if left < 0:
+        return -inf
+    total = sum(map(mul, coefficients, starts))
+    for j in sorted(range(len(box)), key=lambda j: abs(coefficients[j]), reverse=True):
+        if coefficients[j] == 0:
+            break
+        end = box[j][1] if coefficients[j] > 0 else box[j][0]
+        steps = inf if abs(end) == inf else abs(end - starts[j])
+        if j < budget.unknowns:
+            steps = min(steps, left)
+            left -= steps
+        if steps == inf:
+            return inf
+        total += abs(coefficients[j]) * steps
+    return total
+
+
+def added_up(premises: Sequence[Premise], multipliers: Sequence[int], unknowns: int) -> list[int]:
+    """Their sum, which is a premise again."""
+    if not premises:
+        return [0] * (unknowns + 1)
+    return [sum(map(mul, multipliers, column)) for column in zip(*premises, strict=True)]
+
+
+def boxes_left(proof: Sequence[Json], box: Box, tick: Tick) -> Iterator[tuple[Json, Box]]:
+    """Each leaf of a proof with its box. Together they hold every integer point of `box`."""
+    pending = [box]
+    for step in proof:
+        tick()
+        need(pending, "a proof goes on after its last case")
+        box = pending.pop()
+        if "variable" not in step:
+            yield step, box
+            continue
+        variable, at = step["variable"], step["at"]
+        need(variable < len(box), "a split names no unknown")
+        need_room(len(pending) * len(box), 64)
+        pending.append(narrowed(box, variable, at + 1, inf))
+        pending.append(narrowed(box, variable, -inf, at))
+    need(not pending, "a proof leaves a case open")
+
+
+def check_no_solution(
+    proof: Sequence[Json],
+    premises: Sequence[Premise],
+    box: Box,
+    budget: Budget,
+    tick: Tick,
+    apart_from: Container[tuple[int, ...]] = (),
+) -> None:
+    """No integer point of the region meets all the premises, apart from the points listed."""
+    for leaf, part in boxes_left(proof, box, tick):
+        chosen, multipliers = leaf["premises"], leaf["multipliers"]
+        need(len(multipliers) == len(chosen), "a leaf does not have a multiplier for each premise")
+        need(len(set(chosen)) == len(chosen), "a leaf names a premise twice")
+        need(all(0 <= k < len(premises) for k in chosen), "a leaf names no premise")
+        need(min(multipliers, default=0) >= 0, "a premise's multiplier is negative")
+        need_room(len(box), longest(multipliers))
+        lows, highs = tuple(low for low, _ in part), tuple(high for _, high in part)
+        if lows == highs and lows in apart_from:
+            continue
+        *coefficients, least = added_up([premises[k] for k in chosen], multipliers, len(box))
+        need(highest(coefficients, part, budget) < least, "a case is not ruled out")

@@ -1,0 +1,232 @@
+"""`design`: a unit with integer weights and bias under conditions, or a proof that there is none.
+
+Each row and each linear condition is an inequality over the weights and the bias, and the other
+conditions are a box. Every negative claim says that some region holds no integer solution:
+
+- no such unit: the box of the conditions that clash;
+- Σ|w| or max|w| is at least k: the region where it is k − 1 at most;
+- the list of best units is complete: the region where it is k at most, apart from those units;
+- every unit uses an input of the set S (a cover): the box in which the weights of S are 0.
+
+A unit's inputs meet every cover. So k inputs are needed if no k − 1 inputs do, which is a region
+again: an unknown of 0 or 1 for each input, a premise for each cover, and a budget of k − 1.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from linsep.kernel.boxes import (
+    BOX_PROOF,
+    NO_BUDGET,
+    Box,
+    Budget,
+    Premise,
+    check_no_solution,
+    narrowed,
+)
+from linsep.kernel.claims import Claim
+from linsep.kernel.conditions import CONDITION, allowed_box, condition_text, linear_premises, meets
+from linsep.kernel.errors import need, need_room
+from linsep.kernel.functions import Function
+from linsep.kernel.registry import rule
+from linsep.kernel.schema import BIT, FLAG, NATURAL, NUMBERS, ListOf, OneOf, OrNull, Record
+from linsep.kernel.values import Json, shown
+from linsep.kernel.verdicts import (
+    CORE,
+    VERDICT,
+    WHOLE_UNIT,
+    check_verdict,
+    occurrences,
+    read_unit,
+)
+
+MEASURES = {
+    "sum": "the sum of absolute weights",
+    "max": "the largest absolute weight",
+    "inputs": "the number of inputs used",
+}
+DESIGN_KEYS = {
+    **WHOLE_UNIT,
+    "core": CORE,
+    "separator": Record(WHOLE_UNIT),
+    "rows": ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL})),
+    "clash": ListOf(NATURAL),
+    "value": NATURAL,
+    "lower_bound": NATURAL,
+    "proof": BOX_PROOF,
+    "covers": ListOf(Record({"inputs": ListOf(NATURAL), "proof": BOX_PROOF})),
+    "solutions": ListOf(Record(WHOLE_UNIT)),
+    "completeness": BOX_PROOF,
+}
+NO_UNIT = Claim("checked", "no unit meets the conditions, since none computes the function")
+SEPARATOR_APART = Claim(
+    "checked", "separable: the weights and bias under `separator` agree with every defined row"
+)
+
+
+@rule(
+    "design",
+    {"verdict": VERDICT, "conditions": ListOf(CONDITION), "feasible": OrNull(FLAG)},
+    {**DESIGN_KEYS, "least": OneOf(*MEASURES), "every": FLAG},
+)
+def check_design(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    for condition in answer["conditions"]:
+        if condition["kind"] == "linear":
+            fits = len(condition["coefficients"]) == function.n + 1
+            need(fits, "a condition does not have a coefficient for each weight and the bias")
+    if answer["verdict"] == "not-separable":
+        need(answer["feasible"] is False, "a function with a core cannot have such a unit")
+        need_just(answer, "core")
+        return [check_verdict(function, answer, strict), NO_UNIT]
+    if answer["feasible"]:
+        return check_feasible(function, answer, strict)
+    if answer["feasible"] is None:  # the search stopped, and the verdict is all that is known
+        need_just(answer, "separator")
+    else:
+        need_just(answer, "separator", "clash", "rows", "proof")
+    separator = read_unit(answer["separator"], function.n)
+    need(function.separated(separator, strict), "the separator gets a row wrong")
+    if answer["feasible"] is None:
+        return [SEPARATOR_APART]
+    return [SEPARATOR_APART, check_clash(function, answer, strict)]
+
+
+def need_just(answer: Json, *keys: str) -> None:
+    """The answer has these of the keys that hold evidence, and none that would go unchecked."""
+    for key in DESIGN_KEYS:
+        need(key in answer or key not in keys, f"{key} is missing")
+        need(key in keys or key not in answer, f"{key} has no place in this answer")
+
+
+def all_premises(
+    function: Function, conditions: Sequence[Json], rows: Sequence[Json], strict: bool
+) -> list[Premise]:
+    """The linear conditions, and then the rows, with scores counted in grains.
+
+    A true row scores 0 or more and a false row less, so by a grain at least. With `strict` it is
+    the true row that clears 0 by a grain.
+    """
+    one = Fraction(function.grain).denominator
+    need_room(len(rows) * (function.n + 1), one.bit_length())
+    premises = linear_premises(conditions)
+    for row in rows:
+        occurrences(function, row["x"], row["y"])
+        score = [*(int(value * one) for value in row["x"]), one]
+        if row["y"] == 1:
+            premises.append([*score, 1 if strict else 0])
+        else:
+            premises.append([*(-value for value in score), 0 if strict else 1])
+    return premises
+
+
+def in_words(conditions: Sequence[Json], answer: Json) -> str:
+    return "; ".join(condition_text(c, answer["inputs"]) for c in conditions) or "no conditions"
+
+
+def check_clash(function: Function, answer: Json, strict: bool) -> Claim:
+    positions = answer["clash"]
+    need(all(k < len(answer["conditions"]) for k in positions), "the clash names no condition")
+    need(len(set(positions)) == len(positions), "the clash names a condition twice")
+    clash = [answer["conditions"][k] for k in positions]
+    premises = all_premises(function, clash, answer["rows"], strict)
+    box = allowed_box(clash, function.n)
+    check_no_solution(answer["proof"], premises, box, NO_BUDGET, function.tick)
+    text = f"no integer weights and bias compute the function with {in_words(clash, answer)}"
+    return Claim("checked", text)
+
+
+def check_feasible(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    keys = ["weights", "bias"]
+    if "least" in answer:
+        keys += ["value", "lower_bound", "rows", "proof"]
+    if answer.get("least") == "inputs" and "covers" in answer:
+        keys += ["covers"]
+    if answer.get("least") in ("sum", "max"):
+        keys += [key for key in ("solutions", "completeness") if key in answer]
+    need_just(answer, *keys)
+    conditions = answer["conditions"]
+    claims = [check_verdict(function, answer, strict)]
+    for condition in conditions:
+        function.tick()
+        need(meets(condition, answer["weights"], answer["bias"]), "the unit breaks a condition")
+    text = f"the weights and bias are integers, with {in_words(conditions, answer)}"
+    claims.append(Claim("checked", text))
+    if "least" not in answer:
+        return claims
+    premises = all_premises(function, conditions, answer["rows"], strict)
+    claims.append(check_least(function, answer, premises))
+    if "solutions" in answer or "completeness" in answer:
+        claims += check_solutions(function, answer, premises, strict)
+    return claims
+
+
+def measure(least: str, weights: Sequence[int]) -> int:
+    if least == "sum":
+        return sum(map(abs, weights))
+    if least == "max":
+        return max(map(abs, weights), default=0)
+    return sum(weight != 0 for weight in weights)
+
+
+def region_up_to(least: str, most: int, box: Box) -> tuple[Box, Budget]:
+    """Where the sum, or the largest, of the absolute weights is `most` or less."""
+    *weights, bias = box
+    if least == "max":
+        return (*((max(low, -most), min(high, most)) for low, high in weights), bias), NO_BUDGET
+    return box, Budget(len(weights), most)
+
+
+def check_least(function: Function, answer: Json, premises: Sequence[Premise]) -> Claim:
+    least, value, bound = answer["least"], answer["value"], answer["lower_bound"]
+    need(value == measure(least, answer["weights"]), "value is not that of the weights")
+    box = allowed_box(answer["conditions"], function.n)
+    if bound == 0:
+        need(not answer["proof"] and not answer.get("covers"), "a bound of 0 has no proof")
+    elif "covers" in answer:
+        check_covers(function, answer, premises, box)
+    else:
+        if least == "inputs":  # then each input used adds 1 to the sum
+            small = all(low >= -1 and high <= 1 for low, high in box[:-1])
+            need(small, "without covers, a bound on the inputs needs weights from -1 to 1")
+        region = region_up_to(least, bound - 1, box)
+        check_no_solution(answer["proof"], premises, *region, function.tick)
+    text = f"{MEASURES[least]} is {shown(value)}; no such unit goes below {shown(bound)}"
+    return Claim("checked", text)
+
+
+def check_covers(function: Function, answer: Json, premises: Sequence[Premise], box: Box) -> None:
+    n = function.n
+    need_room(len(answer["covers"]) * n, 64)
+    covering = []
+    for cover in answer["covers"]:
+        inputs, without = set(cover["inputs"]), box
+        need(all(j < n for j in inputs), "a cover names no input")
+        for j in inputs:
+            function.tick()
+            without = narrowed(without, j, 0, 0)
+        check_no_solution(cover["proof"], premises, without, NO_BUDGET, function.tick)
+        covering.append([*(int(j in inputs) for j in range(n)), 1])
+    budget = Budget(n, answer["lower_bound"] - 1)
+    check_no_solution(answer["proof"], covering, ((0, 1),) * n, budget, function.tick)
+
+
+def check_solutions(
+    function: Function, answer: Json, premises: Sequence[Premise], strict: bool
+) -> list[Claim]:
+    least, value, listed = answer["least"], answer["value"], set()
+    for solution in answer.get("solutions", ()):
+        function.tick()
+        unit = read_unit(solution, function.n)
+        weights, bias = solution["weights"], solution["bias"]
+        need(measure(least, weights) == value, "a solution has another value")
+        for condition in answer["conditions"]:
+            need(meets(condition, weights, bias), "a solution breaks a condition")
+        need(function.separated(unit, strict), "a solution gets a row wrong")
+        need((*weights, bias) not in listed, "a solution is listed twice")
+        listed.add((*weights, bias))
+    claims = [Claim("checked", f"each of the solutions does as well; solutions: {len(listed)}")]
+    if "completeness" in answer:
+        region = region_up_to(least, value, allowed_box(answer["conditions"], function.n))
+        check_no_solution(answer["completeness"], premises, *region, function.tick, listed)
+        claims.append(Claim("checked", "no other such unit does as well"))
+    return claims

@@ -1,0 +1,101 @@
+"""A case over the reals, by the exact simplex: the least sum of absolute weights in its box."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import ceil, inf
+
+from linsep.kernel.boxes import Box, Premise
+from linsep.runtime.limits import tick
+from linsep.solve.conclude import rounded
+from linsep.solve.integer.system import System, Values
+from linsep.solve.integer.tree import Path, Relaxed
+from linsep.solve.loop import Batch, Constraint, FreeSpace, RowChooser
+from linsep.solve.simplex import Matrix, Simplex, as_constraints, exact_matrix
+
+
+class _Space(FreeSpace):
+    """Without the weights that are held at zero, which would only slow the simplex."""
+
+    def __init__(self, system: System, free: list[int]) -> None:
+        sizes = [len(system.grouping.groups[j]) for j in free]
+        super().__init__(sizes, system.one, system.convention)
+        self._n, self._free = system.n, free
+
+    def constraints(self, batch: Batch) -> Matrix:
+        return super().constraints(Batch(batch.x[:, self._free], batch.y))
+
+    def own(self, premise: Premise) -> list[int]:
+        half = [*(premise[j] for j in self._free), premise[-2]]
+        return [-premise[-1], *half, *(-entry for entry in half)]
+
+    def unit(self, variables: Sequence[int]) -> tuple[list[int], int]:
+        found, bias = super().unit(variables)
+        weights = [0] * self._n
+        for j, weight in zip(self._free, found, strict=True):
+            weights[j] = weight
+        return weights, bias
+
+
+class ExactRelaxation:
+    def __init__(self, system: System, box: Box) -> None:
+        self.system, self.box = system, box
+        free = [j for j in range(system.n) if box[j] != (0, 0)]
+        self._space = _Space(system, free)
+        self._chooser = RowChooser(system.source, self._space)
+        limits = [
+            (j, sign, sign * limit)
+            for j in [*free, system.n]
+            for sign, limit in zip((1, -1), box[j], strict=True)
+            if abs(limit) != inf
+        ]
+        self._fixed = [*map(self._space.own, system.conditions), *self._limit_rows(limits)]
+        self._latest: Simplex[Constraint] = Simplex(self._space.cost)
+
+    def _limit_rows(self, limits: Sequence[tuple[int, int, int]]) -> Iterator[list[int]]:
+        for variable, sign, least in limits:
+            premise = [0] * (self.system.n + 1) + [least]
+            premise[variable] = sign
+            yield self._space.own(premise)
+
+    def solve(self, box: Box, path: Path, parent: Relaxed | None) -> Relaxed:
+        simplex = parent.state.copy() if parent else Simplex(self._space.cost)
+        self._latest = simplex
+        rows = [*self._fixed, *self._limit_rows(path)]
+        own = as_constraints(exact_matrix(rows)) if rows else None
+        if clash := self._chooser.settle(simplex, own):
+            return Relaxed(clash, inf)
+        values, denominator = self._point(simplex)
+        fractional = [j for j, value in enumerate(values) if value % denominator]
+        if not fractional:
+            return self.so_far()._replace(solution=tuple(v // denominator for v in values))
+        # Small weights fix the large ones, and the bias follows from them all.
+        j = min(fractional, key=lambda j: (j == self.system.n, abs(values[j])))
+        return self.so_far()._replace(cut=(j, values[j] // denominator))
+
+    def so_far(self) -> Relaxed:
+        """The latest case. The dual simplex holds a valid bound at every step, finished or not."""
+        vertex = self._latest.vertex()
+        cost = Fraction(vertex.cost, vertex.denominator)
+        return Relaxed(self._latest.prices(), ceil(cost), cost, state=self._latest)
+
+    def _point(self, simplex: Simplex[Constraint]) -> tuple[list[int], int]:
+        vertex = simplex.vertex()
+        weights, bias = self._space.unit(vertex.variables)
+        return [*weights, bias], vertex.denominator
+
+    def scaled_up(self, relaxed: Relaxed) -> Values | None:
+        """The first multiple of a case's point that is a solution once it is rounded.
+
+        Scaling up only widens the gap between the classes, so without an upper limit one is.
+        """
+        values, denominator = self._point(relaxed.state)
+        times = 1
+        while True:
+            tick()
+            weights = rounded(values[:-1], times, denominator)
+            if found := self.system.completed(weights, self.box):
+                return found
+            outside = any(not low <= w <= high for w, (low, high) in zip(weights, self.box))  # noqa: B905
+            if times == denominator or outside:
+                return None
+            times = min(denominator, times + 1 if times < 8 else times * 3 // 2)

@@ -1,0 +1,151 @@
+"""A case over the reals, on hints from HiGHS: the point of its box with the most room on all rows.
+
+Where there is no room, HiGHS's multipliers are rounded to integers and added up exactly. Rounding
+leaves each weight a small coefficient, which does no harm, since the box or the budget limits every
+weight (Neumaier and Shcherbina's safe bounds). Wherever a hint fails, the exact simplex steps in.
+"""
+
+from functools import cached_property
+from math import floor, gcd, inf
+
+import numpy as np
+
+from linsep.kernel.boxes import NO_BUDGET, Box, Budget, Limit, Premise, added_up, highest
+from linsep.solve.backends.highs_margin import MarginProgram, Roomiest
+from linsep.solve.integer.exact import ExactRelaxation
+from linsep.solve.integer.system import System, Values
+from linsep.solve.integer.tree import Cut, Path, Prices, Relaxed
+from linsep.solve.loop import Batch, Constraint
+from linsep.solve.simplex import Matrix, exact_matrix
+
+LARGEST_LIMIT = 10**12  # floats cannot tell larger integers from their neighbours well enough
+_TOLERANCE = 1e-6
+_PRECISIONS = (16, 44)  # binary digits of the multipliers: short ones usually do
+
+
+def can_guide(box: Box, ceiling: Limit) -> bool:
+    """Whether every weight is limited, and every limit is small."""
+    sizes = [min(ceiling, max(abs(low), abs(high))) for low, high in box[:-1]]
+    limits = [abs(limit) for pair in box for limit in pair if abs(limit) != inf]
+    return bool(max([0, *sizes, *limits]) <= LARGEST_LIMIT)
+
+
+class GuidedRelaxation:
+    def __init__(self, system: System, box: Box, ceiling: Limit) -> None:
+        self.system, self.box, self._ceiling = system, box, ceiling
+        self._budget = NO_BUDGET if ceiling == inf else Budget(system.n, ceiling)
+        # Under a budget each weight is its positive part less its negative part, which comes last.
+        self._parts = self._budget.unknowns
+        self._program = MarginProgram(system.n + 1 + self._parts)
+        self._tags: dict[Constraint, None] = {}
+        self._premises: list[tuple[Constraint, Premise, int]] = []  # with the size of each
+        self._latest: Batch | None = None
+        self._whole = False  # whether the program has all the rows of the function
+        if system.conditions:
+            numbers = range(len(system.conditions))
+            self._add(list(numbers), exact_matrix(system.conditions), soft=False)
+        if self._parts:
+            spent = np.array([[-1.0] * system.n + [0.0] + [-1.0] * system.n])
+            self._program.add(spent, np.array([-float(ceiling)]), soft=False)
+            self._premises.append((-1, [], 0))
+
+    @cached_property
+    def _exact(self) -> ExactRelaxation:
+        return ExactRelaxation(self.system, self.box)
+
+    def _add(self, tags: list[Constraint], premises: Matrix, *, soft: bool) -> None:
+        sizes = np.maximum(np.abs(premises).max(axis=1), 1)
+        self._tags.update(dict.fromkeys(tags))
+        self._premises += zip(tags, premises.tolist(), sizes.tolist(), strict=True)
+        scaled = (premises / sizes[:, None]).astype(float)
+        rows = np.hstack([scaled[:, :-1], -scaled[:, : self._parts]])
+        self._program.add(rows, scaled[:, -1].copy(), soft=soft)
+
+    def _add_worst_rows(self, point: Matrix) -> bool:
+        """Whether there were any that are new, and that the point gets wrong."""
+        factor = 2**20 / max(np.abs(point[:-1]).max(initial=0), 1e-9)
+        batch = self.system.source.worst([round(w * factor) for w in point[:-1]], 0)
+        self._whole, self._latest = batch is self._latest, batch
+        if self._whole or not len(batch.y):
+            return False
+        premises = self.system.premises(batch)
+        sizes = np.abs(premises).max(axis=1)
+        slacks = (premises / sizes[:, None]).astype(float).dot([*point, -1])
+        wanted = np.argsort(slacks, kind="stable")
+        new = {batch.row(k): k for k in wanted.tolist() if batch.row(k) not in self._tags}
+        if not new:
+            return False
+        self._add(list(new), premises[list(new.values())], soft=True)
+        return bool(slacks[list(new.values())].min() < 0)
+
+    def _hint(self, box: Box) -> Roomiest | None:
+        lows, highs = np.array(box, dtype=float).T
+        if self._parts:
+            lows, highs = (
+                np.r_[np.maximum(lows[:-1], 0), lows[-1], np.maximum(-highs[:-1], 0)],
+                np.r_[np.maximum(highs[:-1], 0), highs[-1], np.maximum(-lows[:-1], 0)],
+            )
+        while True:
+            hint = self._program.solve(lows.copy(), highs.copy())
+            if hint is None or hint.margin == -inf:
+                return hint
+            point = hint.point[: self.system.n + 1]
+            point[: self._parts] -= hint.point[self.system.n + 1 :]
+            if hint.margin < -_TOLERANCE or self._whole or not self._add_worst_rows(point):
+                return hint._replace(point=point)
+
+    def solve(self, box: Box, path: Path, parent: Relaxed | None) -> Relaxed:
+        hint = self._hint(box)
+        if hint and hint.margin < 0 and (prices := self._refutation(hint.multipliers, box)):
+            return Relaxed(prices, inf)
+        if hint and hint.margin > -_TOLERANCE:
+            cut, solution = self._cut(hint.point, box), self._solution(hint.point, box)
+            if cut or solution:
+                return Relaxed([], 0, (-len(path), -hint.margin), cut, solution)
+        exact = self._exact.solve(box, path, None)
+        if exact.bound > self._ceiling or exact.bound == inf:
+            return exact
+        return Relaxed([], 0, (-len(path), 0.0), exact.cut, exact.solution)
+
+    def _cut(self, point: Matrix, box: Box) -> Cut | None:
+        """At the weight that is furthest from whole; at the bias only when all weights are."""
+        off = np.abs(point - point.round())
+        j = int(off[:-1].argmax()) if off[:-1].max(initial=0) > _TOLERANCE else self.system.n
+        at = floor(point[j])
+        return (j, at) if off[j] > _TOLERANCE and box[j][0] <= at < box[j][1] else None
+
+    def _solution(self, point: Matrix, box: Box) -> Values | None:
+        found = self.system.completed([round(w) for w in point[:-1].tolist()], box)
+        return found if found and self.system.weight_sum(found) <= self._ceiling else None
+
+    def _refutation(self, multipliers: Matrix, box: Box) -> Prices | None:
+        used = [(*self._premises[k], float(multipliers[k])) for k in multipliers.nonzero()[0]]
+        used = [entry for entry in used if entry[1]]  # the budget is no premise
+        if not used:
+            return None
+        tags, premises, sizes, hinted = zip(*used, strict=True)
+        top, widest = max(hinted), max(sizes)
+        for digits in _PRECISIONS:
+            whole = [
+                round(m / top * 2**digits) * widest // size
+                for m, size in zip(hinted, sizes, strict=True)
+            ]
+            if box[-1] != (0, 0):
+                whole = _bias_cancelled(whole, [premise[-2] for premise in premises], box[-1])
+            *coefficients, least = added_up(premises, whole, len(box))
+            if highest(coefficients, box, self._budget) < least:
+                return [(tag, m) for tag, m in zip(tags, whole, strict=True) if m]
+        return None
+
+
+def _bias_cancelled(whole: list[int], on_bias: list[int], limits: tuple[Limit, Limit]) -> list[int]:
+    """A little more of one premise, where rounding left a coefficient on a bias with no limit."""
+    left = sum(m * c for m, c in zip(whole, on_bias, strict=True))
+    opposed = [k for k, c in enumerate(on_bias) if c * left < 0]
+    if not opposed or abs(limits[1] if left > 0 else limits[0]) != inf:
+        return whole
+    k = opposed[0]
+    common = gcd(left, on_bias[k])
+    cancelled = [m * (abs(on_bias[k]) // common) for m in whole]
+    cancelled[k] += abs(left) // common
+    return cancelled

@@ -1,0 +1,124 @@
+"""What a search for integer weights is given: the rows of a function, and further inequalities."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import inf
+from operator import mul
+
+import numpy as np
+
+from linsep.inequalities import margins, signed_rows
+from linsep.kernel.boxes import Box, Limit, Premise
+from linsep.model.answers import Convention
+from linsep.model.functions import Circuit, Function, Row, Sample
+from linsep.model.numbers import simplest
+from linsep.solve.data.points import Points
+from linsep.solve.grouping import Grouping
+from linsep.solve.loop import Batch, FixedRows, RowSource
+from linsep.solve.simplex import Matrix, largest
+from linsep.solve.tables.rows import TableRows
+
+Values = tuple[int, ...]  # a weight for each group of inputs, and then the bias
+
+_FEW_CELLS = 6_000  # data of this size is handed over whole
+
+
+@dataclass(frozen=True)
+class System:
+    source: RowSource
+    grouping: Grouping
+    convention: Convention
+    one: int = 1  # what the number 1 is in the scale of the rows
+    conditions: Sequence[Premise] = ()
+
+    @property
+    def n(self) -> int:
+        return len(self.grouping.groups)
+
+    @property
+    def everywhere(self) -> Box:
+        return ((-inf, inf),) * (self.n + 1)
+
+    def under(self, conditions: Sequence[Premise]) -> System:
+        return replace(self, conditions=conditions)
+
+    def listed(self) -> System:
+        """The same, with small data in one batch, which saves asking for rows again and again."""
+        points = self.source
+        if isinstance(points, Points) and len(points) * self.n <= _FEW_CELLS:
+            return replace(self, source=FixedRows(Batch(points.x, points.y)))
+        return self
+
+    def weight_sum(self, values: Values) -> int:
+        pairs = zip(self.grouping.groups, values[:-1], strict=True)
+        return sum(len(group) * abs(weight) for group, weight in pairs)
+
+    def unscaled(self, x: Row) -> Row:
+        """A row of the source, as the function has it."""
+        return x if self.one == 1 else tuple(simplest(Fraction(v, self.one)) for v in x)
+
+    def premises(self, batch: Batch) -> Matrix:
+        least = margins(batch.y, self.convention)
+        return np.hstack([signed_rows(batch.x, batch.y, self.one), least[:, None]])
+
+    def biases(self, weights: Sequence[int], box: Box) -> tuple[Limit, Limit]:
+        """The least and the greatest bias that makes these weights a solution; they may cross."""
+        if not all(low <= w <= high for w, (low, high) in zip(weights, box, strict=False)):
+            return inf, -inf
+        low, high = box[-1]
+        for factor, wanted in self._demands(weights):  # factor·bias ≥ wanted
+            if factor > 0:
+                low = max(low, -(-wanted // factor))
+            elif factor < 0:
+                high = min(high, wanted // factor)
+            elif wanted > 0:
+                return inf, -inf
+        return low, high
+
+    def _demands(self, weights: Sequence[int]) -> list[tuple[int, int]]:
+        demands = [(c[-2], c[-1] - sum(map(mul, c, weights))) for c in self.conditions]
+        x, y = self.source.worst(weights, 0)
+        fits = (sum(map(abs, weights)) + 1) * (largest(x) + 1) < 2**62
+        sums = x.dot(np.array(weights, dtype=np.int64 if fits else object))
+        least = margins(np.array([0, 1]), self.convention).tolist()
+        if (y == 1).any():
+            demands.append((self.one, least[1] - int(sums[y == 1].min())))
+        if (y == 0).any():
+            demands.append((-self.one, least[0] + int(sums[y == 0].max())))
+        return demands
+
+    def completed(self, weights: Sequence[int], box: Box) -> Values | None:
+        """These weights with the bias nearest to 0 that makes them a solution, if any does."""
+        low, high = self.biases(weights, box)
+        return (*weights, min(max(0, low), high)) if low <= high else None
+
+
+def systems(
+    function: Function, convention: Convention, order: tuple[int, ...], *, grouped: bool
+) -> tuple[list[System], tuple[int, ...]]:
+    """The function's rows, and the order of inputs in which a circuit's diagram could be built.
+
+    With `grouped`, a circuit comes first with one weight for inputs that are wired alike, which
+    gives the same bound over the reals far sooner, and then with one for each input that it uses.
+    """
+    separate = Grouping.separate(len(function.inputs))
+    if isinstance(function, Sample):
+        points = Points.of(function)
+        return [System(points, separate, convention, points.one)], order
+    if not isinstance(function, Circuit):
+        rows = TableRows(function.true, function.false, separate)
+        return [System(rows, separate, convention)], order
+    from linsep.solve.circuits.decide import diagram_of
+    from linsep.solve.circuits.paths import DiagramRows
+    from linsep.solve.circuits.structure import interchangeable
+
+    diagram = diagram_of(function)
+    graphs, groupings = diagram.graphs(), [separate]
+    if grouped:
+        wired = Grouping(separate.n, tuple((i,) for i in function.support()))
+        groupings = list(dict.fromkeys([interchangeable(function), wired]))
+    found = [System(DiagramRows(graphs, grouping), grouping, convention) for grouping in groupings]
+    return found, diagram.order
