@@ -1199,7 +1199,8 @@ def subset_sums(weights: Sequence[int]) -> list[int]:
 Function = Table | Sample | Circuit
 
 FUNCTION = ByKind({"table": TABLE, "sample": SAMPLE, "circuit": CIRCUIT})
-FUNCTION_KEYS = Record({"inputs": TEXTS, "function": FUNCTION}, {"order": INTEGERS})
+HINTS = {"order": INTEGERS, "adders": ADDERS}  # how to check a circuit; none is taken on trust
+FUNCTION_KEYS = Record({"inputs": TEXTS, "function": FUNCTION}, HINTS)
 
 
 def read_function(answer: Json, tick: Tick) -> Function:
@@ -1210,7 +1211,7 @@ def read_function(answer: Json, tick: Tick) -> Function:
         return Table(stored, n, tick)
     if stored["kind"] == "sample":
         return read_sample(stored, n, tick)
-    return Circuit(stored, n, answer.get("order", ()), tick)
+    return Circuit(stored, n, answer.get("order", ()), tick, answer.get("adders"))
 
 
 def stored_function(answer: Json, tick: Tick = no_limit) -> Function:
@@ -1232,7 +1233,7 @@ ALWAYS: dict[str, Shape] = {
     "convention": OneOf("ge", "gt"),
     "function": FUNCTION,
 }
-SOMETIMES: dict[str, Shape] = {"assurance": TEXT, "order": INTEGERS, **DESCRIPTIONS}
+SOMETIMES: dict[str, Shape] = {"assurance": TEXT, **HINTS, **DESCRIPTIONS}
 
 # From the function, the answer as its schema read it, and whether units are strict, to the claims.
 Checking = TypeVar("Checking", bound=Callable[[Any, Json, bool], list[Claim]])
@@ -2461,7 +2462,7 @@ DESIGN_KEYS = {
     **WHOLE_UNIT,
     "core": CORE,
     "separator": Record(WHOLE_UNIT),
-    "rows": ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL})),
+    "rows": ListOf(Record({"x": NUMBERS, "y": BIT})),
     "clash": ListOf(NATURAL),
     "value": NATURAL,
     "lower_bound": NATURAL,

@@ -8,6 +8,7 @@ grain                     integer weights and bias give scores that are multiple
 tick                      the caller's tick
 """
 
+from linsep.kernel.adders import ADDERS
 from linsep.kernel.circuit import CIRCUIT, Circuit
 from linsep.kernel.errors import Tick, need, no_limit
 from linsep.kernel.sample import SAMPLE, Sample, read_sample
@@ -18,7 +19,8 @@ from linsep.kernel.values import Json
 Function = Table | Sample | Circuit
 
 FUNCTION = ByKind({"table": TABLE, "sample": SAMPLE, "circuit": CIRCUIT})
-FUNCTION_KEYS = Record({"inputs": TEXTS, "function": FUNCTION}, {"order": INTEGERS})
+HINTS = {"order": INTEGERS, "adders": ADDERS}  # how to check a circuit; none is taken on trust
+FUNCTION_KEYS = Record({"inputs": TEXTS, "function": FUNCTION}, HINTS)
 
 
 def read_function(answer: Json, tick: Tick) -> Function:
@@ -29,7 +31,7 @@ def read_function(answer: Json, tick: Tick) -> Function:
         return Table(stored, n, tick)
     if stored["kind"] == "sample":
         return read_sample(stored, n, tick)
-    return Circuit(stored, n, answer.get("order", ()), tick)
+    return Circuit(stored, n, answer.get("order", ()), tick, answer.get("adders"))
 
 
 def stored_function(answer: Json, tick: Tick = no_limit) -> Function:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 from linsep.kernel.claims import Claim
 from linsep.kernel.descriptions import DESCRIPTIONS
 from linsep.kernel.errors import Tick
-from linsep.kernel.functions import FUNCTION, read_function
-from linsep.kernel.schema import INTEGER, INTEGERS, TEXT, TEXTS, OneOf, Record, Shape
+from linsep.kernel.functions import FUNCTION, HINTS, read_function
+from linsep.kernel.schema import INTEGER, TEXT, TEXTS, OneOf, Record, Shape
 from linsep.kernel.values import Json
 
 FORMAT = 1
@@ -20,7 +20,7 @@ ALWAYS: dict[str, Shape] = {
     "convention": OneOf("ge", "gt"),
     "function": FUNCTION,
 }
-SOMETIMES: dict[str, Shape] = {"assurance": TEXT, "order": INTEGERS, **DESCRIPTIONS}
+SOMETIMES: dict[str, Shape] = {"assurance": TEXT, **HINTS, **DESCRIPTIONS}
 
 # From the function, the answer as its schema read it, and whether units are strict, to the claims.
 Checking = TypeVar("Checking", bound=Callable[[Any, Json, bool], list[Claim]])

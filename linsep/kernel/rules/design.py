@@ -49,7 +49,7 @@ DESIGN_KEYS = {
     **WHOLE_UNIT,
     "core": CORE,
     "separator": Record(WHOLE_UNIT),
-    "rows": ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL})),
+    "rows": ListOf(Record({"x": NUMBERS, "y": BIT})),
     "clash": ListOf(NATURAL),
     "value": NATURAL,
     "lower_bound": NATURAL,

@@ -31,7 +31,7 @@ def least_weights(
                 best, proved = _bounded(system, best)
                 bound = max(bound, proved, key=lambda b: b.lower_bound)
     decided_by = decision.decided_by if best == start else "simplex"
-    return Decision(best, decided_by, order), bound
+    return decision._replace(certificate=best, decided_by=decided_by, order=order), bound
 
 
 def _bounded(system: System, best: Unit) -> tuple[Unit, WeightBound]:

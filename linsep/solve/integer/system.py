@@ -111,7 +111,7 @@ def systems(
     if not isinstance(function, Circuit):
         rows = TableRows(function.true, function.false, separate)
         return [System(rows, separate, convention)], order
-    from linsep.solve.circuits.decide import diagram_of
+    from linsep.solve.circuits.diagrams import diagram_of
     from linsep.solve.circuits.paths import DiagramRows
     from linsep.solve.circuits.structure import interchangeable
 
