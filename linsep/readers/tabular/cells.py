@@ -28,6 +28,7 @@ _NUMBER_LIKE = re.compile(
     rf"\(?[+\-−]?{MONEY}?\s?[+\-−]?[.,]?[0-9][0-9.,'’\s]*(?:[eE][+-]?[0-9]+|/[0-9]+)?"
     rf"\s?(?:%|{MONEY})?\)?"
 )
+TOTAL = re.compile(r"(grand )?(totals?|sum|summe):?", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{1,4}\.[0-9]{1,2}\.[0-9]{2,4}")
 
 

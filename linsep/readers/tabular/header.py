@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from linsep.errors import quoted
 from linsep.readers.tabular.cells import DIVIDERS, DONT_CARE, MISSING, is_number, truth_values
 from linsep.readers.tabular.grid import BUS, Grid, GridRow, filled_width
+from linsep.readers.tabular.quantities import is_quantity
+from linsep.readers.tabular.times import is_date
 
 # Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
 _NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")
@@ -32,12 +34,18 @@ def _votes(row: GridRow, below: list[GridRow]) -> Iterator[str]:
             yield ""
         elif not rest or 2 * sum(map(is_number, rest)) > len(rest):
             yield "data" if is_number(cell) or _NEARLY_A_NUMBER.fullmatch(cell) else "name"
+        elif all(map(_is_measure, rest[-10:])):
+            yield "data" if _is_measure(cell) else "name"
         elif truth_values(set(rest)):
             yield "name" if not truth_values({cell, *rest}) else "" if len(cell) < 3 else "data"
         elif folded in (seen := {other.casefold() for other in rest}):
             yield "data"
         else:
             yield "rare" if len(seen) < len(rest) else ""
+
+
+def _is_measure(cell: str) -> bool:
+    return is_quantity(cell) or is_date(cell)
 
 
 def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:

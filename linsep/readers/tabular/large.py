@@ -14,6 +14,7 @@ import numpy as np
 from linsep.errors import InputError
 from linsep.model.packing import Array
 from linsep.readers.options import ReadOptions
+from linsep.readers.tabular.cells import TOTAL
 from linsep.readers.tabular.columns import Column, Places, find_columns
 from linsep.readers.tabular.decimals import FAITHFUL_LENGTH
 from linsep.readers.tabular.grid import check_size, cut
@@ -72,8 +73,8 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
     for chunk in chunks() if texts else ():
         for j, found in texts.items():
             found += chunk.texts(j)
-    # A last line with empty cells may be a remark.
-    if not all(found[-1] for found in texts.values()):
+    # The last line may be a remark or a total.
+    if any(not found[-1] or TOTAL.fullmatch(found[-1]) for found in texts.values()):
         raise _Irregular
     cells |= texts
     places = Places(columns[0].places.source, range(first, first + height))

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from math import isclose
 from typing import NamedTuple
 
 from linsep.errors import InputError, quoted
 from linsep.model.numbers import counted
 from linsep.readers.options import ReadOptions
 from linsep.readers.tabular.bit_columns import as_bits, packs_bits
-from linsep.readers.tabular.cells import DIVIDERS, is_value
+from linsep.readers.tabular.cells import DIVIDERS, PLAIN_NUMBER, TOTAL, is_value
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.comments import (
     comment_note,
@@ -159,7 +160,22 @@ def _extent(rows: list[GridRow], width: int, separator: str) -> tuple[int, int]:
         if (len(cells) > 1 and (separator != " " or len(cells) == width)) or _is_data(cells[0]):
             break
         end -= 1
+    if end > start + 2 and _holds_totals(rows[end - 1], rows[start : end - 1]):
+        end -= 1
     return start, end
+
+
+def _holds_totals(last: GridRow, above: list[GridRow]) -> bool:
+    """Whether the row says that it is a total, and most of its numbers are."""
+    if not TOTAL.fullmatch(_first_cell(last)):
+        return False
+
+    def number(cells: Sequence[str], j: int) -> float:
+        return float(cells[j]) if j < len(cells) and PLAIN_NUMBER.fullmatch(cells[j]) else 0
+
+    totals = {j: total for j in range(len(last.cells)) if (total := number(last.cells, j))}
+    sums = {j: sum(number(row.cells, j) for row in above) for j in totals}
+    return 2 * sum(isclose(sums[j], totals[j], rel_tol=1e-4) for j in totals) > len(totals)
 
 
 def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> list[Column]:

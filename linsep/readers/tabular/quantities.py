@@ -57,7 +57,9 @@ def as_numbers(column: Column, day_first: bool | None, remarks: Remarks, unit: s
         numbers, unit = _amounts(column, unit)
     else:
         return column
-    remarks.notes.append(f"Read {column.title} as numbers, in {'seconds' if unit == 's' else unit}.")
+    remarks.notes.append(
+        f"Read {column.title} as numbers, in {'seconds' if unit == 's' else unit}."
+    )
     return replace(column, cells=[numbers[cell] for cell in column.cells], unit=unit)
 
 

@@ -55,6 +55,4 @@ def _refusal(doubts: Sequence[Doubt], consequence: str) -> InputError:
     reasons = "; ".join(doubt.reason for doubt in shown)
     other = list(dict.fromkeys(doubt.other for doubt in shown))
     taken = list(dict.fromkeys(doubt.taken for doubt in shown))
-    return InputError(
-        f"{shown[0].place}: {reasons}, and {consequence}. Say {offer(other, taken)}."
-    )
+    return InputError(f"{shown[0].place}: {reasons}, and {consequence}. Say {offer(other, taken)}.")

@@ -18,7 +18,7 @@ from linsep.readers.tabular.sparse import SparseTable, sparse_dataset
 
 
 def read_table(
-    content: str | bytes, source: str, options: ReadOptions, kind: str = "table"
+    content: str | bytes, source: str, options: ReadOptions, kind: str
 ) -> list[LazyFunction]:
     return functions_of(dataset_of_file(kind, content, source, options), options)
 
