@@ -1,16 +1,40 @@
-"""Choosing a prover."""
+"""Choosing a prover. Every command loads this module, so the rest loads only when it is used."""
 
-from linsep.model.answers import Convention, Core, Unit
-from linsep.model.functions import Function
-from linsep.present.provers.coq import as_coq
-from linsep.present.provers.lean import as_lean
-from linsep.present.provers.smtlib import as_smtlib
-from linsep.present.provers.statement import statement
+from __future__ import annotations
 
-PROVERS = {"lean": as_lean, "coq": as_coq, "smt2": as_smtlib}
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from linsep.model.answers import Convention, Core, Unit
+    from linsep.model.functions import Function
+    from linsep.present.provers.statement import Statement
+
+PROOF_ASSISTANTS = ("lean", "coq")
+PROVERS = (*PROOF_ASSISTANTS, "smt2")
 
 
 def export(
-    format: str, function: Function, convention: Convention, certificate: Unit | Core
+    prover: str, function: Function, convention: Convention, certificate: Unit | Core
 ) -> str:
-    return PROVERS[format](statement(function, convention, certificate))
+    """The verdict as a theorem about the function.
+
+    >>> import linsep
+    >>> result = linsep.check("a and (b or not c)")
+    >>> "a && (b || !c)" in export("lean", result.function, "ge", result.certificate)
+    True
+    """
+    from linsep.present.provers.statement import verdict
+
+    statement = verdict(function, convention, certificate)
+    if prover in PROOF_ASSISTANTS:
+        return for_assistant(prover, statement)
+    from linsep.present.provers.smtlib import as_smtlib
+
+    return as_smtlib(statement, certificate)
+
+
+def for_assistant(prover: str, statement: Statement) -> str:
+    from linsep.present.provers.coq import as_coq
+    from linsep.present.provers.lean import as_lean
+
+    return {"lean": as_lean, "coq": as_coq}[prover](statement)

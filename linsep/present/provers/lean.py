@@ -1,159 +1,139 @@
-"""Lean 4, without Mathlib."""
+"""Lean 4, without Mathlib: the layout of the file, and its theorems."""
 
-from typing import cast
+from typing import TypeGuard
 
-from linsep.model.answers import Core, Unit
-from linsep.model.functions import Circuit, Table
-from linsep.model.numbers import number_text
-from linsep.present.provers.statement import Listed, Statement
+from linsep.present.provers import lean_terms
+from linsep.present.provers.forms import Form, Listed, Switched
+from linsep.present.provers.lean_tables import DECIDE, table_proof
+from linsep.present.provers.names import Identifiers
+from linsep.present.provers.statement import Claim, Refutes, Scores, Separates, Statement, wrapped
 from linsep.present.provers.syntax import (
-    blocks,
+    argument,
     core_list,
-    filled,
-    gate_calls,
+    equivalence,
+    flowed,
     integer_list,
-    literal_writer,
-    row_lists,
+    listing,
+    tied,
 )
 
-_FIRES = ("≤", "<")
-_BLOCK_INPUTS = 12
-_READ_THIS = "/-! ## Part 3: the function and the theorem (read this) -/\n"
-_NOT_VACUOUS = """
--- The assumptions on `R` can be met, so the theorem is not vacuous.
-example := not_separable (R := Int)
-example := not_separable (R := Rat)
-"""
-_INT_DOT = """/-- `w · x`: each weight times its input, added up. -/
-def dot : List Int → List Int → Int
-  | a :: w, v :: x => a * v + dot w x
-  | _, _ => 0
-"""
-_NEGATIVES = """-- The usual reading of `-5` is the same number, but takes minutes in a long list.
-local macro:75 (priority := high) "-" n:num : term => `(Int.negOfNat $n)
+# What stands between zero and a score that has this relation to zero.
+FROM_ZERO = {">=": "≤", ">": "<"}
+_TRIED_ONE_BY_ONE = 7  # inputs; past these, all rows are tried at once
 
+_OPTIONS = """set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option synthInstance.maxSize 1000
+set_option linter.unusedVariables false
 """
-_JOIN = """/-- Joins blocks of `size` rows, first rows first (one huge literal is slow to read). -/
-def join (size : Nat) (blocks : List Nat) : Nat := blocks.foldr (fun t r => r <<< size ||| t) 0
-"""
-_OUTPUT = """/-- The output on row `k`, if it has one. -/
-def f (k : Nat) : Option Bool := {}
-"""
-_CORE = """/-- The core: multipliers, with the places of their rows. -/
-def core : List (Int × Nat) := [{}]
-"""
-_GATES = """def all_of (xs : List Bool) : Bool := xs.all id
-def odd (xs : List Bool) : Bool := xs.foldr xor false
-def at_least (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
-  quota.ble (votes.foldr (fun (weight, on) sum => cond on weight 0 + sum) 0)
+_ORDERED_RING = """(R : Type) [CommRing R] [LE R] [LT R]
+    [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R] """
+_ORDERED_RING_REMARK = (
+    "`R` is any linearly ordered commutative ring, such as the integers, the rationals or the "
+    "reals. The six classes say just that, and nothing else is assumed."
+)
+_NOT_VACUOUS = """-- The assumptions on `R` can be met, so the theorem is not vacuous.
+example := {0} Int
+example := {0} Rat
 """
 
 
 def as_lean(statement: Statement) -> str:
-    found = statement.certificate
-    name = "separable" if isinstance(found, Unit) else "not_separable"
-    body = _separable(statement, found) if isinstance(found, Unit) else _refuted(statement, found)
-    heading = "".join(f"-- {line}\n" for line in statement.heading("lean FILE.lean"))
-    limits = "set_option maxRecDepth 100000\nset_option maxHeartbeats 0\n"
-    return "\n".join([heading + limits, *body, f"#print axioms {name}\n"])
-
-
-def _rows(listed: Listed) -> str:
-    kind = "List (List Int × Bool)"
-    lists = row_lists(listed, ",")
-    comment = "/-- The function: each row that it defines, with its output. -/\n"
-    notation = _NEGATIVES * any(min(x, default=0) < 0 for x, _ in listed.rows)
-    if len(lists) == 1:
-        return f"{notation}{comment}def rows : {kind} := {lists[0]}\n"
-    named = [f"noncomputable def part{k} : {kind} := {text}\n" for k, text in enumerate(lists)]
-    names = filled((f"part{k}" for k in range(len(lists))), ",")
-    return "".join(
-        [
-            notation,
-            *named,
-            f"\n{comment}noncomputable def rows : {kind} := List.flatten [\n  {names}]\n",
-        ]
-    )
-
-
-def _masks(table: Table) -> str:
-    n = len(table.inputs)
-
-    def joined(mask: int) -> str:
-        listed = ",\n  ".join(map(hex, blocks(mask, n, _BLOCK_INPUTS)))
-        return f"join {1 << min(n, _BLOCK_INPUTS)} [\n  {listed}]"
-
-    defined = f"1 <<< {1 << n} - 1" if table.complete else joined(table.true | table.false)
-    return f"""{_JOIN}
-/-- Bit `k` is the output on row `k`. -/
-def table : Nat := {joined(table.true)}
-
-/-- Bit `k` is 0 where row `k` is a don't-care. -/
-def defined : Nat := {defined}
-"""
-
-
-def _gates(circuit: Circuit) -> str:
-    write = literal_writer(circuit, "x k {}", "g{} k", "!{}")
-    lines = [_GATES, "/-- Input `i` of row `k`, counted from 1. -/"]
-    lines.append(f"def x (k i : Nat) : Bool := k.testBit ({len(circuit.inputs)} - i)\n")
-    calls = gate_calls(circuit, write, ",")
-    lines += (f"def g{number} (k : Nat) : Bool := {call}" for number, call in enumerate(calls, 1))
-    output = f"cond ({write(circuit.care)}) (some ({write(circuit.output)})) none"
-    return "\n".join([*lines, "", _OUTPUT.format(output)])
-
-
-def _separable(statement: Statement, unit: Unit) -> list[str]:
-    form, strict = statement.form, statement.convention == "gt"
-    fires, weights = _FIRES[strict], integer_list(unit.weights, ",")
-    bias = statement.scaled(f"({number_text(unit.bias)})")
-    if isinstance(form, Listed):
-        claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot {weights} r.1 + {bias})"
-        return [
-            _INT_DOT,
-            _rows(form),
-            f"theorem separable :\n    {claim} := by\n  decide +kernel\n",
-        ]
-    theorem = f"""theorem separable : ∀ x, x.length = {statement.n} → defined.testBit (row x) →
-    (table.testBit (row x) = true ↔ 0 {fires} dot {weights} x + {bias}) := by
-  intro x length isDefined
-  rw [agrees (w := {weights}) (b := {number_text(unit.bias - strict)}) table defined
-    (by decide +kernel) x length isDefined]{" ; omega" * strict}
-"""
-    return [statement.prelude("table.lean", _FIRES), _READ_THIS, _masks(cast(Table, form)), theorem]
-
-
-def _refuted(statement: Statement, core: Core) -> list[str]:
-    form, fires, n = statement.form, _FIRES[statement.convention == "gt"], statement.n
-    certificate = _CORE.format(core_list(statement.core_keys(core), ","))
-    bias = statement.scaled("b")
-    if isinstance(form, Listed):
-        function = _rows(form)
-        claim = f"∀ r ∈ rows, (r.2 = true ↔ 0 {fires} dot w r.1 + {bias})"
-        row, step = "rows[·]?", "_ x y found => h (x, y) (List.mem_of_getElem? found)"
-    else:
-        lookup = _OUTPUT.format("cond (defined.testBit k) (some (table.testBit k)) none")
-        function = f"""/-- The inputs of row `k`: its binary digits, the most significant first. -/
-def inputs (k : Nat) : List Int := (List.range {n}).map fun i => cond (k.testBit ({n - 1} - i)) 1 0
-
-"""
-        function += _gates(form) if isinstance(form, Circuit) else f"{_masks(form)}\n{lookup}"
-        claim = f"∀ k < 1 <<< {n}, ∀ y, f k = some y → (y = true ↔ 0 {fires} dot w (inputs k) + b)"
-        row = f"fun k => if k < 1 <<< {n} then (f k).map (inputs k, ·) else none"
-        step = """k x y found => by
-      obtain ⟨small, mapped⟩ := Option.ite_none_right_eq_some.mp found
-      obtain ⟨_, output, ⟨⟩⟩ := Option.map_eq_some_iff.mp mapped
-      exact h k small y output"""
-    theorem = f"""/-- No weights and bias give the function's output on every row. -/
-theorem not_separable : ¬ ∃ (w : List R) (b : R),
-    {claim} :=
-  fun ⟨w, b, h⟩ => farkas ({row}) core
-    (by decide +kernel) w ({bias}) fun {step}
-"""
-    return [
-        statement.prelude("farkas.lean", _FIRES),
-        _READ_THIS,
-        function,
-        certificate,
-        theorem + _NOT_VACUOUS,
+    names = statement.identifiers("lean")
+    claims = statement.claims
+    terms = lean_terms.needed(statement)
+    parts = [
+        lean_terms.comment(statement.heading("lean FILE.lean")) + _OPTIONS,
+        "/-! ## Part 1: the function, and the terms of the claim (read this) -/\n",
+        *(lean_terms.definition(term, statement.form) for term in terms),
+        *lean_terms.function(statement, names),
+        *(claim.definitions for claim in claims if not isinstance(claim, Separates)),
     ]
+    methods = [text for claim in claims for text in _method(statement, claim, terms)]
+    if methods:
+        parts.append("/-! ## Part 2: the method of proof (Lean checks this; you may skip it) -/\n")
+        parts += ["namespace Method\n", *methods, "end Method\n"]
+    parts.append(f"/-! ## Part {3 if methods else 2}: the claim (read this, up to `:=`) -/\n")
+    parts += [_theorem(statement, claim, names) for claim in claims]
+    parts.append("".join(f"#print axioms {claim.name}\n" for claim in claims))
+    return "\n".join(filter(None, parts))
+
+
+def _all_at_once(form: Form, n: int) -> TypeGuard[Switched]:
+    return isinstance(form, Switched) and form.off == 0 and n > _TRIED_ONE_BY_ONE
+
+
+def _method(statement: Statement, claim: Claim, terms: list[str]) -> list[str]:
+    form, fires = statement.form, FROM_ZERO[statement.firing]
+    if isinstance(claim, Refutes):
+        keys = core_list(statement.core_keys(claim.core), ",")
+        core = flowed(f"def core : List (Int × Nat) := {keys}")
+        remark = "/-- The certificate: multipliers, with the places of their rows. -/"
+        return [statement.prelude("farkas.lean", fires), f"{remark}\n{core}\n"]
+    if not (isinstance(claim, Separates) and _all_at_once(form, statement.n)):
+        return []
+    missing = (term for term in ("row", "implies", "atleast") if term not in terms)
+    return [
+        *(lean_terms.definition(term, form) for term in missing),
+        statement.prelude("all_at_once.lean", fires),
+        table_proof(statement, form, claim.unit, fires),
+    ]
+
+
+def _theorem(statement: Statement, claim: Claim, names: Identifiers) -> str:
+    if isinstance(claim, Refutes):
+        return _refutation(statement, claim, names)
+    x = _row(statement, names.inputs)
+    if isinstance(claim, Scores):
+        score = f"{claim.score} {x}"
+    else:
+        score = f"dot {integer_list(claim.unit.weights, ',')} {x} + {argument(claim.unit.bias)}"
+        if statement.denominator != 1:
+            score += " * denominator"
+    proof = "by decide +kernel"
+    if isinstance(claim, Separates) and _all_at_once(statement.form, statement.n):
+        proof = "Method.every_row"
+    return f"""{lean_terms.comment(wrapped(claim.remark))}theorem {claim.name} :
+{_on_every_row(statement, names, score)} :=
+  {proof}
+"""
+
+
+def _row(statement: Statement, inputs: list[str]) -> str:
+    return "r.1" if isinstance(statement.form, Listed) else f"(bits {listing(inputs, ',')})"
+
+
+def _on_every_row(statement: Statement, names: Identifiers, score: str) -> str:
+    fires = f"0 {FROM_ZERO[statement.firing]} {score}"
+    if isinstance(statement.form, Listed):
+        return flowed(f"∀ r ∈ rows, (r.2 = true ↔ {fires})", 4, 6)
+    inputs = " ".join(names.inputs)
+    given = "" if statement.form.defined is None else f" defined {inputs} = true →"
+    scope = flowed(f"∀ {inputs} : Bool,{given}", 4, 6)
+    return f"{scope}\n{equivalence(f'function {inputs} = true ↔', fires, 6)}"
+
+
+def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str:
+    def seen(x: str) -> str:
+        return f"({claim.view} {x})" if claim.view else x
+
+    form = statement.form
+    bias = "bias" if statement.denominator == 1 else "bias * (denominator : R)"
+    score = f"dotR weights {seen(_row(statement, names.inputs))} + {bias}"
+    if isinstance(form, Listed):
+        lemma, every = f"farkas_rows rows (fun x => {seen('x')})", "h"
+    else:
+        digits = [tied(f"k.testBit {i}") for i in reversed(range(statement.n))]
+        row = " ".join(f"({digit})" for digit in digits)
+        defined = "true" if form.defined is None else f"defined {row}"
+        x = seen(_row(statement, digits))
+        lemma = f"farkas_numbered (fun k => {defined}) (fun k => function {row}) (fun k => {x})"
+        every = f"fun k {'_ ' if form.defined is None else ''}=> h {row}"
+    proof = f"Method.{lemma} Method.core ({DECIDE}) w ({bias}) {every}"
+    remark = lean_terms.comment(wrapped(claim.remark, _ORDERED_RING_REMARK))
+    return f"""{remark}theorem {claim.name} {_ORDERED_RING}:
+    ¬ ∃ (weights : List R) (bias : R),
+{_on_every_row(statement, names, score)} :=
+{flowed(f"fun ⟨w, bias, h⟩ => {proof}", 2)}
+
+{_NOT_VACUOUS.format(claim.name)}"""

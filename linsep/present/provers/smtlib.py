@@ -1,102 +1,157 @@
 """SMT-LIB. Either way the expected answer is `unsat`: no unit exists, or no row is wrong."""
 
-from linsep.inequalities import inequality, smt_real
+from linsep.inequalities import inequality, smt_real, unknowns
 from linsep.model import bits
 from linsep.model.answers import Core, Unit
-from linsep.model.functions import Circuit, Table
 from linsep.model.numbers import number_text
-from linsep.present.provers.statement import Listed, Statement
-from linsep.present.provers.syntax import filled, literal_writer
-from linsep.solve.conclude import unknowns
+from linsep.present.provers.forms import MEANINGS, Listed, Switched
+from linsep.present.provers.names import Identifiers
+from linsep.present.provers.statement import Statement
+from linsep.present.provers.syntax import flowed, tied
+from linsep.readers.formula import Formula, Term, fold
+
+_ECHOED_INPUTS = 26  # past these, a row is not repeated in a comment
+_OPERATORS = {"not": "not", "and": "and", "or": "or", "xor": "xor", "implies": "=>", "iff": "="}
+_BIT = """; 1 for true, and 0 for false.
+(define-fun bit ((on Bool)) Real (ite on 1.0 0.0))
+"""
 
 
-def as_smtlib(statement: Statement) -> str:
-    form, found = statement.form, statement.certificate
-    heading = [f"; {line}" for line in statement.heading("z3 FILE.smt2, or cvc5. Expect unsat.")]
-    names = unknowns(statement.n)
-    if isinstance(found, Unit):
-        values = zip(names, (*found.weights, found.bias), strict=True)
-        unit = [f"(define-fun {name} () Real {smt_real(value)})" for name, value in values]
+def as_smtlib(statement: Statement, certificate: Unit | Core) -> str:
+    form = statement.form
+    names = statement.identifiers("smt2")
+    lines = [
+        *_comment(statement.heading("z3 FILE.smt2, or cvc5. Expect unsat.")),
+        "(set-logic QF_LRA)",
+        "",
+        "; Part 1: the function, and what it demands of a unit (read this)",
+        "",
+        *_comment(statement.remarks(names.renamed)),
+    ]
+    if isinstance(form, Listed):
+        lines += [*_unit(statement, certificate), *_demands(statement, form)]
+        question = _about_rows(statement, form, certificate)
     else:
-        unit = [f"(declare-const {name} Real)" for name in names]
-    body = _listed(statement, form) if isinstance(form, Listed) else _symbolic(statement, form)
-    return "\n".join([*heading, "(set-logic QF_LRA)", "", *unit, "", *body, "(check-sat)", ""])
+        lines += [*_function(statement, form, names), *_unit(statement, certificate)]
+        lines += _agreement(statement, form)
+        question = _about_inputs(statement, certificate)
+    return "\n".join([*lines, "", "; Part 2: the question (read this)", *question, "(check-sat)\n"])
+
+
+def _comment(lines: list[str]) -> list[str]:
+    return [f"; {line}" for line in lines]
 
 
 def _call(operator: str, operands: list[str], empty: str = "") -> str:
     """SMT-LIB's `and`, `xor` and `+` want two operands or more."""
     if len(operands) < 2:
         return operands[0] if operands else empty
-    return f"({operator} {filled(operands, '', '  ')})"
+    return _applied(operator, operands)
 
 
-def _listed(statement: Statement, listed: Listed) -> list[str]:
+def _applied(operator: str, operands: list[str]) -> str:
+    return f"({operator} {' '.join(operands)})"
+
+
+def _unit(statement: Statement, certificate: Unit | Core) -> list[str]:
+    names = unknowns(statement.n)
+    if isinstance(certificate, Unit):
+        values = zip(names, (*certificate.weights, certificate.bias), strict=True)
+        lines = [f"(define-fun {name} () Real {smt_real(value)})" for name, value in values]
+    else:
+        lines = [f"(declare-const {name} Real)" for name in names]
+    return ["; The weights, in the order of the inputs, and the bias.", *lines, ""]
+
+
+def _demands(statement: Statement, listed: Listed) -> list[str]:
     *weights, bias = unknowns(statement.n)
-    bias = bias if listed.scale == 1 else f"(* {smt_real(listed.scale)} {bias})"
-    lines = ["; The function: what each row that it defines demands of the unit."]
+    lines = []
+    if listed.denominator != 1:
+        lines += _comment(statement.denominator_remark())
+        lines += [f"(define-fun scaled_b () Real (* {smt_real(listed.denominator)} {bias}))", ""]
+        bias = "scaled_b"
+    lines.append("; The function: what each row that it defines demands of the unit.")
     for k, (x, y) in enumerate(listed.rows):
         demand = inequality(x, y, statement.convention).smt(weights, bias)
-        row = f" ; {' '.join(map(number_text, x))} -> {y}" * (statement.n <= 26)
-        lines.append(f"(define-fun row{k} () Bool {demand}){row}")
-    if isinstance(statement.certificate, Unit):
+        line = f"(define-fun row{k} () Bool {demand})"
+        if statement.n <= _ECHOED_INPUTS:
+            line += f" ; {' '.join(map(number_text, x))} -> {y}"
+        lines.append(line)
+    return lines
+
+
+def _about_rows(statement: Statement, listed: Listed, certificate: Unit | Core) -> list[str]:
+    if isinstance(certificate, Unit):
         every = _call("and", [f"row{k}" for k in range(len(listed.rows))], "true")
-        return [*lines, "", "; Is some row wrong?", f"(assert (not {every}))"]
-    core = [f"(assert row{k})" for _, k in statement.core_keys(statement.certificate)]
-    return [*lines, "", "; Can any unit meet even the rows of the core?", *core]
+        return ["; Is some row wrong?", flowed(f"(assert (not {every}))")]
+    core = [f"(assert row{k})" for _, k in statement.core_keys(certificate)]
+    return ["; Can any unit meet the demands of even these rows?", *core]
 
 
-def _symbolic(statement: Statement, form: Table | Circuit) -> list[str]:
-    inputs = [f"x{i}" for i in range(1, statement.n + 1)]
-    parameters = f"({filled((f'({x} Bool)' for x in inputs), '', '  ')})"
-    f, defined = (
-        _gates(form)
-        if isinstance(form, Circuit)
-        else (_tree(m, statement.n) for m in (form.true, form.true | form.false))
-    )
-    score = _call("+", [*(f"(ite x{i} w{i} 0.0)" for i in range(1, statement.n + 1)), "b"])
-    fires = f"({'>' if statement.convention == 'gt' else '>='} {score} 0.0)"
-    agrees = f"(=> {_call('defined', inputs)}\n  (= {_call('f', inputs)}\n  {fires}))"
+def _head(name: str, inputs: list[str]) -> str:
+    return flowed(f"(define-fun {name} ({' '.join(tied(f'({x} Bool)') for x in inputs)}) Bool")
+
+
+def _function(statement: Statement, form: Switched, names: Identifiers) -> list[str]:
+    lines = ["", _BIT] if "atleast" in form.kinds else []
+    for name, part in form.parts.items():
+        if isinstance(part, Formula):
+            inputs, body = names.inputs, _formula(part, names)
+        else:
+            inputs = [f"x{i}" for i in range(1, statement.n + 1)]
+            body = _tree(part, statement.n)
+            lines += _comment(statement.order_of_inputs())
+        lines += [f"; {MEANINGS[name]}", _head(name, inputs), f"{body})", ""]
+    return lines
+
+
+def _formula(formula: Formula, names: Identifiers) -> str:
+    def written(term: Term, parts: list[str]) -> str:
+        if term.kind == "name":
+            return names[term.text]
+        if term.kind == "constant":
+            return "true" if term.truth else "false"
+        if term.kind == "not":
+            return _applied("not", parts)
+        if term.kind != "atleast":
+            return _call(_OPERATORS[term.kind], parts)
+        votes = [
+            f"(bit {voter})" if weight == 1 else f"(* {smt_real(weight)} (bit {voter}))"
+            for weight, voter in zip(term.weights, parts, strict=True)
+        ]
+        return f"(>= {_call('+', votes)} {smt_real(term.quota)})"
+
     lines = [
-        "; The function, and the rows where it has an output.",
-        f"(define-fun f {parameters} Bool\n  {f})",
-        f"(define-fun defined {parameters} Bool\n  {defined})",
-        f"(define-fun agrees {parameters} Bool\n  {agrees})",
-        "",
+        f"(let (({names[name]} {fold(term, written)}))"
+        for name, term in formula.definitions.items()
     ]
-    if isinstance(statement.certificate, Unit):
+    lines.append(fold(formula.final, written) + ")" * len(lines))
+    return "\n".join(flowed(line, 2) for line in lines)
+
+
+def _agreement(statement: Statement, form: Switched) -> list[str]:
+    inputs = [f"x{i}" for i in range(1, statement.n + 1)]
+    *weights, bias = unknowns(statement.n)
+    products = [
+        tied(f"(ite {x} {weight} {f'(- {weight})' if form.off else '0.0'})")
+        for x, weight in zip(inputs, weights, strict=True)
+    ]
+    fires = f"({statement.firing} {_applied('+', [*products, bias])} 0.0)"
+    agrees = f"(= {_applied('function', inputs)} {fires})"
+    if form.defined is not None:
+        agrees = f"(=> {_applied('defined', inputs)} {agrees})"
+    remark = "; Whether the unit has the function's output on a row."
+    return [remark, _head("agrees", inputs), flowed(f"{agrees})", 2)]
+
+
+def _about_inputs(statement: Statement, certificate: Unit | Core) -> list[str]:
+    if isinstance(certificate, Unit):
         row = [f"a{i}" for i in range(1, statement.n + 1)]
         declared = (f"(declare-const {name} Bool)" for name in row)
-        return [*lines, "; Is some row wrong?", *declared, f"(assert (not {_call('agrees', row)}))"]
-    return [
-        *lines,
-        "; Can any unit agree even on the rows of the core?",
-        *_assertions(statement.certificate),
-    ]
-
-
-def _assertions(core: Core) -> list[str]:
-    rows = (["true" if value else "false" for value in row.x] for row in core)
-    return [f"(assert {_call('agrees', row)})" for row in rows]
-
-
-def _gates(circuit: Circuit) -> tuple[str, str]:
-    write, bindings = literal_writer(circuit, "x{}", "g{}", "(not {})"), []
-    for number, gate in enumerate(circuit.gates, 1):
-        operands = [write(literal) for literal in gate.operands]
-        value = _call(gate.kind, operands, "true" if gate.kind == "and" else "false")
-        if gate.kind == "atleast":
-            votes = [
-                f"(ite {on} {smt_real(w)} 0.0)"
-                for w, on in zip(gate.weights, operands, strict=True)
-            ]
-            value = f"(>= {_call('+', votes, '0.0')} {smt_real(gate.quota)})"
-        bindings.append(f"(let ((g{number} {value}))\n  ")
-
-    def term(literal: int) -> str:
-        needed = bindings[: max(0, (literal >> 1) - len(circuit.inputs))]
-        return "".join(needed) + write(literal) + ")" * len(needed)
-
-    return term(circuit.output), term(circuit.care)
+        return ["; Is some row wrong?", *declared, f"(assert (not {_applied('agrees', row)}))"]
+    rows = (["true" if value > 0 else "false" for value in row.x] for row in certificate)
+    asserted = (flowed(f"(assert {_applied('agrees', row)})") for row in rows)
+    return ["; Can any unit agree on even these rows?", *asserted]
 
 
 def _tree(mask: int, n: int) -> str:
@@ -108,7 +163,7 @@ def _tree(mask: int, n: int) -> str:
         if rows in (0, bits.all_rows(n - i)):
             return "true" if rows else "false"
         if rows not in levels[i]:
-            off, on = rows & bits.all_rows(n - i - 1), rows >> (1 << n - i - 1)
+            off, on = rows & bits.all_rows(n - i - 1), rows >> 2 ** (n - i - 1)
             if off == on:
                 return branch(off, i + 1)
             value = f"(ite x{i + 1} {branch(on, i + 1)} {branch(off, i + 1)})"
@@ -117,5 +172,5 @@ def _tree(mask: int, n: int) -> str:
         return levels[i][rows]
 
     root = branch(mask, 0)
-    lets = [f"(let ({filled(level, '', '    ')})\n  " for level in reversed(bindings) if level]
-    return "".join(lets) + root + ")" * len(lets)
+    lets = ["  (let (" + "\n    ".join(level) + ")\n" for level in reversed(bindings) if level]
+    return f"{''.join(lets)}  {root}{')' * len(lets)}"

@@ -1,123 +1,165 @@
-"""What a theorem states, whichever prover gets it: the function in one of three forms."""
+"""What a file states, whichever prover gets it: a function, and claims about it."""
 
 from __future__ import annotations
 
 import textwrap
 from dataclasses import dataclass
 from importlib.resources import files
-from math import lcm
 from string import Template
 from typing import NamedTuple
 
 from linsep.errors import InputError
-from linsep.model import bits
+from linsep.inequalities import RELATIONS, Relation, is_strict, least_firing
 from linsep.model.answers import Convention, Core, Unit
-from linsep.model.functions import Circuit, Function, Row, Sample, Table
+from linsep.model.functions import Function
 from linsep.model.names import ranges
 from linsep.model.numbers import number_text
+from linsep.present.provers.forms import Form, Listed, form_of, row_number, scaled
+from linsep.present.provers.names import Identifiers, printable
+from linsep.readers.formula import Formula
 
-MAX_TABLE_INPUTS = 20
-MAX_CELLS = 125_000
-MAX_WIRES = 50_000
-MAX_CIRCUIT_INPUTS = 2_000
-_ALWAYS_LISTED = 64  # rows
-_LISTED_WHEN_SPARSE = 1_024
-_SAFE = set(" _.,:;[]+=-")
+MAX_PRODUCTS = 250_000
 
 
-class Listed(NamedTuple):
-    """Every row, times a common denominator."""
+class Separates(NamedTuple):
+    """The unit has the function's output on every row."""
 
-    rows: list[tuple[tuple[int, ...], int]]
-    scale: int
+    name: str
+    remark: str
+    unit: Unit
+
+
+class Scores(NamedTuple):
+    """A unit with this score has the function's output on every row."""
+
+    name: str
+    remark: str
+    score: str  # a function from a row to an integer, which the definitions give
+    definitions: str  # in the prover's language
+
+
+class Refutes(NamedTuple):
+    """No unit has the function's output on every row, whether it sees the row or a view of it."""
+
+    name: str
+    remark: str
+    core: Core
+    view: str = ""  # a function from a row to a list of integers, which the definitions give
+    definitions: str = ""
+
+
+Claim = Separates | Scores | Refutes
 
 
 @dataclass(frozen=True)
 class Statement:
     function: Function
-    form: Listed | Table | Circuit
+    form: Form
     convention: Convention
-    certificate: Unit | Core
+    headline: str  # what follows the function's name
+    claims: tuple[Claim, ...]
 
     @property
     def n(self) -> int:
         return len(self.function.inputs)
 
-    def scaled(self, bias: str) -> str:
-        """The bias in the scale of the listed values."""
-        scale = self.form.scale if isinstance(self.form, Listed) else 1
-        return bias if scale == 1 else f"{bias} * {number_text(scale)}"
+    @property
+    def denominator(self) -> int:
+        return denominator_of(self.form)
+
+    @property
+    def firing(self) -> Relation:
+        """How the score of a true row compares with zero."""
+        return RELATIONS[self.convention][1]
+
+    def identifiers(self, prover: str) -> Identifiers:
+        if isinstance(self.form, Listed):
+            return Identifiers(prover, ())
+        formulas = (part for part in self.form.parts.values() if isinstance(part, Formula))
+        defined = (name for formula in formulas for name in formula.definitions)
+        return Identifiers(prover, self.function.inputs, defined)
 
     def core_keys(self, core: Core) -> list[tuple[int, int]]:
         """Each multiplier, with its row's place in the list or else its row number."""
         if not isinstance(self.form, Listed):
-            return [(row.multiplier, bits.index_of(row.x)) for row in core]
+            return [(row.multiplier, row_number(row.x)) for row in core]
         place = {row: k for k, row in enumerate(self.form.rows)}
-        return [(row.multiplier, place[_scaled(row.x, self.form.scale), row.y]) for row in core]
+        return [(row.multiplier, place[scaled(row.x, self.denominator), row.y]) for row in core]
 
     def heading(self, command: str) -> list[str]:
-        """The opening comment. The user's names appear only here."""
-        verdict = "is" if isinstance(self.certificate, Unit) else "is not"
-        names = ", ".join(
-            "..".join(map(_plain, run.split("–"))) for run in ranges(self.function.inputs)
+        return wrapped(f"{self.function.name} {self.headline}.", f"Check with: {command}")
+
+    def remarks(self, renamed: list[str]) -> list[str]:
+        """What a reader must know to compare the definition with the function."""
+        origin, form = self.function.origin, self.form
+        said = list(renamed)
+        if isinstance(form, Listed):
+            said += self.order_of_inputs()
+        elif form.had_fractions:
+            said.append(
+                "A vote is multiplied by the common denominator of its weights, and its quota is "
+                "rounded up."
+            )
+        if origin.classes and origin.classes != ("0", "1"):
+            said.append(f"True stands for the output {origin.classes[1]}.")
+        if origin.notation == "threshold":
+            said.append("The threshold is the bias with its sign changed.")
+        return wrapped(*said)
+
+    def order_of_inputs(self) -> list[str]:
+        names = ", ".join(ranges(self.function.inputs))
+        return wrapped(f"The inputs, in order: {names or 'none'}.")
+
+    def denominator_remark(self) -> list[str]:
+        return wrapped(
+            f"Each value is listed times this denominator: 1 is listed as "
+            f"{number_text(self.denominator)}. A bias is multiplied by it too, which multiplies "
+            "the whole score by it and leaves its sign as it was."
         )
-        lines = [
-            f"{_plain(self.function.name)} {verdict} linearly separable. Check with: {command}"
-        ]
-        lines += [f"The inputs, in order: {names or 'none'}."]
-        if isinstance(self.form, Listed) and self.form.scale != 1:
-            lines += ["Each value is listed times one common denominator, and so is the bias."]
-        return [line for text in lines for line in textwrap.wrap(text, 94, break_on_hyphens=False)]
 
-    def prelude(self, name: str, fires: tuple[str, str]) -> str:
-        """`fires` is how the prover writes ≤ and <."""
-        strict = self.convention == "gt"
-        text = files("linsep.present.provers").joinpath("preludes", name).read_text("utf-8")
-        return Template(text).substitute(fires=fires[strict], strict_side=str(strict).lower())
+    def prelude(self, name: str, fires: str) -> str:
+        """`fires` is the sign that stands between zero and the score of a true row."""
+        text = files(__package__).joinpath("preludes", name).read_text("utf-8")
+        strict_side = "true" if is_strict(self.convention) else "false"
+        least = least_firing(self.convention)
+        return Template(text).substitute(fires=fires, strict_side=strict_side, least=least)
 
 
-def statement(function: Function, convention: Convention, certificate: Unit | Core) -> Statement:
-    return Statement(
-        function, _form(function, isinstance(certificate, Unit)), convention, certificate
-    )
+def wrapped(*sentences: str) -> list[str]:
+    """Lines for a comment, with nothing in them that ends a line."""
+    return [
+        line
+        for text in sentences
+        for line in textwrap.wrap(
+            printable(text), 94, break_on_hyphens=False, break_long_words=False
+        )
+    ]
 
 
-def _form(function: Function, separable: bool) -> Listed | Table | Circuit:
-    n = len(function.inputs)
-    if isinstance(function, Sample):
-        return _listed(function, lcm(*function.scales))
-    circuit = function if isinstance(function, Circuit) else function.origin.circuit
-    if isinstance(function, Table):
-        sparse = function.row_count <= min(_LISTED_WHEN_SPARSE, 1 << n >> 3)
-        if function.row_count <= _ALWAYS_LISTED or sparse:
-            return _listed(function, 1)
-    wires = sum(len(gate.operands) for gate in circuit.gates) if circuit else 0
-    if circuit and not separable and n <= MAX_CIRCUIT_INPUTS and wires <= MAX_WIRES:
-        return circuit
-    if isinstance(function, Table):
-        return function if n <= MAX_TABLE_INPUTS else _listed(function, 1)
-    raise _too_large()
+def denominator_of(form: Form) -> int:
+    return form.denominator if isinstance(form, Listed) else 1
 
 
-def _too_large() -> InputError:
-    return InputError(
-        f"This is too large to export. The limits are tables of {MAX_TABLE_INPUTS} inputs, data of "
-        f"{MAX_CELLS:,} values, and for refutations alone, circuits of {MAX_CIRCUIT_INPUTS:,} "
-        f"inputs and {MAX_WIRES:,} wires. `linsep check --json` gives a certificate at any size."
-    )
+def verdict(function: Function, convention: Convention, certificate: Unit | Core) -> Statement:
+    form = form_of(function, every_row=isinstance(certificate, Unit))
+    claim: Claim
+    if isinstance(certificate, Unit):
+        remark = "These weights and this bias give the function's output on every row."
+        headline, claim = "is linearly separable", Separates("separable", remark, certificate)
+    else:
+        remark = "No weights and bias give the function's output on every row."
+        headline, claim = "is not linearly separable", Refutes("not_separable", remark, certificate)
+    return Statement(function, form, convention, headline, (claim,))
 
 
-def _listed(function: Table | Sample, scale: int) -> Listed:
-    if function.row_count * len(function.inputs) > MAX_CELLS:
-        raise _too_large()
-    return Listed([(_scaled(x, scale), y) for x, y in function.rows()], scale)
+def rows_tried(function: Function, form: Form) -> int:
+    return len(form.rows) if isinstance(form, Listed) else 1 << len(function.inputs)
 
 
-def _scaled(x: Row, scale: int) -> tuple[int, ...]:
-    return tuple(int(value * scale) for value in x)
-
-
-def _plain(text: str) -> str:
-    """No character is left that could open or close a comment or a string in any prover."""
-    kept = (c if c.isalnum() or c in _SAFE else f"<U+{ord(c):04X}>" for c in text)
-    return "".join(kept)
+def limit_products(products: int, question: str) -> None:
+    """Refuse a proof that has the prover multiply more often than it can in a few minutes."""
+    if products > MAX_PRODUCTS:
+        raise InputError(
+            f"This is too large to export: the proof takes {products:,} multiplications, and the "
+            f"limit is {MAX_PRODUCTS:,}. `linsep {question} --json` still gives the certificate."
+        )

@@ -1,46 +1,65 @@
-"""Pieces of text that the provers' languages have in common. `separator` divides a list's items."""
+"""Pieces of text that Lean and Coq have in common. `separator` divides a list's items."""
 
-from collections.abc import Callable, Iterable, Iterator
+import textwrap
+from collections.abc import Callable, Iterable
 
-from linsep.model.functions import Circuit
 from linsep.model.numbers import number_text
-from linsep.present.provers.statement import Listed
+from linsep.present.provers.forms import Listed
+from linsep.readers.formula import Term, fold
 
 _ROWS_PER_PART = 50
+_WIDTH = 98
+_TIE = "\N{NO-BREAK SPACE}"
+_CHAINS = {"and": "&&", "or": "||", "xor": "^^", "implies": "==>", "iff": "=="}
 
 
-def filled(items: Iterable[str], separator: str, indent: str = "  ") -> str:
-    """The items in lines of moderate length."""
-    lines = [""]
-    for item in items:
-        if lines[-1] and len(lines[-1]) + len(item) > 88:
-            lines.append("")
-        lines[-1] += f"{item}{separator} "
-    return f"\n{indent}".join(line.rstrip() for line in lines).removesuffix(separator)
+def flowed(text: str, indent: int = 0, hanging: int = 4) -> str:
+    """Code in lines of moderate length, broken only at spaces."""
+    lines = textwrap.fill(
+        text,
+        _WIDTH,
+        initial_indent=" " * indent,
+        subsequent_indent=" " * hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return lines.replace(_TIE, " ")
+
+
+def tied(text: str) -> str:
+    """Text that `flowed` keeps on one line."""
+    return text.replace(" ", _TIE)
+
+
+def equivalence(left: str, right: str, indent: int) -> str:
+    """Both sides in brackets: on one line where they fit, and else each starting its own."""
+    whole = flowed(f"({left} {right})", indent)
+    if "\n" not in whole:
+        return whole
+    return (
+        f"{flowed(f'({left}', indent, indent + 4)}\n{flowed(f'{right})', indent + 2, indent + 4)}"
+    )
+
+
+def listing(items: Iterable[str], separator: str) -> str:
+    return f"[{f'{separator} '.join(items)}]"
+
+
+def integer_list(values: Iterable[int], separator: str) -> str:
+    return listing(map(number_text, values), separator)
+
+
+def argument(value: int) -> str:
+    """A number where a minus sign needs brackets."""
+    return f"({number_text(value)})" if value < 0 else number_text(value)
 
 
 def blocks(mask: int, n: int, inputs: int) -> list[int]:
     """The table cut into blocks of so many inputs, first rows first."""
     if n <= inputs:
         return [mask]
-    packed, size = mask.to_bytes(1 << n - 3, "little"), 1 << inputs - 3
+    packed, size = mask.to_bytes(2**n // 8, "little"), 2**inputs // 8
     return [int.from_bytes(packed[k : k + size], "little") for k in range(0, len(packed), size)]
-
-
-def literal_writer(circuit: Circuit, x: str, gate: str, negation: str) -> Callable[[int], str]:
-    """From patterns with {} for the number of an input or a gate, counted from 1."""
-    n = len(circuit.inputs)
-
-    def write(literal: int) -> str:
-        node = literal >> 1
-        text = "false" if not node else x.format(node) if node <= n else gate.format(node - n)
-        return negation.format(text) if literal & 1 else text
-
-    return write
-
-
-def integer_list(values: Iterable[int], separator: str) -> str:
-    return f"[{f'{separator} '.join(map(number_text, values))}]"
 
 
 def row_lists(listed: Listed, separator: str) -> list[str]:
@@ -52,17 +71,40 @@ def row_lists(listed: Listed, separator: str) -> list[str]:
 
 def core_list(keys: Iterable[tuple[int, int]], separator: str, suffix: str = "") -> str:
     """Each multiplier, followed by `suffix`, with the key of its row."""
-    pairs = (f"({number_text(m)}{suffix}, {k:{'#x' if k >> 16 else 'd'}})" for m, k in keys)
-    return filled(pairs, separator)
+    pairs = (f"({number_text(m)}{suffix},{_TIE}{hex(k) if k >> 16 else k})" for m, k in keys)
+    return listing(pairs, separator)
 
 
-def gate_calls(circuit: Circuit, write: Callable[[int], str], separator: str) -> Iterator[str]:
-    """Each gate as a call of `all_of`, `odd` or `at_least`."""
-    for kind, literals, weights, quota in circuit.gates:
-        operands = list(map(write, literals))
-        if kind == "atleast":
-            operands = [
-                f"({number_text(w)}, {on})" for w, on in zip(weights, operands, strict=True)
-            ]
-        name = {"and": "all_of", "xor": "odd", "atleast": f"at_least {number_text(quota)}"}[kind]
-        yield f"{name} [{filled(operands, separator, '    ')}]"
+def is_weighted(vote: Term) -> bool:
+    return any(weight != 1 for weight in vote.weights)
+
+
+def infix(root: Term, names: Callable[[str], str], separator: str, negation: str) -> str:
+    """A term as it would be typed, with brackets wherever two operators meet."""
+
+    def written(term: Term, parts: list[str]) -> str:
+        if term.kind == "name":
+            return names(term.text)
+        if term.kind == "constant":
+            return "true" if term.truth else "false"
+        if term.kind == "atleast":
+            quota = argument(int(term.quota))
+            if not is_weighted(term):
+                return f"atleast {quota} {listing(parts, separator)}"
+            votes = zip(map(number_text, term.weights), parts, strict=True)
+            pairs = listing((f"({weight},{_TIE}{voter})" for weight, voter in votes), separator)
+            return f"atleast_weighted {quota} {pairs}"
+        bare = ["name", "constant"]
+        if term.kind != "not":
+            bare.append("atleast")
+        if term.kind not in ("not", "iff"):  # Lean reads !a == b as !(a == b)
+            bare.append("not")
+        closed = [
+            part if operand.kind in bare else f"({part})"
+            for operand, part in zip(term.operands, parts, strict=True)
+        ]
+        if term.kind == "not":
+            return negation + closed[0]
+        return f" {_CHAINS[term.kind]} ".join(closed)
+
+    return fold(root, written)

@@ -1,31 +1,19 @@
-open Std Lean.Grind
-
-/-! ## Part 1: the terms of the claim (read this) -/
-
--- `R` is any linearly ordered commutative ring: the integers, the rationals, the reals.
+section Farkas
 variable {R : Type} [CommRing R]
-attribute [local instance] Ring.intCast
-
-/-- `w · x`: each weight times its input, added up. -/
-def dot : List R → List Int → R
-  | a :: w, v :: x => a * (v : R) + dot w x
-  | _, _ => 0
-
-/-! ## Part 2: Farkas' lemma (Lean checks this; you may skip it) -/
 
 def add : List Int → List Int → List Int
   | a :: u, b :: v => (a + b) :: add u v
   | [], v => v
   | u, [] => u
 
-theorem dot_add (w : List R) (u v) : dot w (add u v) = dot w u + dot w v := by
-  fun_induction add u v generalizing w <;> cases w <;> simp only [dot, Ring.intCast_add] <;> grind
+theorem dot_add (w : List R) (u v) : dotR w (add u v) = dotR w u + dotR w v := by
+  fun_induction add u v generalizing w <;> cases w <;> simp only [dotR, Ring.intCast_add] <;> grind
 
-theorem dot_scale (w : List R) (m : Int) (x) : dot w (x.map (m * ·)) = (m : R) * dot w x := by
-  induction x generalizing w <;> cases w <;> simp only [List.map, dot, Ring.intCast_mul] <;> grind
+theorem dot_scale (w : List R) (m : Int) (x) : dotR w (x.map (m * ·)) = (m : R) * dotR w x := by
+  induction x generalizing w <;> cases w <;> simp only [List.map, dotR, Ring.intCast_mul] <;> grind
 
-theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dot w x = 0 := by
-  induction x generalizing w <;> cases w <;> simp_all [dot, Ring.intCast_zero] <;> grind
+theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dotR w x = 0 := by
+  induction x generalizing w <;> cases w <;> simp_all [dotR, Ring.intCast_zero] <;> grind
 
 /-- Multipliers with their rows and outputs. -/
 abbrev Core := List (Int × List Int × Bool)
@@ -45,18 +33,18 @@ def gather (row : Nat → Option (List Int × Bool)) (c : List (Int × Nat)) : C
 variable [LE R] [LT R] [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R]
 
 theorem gain (w : List R) (b : R) (c : Core)
-    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 $fires dot w r.2.1 + b)) :
-    0 ≤ dot (b :: w) (total c) ∧ (c.any (·.2.2 == $strict_side) → 0 < dot (b :: w) (total c)) := by
+    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 $fires dotR w r.2.1 + b)) :
+    0 ≤ dotR (b :: w) (total c) ∧ (c.any (·.2.2 == $strict_side) → 0 < dotR (b :: w) (total c)) := by
   induction c with
-  | nil => simp [total, dot]
+  | nil => simp [total, dotR]
   | cons r c ih =>
     obtain ⟨m, x, y⟩ := r
     have ih := ih fun r hr => h r (.tail _ hr)
     have ⟨hm, hy⟩ := h (m, x, y) (.head _)
     have hm : (0 : R) < (m : R) := OrderedRing.pos_intCast_of_pos m hm
-    have e : dot (b :: w) (1 :: x) = dot w x + b := by simp only [dot, Ring.intCast_one]; grind
+    have e : dotR (b :: w) (1 :: x) = dotR w x + b := by simp only [dotR, Ring.intCast_one]; grind
     rw [total, dot_add, dot_scale, e, List.any_cons]
-    generalize dot w x + b = s at *
+    generalize dotR w x + b = s at *
     have pos := OrderedRing.mul_pos (b := s) hm
     have neg := OrderedRing.mul_neg_of_pos_of_neg (b := s) hm
     have zero : s = 0 → (m : R) * s = 0 := fun e => by rw [e, Semiring.mul_zero]
@@ -70,7 +58,7 @@ theorem gain (w : List R) (b : R) (c : Core)
 
 /-- The two sides of a core get the same total score, yet a unit would put one above the other. -/
 theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
-    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 $fires dot w x + b) := by
+    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 $fires dotR w x + b) := by
   intro h
   simp only [balances, Bool.and_eq_true] at ok
   obtain ⟨⟨positive, strict⟩, zero⟩ := ok
@@ -81,3 +69,19 @@ theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
     exact h k x y found
   have := dot_zero (b :: w) _ zero
   grind
+
+theorem farkas_rows (rows : List (List Int × Bool)) (view : List Int → List Int) (c)
+    (ok : balances (gather (fun k => rows[k]?.map fun r => (view r.1, r.2)) c)) (w : List R) (b : R) :
+    ¬ ∀ r ∈ rows, (r.2 = true ↔ 0 $fires dotR w (view r.1) + b) :=
+  fun h => farkas _ c ok w b fun k x y found => by
+    obtain ⟨r, listed, ⟨⟩⟩ := Option.map_eq_some_iff.mp found
+    exact h r (List.mem_of_getElem? listed)
+
+theorem farkas_numbered (defined y : Nat → Bool) (x : Nat → List Int) (c)
+    (ok : balances (gather (fun k => cond (defined k) (some (x k, y k)) none) c)) (w : List R) (b : R) :
+    ¬ ∀ k, defined k = true → (y k = true ↔ 0 $fires dotR w (x k) + b) :=
+  fun h => farkas _ c ok w b fun k _ _ found => by
+    cases e : defined k <;> rw [e] at found <;> cases found
+    exact h k e
+
+end Farkas

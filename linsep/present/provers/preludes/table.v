@@ -1,13 +1,12 @@
 (* The row number of x: its inputs read in binary, the first being the most significant. *)
-Definition number (x : list bool) : Z := fold_left (fun k on => 2 * k + Z.b2z on) x 0.
+Definition row (x : list bool) : Z := fold_left (fun k on => 2 * k + Z.b2z on) x 0.
 
-(* Split branches on the first input. Bit k of a Block is row k of the inputs that are left:
-   in `defined` whether the row has an output, and in `outputs` that output. *)
-Inductive table := Block (outputs defined : Z) | Split (off on : table).
+(* A truth table. Split branches on the first input. Bit k of a Block is row k of the inputs that
+   are left. *)
+Inductive table := Block (outputs : Z) | Split (off on : table).
 
-Fixpoint lookup (t : table) (x : list bool) : option bool :=
+Fixpoint lookup (t : table) (x : list bool) : bool :=
   match t with
-  | Block outputs defined =>
-    let k := number x in if Z.testbit defined k then Some (Z.testbit outputs k) else None
+  | Block outputs => Z.testbit outputs (row x)
   | Split off on => if hd false x then lookup on (tl x) else lookup off (tl x)
   end.

@@ -1,0 +1,150 @@
+"""Both sides of the degree, for Lean and Coq: this polynomial will do, and no lower one will.
+
+A polynomial of degree d is a unit that sees the monomials up to d. So the lower side is Farkas'
+lemma once more, on that view of the rows.
+"""
+
+from math import comb
+
+from linsep.model.answers import Unit
+from linsep.model.functions import Function
+from linsep.model.numbers import number_text
+from linsep.present.provers import coq_terms, lean_terms
+from linsep.present.provers.formats import for_assistant
+from linsep.present.provers.forms import Form, Listed, form_of
+from linsep.present.provers.names import Identifiers
+from linsep.present.provers.statement import (
+    Claim,
+    Refutes,
+    Scores,
+    Separates,
+    Statement,
+    denominator_of,
+    limit_products,
+    rows_tried,
+    wrapped,
+)
+from linsep.questions.degree.certificate import Polynomial
+
+_POLYNOMIAL = {
+    "lean": """{remark}def polynomial (row : List Int) : Int :=
+{inputs}
+  List.sum [
+{terms}]
+""",
+    "coq": """{remark}Definition polynomial (row : list Z) : Z :=
+{inputs}
+  fold_right Z.add 0 [
+{terms}].
+""",
+}
+_INPUT = {"lean": "  let {} := row.getD {} 0", "coq": "  let {} := nth {} row 0 in"}
+_MONOMIALS = {
+    "lean": """/-- Each input, alone and times each `lower` monomial of the inputs {among}. -/
+def raise (lower : List Int → List Int) : List Int → List Int
+  | [] => []
+  | v :: x => v :: (lower {rest}).map (v * ·) ++ raise lower x
+
+{remark}def monomials : Nat → List Int → List Int
+  | 0 => fun _ => []
+  | d + 1 => raise (monomials d)
+""",
+    "coq": """(* Each input, alone and times each lower monomial of the inputs {among}. *)
+Fixpoint raise (lower : list Z -> list Z) (x : list Z) : list Z :=
+  match x with
+  | [] => []
+  | v :: x => v :: map (Z.mul v) (lower {rest}) ++ raise lower x
+  end.
+
+{remark}Fixpoint monomials (d : nat) : list Z -> list Z :=
+  match d with
+  | O => fun _ => []
+  | S d => raise (monomials d)
+  end.
+""",
+}
+_COMMENT = {"lean": lean_terms.comment, "coq": coq_terms.comment}
+_STEPS_PER_MONOMIAL = 3  # to make it, to scale it by its multiplier, and to add it
+_NAME = "polynomial_has_its_sign"
+_REMARK = "This polynomial of degree {} is 0 or more on the true rows, and negative on the others."
+
+
+def degree_theorem(prover: str, function: Function, found: Polynomial) -> str:
+    form = form_of(function, every_row=True)
+    claims = [_upper_side(prover, function, form, found)]
+    headline = f"is the sign of a polynomial of degree {found.degree}"
+    if found.lower_bound:
+        claims.append(_lower_side(prover, function, form, found))
+        headline += f", and of none of degree below {found.lower_bound}"
+    return for_assistant(prover, Statement(function, form, "ge", headline, tuple(claims)))
+
+
+def _upper_side(prover: str, function: Function, form: Form, found: Polynomial) -> Claim:
+    remark = _REMARK.format(found.degree)
+    if found.degree <= 1:
+        return Separates(_NAME, remark, _as_unit(function, found))
+    factors = sum(len(term.inputs) + 1 for term in found.terms)
+    limit_products(rows_tried(function, form) * factors, "degree")
+    return Scores(_NAME, remark, "polynomial", _polynomial(prover, function, form, found))
+
+
+def _polynomial(prover: str, function: Function, form: Form, found: Polynomial) -> str:
+    names, scaled = Identifiers(prover, function.inputs), denominator_of(form) != 1
+    remarks = ["The polynomial: the sum of these terms.", *names.renamed]
+    if scaled:
+        remarks.append(
+            f"The values are listed times the denominator. Each term is brought up to power "
+            f"{found.degree} of it, which leaves the sign of the sum as it was."
+        )
+    terms = []
+    for inputs, coefficient in found.terms:
+        factors = [number_text(coefficient), *(names[name] for name in inputs)]
+        if scaled:
+            factors += ["denominator"] * (found.degree - len(inputs))
+        terms.append(f"    {' * '.join(factors)}")
+    text = _POLYNOMIAL[prover].format(
+        remark=_COMMENT[prover](wrapped(*remarks)),
+        inputs="\n".join(_INPUT[prover].format(name, i) for i, name in enumerate(names.inputs)),
+        terms=(",\n" if prover == "lean" else ";\n").join(terms),
+    )
+    if prover == "lean":
+        return lean_terms.with_negatives(text, sum(term.coefficient < 0 for term in found.terms))
+    return text
+
+
+def _as_unit(function: Function, found: Polynomial) -> Unit:
+    sums = dict.fromkeys([(), *((name,) for name in function.inputs)], 0)
+    for inputs, coefficient in found.terms:
+        sums[inputs] += coefficient
+    bias, *weights = sums.values()
+    return Unit(tuple(weights), bias)
+
+
+def _lower_side(prover: str, function: Function, form: Form, found: Polynomial) -> Claim:
+    n, degree = len(function.inputs), found.lower_bound - 1
+    meaning = "The value of each product of 1 to d inputs."
+    if _has_two_values(form):
+        among, rest = "after it", "x"
+        meaning += " No input is repeated, since here its square is either itself or 1."
+        count = sum(comb(n, size) for size in range(1, degree + 1))
+    else:
+        among, rest = "from it on", "(v :: x)"
+        count = comb(n + degree, degree) - 1
+    limit_products(len(found.core) * count * _STEPS_PER_MONOMIAL, "degree")
+    remark = _COMMENT[prover](wrapped(meaning))
+    return Refutes(
+        "no_lower_degree",
+        f"No polynomial of degree {degree} or less is 0 or more on just the true rows. Its "
+        "coefficients are the weights, and the bias makes its constant term.",
+        found.core,
+        f"monomials {degree}",
+        _MONOMIALS[prover].format(among=among, rest=rest, remark=remark),
+    )
+
+
+def _has_two_values(form: Form) -> bool:
+    """Whether all inputs are 0 or 1, or all are −1 or 1."""
+    if not isinstance(form, Listed):
+        return True
+    values = {value for x, _ in form.rows for value in x}
+    return form.denominator == 1 and (values <= {0, 1} or values <= {-1, 1})

@@ -1,0 +1,75 @@
+"""That the network computes the function, for Lean and Coq."""
+
+from linsep.inequalities import RELATIONS
+from linsep.model.answers import Convention, Unit
+from linsep.model.functions import Function
+from linsep.model.numbers import counted
+from linsep.present.provers import coq, lean
+from linsep.present.provers.formats import for_assistant
+from linsep.present.provers.forms import form_of
+from linsep.present.provers.statement import (
+    Claim,
+    Scores,
+    Separates,
+    Statement,
+    denominator_of,
+    limit_products,
+    rows_tried,
+)
+from linsep.present.provers.syntax import argument, flowed, integer_list
+from linsep.questions.network.certificate import Network
+
+_DEFINITIONS = {
+    "lean": """/-- A hidden unit's output, given its score. -/
+def step (score : Int) : Int := if 0 {fires} score then {one} else 0
+
+/-- The outputs of the hidden units. -/
+def hidden (x : List Int) : List Int := [
+{hidden}]
+
+/-- The score of the output unit, which sees {seen}. -/
+def network (x : List Int) : Int :=
+{output}
+""",
+    "coq": """(* A hidden unit's output, given its score. *)
+Definition step (score : Z) : Z := if 0 {fires}? score then {one} else 0.
+
+(* The outputs of the hidden units. *)
+Definition hidden (x : list Z) : list Z := [
+{hidden}].
+
+(* The score of the output unit, which sees {seen}. *)
+Definition network (x : list Z) : Z :=
+{output}.
+""",
+}
+
+
+def network_theorem(prover: str, function: Function, convention: Convention, found: Network) -> str:
+    form = form_of(function, every_row=True)
+    name, remark = "network_computes", "The output unit fires on just the function's true rows."
+    claim: Claim = Separates(name, remark, found.output)
+    if found.hidden:
+        weights = sum(len(unit.weights) for unit in (*found.hidden, found.output))
+        limit_products(rows_tried(function, form) * weights, "network")
+        definitions = _definitions(prover, convention, found, denominator_of(form))
+        claim = Scores(name, remark, "network", definitions)
+    headline = f"is computed by a network with {counted(len(found.hidden), 'hidden unit')}"
+    return for_assistant(prover, Statement(function, form, convention, headline, (claim,)))
+
+
+def _definitions(prover: str, convention: Convention, found: Network, denominator: int) -> str:
+    separator, signs = (",", lean.FROM_ZERO) if prover == "lean" else (";", coq.FROM_ZERO)
+
+    def score(unit: Unit, x: str) -> str:
+        text = f"dot {integer_list(unit.weights, separator)} {x} + {argument(unit.bias)}"
+        return text if denominator == 1 else f"{text} * denominator"
+
+    hidden = (flowed(f"step ({score(unit, 'x')})", 2) for unit in found.hidden)
+    return _DEFINITIONS[prover].format(
+        fires=signs[RELATIONS[convention][1]],
+        one="1" if denominator == 1 else "denominator",
+        hidden=f"{separator}\n".join(hidden),
+        seen="the hidden units and then the inputs" if found.skip else "the hidden units",
+        output=flowed(score(found.output, "(hidden x ++ x)" if found.skip else "(hidden x)"), 2),
+    )
