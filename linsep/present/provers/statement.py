@@ -18,7 +18,8 @@ from linsep.present.provers.forms import Form, Listed, form_of, row_number, scal
 from linsep.present.provers.names import Identifiers, printable
 from linsep.readers.formula import Formula
 
-MAX_PRODUCTS = 250_000
+# Lean keeps every step of a computation: at its limit it takes a minute and some 4 GB.
+MAX_PRODUCTS = {"lean": 250_000, "coq": 20_000_000}
 
 
 class Separates(NamedTuple):
@@ -156,10 +157,11 @@ def rows_tried(function: Function, form: Form) -> int:
     return len(form.rows) if isinstance(form, Listed) else 1 << len(function.inputs)
 
 
-def limit_products(products: int, question: str) -> None:
+def limit_products(prover: str, products: int, question: str) -> None:
     """Refuse a proof that has the prover multiply more often than it can in a few minutes."""
-    if products > MAX_PRODUCTS:
+    if products > MAX_PRODUCTS[prover]:
         raise InputError(
             f"This is too large to export: the proof takes {products:,} multiplications, and the "
-            f"limit is {MAX_PRODUCTS:,}. `linsep {question} --json` still gives the certificate."
+            f"limit is {MAX_PRODUCTS['lean']:,} in Lean and {MAX_PRODUCTS['coq']:,} in Coq. "
+            f"`linsep {question} --json` still gives the certificate."
         )

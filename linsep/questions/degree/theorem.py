@@ -84,7 +84,7 @@ def _upper_side(prover: str, function: Function, form: Form, found: Polynomial) 
     if found.degree <= 1:
         return Separates(_NAME, remark, _as_unit(function, found))
     factors = sum(len(term.inputs) + 1 for term in found.terms)
-    limit_products(rows_tried(function, form) * factors, "degree")
+    limit_products(prover, rows_tried(function, form) * factors, "degree")
     return Scores(_NAME, remark, "polynomial", _polynomial(prover, function, form, found))
 
 
@@ -130,7 +130,7 @@ def _lower_side(prover: str, function: Function, form: Form, found: Polynomial) 
     else:
         among, rest = "from it on", "(v :: x)"
         count = comb(n + degree, degree) - 1
-    limit_products(len(found.core) * count * _STEPS_PER_MONOMIAL, "degree")
+    limit_products(prover, len(found.core) * count * _STEPS_PER_MONOMIAL, "degree")
     remark = _COMMENT[prover](wrapped(meaning))
     return Refutes(
         "no_lower_degree",

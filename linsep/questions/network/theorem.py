@@ -51,7 +51,7 @@ def network_theorem(prover: str, function: Function, convention: Convention, fou
     claim: Claim = Separates(name, remark, found.output)
     if found.hidden:
         weights = sum(len(unit.weights) for unit in (*found.hidden, found.output))
-        limit_products(rows_tried(function, form) * weights, "network")
+        limit_products(prover, rows_tried(function, form) * weights, "network")
         definitions = _definitions(prover, convention, found, denominator_of(form))
         claim = Scores(name, remark, "network", definitions)
     headline = f"is computed by a network with {counted(len(found.hidden), 'hidden unit')}"
