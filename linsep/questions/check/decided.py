@@ -96,7 +96,7 @@ class Decided(Answer):
     def _picture(self) -> Picture:
         from linsep.present.plots.verdicts import verdict_picture
 
-        return verdict_picture(self.function, self.certificate)
+        return verdict_picture(self.function, self.certificate, self.convention)
 
     def _theorem(self, prover: str) -> str:
         from linsep.present.provers.formats import export

@@ -1,0 +1,122 @@
+"""What `verify` says of someone's own weights, refutation or network."""
+
+from linsep.inequalities import fires
+from linsep.model.functions import Function
+from linsep.model.numbers import number_text
+from linsep.present import rows
+from linsep.present.blocks import Block, Grid, say
+from linsep.present.notation import Style
+from linsep.present.printers.text import as_report
+from linsep.present.reports import headline, rows_text, what_was_read
+from linsep.present.wording import SUBSCRIPTS, hidden_stem, listed, score_text
+from linsep.questions.verify import search
+from linsep.questions.verify.answer import Verification
+from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
+
+_SHOWN_DIFFERENCES = 6
+_WRITTEN_INPUTS = 16
+_SUBJECTS = {
+    OwnUnit: "the weights are",
+    OwnRefutation: "the refutation is",
+    OwnNetwork: "the network is",
+}
+
+
+def outcome(found: Verification) -> str:
+    return f"{_SUBJECTS[type(found.attempt)]} {'accepted' if found.accepted else 'rejected'}"
+
+
+def verification_report(found: Verification) -> str:
+    blocks = [*what_was_read(found.function), *findings(found, found.function)]
+    return as_report(headline(found.function, outcome(found)), blocks)
+
+
+def findings(found: Verification, function: Function) -> list[Block]:
+    """`function` is the verified one, perhaps under shorter names."""
+    attempt, style = found.attempt, Style(function, found.convention)
+    if isinstance(attempt, OwnRefutation):
+        return _refutation(found, function, attempt)
+    if isinstance(attempt, OwnUnit):
+        blocks = rows.unit_blocks(function, found.convention, *attempt)
+    else:
+        blocks = [_units(function, style, attempt)]
+    if found.accepted:
+        return [*blocks, say(f"The checker confirmed this on {rows_text(function)}.")]
+    count = "some" if found.errors is None else f"{found.errors:,}"
+    among = "" if found.errors == len(found.wrong) else ", among them"
+    what = "unit" if isinstance(attempt, OwnUnit) else "network"
+    lead = say(f"The {what} is wrong on {count} of {rows_text(function)}{among}:")
+    return [*blocks, lead, _wrong_grid(found, function, attempt)]
+
+
+def _hidden_names(function: Function, network: OwnNetwork) -> list[str]:
+    return [f"{hidden_stem(function)}{k}" for k in range(1, len(network.hidden) + 1)]
+
+
+def _units(function: Function, style: Style, network: OwnNetwork) -> Grid:
+    names = _hidden_names(function, network)
+    seen = [*names, *function.inputs] if network.skip else names
+    lines = [
+        [name, style.rule_text(*unit)] for name, unit in zip(names, network.hidden, strict=True)
+    ]
+    lines.append(["output", style.rule_text(*network.output, seen)])
+    return Grid("lp", lines, ["unit", "is 1 when"])
+
+
+def _wrong_grid(found: Verification, function: Function, attempt: OwnUnit | OwnNetwork) -> Grid:
+    style, grid = Style(function, found.convention), rows.row_grid(function, found.wrong)
+    if isinstance(attempt, OwnUnit):
+        last, scores = attempt, [attempt.score(row.x) for row in found.wrong]
+    else:
+        signed = search.has_signed_units(function)
+        values = [
+            search.network_values(attempt, found.convention, row.x, signed=signed)
+            for row in found.wrong
+        ]
+        last, scores = attempt.output, [score for _, score in values]
+        for k, name in enumerate(_hidden_names(function, attempt)):
+            grid = rows.with_column(grid, "r", name, (str(hidden[k]) for hidden, _ in values))
+    compared = (number_text(style.compared(score, last.bias)[0]) for score in scores)
+    grid = rows.with_column(grid, "r", style.score_head, compared)
+    outputs = (style.output(int(fires(score, found.convention))) for score in scores)
+    return rows.with_column(grid, "c", "unit" if last is attempt else "output", outputs)
+
+
+def _refutation(found: Verification, function: Function, attempt: OwnRefutation) -> list[Block]:
+    shown = slice(rows.SHOWN_ROWS)
+    grid = rows.row_grid(function, attempt.rows[shown])
+    grid = rows.with_column(
+        grid, "r", "multiplier", (str(r.multiplier) for r in attempt.rows[shown])
+    )
+    numbered = zip(attempt.numbers, grid.rows, strict=False)
+    grid = Grid("r" + grid.align, [[f"({k})", *row] for k, row in numbered], ["", *grid.header])
+    if len({row.y for row in attempt.rows}) == 1:
+        return [grid, say("All these rows have the same output, so they cannot contradict.")]
+    blocks: list[Block] = [grid]
+    if len(function.inputs) <= _WRITTEN_INPUTS:
+        blocks.append(Grid("lr", [_sum(found, function, attempt, y) for y in (1, 0)]))
+    if found.accepted:
+        words = "The two sums are the same, so no unit meets both. The checker confirmed this."
+        return [*blocks, say(words)]
+    style = Style(function, found.convention)
+    names = dict(zip(found.function.inputs, function.inputs, strict=True))
+    places = [
+        f"in {f'the {style.constant_name}' if name is None else names[name]} "
+        f"({number_text(true)} against {number_text(false)})"
+        for name, true, false in found.differences[:_SHOWN_DIFFERENCES]
+    ]
+    if more := len(found.differences) - len(places):
+        places.append(f"in {more:,} more")
+    return [*blocks, say(f"The two sums differ {listed(places)}, so they do not contradict.")]
+
+
+def _sum(found: Verification, function: Function, attempt: OwnRefutation, y: int) -> list[str]:
+    *totals, count = search.side_total(attempt, y, len(function.inputs))
+    style, numbers = Style(function, found.convention), range(1, len(totals) + 1)
+    weights = [style.weight_letter + str(i).translate(SUBSCRIPTS) for i in numbers]
+    constant, sign = style.constant_letter, style.sign(y)
+    if style.has_threshold:
+        demand = f"{score_text(totals, weights)} {sign} {score_text([count], [constant])}"
+    else:
+        demand = f"{score_text([*totals, count], [*weights, constant])} {sign} 0"
+    return [f"The {'true' if y else 'false'} rows add up to", demand]

@@ -1,0 +1,132 @@
+"""Putting an attempt to the checker, and finding what fails in one that it rejects."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from linsep.inequalities import fires, to_ge
+from linsep.kernel import CertificateError, Json
+from linsep.model import bits, to_json
+from linsep.model.answers import Convention, Decision, LocatedRow, Unit, Unknown
+from linsep.model.bipolar import has_signed_outputs, is_bipolar
+from linsep.model.functions import Circuit, Function, Row, Sample, Table
+from linsep.model.lines import line_at
+from linsep.model.numbers import Number
+from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
+from linsep.runtime.limits import tick
+
+SHOWN = 20
+
+Attempt = OwnUnit | OwnRefutation | OwnNetwork
+
+
+class Failures(NamedTuple):
+    rows: tuple[LocatedRow, ...]  # the first of those that are wrong
+    total: int | None  # None where the rows are too many to count
+
+
+class Imbalance(NamedTuple):
+    """A place where the two sums of a refutation differ."""
+
+    input: str | None  # None is the bias
+    true: Number
+    false: Number
+
+
+def is_accepted(function: Function, convention: Convention, attempt: Attempt) -> bool:
+    try:
+        to_json.accept(_document(function, convention, attempt))
+    except CertificateError:
+        return False
+    return True
+
+
+def _document(function: Function, convention: Convention, attempt: Attempt) -> Json:
+    if isinstance(attempt, OwnRefutation):
+        return to_json.answer("check", function, convention, Decision(attempt.rows, "user"))
+    order: tuple[int, ...] = ()
+    if isinstance(function, Circuit):
+        from linsep.solve.circuits.structure import first_use_order
+
+        order = first_use_order(function)
+    if isinstance(attempt, OwnUnit):
+        return to_json.answer(
+            "check", function, convention, Decision(attempt.whole(), "user", order)
+        )
+    document = to_json.answer("network", function, convention, Decision(Unknown(""), "user", order))
+    del document["verdict"], document["reason"]
+    output = _on_bits(attempt) if has_signed_units(function) else attempt.output
+    layers = [[unit._asdict() for unit in layer] for layer in (attempt.hidden, [output]) if layer]
+    return document | {"layers": layers, "skip": attempt.skip}
+
+
+def has_signed_units(function: Function) -> bool:
+    """Whether a hidden unit gives −1 and 1. In a certificate it always gives 0 and 1."""
+    return has_signed_outputs(function) and is_bipolar(function)
+
+
+def _on_bits(network: OwnNetwork) -> OwnUnit:
+    count, (weights, bias) = len(network.hidden), network.output
+    votes = weights[:count]
+    return OwnUnit((*(2 * vote for vote in votes), *weights[count:]), bias - sum(votes))
+
+
+def wrong_rows(function: Function, convention: Convention, unit: Unit) -> Failures:
+    if isinstance(function, Table):
+        plain = to_ge(unit, convention)
+        fired = bits.unit_mask(plain.weights, plain.bias)
+        wrong, n = fired & function.false | ~fired & function.true, len(function.inputs)
+        rows = (
+            LocatedRow(bits.row_at(k, n), function.true >> k & 1, line_at(function, k))
+            for k in islice(bits.members(wrong), SHOWN)
+        )
+        return Failures(tuple(rows), wrong.bit_count())
+    if isinstance(function, Circuit):
+        from linsep.solve.tightest import tightest
+
+        worst = tightest(function, unit, 1)
+        return Failures(tuple(r for r in worst if fires(unit.score(r.x), convention) != r.y), None)
+    from linsep.solve.data.points import Points
+
+    points = Points.of(function)
+    outputs = fires(points.scores(unit.weights, unit.bias), convention)
+    places = (outputs != points.y).nonzero()[0].tolist()
+    return Failures(tuple(_located(function, k) for k in places[:SHOWN]), len(places))
+
+
+def _located(sample: Sample, k: int) -> LocatedRow:
+    return LocatedRow(sample.row(k), int(sample.labels[k]), line_at(sample, k))
+
+
+def network_values(
+    network: OwnNetwork, convention: Convention, x: Row, *, signed: bool
+) -> tuple[tuple[int, ...], Number]:
+    """The hidden units' outputs on a row, and the output unit's score."""
+    off = -1 if signed else 0
+    hidden = tuple(1 if fires(unit.score(x), convention) else off for unit in network.hidden)
+    return hidden, network.output.score((*hidden, *x) if network.skip else hidden)
+
+
+def rows_that_fail(function: Function, convention: Convention, network: OwnNetwork) -> Failures:
+    if isinstance(function, Circuit) or not network.hidden:
+        return wrong_rows(function, convention, network.output.whole())
+    signed, found = has_signed_units(function), []
+    for position, (x, y) in enumerate(function.rows()):
+        tick()
+        _, score = network_values(network, convention, x, signed=signed)
+        if fires(score, convention) != y:
+            k = position if isinstance(function, Sample) else bits.index_of(x)
+            found.append(LocatedRow(x, y, line_at(function, k)))
+    return Failures(tuple(found[:SHOWN]), len(found))
+
+
+def side_total(refutation: OwnRefutation, y: int, n: int) -> Row:
+    """What multiplies each weight, and last the bias, in the sum of one side's inequalities."""
+    side = [row for row in refutation.rows if row.y == y]
+    weights = (sum(row.multiplier * row.x[i] for row in side) for i in range(n))
+    return (*weights, sum(row.multiplier for row in side))
+
+
+def imbalances(function: Function, refutation: OwnRefutation) -> tuple[Imbalance, ...]:
+    true, false = (side_total(refutation, y, len(function.inputs)) for y in (1, 0))
+    places = map(Imbalance, (*function.inputs, None), true, false)
+    return tuple(place for place in places if place.true != place.false)
