@@ -1,16 +1,23 @@
 """Opening saved answers."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from linsep import kernel
-from linsep.errors import InputError
+from linsep.errors import InputError, Undecided
 from linsep.kernel import CertificateError, Json
 from linsep.model import to_json
+from linsep.model.bipolar import as_bipolar, is_bipolar
+from linsep.model.functions import Function, Sample
 from linsep.model.stored_functions import function_from_json
 from linsep.questions.contract import Answer
 from linsep.questions.registry import result_class
 from linsep.readers.decoding import opened
+from linsep.readers.options import ReadOptions
+from linsep.runtime.limits import time_limit
+
+_CONFIRMING_SECONDS = 10
 
 
 class Rejected(InputError, CertificateError):
@@ -43,4 +50,25 @@ def load(path: str | Path) -> list[Any]:
 
 def _answer(document: Json) -> Answer:
     kind: type[Answer] = result_class(document["question"])
-    return kind._from_document(function_from_json(document), document)
+    return kind._from_document(_with_confirmed_formula(function_from_json(document)), document)
+
+
+def _with_confirmed_formula(function: Function) -> Function:
+    """The checker does not read the stored formula, so a claim may use it only once it matches."""
+    formula = function.origin.unconfirmed_formula
+    if not formula:
+        return function
+    from linsep.questions.check.sameness import compare
+    from linsep.readers.formula import read_formula
+
+    try:
+        with time_limit(_CONFIRMING_SECONDS):
+            written = read_formula(formula, ReadOptions(inputs=function.inputs))
+            bipolar = isinstance(function, Sample) and is_bipolar(function)
+            same = compare(function, as_bipolar(written) if bipolar else written) == "same"
+    except (InputError, Undecided):
+        same = False
+    if not same:
+        return function
+    origin = replace(function.origin, formula=formula, unconfirmed_formula="")
+    return replace(function, origin=origin)

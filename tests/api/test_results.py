@@ -1,8 +1,10 @@
+import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count, islice
 
+import numpy as np
 import pytest
 import sympy
 import z3
@@ -103,3 +105,26 @@ def test_a_bad_item_raises_in_its_turn_or_stays_in_its_place(jobs):
 def test_bad_options(option):
     with pytest.raises(linsep.InputError):
         linsep.check("xor", **option)
+
+
+def test_a_loaded_formula_states_the_claim_only_if_it_is_the_function(write):
+    answer = document(linsep.check("a or b"))
+    (honest,) = linsep.load(write("a.json", json.dumps(answer)))
+    assert "a ∨ b" in honest.proof()
+    for formula in ("a ⊕ b", "a ⊕ ("):
+        forged = answer | {"formula": formula, "name": "f"}
+        (loaded,) = linsep.load(write("a.json", json.dumps(forged)))
+        assert "⊕" not in loaded.proof() + str(loaded)
+        assert document(loaded) == forged
+
+
+def test_numpy_integers_are_options():
+    assert linsep.census(np.int64(3), jobs=np.int8(1), timeout=np.int32(60)).to_json()
+    assert len(linsep.exercises(np.int64(3), count=np.uint8(2), seed=np.int64(1))) == 2
+    assert linsep.train("and", epochs=np.int64(1)).epochs == 1
+
+
+@pytest.mark.parametrize("option", [{"minimal": "max"}, {"bipolar": "no"}, {"notation": "theta"}])
+def test_an_option_that_is_not_understood_is_an_error(option):
+    with pytest.raises(linsep.InputError, match=f"{min(option)}= is"):
+        linsep.check("and", **option)
