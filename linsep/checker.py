@@ -2375,7 +2375,8 @@ def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
     bound = answer["lower_bound"]
     need(("terms" in answer) == ("degree" in answer), "the terms and their degree go together")
     claims = [check_terms(function, answer)] if "terms" in answer else []
-    claims += bound_claims("degree", answer.get("degree", bound), bound, proved=bound)
+    highest: int = answer.get("degree", bound)
+    claims += bound_claims("degree", highest, bound, proved=bound)
     if bound > 0 or "core" in answer:
         check_balance_below(function, answer.get("core", []), bound)
     return [*claims, check_verdict(function, answer, strict)]

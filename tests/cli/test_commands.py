@@ -3,13 +3,12 @@ import sys
 
 import pytest
 
+from linsep.questions.registry import COMMANDS
 from tests.readers.samples import HALF_ADDERS
 from tests.support import ROOT
 
-COMMANDS = "check prove constraints verify plot train network degree closest census rosenblatt list"
 
-
-@pytest.mark.parametrize("command", COMMANDS.split())
+@pytest.mark.parametrize("command", COMMANDS)
 def test_help_shows_examples_and_time_limits(cli, command):
     ran = cli(command, "--help")
     assert (ran.status, f"linsep {command}" in ran.out.partition("Example")[2]) == (0, True)

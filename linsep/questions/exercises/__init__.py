@@ -1,0 +1,1 @@
+"""Which functions make a good sheet of exercises?"""
