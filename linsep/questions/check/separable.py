@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from linsep.errors import InputError, Undecided
 from linsep.kernel.batch import BatchChecker, cube_columns
 from linsep.model import bits
 from linsep.model.convert import as_sample
-from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
+from linsep.model.functions import Function, Sample, Table, default_inputs
 from linsep.model.numbers import counted
 from linsep.questions.check.api import Checking
 from linsep.questions.reading import Reader
@@ -55,7 +55,9 @@ def separable(
                 verdicts[done : done + len(labels)] = rows.verdicts(labels)
                 done += len(labels)
         except Undecided as error:
-            raise Undecided(f"No verdicts past the first {done:,} rows: {error}") from None
+            raise Undecided(
+                f"No verdicts: {error}, after {done:,} of {len(matrix):,} rows."
+            ) from None
     return verdicts
 
 
@@ -129,7 +131,11 @@ def _read_points(x: Any, matrix: LabelMatrix) -> Sample:
             f"X has {counted(height, 'point')}, but each row of labellings has "
             f"{counted(matrix.width, 'label')}.{mend}"
         )
-    function = Reader.of({}).one(x, np.arange(height) % 2).build()
-    if isinstance(function, Circuit) or function.row_count != height:
-        raise RuntimeError("X was not read row by row.")
-    return as_sample(function)
+    function = Reader.of({"drop_incomplete": True}).one(x, np.arange(height) % 2).build()
+    sample = as_sample(cast(Table | Sample, function))
+    if sample.row_count != height:
+        gap = min(set(range(height)).difference(sample.origin.lines))
+        raise InputError(
+            f"X, row {gap}: a cell is missing. Fill it in, or drop that point and its labels."
+        )
+    return sample
