@@ -31,7 +31,16 @@ class NetworkResult(FollowUp[Network]):
 
     @property
     def layers(self) -> tuple[tuple[Unit, ...], ...]:
-        return tuple(filter(None, [self.found.hidden, (self.found.output,)])) if self.found else ()
+        """The hidden units, unless there are none, and then the output unit."""
+        if self.found is None:
+            return ()
+        output = (self.found.output,)
+        return (self.found.hidden, output) if self.found.hidden else (output,)
+
+    @property
+    def bipolar(self) -> bool:
+        """Whether a hidden unit that does not fire gives −1, in place of 0."""
+        return bool(self.found and self.found.bipolar)
 
     @property
     def skip(self) -> bool:

@@ -1,12 +1,33 @@
-"""A network with its bound, and their JSON form."""
+"""A network with the proof of its bound, and their JSON form."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from linsep.kernel import Json, natural
-from linsep.model import from_json, to_json
-from linsep.model.answers import Unit
+from linsep.model import from_json, listed, to_json
+from linsep.model.answers import LocatedRow, Unit
+from linsep.model.listed import ListedCore
+
+Step = tuple[int, int]  # from one listed row to a later one
+
+
+class Lemma(NamedTuple):
+    clause: tuple[int, ...]
+    hints: tuple[int, ...]  # clauses by number, premises first, in the order of propagation
+
+
+@dataclass(frozen=True, repr=False)
+class NoNetwork:
+    """No network with so many hidden units gets these rows right: see kernel/hidden_units.py."""
+
+    units: int
+    rows: tuple[LocatedRow, ...]
+    directions: tuple[Step, ...]
+    mirrors: tuple[Step, ...]
+    cores: tuple[ListedCore, ...]
+    lemmas: tuple[Lemma, ...]
 
 
 @dataclass(frozen=True)
@@ -17,25 +38,71 @@ class Network:
     output: Unit
     skip: bool
     lower_bound: int
+    proof: NoNetwork | None = None
+    bipolar: bool = False  # whether a hidden unit that does not fire gives −1, in place of 0
 
     @property
     def proved_bound(self) -> int:
-        """The lower bound that a core alone gives."""
-        return min(len(self.hidden), 1 if self.skip else 2)
+        """Only an answer stored without a proof can state a `lower_bound` above this."""
+        return self.proof.units + 1 if self.proof else min(len(self.hidden), core_bound(self.skip))
+
+
+def core_bound(skip: bool) -> int:
+    """The hidden units that any function with a core needs."""
+    return 1 if skip else 2
 
 
 def network_to_json(found: Network) -> Json:
     layers = [[to_json.unit(u) for u in layer] for layer in (found.hidden, [found.output]) if layer]
-    return {
+    document = {
         "assurance": "checked" if found.lower_bound <= found.proved_bound else "solver",
         "hidden": len(found.hidden),
         "lower_bound": found.lower_bound,
         "skip": found.skip,
         "layers": layers,
     }
+    if found.bipolar:
+        document["bipolar"] = True
+    if found.proof:
+        document["proof"] = _proof_to_json(found.proof)
+    return document
 
 
 def network_from_json(document: Json) -> Network:
     *hidden, output = (from_json.unit(holder) for layer in document["layers"] for holder in layer)
-    bound = natural(document.get("lower_bound", 0))
-    return Network(tuple(hidden), output, document.get("skip", False), bound)
+    return Network(
+        tuple(hidden),
+        output,
+        document.get("skip", False),
+        natural(document.get("lower_bound", 0)),
+        _proof_from_json(document["proof"]) if "proof" in document else None,
+        document.get("bipolar", False),
+    )
+
+
+def _proof_to_json(proof: NoNetwork) -> Json:
+    return {
+        "units": proof.units,
+        "rows": listed.rows_to_json(proof.rows),
+        "directions": [{"from": start, "to": end} for start, end in proof.directions],
+        "mirrors": [{"from": start, "to": end} for start, end in proof.mirrors],
+        "cores": listed.cores_to_json(proof.cores),
+        "lemmas": [{"clause": clause, "from": hints} for clause, hints in proof.lemmas],
+    }
+
+
+def _proof_from_json(proof: Json) -> NoNetwork:
+    def steps(key: str) -> tuple[Step, ...]:
+        return tuple((natural(step["from"]), natural(step["to"])) for step in proof[key])
+
+    return NoNetwork(
+        natural(proof["units"]),
+        listed.rows_from_json(proof["rows"]),
+        steps("directions"),
+        steps("mirrors"),
+        listed.cores_from_json(proof["cores"]),
+        tuple(
+            Lemma(from_json.whole_row(lemma["clause"]), from_json.whole_row(lemma["from"]))
+            for lemma in proof["lemmas"]
+        ),
+    )

@@ -12,13 +12,12 @@ import numpy as np
 from linsep.errors import Undecided
 from linsep.model.answers import Unit
 from linsep.model.numbers import whole_numbers
+from linsep.questions.network.layers import Layers
 from linsep.solve.data.points import Points
 from linsep.solve.loop import Batch, FreeSpace
 from linsep.solve.simplex import Matrix, Simplex
 
 _TRIES = 48  # rows that a cut fails to take in, before it stops growing
-
-Layers = tuple[list[Unit], Unit]  # the hidden units and the output unit, under `ge`
 
 
 class _Cut(NamedTuple):
@@ -83,12 +82,12 @@ def _grown(points: Points, left: Matrix, seed: int) -> _Cut:
             simplex, held = trial, rows
         elif (failures := failures + 1) == _TRIES:
             break
-    weights, bias = space.unit(simplex.point()[1:-1])
+    weights, bias = space.unit(simplex.vertex().variables)
     *weights, bias = whole_numbers([*weights, bias])
     return _Cut(Unit(tuple(weights), bias), alike[points.scores(weights, bias)[alike] >= 0], y)
 
 
-def negated(unit: Unit, one: int) -> Unit:
+def _negated(unit: Unit, one: int) -> Unit:
     return Unit(tuple(-w * one for w in unit.weights), -unit.bias * one - 1)
 
 
@@ -96,7 +95,7 @@ def _assembled(points: Points, cuts: list[_Cut], *, skip: bool) -> Layers:
     last = cuts[-1]
     direct = Unit((0,) * points.x.shape[1], -last.y)  # the rows that no cut takes
     if skip:
-        direct, cuts = last.unit if last.y else negated(last.unit, points.one), cuts[:-1]
+        direct, cuts = last.unit if last.y else _negated(last.unit, points.one), cuts[:-1]
     scores = points.scores(direct.weights, direct.bias).astype(object)
     hidden, votes, bias = [], [], direct.bias
     for cut in reversed(cuts):
@@ -107,7 +106,7 @@ def _assembled(points: Points, cuts: list[_Cut], *, skip: bool) -> Layers:
         if vote:
             scores[points.scores(cut.unit.weights, cut.unit.bias) >= 0] += vote * points.one
             # Negating a unit makes its vote positive, so that the output reads as an AND or an OR.
-            hidden.append(cut.unit if vote > 0 else negated(cut.unit, points.one))
+            hidden.append(cut.unit if vote > 0 else _negated(cut.unit, points.one))
             votes.append(abs(vote))
             bias += min(vote, 0)
-    return hidden[::-1], Unit((*votes[::-1], *direct.weights * skip), bias)
+    return Layers(hidden[::-1], Unit((*votes[::-1], *(direct.weights if skip else ())), bias))

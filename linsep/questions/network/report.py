@@ -4,45 +4,46 @@ from linsep.model.answers import Convention
 from linsep.model.functions import Function
 from linsep.model.numbers import counted
 from linsep.present.blocks import Grid, say
+from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
 from linsep.present.reports import headline, rows_text, what_was_read
-from linsep.present.wording import FIRES, hidden_stem, score_text
+from linsep.present.wording import hidden_stem
 from linsep.questions.network.certificate import Network
 from linsep.questions.network.gates import gate_names
 
 
 def network_report(function: Function, convention: Convention, found: Network) -> str:
-    stem = hidden_stem(function)
+    style, stem = Style(function, convention), hidden_stem(function)
     hidden = [f"{stem}{k}" for k in range(1, len(found.hidden) + 1)]
+    rules = [style.rule_text(unit.weights, unit.bias) for unit in found.hidden]
+    seen = [*hidden, *function.inputs][: len(found.output.weights)]
+    rules.append(style.rule_text(found.output.weights, found.output.bias, seen))
     gates = gate_names(function, found, convention)
-    seen = [
-        *[function.inputs] * len(hidden),
-        [*hidden, *function.inputs][: len(found.output.weights)],
-    ]
-    lines = [
-        [name, f"{score_text(unit.weights, names, unit.bias)} {FIRES[convention]} 0", gate]
-        for name, unit, names, gate in zip(
-            [*hidden, "output"], [*found.hidden, found.output], seen, gates, strict=True
-        )
-    ]
+    lines = list(zip([*hidden, "output"], rules, gates, strict=True))
     blocks = what_was_read(function)
     if hidden and all(gates) and not found.skip:
         blocks.append(say(f"It is {gates[-1]}({', '.join(gates[:-1])})."))
-    blocks += [Grid("lll", lines, ["unit", "is 1 when", "gate" * any(gates)])]
-    blocks += [say(f"The checker confirmed the network on {rows_text(function)}.")]
-    blocks += [say(network_bound_text(found))]
+    blocks.append(Grid("lll", lines, ["unit", "is 1 when", "gate" if any(gates) else ""]))
+    if found.bipolar:
+        blocks.append(say("Otherwise each unit is -1."))
+    blocks.append(say(f"The checker confirmed the network on {rows_text(function)}."))
+    blocks.append(say(bound_text(found)))
     return as_report(headline(function, counted(len(hidden), "hidden unit")), blocks)
 
 
-def network_bound_text(found: Network) -> str:
+def bound_text(found: Network) -> str:
     count, bound = len(found.hidden), found.lower_bound
     if not count:
         return "The function is separable, so it needs no hidden unit."
-    ground = (
-        "a checked core shows that a single unit cannot compute it"
-        if bound <= found.proved_bound
-        else f"that rests on Z3's word, and only the bound of {found.proved_bound} is checked"
-    )
+    if bound > found.proved_bound:
+        ground = f"that rests on Z3's word, and only the bound of {found.proved_bound} is checked"
+    elif found.proof:
+        ground = (
+            f"Z3 ruled out {found.proof.units}, and the checker accepted its proof of "
+            f"{counted(len(found.proof.lemmas), 'lemma')}"
+        )
+    else:
+        ground = "a checked core shows that a single unit cannot compute it"
     if bound == count:
         return f"No network has fewer hidden units: {ground}."
     return (

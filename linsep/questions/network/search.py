@@ -1,29 +1,31 @@
-"""The network with the fewest units in its one hidden layer."""
+"""The network with the fewest units in its one hidden layer.
 
-from collections.abc import Iterator
+A construction gives a first network. Z3 then tries each size from below, and when that gets slow,
+from above. A size that it rules out counts towards the bound only once its proof is written.
+"""
+
 from contextlib import suppress
-from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.inequalities import with_margin
 from linsep.model.answers import Convention, Core, Unit
-from linsep.model.functions import Function, Row
-from linsep.model.numbers import whole_numbers
-from linsep.questions.network.certificate import Network
-from linsep.questions.network.construction import Layers, constructed
+from linsep.model.functions import Function
+from linsep.model.numbers import counted
+from linsep.questions.network.by_clauses import ClauseSearch
+from linsep.questions.network.by_weights import network_or_obstacle
+from linsep.questions.network.certificate import Network, NoNetwork, core_bound
+from linsep.questions.network.construction import constructed
+from linsep.questions.network.layers import Layers, tidied
+from linsep.questions.network.view import View
 from linsep.runtime.limits import share_of_time
-from linsep.solve.backends.z3 import Session
+from linsep.runtime.progress import report
 from linsep.solve.data.points import Points
-from linsep.solve.listed import fit, listable, refuse_twins
-from linsep.solve.simplex import Matrix
 
-MAX_ROWS = 1 << 12
 _SEARCHED_UNITS = 8  # Z3 does not finish with more
 _TIDIED_UNITS = 16
-_ROWS_PER_ROUND = 16
+_TABLE_INPUTS = 9  # up to so many, the clauses of all rows are few enough
+_FACE_ROWS = 64  # the first rows of a larger table often rule a size out, with a shorter proof
 
 
 def smallest_network(
@@ -32,89 +34,70 @@ def smallest_network(
     """The smallest network found in the time allowed, given the function's certificate."""
     if isinstance(found, Unit):
         return Network((), found, skip, 0)
-    function = listable(function, "network", MAX_ROWS)
-    points = Points.of(function)
-    refuse_twins(function, points, "network")
-    with share_of_time(0.6):
-        best = constructed(points, skip=skip)
-    lower = 1 if skip else 2
-    # Each count that fails raises the bound. When that gets too slow, try just below the best.
+    view = View(function)
+    search = _Search(view.points, skip=skip)
+    with suppress(Undecided), share_of_time(0.4):
+        search.from_below()
     with suppress(Undecided), share_of_time(0.6):
-        while lower < min(len(best[0]), _SEARCHED_UNITS + 1):
-            if smaller := _with_units(points, lower, skip=skip):
-                best = smaller
-            else:
-                lower += 1
-    with suppress(Undecided), share_of_time(0.9):
-        while lower < len(best[0]) - 1 <= _SEARCHED_UNITS:
-            if smaller := _with_units(points, len(best[0]) - 1, skip=skip):
-                best = smaller
-            else:
-                lower = len(best[0])
-    with suppress(Undecided):
-        best = _tidied(points, best, skip=skip) if len(best[0]) <= _TIDIED_UNITS else best
-    hidden, output = best
-    if convention == "gt":
-        hidden = [_strict(unit, points.one) for unit in hidden]
-        output = _strict(output, points.one if skip else 1)
-    return Network(tuple(hidden), output, skip, lower)
+        search.from_above()
+    best = search.best
+    if len(best.hidden) <= _TIDIED_UNITS:
+        with suppress(Undecided), share_of_time(0.5):
+            best = tidied(view.points, best, skip=skip)
+    proof: NoNetwork | None = None
+    # Each proof costs many times as much as the one before, so those are a cheap fallback.
+    with suppress(Undecided), share_of_time(0.95):
+        for failed in search.ruled_out:
+            report(f"proving that {counted(failed.units, 'hidden unit')} cannot do")
+            proof = failed.proof(view.rows(failed.points))
+    hidden, output = view.layers(best, convention, skip=skip)
+    bound = proof.units + 1 if proof else core_bound(skip)
+    return Network(tuple(hidden), output, skip, bound, proof, view.bipolar)
 
 
-def _strict(unit: Unit, one: int) -> Unit:
-    return Unit(tuple(w * one for w in unit.weights), unit.bias * one + 1)
+class _Search:
+    def __init__(self, points: Points, *, skip: bool) -> None:
+        self._points, self._skip = points, skip
+        with share_of_time(0.5):
+            self.best = constructed(points, skip=skip)
+        self.ruled_out: list[ClauseSearch] = []  # in rising order of size
+
+    @property
+    def _open_sizes(self) -> range:
+        least = self.ruled_out[-1].units + 1 if self.ruled_out else core_bound(self._skip)
+        return range(least, min(len(self.best.hidden), _SEARCHED_UNITS + 1))
+
+    def from_below(self) -> None:
+        while self._open_sizes:
+            self._try(self._open_sizes[0])
+
+    def from_above(self) -> None:
+        while self._open_sizes:
+            self._try(self._open_sizes[-1])
+
+    def _try(self, units: int) -> None:
+        report(f"trying {counted(units, 'hidden unit')}; the best has {len(self.best.hidden)}")
+        outcome = self._outcome(units)
+        if isinstance(outcome, Layers):
+            self.best = outcome
+        else:
+            self.ruled_out.append(outcome)
+
+    def _outcome(self, units: int) -> Layers | ClauseSearch:
+        points, skip = self._points, self._skip
+        if points.boolean and len(points) > _FACE_ROWS:
+            face = points.only(np.arange(_FACE_ROWS))
+            if (
+                _is_small_table(face)
+                and not (part := ClauseSearch(face, units, skip=skip)).network()
+            ):
+                return part
+        if _is_small_table(points):
+            whole = ClauseSearch(points, units, skip=skip)
+            return whole.network() or whole
+        found = network_or_obstacle(points, units, skip=skip)
+        return found if isinstance(found, Layers) else ClauseSearch(found, units, skip=skip)
 
 
-def _fires(points: Points, unit: Unit) -> Matrix:
-    fires: Matrix = (points.scores(unit.weights, unit.bias) >= 0).astype(np.int64)
-    return fires
-
-
-def _seen_by_output(points: Points, hidden: list[Unit], *, skip: bool) -> Points:
-    values = np.column_stack([_fires(points, unit) for unit in hidden])
-    if not skip:
-        return replace(points, x=values, one=1)
-    return replace(points, x=np.hstack([values.astype(object) * points.one, points.x]))
-
-
-def _tidied(points: Points, layers: Layers, *, skip: bool) -> Layers:
-    """The same hidden values from the smallest weights."""
-
-    def refit(rows: Points, unit: Unit) -> Unit:
-        found = fit(rows)
-        return found if isinstance(found, Unit) else unit
-
-    hidden = [refit(replace(points, y=_fires(points, unit)), unit) for unit in layers[0]]
-    return hidden, refit(_seen_by_output(points, hidden, skip=skip), layers[1])
-
-
-def _with_units(points: Points, count: int, *, skip: bool) -> Layers | None:
-    """Ask Z3 for a network of so many hidden units, adding the rows that it gets wrong."""
-    n, session = points.x.shape[1], Session()
-    units = [[f"u{j}_{i}" for i in range(n + 1)] for j in range(count)]
-    output = [f"v{i}" for i in range(count + n * skip + 1)]
-    session.declare([name for unit in [*units, output] for name in unit], "Real")
-    # Hidden units can be negated and reordered, so their votes may as well be positive and sorted.
-    session.require(f"(>= {a} {b})" for a, b in pairwise([*output[:count], "0.0"]))
-    wrong = np.arange(len(points))
-    while len(wrong):
-        for k in wrong[:: max(1, len(wrong) // _ROWS_PER_ROUND)].tolist():
-            fires = [f"h{k}_{j}" for j in range(count)]
-            session.declare(fires, "Bool")
-            session.require(_demands(points.row(k), int(points.y[k]), fires, units, output))
-        if not session.satisfiable():
-            return None
-        scaled = (whole_numbers(session.values(unit)) for unit in [*units, output])
-        *hidden, last = (Unit(tuple(values[:-1]), values[-1]) for values in scaled)
-        wrong = (_fires(_seen_by_output(points, hidden, skip=skip), last) != points.y).nonzero()[0]
-    return hidden, last
-
-
-def _demands(
-    x: Row, y: int, fires: list[str], units: list[list[str]], output: list[str]
-) -> Iterator[str]:
-    for on, unit in zip(fires, units, strict=True):
-        yes, no = (with_margin(x, bit).smt(unit[:-1], unit[-1]) for bit in (1, 0))
-        yield f"(ite {on} {yes} {no})"
-    votes = [f"(ite {on} {vote} 0.0)" for on, vote in zip(fires, output, strict=False)]
-    seen = (*[1] * len(fires), *x)[: len(output) - 1]
-    yield with_margin(seen, y).smt([*votes, *output[len(fires) : -1]], output[-1])
+def _is_small_table(points: Points) -> bool:
+    return points.boolean and np.count_nonzero(np.ptp(points.x, axis=0)) <= _TABLE_INPUTS

@@ -6,79 +6,154 @@ from linsep.model.functions import Circuit, Function, Row
 from linsep.model.numbers import counted
 from linsep.present import rows
 from linsep.present.algebra import input_symbols, letter
-from linsep.present.blocks import Block, Figure, Grid, Math, Strong, Text, WriteUp, say
-from linsep.present.proofs import claim, subject, verdict_proof
-from linsep.present.refutation import input_heads, refutation
+from linsep.present.blocks import (
+    Block,
+    Figure,
+    Grid,
+    Math,
+    Proof,
+    Remark,
+    Text,
+    Theorem,
+    WriteUp,
+    say,
+)
+from linsep.present.notation import Style
+from linsep.present.proofs import CHECKER, verdict_proof
+from linsep.present.refutation import refutation
 from linsep.present.reports import rows_text
-from linsep.present.separator import ALL_ROWS, unit_formula
+from linsep.present.subject import Subject
 from linsep.present.wording import hidden_stem
-from linsep.questions.network.certificate import Network
+from linsep.questions.network.certificate import Network, NoNetwork, core_bound
 from linsep.questions.network.gates import gate_names
-from linsep.questions.network.report import network_bound_text
 
 _HIDDEN_COLUMNS = 8  # more are printed as one word of bits
 _PATTERNS = 32
+_LISTED_ROWS = 1 << 12
 
 
 def network_proof(
     function: Function, convention: Convention, certificate: Unit | Core, network: Network
 ) -> WriteUp:
-    title = f"A network for {function.name}"
+    subject = Subject(function)
+    title = f"A network for {subject.short}"
     if isinstance(certificate, Unit):
-        blocks = verdict_proof(function, convention, certificate).blocks
-        return WriteUp(title, [*blocks, say(network_bound_text(network))])
-    inputs, size = input_symbols(function), counted(len(network.hidden), "hidden unit")
-    hidden = [letter(hidden_stem(function), k) for k in range(1, len(network.hidden) + 1)]
-    formulas = [unit_formula(unit, inputs, convention) for unit in network.hidden]
-    formulas.append(unit_formula(network.output, hidden + inputs * network.skip, convention))
-    names: list[Text] = [*map(Math, hidden), "output"]
-    units = list(
-        zip(names, map(Math, formulas), gate_names(function, network, convention), strict=True)
+        *blocks, closing = verdict_proof(function, convention, certificate).blocks
+        return WriteUp(title, [*blocks, say("So a network needs no hidden unit."), closing])
+    function, size = subject.function, counted(len(network.hidden), "hidden unit")
+    skips = ", whose output also sees the inputs," if network.skip else ""
+    checked = f"{CHECKER} confirmed the network on all {rows_text(function)}"
+    if network.proof:
+        checked += f", and the proof that {network.proof.units + 1} hidden units are needed"
+    return WriteUp(
+        title,
+        [
+            subject.theorem(f"A network with {size}{skips} ", *subject.computes, "."),
+            Proof(_network_body(Style(function, convention), network)),
+            Figure(),
+            Theorem([say("No single perceptron does so.")]),
+            Proof(refutation(function, convention, certificate)),
+            Remark([say(_grounds(network))], "The fewest hidden units"),
+            subject.closing(f"{checked}, in exact arithmetic."),
+        ],
     )
-    apart = len(hidden) > _HIDDEN_COLUMNS  # a paragraph wraps, where a table would shrink
-    blocks = [
-        *claim(function, f"A network with {size} computes ", *subject(function), "."),
-        Grid("lll", units[: len(units) - apart], ["unit", "is 1 when", ""]),
-        *[say("The output is 1 when ", Math(formulas[-1]), ".")] * apart,
-        *_hidden_values(function, convention, network, names),
-        say(f"The checker confirmed the network on all {rows_text(function)}. ∎"),
-        Figure(),
-        say(network_bound_text(network)),
-        say(Strong("Claim."), " No single perceptron computes it."),
-        *refutation(function, convention, certificate),
+
+
+def _network_body(style: Style, network: Network) -> list[Block]:
+    function = style.function
+    hidden = [letter(hidden_stem(function), k) for k in range(1, len(network.hidden) + 1)]
+    seen = [*hidden, *input_symbols(function)] if network.skip else hidden
+    rules = [style.rule(unit.weights, unit.bias) for unit in network.hidden]
+    rules.append(style.rule(network.output.weights, network.output.bias, seen))
+    names: list[Text] = [*map(Math, hidden), "output"]
+    gates = gate_names(function, network, style.convention)
+    blocks: list[Block] = [
+        say(f"Take these units. Each is {-1 if network.bipolar else 0} when it is not 1.")
     ]
-    return WriteUp(title, blocks)
+    lines = list(zip(names, rules, gates, strict=True))
+    if not all(rows.is_short(unit.weights) for unit in network.hidden):
+        # A paragraph wraps, where a table would shrink.
+        blocks += [say(Math(h), " is 1 when ", r, ".") for h, r in zip(hidden, rules, strict=False)]
+        blocks.append(say("The output is 1 when ", rules[-1], "."))
+    elif not rows.is_short(network.output.weights):
+        blocks.append(Grid("lll", lines[:-1], ["unit", "is 1 when", ""]))
+        blocks.append(say("The output is 1 when ", rules[-1], "."))
+    else:
+        blocks.append(Grid("lll", lines, ["unit", "is 1 when", ""]))
+    return [*blocks, *_hidden_values(style, network, names)]
 
 
-def _hidden_values(
-    function: Function, convention: Convention, network: Network, names: list[Text]
-) -> list[Block]:
-    if isinstance(function, Circuit):
-        return []
+def _hidden_values(style: Style, network: Network, names: list[Text]) -> list[Block]:
+    function, off = style.function, -1 if network.bipolar else 0
+    by_machine = f"A machine computation shows that it is right on all {rows_text(function)}."
+    if isinstance(function, Circuit) or function.row_count > _LISTED_ROWS:
+        return [say(by_machine)]
+
+    def value(unit: Unit, x: Row) -> int:
+        return 1 if fires(unit.score(x), style.convention) else off
 
     def values(x: Row) -> tuple[int, ...]:
-        hidden = [int(fires(unit.score(x), convention)) for unit in network.hidden]
-        score = network.output.score((*hidden, *x * network.skip))
-        return (*hidden, int(fires(score, convention)))
+        hidden = tuple(value(unit, x) for unit in network.hidden)
+        return (*hidden, value(network.output, (*hidden, *x) if network.skip else hidden))
 
-    shown, lead = rows.every_row(function), "Here is every row:"
-    if len(shown) > ALL_ROWS:
+    shown = rows.every_row(function)
+    lead, close = "Here is every row:", "On every row the output is right."
+    if len(shown) > rows.ALL_ROWS:
         first: dict[tuple[int, ...], LocatedRow] = {}
         for row in shown:
             first.setdefault(values(row.x), row)
         shown = list(first.values())[:_PATTERNS]
         which = "each" if len(shown) == len(first) else f"each of the first {_PATTERNS}"
-        lead = (
-            f"The units take {counted(len(first), 'pattern')} of values. Here is a row for {which}:"
-        )
+        patterns = counted(len(first), "pattern")
+        lead, close = f"The units take {patterns} of values. Here is a row for {which}:", by_machine
     columns = [list(map(str, column)) for column in zip(*(values(r.x) for r in shown), strict=True)]
     if len(network.hidden) > _HIDDEN_COLUMNS:
-        words = list(map("".join, zip(*columns[:-1], strict=True)))
-        names, columns = (
-            [f"the {len(network.hidden)} hidden units", names[-1]],
-            [words, columns[-1]],
-        )
-    grid = rows.row_grid(function, shown, input_heads(function))
+        words = ["".join(row).replace("-1", "−") for row in zip(*columns[:-1], strict=True)]
+        names = [f"the {len(network.hidden)} hidden units", names[-1]]
+        columns = [words, columns[-1]]
+    grid = rows.row_grid(function, shown, rows.input_heads(function))
+    align = "r" if network.bipolar else "c"
     for k, (name, cells) in enumerate(zip(names, columns, strict=True)):
-        grid = rows.with_column(grid, "c" if k else "|c", name, cells)
-    return [say(lead), grid]
+        grid = rows.with_column(grid, align if k else f"|{align}", name, cells)
+    return [say(lead), grid, say(close)]
+
+
+def _grounds(network: Network) -> str:
+    """One paragraph: how few hidden units will do, and what that rests on."""
+    count, bound = len(network.hidden), network.lower_bound
+    if bound == count:
+        outcome = "No network with one hidden layer has fewer hidden units."
+    else:
+        outcome = f"The least number of hidden units was left open, from {bound} to {count}."
+    if bound > network.proved_bound:
+        return (
+            f"{outcome} The bound of {bound} rests on the word of the solver Z3, and only that of "
+            f"{network.proved_bound} was checked."
+        )
+    if network.proof:
+        return f"{outcome} {_by_clauses(network.proof)}"
+    if core_bound(network.skip) == 1:
+        return f"{outcome} With no hidden unit the network would be a single perceptron."
+    return (
+        f"{outcome} An output that sees just one hidden unit passes it on, negates it or ignores "
+        "it, and each of those is a single perceptron again."
+    )
+
+
+def _by_clauses(proof: NoNetwork) -> str:
+    symmetry = ""
+    if proof.mirrors:
+        symmetry = (
+            " The function's symmetries under swapping or negating inputs, each confirmed row by "
+            "row, let the first unit be put in a standard form."
+        )
+    return (
+        f"The bound of {proof.units + 1} is a proof by machine. Suppose that a network with "
+        f"{counted(proof.units, 'hidden unit')} were right on {len(proof.rows):,} chosen rows, and "
+        "take a Boolean variable for each unit's value on each row. Hidden units can be negated "
+        f"and reordered, so we may assume them sorted, with no negative weight into the output."
+        f"{symmetry} No unit can tell apart two sets of rows that have a blend in common. These "
+        "facts are clauses over the variables. The solver Z3 derived a contradiction from them in "
+        f"{counted(len(proof.lemmas), 'step')}. The checker built the clauses itself and replayed "
+        "every step, so nothing rests on the solver's word."
+    )
