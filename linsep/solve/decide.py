@@ -10,18 +10,12 @@ from linsep.solve.tables.decide import decide_table
 
 
 def decide(
-    function: Function,
-    convention: Convention = "ge",
-    *,
-    only_z3: bool = False,
-    all_rows: bool = False,
-    bulk: bool = False,
+    function: Function, convention: Convention = "ge", *, only_z3: bool = False, bulk: bool = False
 ) -> Decision:
     """A certificate, not yet checked. Raises `Undecided` when time or memory runs out.
 
     With `only_z3` Z3 decides whatever the size. With `bulk` it is left out of tables.
     """
-    only_z3 = only_z3 or all_rows
     if isinstance(function, Sample):
         if is_bipolar(function) and (table := as_table(as_bits(function))):
             return _on_signs(decide(table, "ge", only_z3=only_z3, bulk=bulk))

@@ -58,17 +58,10 @@ class Space(Protocol):
 class FreeSpace:
     """Each weight, and the bias, is the difference of two variables."""
 
-    def __init__(
-        self,
-        sizes: Sequence[int],
-        one: int = 1,
-        convention: Convention = "ge",
-        *,
-        strict: bool = False,
-    ) -> None:
+    def __init__(self, sizes: Sequence[int], one: int = 1, convention: Convention = "ge") -> None:
         self.cost = [*sizes, 0, *sizes, 0]
         self.one = one  # what the number 1 is in the rows' scale
-        self.convention: Convention = "gt" if strict else convention
+        self.convention: Convention = convention
 
     def constraints(self, batch: Batch) -> Matrix:
         signed, least = signed_rows(batch.x, batch.y, self.one), margins(batch.y, self.convention)

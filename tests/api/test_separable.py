@@ -182,3 +182,19 @@ def test_a_stream_is_checked_too(asked, answered, monkeypatch):
     monkeypatch.setattr("linsep.questions.check.batches.decide", lambda *_, **__: wrong)
     with pytest.raises(linsep.CertificateError, match="disagrees with the certificate"):
         answer_one(Checking(bulk=True), *linsep.read(asked))
+
+
+def test_check_many_keeps_its_order_across_batches_and_bad_items():
+    items = [*cube(8).tolist()[:40], "1?01", [0, 2], "parity:3", *cube(16)[:2100], *cube(4)]
+    listed, streamed = (
+        [r.to_json() if isinstance(r, linsep.Result) else str(r) for r in results]
+        for results in (linsep.check_many(i, keep_errors=True) for i in (items, iter(items)))
+    )
+    assert listed == streamed
+    assert listed[41].startswith("Item 41: ")
+
+
+def test_an_iterator_is_not_read_ahead():
+    tables = iter(cube(8))
+    next(linsep.check_many(tables))
+    assert len(list(tables)) == 255

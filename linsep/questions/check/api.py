@@ -45,9 +45,7 @@ class Checking:
         with time_limit(self.timeout), nullcontext() if plain else dependable_ctrl_c():
             try:
                 function = cheapest_form(function)
-                decision = decide(
-                    function, convention, all_rows=self.solver == "z3", bulk=self.bulk
-                )
+                decision = decide(function, convention, only_z3=self.solver == "z3", bulk=self.bulk)
                 result = Result(function, convention, decision)
             except Undecided as error:
                 return Result(function, convention, Decision(Unknown(str(error)), "nothing"))

@@ -62,8 +62,9 @@ def answer_one(checking: Checking, function: Function | InputError) -> Result | 
 
 
 def _suits_a_batch(checking: Checking, table: Table) -> bool:
-    plain = checking.solver == "auto" and not checking.minimal and not table.origin.lines
-    return plain and len(table.inputs) <= MAX_BATCH_INPUTS and table.complete
+    if not checking.bulk or checking.solver != "auto" or checking.minimal:
+        return False
+    return len(table.inputs) <= MAX_BATCH_INPUTS and table.complete and not table.origin.lines
 
 
 def _answer_tables(checking: Checking, tables: list[Table]) -> Iterator[Result | InputError]:

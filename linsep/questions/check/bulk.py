@@ -1,17 +1,18 @@
 """Deciding many functions, as a stream."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, Unpack
 
 from linsep.errors import InputError, switch
 from linsep.model.answers import Convention
+from linsep.model.functions import Function
 from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
+from linsep.questions.check.batches import answer_all, answer_one
 from linsep.questions.reading import Reader, Reading
-from linsep.readers.options import LazyFunction
 
 CHUNK = 256  # functions that a worker takes at a time
 
@@ -36,7 +37,8 @@ def check_many(
 ) -> Iterator[Result]:
     """A certified result for each function, in order, lazily and in constant memory.
 
-    An item is whatever `check` takes, or a pair `(X, y)`.
+    An item is whatever `check` takes, or a pair `(X, y)`. Small tables in a list or an array are
+    decided a batch at a time, which is several times quicker than from an iterator.
     A bad item raises `InputError` when its turn comes; with `keep_errors` that error is yielded in
     its place and the rest go on. `timeout` is for each function. `progress` shows a bar.
 
@@ -50,28 +52,33 @@ def check_many(
     jobs = checked_jobs(jobs)
     checking, reader = Checking(convention, timeout, minimal, bulk=True), Reader.of(reading)
     keep_errors = switch(keep_errors, "keep_errors")
+    # An iterator may be waiting for one answer to make its next item, so it is never read ahead.
+    at_hand = isinstance(functions, Sized)
     if switch(progress, "progress"):
         from tqdm import tqdm
 
         functions = tqdm(functions, unit=" functions")
-    if jobs == 1:
-        answers = map(partial(_answer, checking, reader), functions)
-        return _numbered(answers, keep_errors)
-    return _numbered(_in_workers(checking, reader, functions, jobs), keep_errors)
+    # Reading stays in this process, since a lambda or a generator cannot be sent to another.
+    read = map(partial(_read, reader), functions)
+    if jobs > 1:
+        return _numbered(_in_workers(checking, read, jobs), keep_errors)
+    if at_hand:
+        return _numbered(answer_all(checking, read), keep_errors)
+    return _numbered(map(partial(answer_one, checking), read), keep_errors)
 
 
 def _arguments(item: Any) -> tuple[Any, ...]:
     """A pair of points and labels. A column or a list of coalitions holds no sequences."""
     if type(item) is tuple and len(item) == 2:
         points = item[0]
-        if isinstance(points, list | tuple) or getattr(points, "shape", ()):
+        if isinstance(points, list | tuple) or len(getattr(points, "shape", ())) > 0:
             return item
     return (item,)
 
 
-def _answer(checking: Checking, reader: Reader, function: Any) -> Result | InputError:
+def _read(reader: Reader, item: Any) -> Function | InputError:
     try:
-        return checking.answer(reader.one(*_arguments(function)))
+        return reader.one(*_arguments(item)).build()
     except InputError as error:
         return error
 
@@ -86,23 +93,15 @@ def _numbered(answers: Iterable[Result | InputError], keep_errors: bool) -> Iter
 
 
 def _in_workers(
-    checking: Checking, reader: Reader, functions: Iterable[Any], jobs: int
+    checking: Checking, functions: Iterable[Function | InputError], jobs: int
 ) -> Iterator[Result | InputError]:
     from linsep.runtime.workers import in_order
 
-    # Reading happens here, since a lambda or a generator cannot be sent to another process.
-    def built(function: Any) -> Any:
-        try:
-            return reader.one(*_arguments(function)).build()
-        except InputError as error:
-            return error
-
-    tasks = chunks(map(built, functions), CHUNK)
-    for answers in in_order(partial(_answer_chunk, checking), tasks, jobs):
+    for answers in in_order(partial(_answer_chunk, checking), chunks(functions, CHUNK), jobs):
         yield from answers
 
 
-def _answer_chunk(checking: Checking, functions: list[Any]) -> list[Result | InputError]:
-    return [
-        f if isinstance(f, InputError) else checking.answer(LazyFunction.of(f)) for f in functions
-    ]
+def _answer_chunk(
+    checking: Checking, functions: list[Function | InputError]
+) -> list[Result | InputError]:
+    return list(answer_all(checking, functions))

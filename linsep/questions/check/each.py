@@ -2,8 +2,8 @@
 
 import json
 import sys
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
@@ -12,15 +12,19 @@ from typing import NamedTuple
 from linsep.cli import status, terminal
 from linsep.errors import InputError
 from linsep.kernel import FORMAT
+from linsep.model.functions import Function
 from linsep.present.wording import visible
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
+from linsep.questions.check.batches import answer_all, answer_one
 from linsep.questions.check.bulk import CHUNK, chunks
 from linsep.questions.check.summary import closing_count, status_of, summary_line
 from linsep.questions.reading import Reader
 from linsep.readers.decoding import STANDARD_INPUT, opened
 from linsep.runtime.limits import MAX_FILE_BYTES
 from linsep.runtime.workers import checked_jobs, in_order
+
+_Line = tuple[int, str]  # its number and its text
 
 
 class _Entry(NamedTuple):
@@ -29,7 +33,7 @@ class _Entry(NamedTuple):
     status: int
 
 
-def _lines(path: str) -> Iterator[tuple[int, str]]:
+def _lines(path: str) -> Iterator[_Line]:
     with opened(path) as stream:
         lines = TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "replace")
         for number, line in enumerate(iter(partial(lines.readline, MAX_FILE_BYTES), ""), 1):
@@ -47,40 +51,68 @@ class Each(NamedTuple):
     expect: str | None
     as_json: bool
 
-    def _entry(self, result: Result) -> _Entry:
-        text = result.to_json() if self.as_json else summary_line(result)
-        return _Entry(text, result.verdict, status_of(result, self.expect))
+    def _read(self, lines: Iterable[_Line]) -> Iterator[tuple[int, Function | InputError]]:
+        """Each function with the number of its line, which may name a file of several."""
+        for number, text in lines:
+            try:
+                if text == STANDARD_INPUT:
+                    raise InputError("A line cannot name standard input. Write ? for a don't-care.")
+                for output in self.reader.all(text):
+                    yield number, output.build()
+            except InputError as error:
+                yield number, error
 
-    def _answer(self, number: int, text: str) -> list[_Entry]:
-        try:
-            if text == STANDARD_INPUT:
-                raise InputError("A line cannot name standard input. Write ? for a don't-care.")
-            found = self.reader.all(text)
-            return [self._entry(self.checking.answer(output)) for output in found]
-        except InputError as error:
-            entry = {"format": FORMAT, "question": "check", "error": str(error), "line": number}
-            said = f"line {number}: error: {visible(str(error).partition(chr(10))[0])}"
-            return [_Entry(json.dumps(entry) if self.as_json else said, "error", status.BAD_INPUT)]
+    def _entry(self, number: int, answer: Result | InputError) -> _Entry:
+        if isinstance(answer, Result):
+            text = answer.to_json() if self.as_json else summary_line(answer)
+            return _Entry(text, answer.verdict, status_of(answer, self.expect))
+        if self.as_json:
+            entry = {"format": FORMAT, "question": "check", "error": str(answer), "line": number}
+            return _Entry(json.dumps(entry), "error", status.BAD_INPUT)
+        first_line = str(answer).partition("\n")[0]
+        return _Entry(f"line {number}: error: {visible(first_line)}", "error", status.BAD_INPUT)
 
-    def answer_chunk(self, lines: list[tuple[int, str]]) -> list[_Entry]:
-        return [entry for line in lines for entry in self._answer(*line)]
+    def _one_by_one(self, lines: Iterable[_Line]) -> Iterator[_Entry]:
+        for number, function in self._read(lines):
+            yield self._entry(number, answer_one(self.checking, function))
+
+    def _in_batches(self, lines: Iterable[_Line]) -> Iterator[_Entry]:
+        numbers: deque[int] = deque()  # of the functions that are read and not yet answered
+
+        def functions() -> Iterator[Function | InputError]:
+            for number, function in self._read(lines):
+                numbers.append(number)
+                yield function
+
+        for answer in answer_all(self.checking, functions()):
+            yield self._entry(numbers.popleft(), answer)
+
+    def answer_chunk(self, lines: list[_Line]) -> list[_Entry]:
+        return list(self._in_batches(lines))
+
+    def _in_workers(self, lines: Iterable[_Line], jobs: int) -> Iterator[_Entry]:
+        for entries in in_order(self.answer_chunk, chunks(lines, CHUNK), jobs):
+            yield from entries
 
     def run(self, path: str, jobs: int) -> int:
         jobs = checked_jobs(jobs)
+        awaited = not Path(path).is_file()  # a script may wait for each answer before it writes on
+        if jobs > 1:
+            entries = self._in_workers(_lines(path), jobs)
+        elif awaited:
+            entries = self._one_by_one(_lines(path))
+        else:
+            entries = self._in_batches(_lines(path))
         verdicts: Counter[str] = Counter()
         statuses: set[int] = set()
-        awaited = not Path(path).is_file()  # a script may wait for each answer before it writes on
         with terminal.progress_bar("functions", beside_output=True) as bar:
-            for entries in in_order(
-                self.answer_chunk, chunks(_lines(path), CHUNK if jobs > 1 else 1), jobs
-            ):
-                for entry in entries:
-                    sys.stdout.write(entry.text + "\n")
-                    verdicts[entry.verdict] += 1
-                    statuses.add(entry.status)
+            for entry in entries:
+                sys.stdout.write(entry.text + "\n")
+                verdicts[entry.verdict] += 1
+                statuses.add(entry.status)
                 if awaited:
                     sys.stdout.flush()
-                bar.update(len(entries))
+                bar.update(1)
         sys.stdout.flush()
         if not verdicts:
             raise InputError(f"{path} holds no function. Write one on each line.")

@@ -106,15 +106,18 @@ class Session:
                 found.append(Fraction(int(Decimal(top)), int(Decimal(bottom)) if bottom else None))
         return found
 
-    def contradiction(self, formulas: Sequence[str], *, after: int = 0) -> list[int] | None:
+    def contradiction(
+        self, formulas: Sequence[str], *, after: int = 0, linear: bool = True
+    ) -> list[int] | None:
         """The positions of the formulas in Z3's unsat core, or None when all can hold.
 
         They are numbered on from `after` formulas that earlier calls gave, which still count.
+        Unless they are `linear`, over the reals, even a short text can keep Z3 busy for long.
         """
         names = [f"r{k}" for k in range(after + len(formulas))]
         self.declare(names, "Bool")
         size = self.require(f"(=> r{k} {formula})" for k, formula in enumerate(formulas, after))
-        if self.satisfiable(names, quick=not after and size < _SMALL_TEXT):
+        if self.satisfiable(names, quick=linear and not after and size < _SMALL_TEXT):
             return None
         listed = self._solver.unsat_core().sexpr().strip("()").split()[1:]
         return sorted(int(name[1:]) for name in listed)
