@@ -19,7 +19,8 @@ def test_a_file_gets_its_answer_or_a_short_refusal_that_names_the_cause(case, cl
     if ran.status or not case["verdicts"]:
         message = ran.err.replace(str(path), "")
         assert (ran.status, ran.out) == (2, "")
-        assert case["or_refusal_names"] and case["or_refusal_names"] in message, message
+        assert case["or_refusal_names"], message
+        assert case["or_refusal_names"] in message, message
         assert len(message) < 600
         return
     assert "".join(LETTERS[answer["verdict"]] for answer in ran.answers) == case["verdicts"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Set
+from decimal import Decimal
 
 MISSING = frozenset({"", "?", ".", "..", "na", "n/a", "n.a.", "nan", "null", "\\n", "<na>", "nat"})
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
@@ -15,7 +16,7 @@ DIVIDERS = ARROWS | {"|"}
 
 WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "on": 1, "off": 0, "⊤": 1, "⊥": 0}
 WORDS |= {"wahr": 1, "falsch": 0, "vrai": 1, "faux": 0, "verdadero": 1, "falso": 0}
-BITS = {"1": 1, "0": 0, "1.0": 1, "0.0": 0}
+BITS = {"1": 1, "0": 0}
 # Letters count only in their own pair: a column of f and n holds two categories.
 LETTER_PAIRS = ({"t": 1, "f": 0}, {"y": 1, "n": 0})
 _SPELLINGS = [WORDS | BITS | letters for letters in LETTER_PAIRS]
@@ -28,6 +29,7 @@ _NUMBER_LIKE = re.compile(
     rf"\(?[+\-−]?{MONEY}?\s?[+\-−]?[.,]?[0-9][0-9.,'’\s]*(?:[eE][+-]?[0-9]+|/[0-9]+)?"
     rf"\s?(?:%|{MONEY})?\)?"
 )
+_MODEST = re.compile(r"[+-]?[0-9]{1,40}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?")
 TOTAL = re.compile(r"(grand )?(totals?|sum|summe):?", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{1,4}\.[0-9]{1,2}\.[0-9]{2,4}")
 
@@ -59,9 +61,23 @@ def mostly_values(cells: Iterable[str]) -> bool:
     return 2 * sum(found) > len(found)
 
 
+def whole_number(cell: str) -> int | None:
+    """The integer that a cell holds, also if it is written like 7.0 or 7.00e+00."""
+    if not _MODEST.fullmatch(cell):
+        return None
+    top, bottom = Decimal(cell).as_integer_ratio()
+    return top if bottom == 1 else None
+
+
+def canonical(cell: str) -> str:
+    """The cell in lower case, with 1 for 1.0 and the like."""
+    number = whole_number(cell) if "." in cell else None
+    return cell.casefold() if number is None else str(number)
+
+
 def truth_values(cells: Set[str]) -> dict[str, int] | None:
     """Each cell as 0 or 1, if all of them are. A dash is false only beside a plus."""
     for spelling in [SIGNS] if "+" in cells else _SPELLINGS:
-        if all(cell.casefold() in spelling for cell in cells):
-            return {cell: spelling[cell.casefold()] for cell in cells}
+        if all(canonical(cell) in spelling for cell in cells):
+            return {cell: spelling[canonical(cell)] for cell in cells}
     return None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from linsep.errors import InputError
 from linsep.readers.options import Setting, offer
-from linsep.readers.tabular.cells import MISSING, Stated, is_number
+from linsep.readers.tabular.cells import MISSING, Stated, is_number, whole_number
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.doubts import Doubt, Remarks
 from linsep.readers.tabular.marks import is_truth_column
@@ -20,7 +20,6 @@ _ID_ENDINGS = frozenset({"id", "idx", "index", "no", "nr", "number", "num"})
 _MEASURED = re.compile(
     r"(?i)(mass|heat|price|refractive|glyc[a]?emic|uv|quality|atomic)\W*\w+$|^level$"
 )
-_WHOLE = re.compile(r"[+-]?[0-9]{1,40}(\.0*)?")
 _NEARLY_ALL = 0.9
 
 
@@ -102,12 +101,11 @@ def _mostly_once(column: Column) -> bool:
 
 def whole_numbers(column: Column) -> list[int] | None:
     """The cells that are present, if all are integers."""
-    if not all(_WHOLE.fullmatch(cell) or cell.casefold() in MISSING for cell in column.head):
+    if any(whole_number(cell) is None and cell.casefold() not in MISSING for cell in column.head):
         return None
-    cells = [cell for cell in column.texts if cell.casefold() not in MISSING]
-    if not all(map(_WHOLE.fullmatch, cells)):
-        return None
-    return [int(cell.partition(".")[0]) for cell in cells]
+    numbers = [whole_number(cell) for cell in column.texts if cell.casefold() not in MISSING]
+    wholes = [number for number in numbers if number is not None]
+    return wholes if len(wholes) == len(numbers) else None
 
 
 def _run(column: Column) -> list[int]:

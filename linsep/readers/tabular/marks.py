@@ -7,12 +7,13 @@ from linsep.readers.tabular.cells import (
     DONT_CARE,
     LETTER_PAIRS,
     MISSING_NUMBER,
+    canonical,
     truth_values,
 )
 from linsep.readers.tabular.columns import Column
 
 NO_MARKS = frozenset[str]()
-_BIPOLAR = frozenset({"-1", "1", "+1", "-1.0", "1.0"})
+_BIPOLAR = frozenset({"-1", "1", "+1"})
 _NO_VALUE = MISSING_NUMBER | DONT_CARE
 
 
@@ -21,7 +22,7 @@ def is_truth_column(column: Column) -> bool:
     if column.categorical or not column.has_few_values:
         return False
     cells = {cell for cell in column.distinct if cell.casefold() not in _NO_VALUE}
-    return truth_values(cells) is not None or cells <= _BIPOLAR
+    return truth_values(cells) is not None or _BIPOLAR.issuperset(map(canonical, cells))
 
 
 def open_marks(

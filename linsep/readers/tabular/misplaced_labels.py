@@ -11,7 +11,7 @@ import numpy as np
 from linsep.errors import InputError
 from linsep.model.packing import Array
 from linsep.readers.options import offer
-from linsep.readers.tabular.cells import MISSING_NUMBER, SIGNS, is_number, truth_values
+from linsep.readers.tabular.cells import MISSING_NUMBER, SIGNS, canonical, is_number, truth_values
 from linsep.readers.tabular.columns import Column, references
 from linsep.readers.tabular.ids import is_id, is_numeric, whole_numbers
 from linsep.readers.tabular.marks import is_truth_column
@@ -129,9 +129,10 @@ def _bits(column: Column) -> Array:
     """The cells of a truth column: 1 for true, 0 for false, and 2 where it is open."""
     if column.is_array:
         return np.where(np.isnan(column.cells), 2, column.cells == 1)
-    bits = {"-1": 0, "-1.0": 0, "+1": 1, **(SIGNS if "+" in column.distinct else {})}
-    for cell in column.distinct - bits.keys():
-        bits |= truth_values({cell}) or {cell: 2}
+    known = {"-1": 0, "+1": 1, **(SIGNS if "+" in column.distinct else {})}
+    bits = {cell: known.get(canonical(cell), 2) for cell in column.distinct}
+    for cell in column.distinct:
+        bits |= truth_values({cell}) or {}
     return np.array([bits[cell] for cell in column.cells])
 
 

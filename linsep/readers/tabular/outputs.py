@@ -24,11 +24,11 @@ def functions_of(dataset: Dataset, options: ReadOptions) -> list[LazyFunction]:
         refuse_measured_label(dataset.labels[0])
     outputs = _functions(dataset, options)
     if dataset.doubts:
-        outputs = _functions(settled(dataset, options, _verdicts), options)
+        outputs = _functions(settled(dataset, options, check_verdicts), options)
     return outputs
 
 
-def _verdicts(dataset: Dataset, options: ReadOptions) -> dict[str, bool]:
+def check_verdicts(dataset: Dataset, options: ReadOptions) -> dict[str, bool]:
     """Whether each function that was asked for is separable, as the checker confirms."""
     from linsep.model import to_json
     from linsep.model.answers import Unit

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from fractions import Fraction
 
-from linsep.model.numbers import Number
+from linsep.model.numbers import Number, simplest
 
 DAY = 86_400
 _EPOCH = date(1970, 1, 1)
@@ -103,7 +103,7 @@ def duration(cell: str) -> Number | None:
     spans = re.findall(_SPAN, text)
     if not all(unit in _SPAN_UNITS for _, unit in spans):
         return None
-    return sum(Fraction(count) * _SPAN_UNITS[unit] for count, unit in spans)
+    return simplest(sum(Fraction(count) * _SPAN_UNITS[unit] for count, unit in spans))
 
 
 def _clock(text: str) -> Number | None:

@@ -121,9 +121,17 @@ def test_parquet_keeps_its_types_and_leaves_the_index_out(tmp_path, write):
 
 def large_lines(separator):
     rng = random.Random(0)
+    colours = ["red", '"blue"', "grün"]
     rows = [
-        [k, f"{rng.gauss(0, 9):.4f}", rng.random(), rng.randrange(256), f"{rng.random():.2e}"]
-        + [rng.choice(["red", '"blue"', "grün"]), rng.randrange(2)]
+        [
+            k,
+            f"{rng.gauss(0, 9):.4f}",
+            rng.random(),
+            k % 256,
+            f"{k / 7:.2e}",
+            rng.choice(colours),
+            k % 2,
+        ]
         for k in range(900)
     ]
     return [separator.join(map(str, row)) for row in [["id", *"uvwzcy"], *rows]]

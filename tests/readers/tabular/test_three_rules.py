@@ -5,6 +5,7 @@ import json
 import zipfile
 from fractions import Fraction
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -170,6 +171,19 @@ def test_nothing_to_separate_is_said_first(write, text, first):
 def test_a_range_names_many_columns(write):
     path = write("a.csv", "1.5,2,3,0\n2.5,1,1,1\n")
     assert linsep.check(path, inputs="2-3", label=4).inputs == ("x2", "x3")
+
+
+@pytest.mark.parametrize("form", ["%.18e", "%.6f", "%g"])
+def test_whole_numbers_are_known_in_any_notation(tmp_path, form):
+    def read(rows):
+        np.savetxt(tmp_path / "a.csv", rows, form, ",")
+        return linsep.read(tmp_path / "a.csv")
+
+    assert len(read([[0.5, 0], [0.7, 1], [0.2, 2]])) == 3
+    with pytest.raises(linsep.InputError, match="one-hot labels"):
+        read([[0.5, 0, 1], [0.7, 1, 0], [0.2, 0, 1], [0.1, 0, 1]])
+    with pytest.raises(linsep.InputError, match="counts the rows"):
+        read([[k, k % 3 / 2, k % 2] for k in range(12)])
 
 
 def workbook(path, rows):

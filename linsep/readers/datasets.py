@@ -1,0 +1,112 @@
+"""Any source as a dataset, for the questions that go beyond one class against another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from linsep.errors import InputError, quoted
+from linsep.model.convert import as_sample
+from linsep.model.encoding import Encoding
+from linsep.model.functions import Circuit, default_inputs
+from linsep.model.origin import Origin
+from linsep.model.simulate import tabulated
+from linsep.readers.files import TABLE_KINDS, contents, identified
+from linsep.readers.options import LazyFunction, ReadOptions
+from linsep.readers.source import outputs_of
+from linsep.readers.tabular.columns import Column, Places, find_columns, listed
+from linsep.readers.tabular.dataset import Dataset, Features
+from linsep.readers.tabular.from_python import dataset_in_python
+from linsep.readers.tabular.misplaced_labels import refuse_measured_label
+from linsep.readers.tabular.outputs import check_verdicts, functions_of
+from linsep.readers.tabular.settling import Verdicts, settled
+from linsep.readers.tabular.table import dataset_of_file
+from linsep.readers.text import names_file
+from linsep.runtime.limits import MAX_ROWS
+
+
+def read_dataset(
+    source: Any, y: Any, options: ReadOptions, verdicts: Verdicts | None = None
+) -> Dataset:
+    """The inputs and the labels, before any class is picked. `verdicts` settles the doubts.
+
+    >>> dataset = read_dataset([["red", 1], ["blue", 2]], [0, 7], ReadOptions())
+    >>> [(source.name, list(inputs)) for source, inputs in dataset.features.sources()]
+    [('x1', [0, 1]), ('x2', [2])]
+    """
+    is_file = hasattr(source, "__fspath__") or (isinstance(source, str) and names_file(source))
+    if y is None and is_file:
+        kind, content, place = identified(source if isinstance(source, str) else Path(source))
+        if kind not in TABLE_KINDS:
+            return _of_outputs(contents(kind, content, place, options), options)
+        dataset = dataset_of_file(kind, content, place, options)
+    elif found := dataset_in_python(source, y, options):
+        dataset = found
+    else:
+        return _of_outputs(outputs_of(source, None, options), options)
+    open_rows = any(
+        cell.casefold() in marks
+        for column, marks in zip(dataset.labels, dataset.dont_cares, strict=False)
+        for cell in (column.distinct if marks else ())
+    )
+    if open_rows or dataset.features.cubes is not None:
+        return _of_outputs(functions_of(dataset, options), options)
+    return _picked(settled(dataset, options, verdicts or check_verdicts), options)
+
+
+def class_column(dataset: Dataset) -> Column:
+    """The one label column, whose values are classes."""
+    column, *others = dataset.labels
+    if others:
+        raise _several([label.name for label in dataset.labels])
+    if dataset.label_guessed:
+        refuse_measured_label(column)
+    return column
+
+
+def origin_of(dataset: Dataset, *notes: str, labels: Sequence[object] = ()) -> Origin:
+    """What a sample of the dataset's rows keeps of their source. `labels` are as given."""
+    places = dataset.labels[0].places
+    return Origin(
+        notes=(*dataset.notes, *notes),
+        lines=places.lines,
+        line_word=places.line_word,
+        row_names=places.row_names,
+        encoding=replace(dataset.features.encoding, labels=tuple(labels)),
+    )
+
+
+def _several(names: Sequence[str]) -> InputError:
+    return InputError(
+        f"There are {len(names)} outputs here: {listed(list(map(quoted, names)))}. Pick one with "
+        "--output (output= in Python)."
+    )
+
+
+def _picked(dataset: Dataset, options: ReadOptions) -> Dataset:
+    if options.output is None:
+        return dataset
+    numbered = [replace(column, number=k) for k, column in enumerate(dataset.labels, 1)]
+    chosen = find_columns(numbered, [options.output], "--output")
+    return replace(dataset, labels=[dataset.labels[c.number - 1] for c in chosen], dont_cares=())
+
+
+def _of_outputs(outputs: list[LazyFunction], options: ReadOptions) -> Dataset:
+    """A function's defined rows, with its outputs as the labels."""
+    if len(outputs) > 1:
+        chosen = [f for k, f in enumerate(outputs, 1) if options.output in (f.name, str(k))]
+        if not chosen:
+            raise _several([output.name for output in outputs])
+        outputs = chosen
+    function = tabulated(outputs[0].build())
+    if isinstance(function, Circuit) or function.row_count > MAX_ROWS:
+        raise InputError(f"The function has more than {MAX_ROWS:,} rows, the limit for data.")
+    sample = as_sample(function)
+    origin = sample.origin
+    places = Places(sample.name, list(origin.lines) or range(sample.row_count), origin.line_word)
+    label = Column(0, sample.name, [str(label) for label in sample.labels], places)
+    encoding = origin.encoding or Encoding(
+        named=sample.inputs != default_inputs(len(sample.inputs))
+    )
+    features = Features(sample.inputs, sample.columns, sample.scales, encoding)
+    return Dataset(features, [label], origin.notes)

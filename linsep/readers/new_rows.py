@@ -1,0 +1,113 @@
+"""Rows to predict, read as the rows of the function were."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from linsep.errors import InputError
+from linsep.model.encoding import PLAIN_NUMBERS
+from linsep.model.functions import Function, Sample, default_inputs
+from linsep.model.numbers import number_text
+from linsep.model.origin import Origin
+from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.dataset import Features
+from linsep.readers.tabular.from_python import unlabelled
+from linsep.readers.tabular.new_columns import Expected, features_of
+from linsep.readers.tabular.new_files import features_in_file
+from linsep.readers.tabular.values import Values
+
+
+def rows_to_predict(function: Function, source: Any) -> Sample:
+    """New rows over the function's inputs, from an array, a list, a frame or a file.
+
+    Its labels are all 0, and mean nothing.
+
+    >>> import linsep
+    >>> (function,) = linsep.read([["red", 1], ["blue", 2]], ["a", "b"])
+    >>> rows_to_predict(function, [["Blue", 7]]).row(0)
+    (1, 0, 7)
+    """
+    encoding = function.origin.encoding
+    named = encoding.named if encoding else function.inputs != default_inputs(len(function.inputs))
+    expected = Expected(function.inputs, replace(encoding or PLAIN_NUMBERS, named=named))
+    notes: list[str] = []
+    if isinstance(source, str) or hasattr(source, "__fspath__"):
+        path = source if isinstance(source, str) else Path(source)
+        features, places = features_in_file(path, expected, notes)
+    else:
+        features, places = _features_in_python(source, expected)
+    origin = Origin(
+        notes=tuple(notes),
+        lines=places.lines,
+        line_word=places.line_word,
+        row_names=places.row_names,
+    )
+    labels = (0,) * len(places.lines)
+    sample = Sample(function.inputs, features.columns, tuple(features.scales), labels, "f", origin)
+    # X may hold only 0 and 1 by chance, and is data all the same.
+    from_x = encoding is not None and not encoding.label_columns
+    if not isinstance(function, Sample) and not from_x:
+        _refuse_other_than_bits(sample, places)
+    return sample
+
+
+def given_labels(function: Function) -> tuple[object, object]:
+    """What the user calls the outputs 0 and 1. Several classes together are "the rest".
+
+    >>> import linsep
+    >>> given_labels(*linsep.read([[0.5], [1.5]], ["yes", "no"]))
+    ('no', 'yes')
+    """
+    origin = function.origin
+    labels = origin.encoding.labels if origin.encoding else ()
+    false, true = labels if len(labels) == 2 else origin.classes or (0, 1)
+    return false, true
+
+
+def _features_in_python(source: Any, expected: Expected) -> tuple[Features, Places]:
+    if expected.width > 1 and _is_one_row(source):
+        source = source[None] if isinstance(source, np.ndarray) else [source]
+    found = unlabelled(source)
+    if not isinstance(found, Features):
+        return features_of(found, expected), found[0].places
+    places = Places("X", range(_height(source)), "row")
+    if expected.is_plain and len(found.names) == expected.width and not found.encoding.named:
+        return found, places
+    if not found.encoding.named:
+        expected.positions(len(found.names), "X")  # before a wide matrix is taken apart
+    columns = [
+        Column(k, name if found.encoding.named else "", _texts(cells, scale), places)
+        for k, (name, cells, scale) in enumerate(
+            zip(found.names, found.columns, found.scales, strict=True), 1
+        )
+    ]
+    return features_of(columns, expected), places
+
+
+def _is_one_row(source: Any) -> bool:
+    if isinstance(source, list | tuple):
+        return bool(source) and not isinstance(source[0], list | tuple) and np.ndim(source[0]) == 0
+    return isinstance(source, np.ndarray) and source.ndim == 1
+
+
+def _height(source: Any) -> int:
+    return int(source.shape[0]) if hasattr(source, "shape") else len(source)
+
+
+def _texts(cells: Sequence[int], scale: int) -> list[str]:
+    values = Values(cells, scale)
+    texts = {code: number_text(values.number(code)) for code in set(cells)}
+    return [texts[code] for code in cells]
+
+
+def _refuse_other_than_bits(sample: Sample, places: Places) -> None:
+    for name, cells, scale in zip(sample.inputs, sample.columns, sample.scales, strict=True):
+        if not {0, scale}.issuperset(cells):
+            k = next(k for k, cell in enumerate(cells) if cell not in (0, scale))
+            raise InputError(
+                f"{places.at(k)}: the input {name!r} is {_texts([cells[k]], scale)[0]}, but those "
+                "of a Boolean function are 0 or 1."
+            )
