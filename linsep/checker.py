@@ -2717,7 +2717,7 @@ TRAINING_STEP = Record(
 )
 TRAINING_RUN = Record(
     {
-        "rule": TEXT,
+        "rule": OneOf("online", "batch", "sign"),
         "rate": NUMBER,
         "start": NUMBERS,
         "threshold": OrNull(NUMBER),
@@ -2725,7 +2725,8 @@ TRAINING_RUN = Record(
         "period": NATURAL,
         "novikoff": OrNull(NATURAL),
         "trace": ListOf(TRAINING_STEP),
-    }
+    },
+    {"signed": FLAG, "seed": NATURAL},
 )
 COURSE = Claim("not checked", "the course of the run, its count of updates and their bound")
 LAST_WEIGHTS = Claim("not checked", "the weights and bias at which the run ended")

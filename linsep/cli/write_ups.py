@@ -51,6 +51,17 @@ class Delivery:
     def needs_one_output(self) -> bool:
         return bool(self.path or self.figure) or self.format not in (None, "text")
 
+    def writes_to(self, path: str) -> bool:
+        return any(_same_file(path, own) for own in (self.path, self.figure) if own)
+
+    def show(self, result: Any, *, as_json: bool) -> None:
+        """Everything that was asked for of a command's only result."""
+        if as_json:
+            terminal.show(result.to_json())
+        elif self.leaves_report:
+            terminal.show(result)
+        self.deliver(result, first=True, as_json=as_json)
+
     def deliver(self, result: Presentable, *, first: bool, as_json: bool) -> None:
         if not (self.format or self.figure):
             return
@@ -82,7 +93,7 @@ class Delivery:
 
 
 def take_delivery(
-    given: dict[str, Any], source: str, formats: list[str], default_format: str | None = None
+    given: dict[str, Any], source: str | None, formats: list[str], default_format: str | None = None
 ) -> Delivery:
     """Remove these options from what click passed. Any fault is told before the search starts."""
     format, path, fragment, figure = map(given.pop, ("format", "path", "fragment", "figure"))
@@ -97,7 +108,8 @@ def take_delivery(
     delivery = Delivery(format, path, fragment, figure, leaves_report, no_figure, slides)
     _refuse_conflicts(delivery)
     for target in filter(None, (path, figure)):
-        refuse_to_replace(source, target)
+        if source is not None:
+            refuse_to_replace(source, target)
     return delivery
 
 
@@ -114,5 +126,9 @@ def _refuse_conflicts(delivery: Delivery) -> None:
             raise click.UsageError(f"{flag} goes with --format or -o.")
     if figure and picture_kind(figure) == "tex" and format == "markdown" and not delivery.no_figure:
         raise click.UsageError("Markdown cannot show TikZ. Give --plot a .svg or .png file.")
-    if path and figure and os.path.realpath(path) == os.path.realpath(figure):
+    if path and figure and _same_file(path, figure):
         raise click.UsageError("The write-up and the picture need a file each.")
+
+
+def _same_file(one: str, other: str) -> bool:
+    return len({os.path.realpath(os.path.expanduser(path)) for path in (one, other)}) == 1

@@ -46,13 +46,17 @@ class Style:
     def constant_name(self) -> str:
         return "threshold" if self.has_threshold else "bias"
 
+    def free_letter(self, choices: str) -> str:
+        """The first of these that no input is called."""
+        return free_stem(self.function, choices)
+
     @property
     def constant_letter(self) -> str:
-        return free_stem(self.function, "θτ" if self.has_threshold else "bβ")
+        return self.free_letter("θτ" if self.has_threshold else "bβ")
 
     @property
     def weight_letter(self) -> str:
-        return free_stem(self.function, "wvω")
+        return self.free_letter("wvω")
 
     @property
     def score_head(self) -> str:

@@ -15,7 +15,6 @@ from linsep.present.algebra import letter, relation
 from linsep.present.blocks import Block, Grid, Inline, Math, Paragraph, Text, say, variable
 from linsep.present.core_views import Columns, blend, sides
 from linsep.present.notation import Style
-from linsep.present.printers.text import grid_lines
 from linsep.present.rows import input_heads as input_heads
 from linsep.present.wording import (
     class_names,
@@ -31,7 +30,6 @@ _WRITTEN_OUT = 4  # inputs, up to which the score is written in full
 _WORKED_ROWS = 24
 _WORKED_DIGITS = 20  # of a value
 _AVERAGED_INPUTS = 12
-_ONE_TABLE = 60  # characters across
 
 
 class _Unknowns(NamedTuple):
@@ -123,19 +121,18 @@ def _worked(style: Style, core: Core, columns: Columns) -> list[Block]:
 
     demands = [shown(score, row.y) for score, row in zip(scores, core, strict=True)]
     grid = rows.numbered(rows.row_grid(function, core, input_heads(function), columns))
-    together = rows.with_column(grid, "r", "", demands)
+    table, *apart = rows.with_working(grid, "", demands)
     legend = rows.column_legend(function, columns, typeset=True)
     opening, take = _supposition(style, in_full=True), f" Take these {len(core)} rows:"
     labels = [f"({k + 1})" for k in range(len(core))]
     blocks: list[Block]
-    if max(map(len, grid_lines(together))) > _ONE_TABLE:
-        apart = Grid("rr", list(zip(labels, demands, strict=True)))
-        blocks = [say(*opening, take), grid, *legend, say(*words, "Then"), apart]
+    if apart:
+        blocks = [say(*opening, take), table, *legend, say(*words, "Then"), *apart]
     elif legend:
         take = f" Take the {len(core)} rows below."
-        blocks = [say(*opening, take), *legend, say(*words, "Then"), together]
+        blocks = [say(*opening, take), *legend, say(*words, "Then"), table]
     else:
-        blocks = [say(*opening, " ", *words, "Then"), together]
+        blocks = [say(*opening, " ", *words, "Then"), table]
 
     scalings: list[list[Text]] = []
     for k, (row, score) in enumerate(zip(core, scores, strict=True)):

@@ -1,6 +1,7 @@
 """What `check` prints, and the parts that other reports share."""
 
 from linsep.model.answers import Convention, Core, Unit, Unknown
+from linsep.model.bipolar import is_bipolar
 from linsep.model.bounds import WeightBound
 from linsep.model.functions import Circuit, Function, Table
 from linsep.model.numbers import counted, number_text
@@ -12,6 +13,10 @@ from linsep.present.printers.text import as_report
 from linsep.present.wording import class_names, has_own_classes
 
 _SUMMARY_WIDTH = 60
+_QUASI_COMPLETE = (
+    "That does not rule out quasi-complete separation in a regression: `linsep separation` "
+    "decides it."
+)
 
 
 def headline(function: Function, outcome: str) -> str:
@@ -49,11 +54,23 @@ def verdict_report(
         )
     if isinstance(certificate, Core):
         blocks += [*core_blocks(function, certificate), say("The checker accepted this core.")]
+        if _is_data(function):
+            blocks.append(say(_QUASI_COMPLETE))
         return as_report(headline(function, "not separable"), blocks)
     blocks += rows.unit_blocks(function, convention, certificate.weights, certificate.bias)
     blocks.append(say(f"The checker confirmed this on {rows_text(function)}."))
     blocks += [say(bound_text(certificate, bound))] if bound else []
     return as_report(headline(function, "separable"), blocks)
+
+
+def _is_data(function: Function) -> bool:
+    """Whether it could be the observations of a regression, and is not a rule written out."""
+    origin = function.origin
+    if isinstance(function, Circuit) or origin.formula or origin.circuit:
+        return False
+    if isinstance(function, Table):
+        return bool(origin.lines) and not function.complete
+    return not (is_bipolar(function) and function.row_count == 1 << len(function.inputs))
 
 
 def bound_text(unit: Unit, bound: WeightBound) -> str:

@@ -1,7 +1,7 @@
 """Rows, cores and weights laid out for a reader. Nothing here needs SymPy."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 
 from linsep.model.answers import Convention, Core, CoreRow, LocatedRow
@@ -13,6 +13,7 @@ from linsep.model.numbers import Number, counted, number_text
 from linsep.present.blocks import Block, Grid, Text, say, variable
 from linsep.present.core_views import Column, Columns, are_two_valued, columns_of, shares
 from linsep.present.notation import Style
+from linsep.present.printers.text import grid_lines
 from linsep.present.wording import (
     SUBSCRIPTS,
     has_default_names,
@@ -30,6 +31,7 @@ _NAMED_INPUTS = 80
 _IN_A_FORMULA = 8
 _LISTED_WEIGHTS = 64
 _LARGEST_WEIGHTS = 8
+_ONE_TABLE = 60  # characters across
 _MERGED_CELLS = 100_000
 _EXACT_DIGITS = 24  # of a value in a table
 
@@ -58,10 +60,14 @@ def input_heads(function: Function) -> list[Text]:
     return [variable(typeset_name(function, i)) for i in range(len(function.inputs))]
 
 
-def every_row(function: Table | Sample) -> list[LocatedRow]:
+def located_rows(function: Table | Sample) -> Iterator[LocatedRow]:
     if isinstance(function, Table):
-        return [LocatedRow(x, y, line_of(function, x)) for x, y in function.rows()]
-    return [LocatedRow(x, y, line_at(function, k)) for k, (x, y) in enumerate(function.rows())]
+        return (LocatedRow(x, y, line_of(function, x)) for x, y in function.rows())
+    return (LocatedRow(x, y, line_at(function, k)) for k, (x, y) in enumerate(function.rows()))
+
+
+def every_row(function: Table | Sample) -> list[LocatedRow]:
+    return list(located_rows(function))
 
 
 def is_vote(function: Function) -> bool:
@@ -138,6 +144,14 @@ def numbered(grid: Grid) -> Grid:
     return Grid("r" + grid.align, rows, ["", *grid.header])
 
 
+def with_working(grid: Grid, head: str, cells: Sequence[Text]) -> list[Grid]:
+    """A numbered table with a column of formulas, which stand apart where it would be too wide."""
+    together = with_column(grid, "r", head, cells)
+    if max(map(len, grid_lines(together))) <= _ONE_TABLE:
+        return [together]
+    return [grid, Grid("rr", [[row[0], cell] for row, cell in zip(grid.rows, cells, strict=True)])]
+
+
 def more_rows(count: int) -> list[Block]:
     rest = counted(count - SHOWN_ROWS, "more row")
     return [say(f"… and {rest}, which the JSON answer lists.")] if count > SHOWN_ROWS else []
@@ -188,7 +202,9 @@ def weight_blocks(style: Style, weights: Sequence[Number], bias: Number) -> list
     if _can_be_listed(alike):
         lines = [[number_text(weight), names_text(group)] for weight, group in alike.items()]
         return [Grid("rp", [*lines, constant], ["weight", "of each input"])]
-    largest = nlargest(_LARGEST_WEIGHTS, range(len(weights)), key=lambda i: abs(weights[i]))
+    largest = nlargest(
+        _LARGEST_WEIGHTS, range(len(weights)), key=lambda i: max(weights[i], -weights[i])
+    )
     lines = [[value_text(weights[i]), names[i]] for i in largest]
     constant[0] = value_text(style.constant(bias))
     used = len(weights) - len(alike.get(0, ()))

@@ -8,18 +8,16 @@ from sympy import Integer
 from linsep.inequalities import RELATIONS
 from linsep.model.answers import Convention, LocatedRow, Unit
 from linsep.model.functions import Circuit, Function
-from linsep.model.numbers import Number
+from linsep.model.numbers import Number, whole_numbers
 from linsep.present import rows
 from linsep.present.algebra import product, relation, total
 from linsep.present.blocks import Block, Grid, say
 from linsep.present.notation import Style
-from linsep.present.printers.text import grid_lines
 from linsep.present.reports import rows_text
 from linsep.present.rows import ALL_ROWS as ALL_ROWS
 from linsep.solve.tightest import tightest_if_quick
 
 _TIGHTEST = 3  # of each class
-_ONE_TABLE = 64  # characters across
 
 
 def unit_formula(unit: Unit, inputs: list[Any], convention: Convention) -> Any:
@@ -38,17 +36,24 @@ def stated_unit(style: Style, lead: str, weights: Sequence[Number], bias: Number
 
 def separation(function: Function, convention: Convention, unit: Unit) -> list[Block]:
     """The body of the proof."""
-    style = Style(function, convention)
-    blocks = stated_unit(style, "Take the unit that", unit.weights, unit.bias)
+    return unit_is_right(Style(function, convention), unit.weights, unit.bias)
+
+
+def unit_is_right(style: Style, weights: Sequence[Number], bias: Number) -> list[Block]:
+    """The same for a separator whose numbers need not be whole."""
+    function = style.function
+    blocks = stated_unit(style, "Take the unit that", weights, bias)
     if not isinstance(function, Circuit) and function.row_count <= ALL_ROWS:
         if not function.row_count:
             return [*blocks, say("The function defines no row, so every unit computes it.")]
         return [
             *blocks,
             say(f"Here is every row, with {_score_words(style)}:"),
-            *worked_rows(style, unit.weights, unit.bias, rows.every_row(function)),
+            *worked_rows(style, weights, bias, rows.every_row(function)),
             say("On every row the unit gives the right output."),
         ]
+    *whole_weights, whole_bias = whole_numbers([*weights, bias])
+    unit = Unit(tuple(whole_weights), whole_bias)
     nearest = tightest_if_quick(function, unit, _TIGHTEST)
     nearest = list({unit.score(row.x): row for row in nearest}.values())
     if not nearest:
@@ -59,7 +64,7 @@ def separation(function: Function, convention: Convention, unit: Unit) -> list[B
             "These rows include those of each class that come nearest to the wrong side, each "
             f"with {_score_words(style)}:"
         ),
-        *worked_rows(style, unit.weights, unit.bias, nearest),
+        *worked_rows(style, weights, bias, nearest),
         say(
             "That proves nothing of the others, which are too many to check by eye. A machine "
             f"computation shows that the unit is right on all {rows_text(function)}."
@@ -68,7 +73,9 @@ def separation(function: Function, convention: Convention, unit: Unit) -> list[B
 
 
 def _score_words(style: Style) -> str:
-    return "its weighted sum" if style.has_threshold else "its score, the left side of that rule"
+    return (
+        "its weighted sum" if style.has_threshold else "its score, the weighted sum plus the bias"
+    )
 
 
 def worked_rows(
@@ -78,10 +85,7 @@ def worked_rows(
     function = style.function
     scores = [style.worked(weights, bias, row.x) for row in shown]
     grid = rows.row_grid(function, shown, rows.input_heads(function))
-    together = rows.with_column(grid, "r", style.score_head, scores)
-    if max(map(len, grid_lines(together))) <= _ONE_TABLE or all(isinstance(s, str) for s in scores):
-        return [together]
-    return [
-        rows.numbered(grid),
-        rows.numbered(Grid("r", [[s] for s in scores], [style.score_head])),
-    ]
+    if all(isinstance(score, str) for score in scores):
+        return [rows.with_column(grid, "r", style.score_head, scores)]
+    tables = rows.with_working(rows.numbered(grid), style.score_head, scores)
+    return [*tables] if len(tables) > 1 else [rows.with_column(grid, "r", style.score_head, scores)]

@@ -96,6 +96,11 @@ class Subject:
             return ["separates the true rows from the false rows in ", *self.phrase]
         return ["computes ", *self.phrase]
 
+    @property
+    def computes_it(self) -> str:
+        """The same, once the function has been stated."""
+        return "computes this function" if self._boolean else "separates these two classes"
+
     def theorem(self, *text: Inline) -> Theorem:
         """The first claim of a write-up, with the definitions that it needs."""
         return Theorem([say(*text), *self.definitions])
@@ -111,7 +116,9 @@ class Subject:
             blocks.append(say(f"True stands for {true}, and false for {false}."))
         if self._declares:
             names = enumerate(self._given.inputs)
-            lines = [[variable(typeset_name(self.function, i)), name] for i, name in names]
+            lines: list[list[Text]] = [
+                [variable(typeset_name(self.function, i)), name] for i, name in names
+            ]
             blocks += [say("The inputs are:"), Grid("rp", lines)]
         return blocks
 
@@ -206,9 +213,9 @@ def _map(table: Table) -> list[Block]:
     heads = rows.input_heads(table)
     lines = []
     for k in range(1 << down):
-        first = bits.row_at(k, down)
-        values = (table.value((*first, *last)) for last in across)
-        lines.append([*map(str, first), *("–" if y is None else str(y) for y in values)])
+        start = bits.row_at(k, down)
+        values = (table.value((*start, *last)) for last in across)
+        lines.append([*map(str, start), *("–" if y is None else str(y) for y in values)])
     header = [*heads[:down], *("".join(map(str, last)) for last in across)]
     first, second, third = (variable(typeset_name(table, i)) for i in range(down, n))
     free = "" if table.complete else " A dash leaves the output open."

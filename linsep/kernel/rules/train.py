@@ -8,7 +8,7 @@ from linsep.kernel.claims import Claim
 from linsep.kernel.errors import need
 from linsep.kernel.functions import Function
 from linsep.kernel.registry import rule
-from linsep.kernel.schema import BIT, NATURAL, NUMBER, NUMBERS, TEXT, ListOf, OneOf, OrNull, Record
+from linsep.kernel.schema import BIT, FLAG, NATURAL, NUMBER, NUMBERS, ListOf, OneOf, OrNull, Record
 from linsep.kernel.values import Json
 from linsep.kernel.verdicts import (
     ANY_UNIT,
@@ -24,7 +24,7 @@ TRAINING_STEP = Record(
 )
 TRAINING_RUN = Record(
     {
-        "rule": TEXT,
+        "rule": OneOf("online", "batch", "sign"),
         "rate": NUMBER,
         "start": NUMBERS,
         "threshold": OrNull(NUMBER),
@@ -32,7 +32,8 @@ TRAINING_RUN = Record(
         "period": NATURAL,
         "novikoff": OrNull(NATURAL),
         "trace": ListOf(TRAINING_STEP),
-    }
+    },
+    {"signed": FLAG, "seed": NATURAL},
 )
 COURSE = Claim("not checked", "the course of the run, its count of updates and their bound")
 LAST_WEIGHTS = Claim("not checked", "the weights and bias at which the run ended")

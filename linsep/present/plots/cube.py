@@ -84,7 +84,7 @@ def _section(axes: Any, unit: DrawnUnit, low: int) -> None:
         axes.fill(*polygon.T, label=unit.equation, **look)
 
 
-def cube_picture(function: Table | Sample, shown: DrawnUnit | Core) -> Picture:
+def cube_picture(function: Table | Sample, shown: DrawnUnit | Core | None) -> Picture:
     low = -1 if is_bipolar(function) else 0
     wrong = []
     if isinstance(shown, DrawnUnit):
@@ -96,7 +96,7 @@ def cube_picture(function: Table | Sample, shown: DrawnUnit | Core) -> Picture:
         if isinstance(shown, DrawnUnit):
             _section(axes, shown, low)
             marks.ring(axes, _placed(wrong, low), "wrong", 17)
-        else:
+        elif shown:
             for y in (0, 1):
                 outline(axes, _placed([row.x for row in shown if row.y == y], low), y)
             marks.cross(axes, _placed([tuple(blend(shown, 1))], low)[0], "shared point")
@@ -105,5 +105,5 @@ def cube_picture(function: Table | Sample, shown: DrawnUnit | Core) -> Picture:
     if isinstance(shown, DrawnUnit):
         caption = shown.boundary_caption("plane", any_wrong=bool(wrong))
     else:
-        caption = meeting_caption("plane")
+        caption = meeting_caption("plane") if shown else "The rows as corners of a cube."
     return Picture(caption, (4.6, 3.5), draw)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -60,16 +61,15 @@ class Plane:
     def places(self, rows: Sequence[Row]) -> Matrix:
         return np.array([[*map(Scale.place, self._scales, row)] for row in rows]).reshape(-1, 2)
 
+    def row_at(self, place: Sequence[float]) -> Row:
+        """The inverse of `places`."""
+        pairs = zip(place, self._scales, strict=True)
+        return tuple(Fraction(value) * scale.unit + scale.origin for value, scale in pairs)
+
     def boundary(
         self, weights: Sequence[Number], bias: Number, *, shade: bool = False, **look: Any
     ) -> None:
-        def score(corner: Matrix) -> Number:
-            pairs = zip(weights, self._scales, corner.tolist(), strict=True)
-            return bias + sum(
-                w * (Fraction(c) * scale.unit + scale.origin) for w, scale, c in pairs
-            )
-
-        scores = [score(corner) for corner in self._corners]
+        scores = [sum(map(mul, weights, self.row_at(c)), bias) for c in self._corners.tolist()]
         heights = np.array([float(s / (max(*scores, -min(scores)) or 1)) for s in scores])
         inside, outside = marks.cut(self._corners, heights), marks.cut(self._corners, -heights)
         if shade and len(inside) and any(scores):
@@ -94,7 +94,7 @@ def meeting_caption(boundary: str) -> str:
     )
 
 
-def plane_picture(function: Table | Sample, shown: DrawnUnit | Core) -> Picture:
+def plane_picture(function: Table | Sample, shown: DrawnUnit | Core | None) -> Picture:
     sample = as_sample(function)
     wrong = shown.wrong_rows(sample) if isinstance(shown, DrawnUnit) else []
 
@@ -104,7 +104,7 @@ def plane_picture(function: Table | Sample, shown: DrawnUnit | Core) -> Picture:
             plane.boundary(shown.weights, shown.bias, shade=True, color=INK, label=shown.equation)
             points = plane.places([sample.row(wrong[k]) for k in marks.thinned(len(wrong))])
             marks.ring(plane.axes, points, "wrong", 20 if plane.is_square else 11)
-        else:
+        elif shown:
             for y in (0, 1):
                 outline(plane.axes, plane.places([row.x for row in shown if row.y == y]), y)
             if not plane.is_square:
@@ -116,5 +116,5 @@ def plane_picture(function: Table | Sample, shown: DrawnUnit | Core) -> Picture:
         caption = shown.boundary_caption("line", any_wrong=len(wrong) > 0)
         caption += f" The side of output {shown.style.output(1)} is shaded."
     else:
-        caption = meeting_caption("line")
+        caption = meeting_caption("line") if shown else "The rows as points in the plane."
     return Picture(caption, (3.9, 3.2) if _square(function) else (5.2, 4.0), draw)

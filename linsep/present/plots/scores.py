@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -41,6 +43,20 @@ def _scores(function: Function, unit: DrawnUnit) -> Lanes:
     return unit.distinct_scores(function)
 
 
+def some_rows(function: Function, most: int) -> tuple[list[LocatedRow], bool]:
+    """Up to `most` rows from all over the function, and whether those are all."""
+    if isinstance(function, Circuit) or (isinstance(function, Table) and not _is_listed(function)):
+        return _sampled(function)[:: max(1, _SAMPLED // most)], False
+    stride = ceil(function.row_count / most) | 1  # an even one would hold the last input fixed
+    if isinstance(function, Table):
+        chosen = list(islice(function.rows(), 0, None, stride))
+    else:
+        chosen = [
+            (function.row(k), function.labels[k]) for k in range(0, function.row_count, stride)
+        ]
+    return [LocatedRow(x, y) for x, y in chosen], stride == 1
+
+
 def _sampled(function: Table | Circuit) -> list[LocatedRow]:
     """Random rows, from those with no input on to those with all."""
     shares = np.linspace(0, 1, _SAMPLED)[:, None]
@@ -53,7 +69,7 @@ def _sampled(function: Table | Circuit) -> list[LocatedRow]:
     return [LocatedRow(rows[k], true >> k & 1) for k in members(true | false)]
 
 
-def _draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str, boundary: Number) -> Scale:
+def draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str, boundary: Number) -> Scale:
     """Each lane must be sorted."""
     everything = [score for lane in lanes for score in lane]
     ends = [boundary, *(lane[k] for lane in lanes if lane for k in (0, -1))]
@@ -89,14 +105,14 @@ def scores_picture(function: Function, unit: DrawnUnit) -> Picture:
     panels = [(meaning, lanes)]
     if has_gap and true[0] - false[-1] < _VISIBLE_GAP * (true[-1] - false[0]):
         reach = (true[0] - false[-1]) * 8
-        near = [[s for s in lane if abs(s - threshold) <= reach] for lane in lanes]
+        near = [[s for s in lane if -reach <= s - threshold <= reach] for lane in lanes]
         panels.append((f"{style.score_head}, close to the threshold", near))
 
     def draw(figure: Any) -> None:
         for axes, (name, shown) in zip(
             figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
         ):
-            scale = _draw_lanes(axes, function, shown, name, threshold)
+            scale = draw_lanes(axes, function, shown, name, threshold)
             axes.axvline(scale.place(threshold), color=INK, lw=1, label="threshold")
             _ring_wrong(axes, scale, wrong(shown))
             if has_gap:
@@ -122,7 +138,7 @@ def line_picture(function: Table | Sample, unit: DrawnUnit) -> Picture:
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
-        scale = _draw_lanes(axes, function, lanes, marks.axis_names(function)[0], boundary)
+        scale = draw_lanes(axes, function, lanes, marks.axis_names(function)[0], boundary)
         axes.axvline(scale.place(boundary), color=INK, label=unit.equation)
         _ring_wrong(axes, scale, wrong)
         axes.margins(x=0.2)
@@ -162,7 +178,7 @@ def overlap_picture(function: Sample, core: Core) -> Picture:
         axes = figure.subplots()
         name = marks.axis_names(function)[0] if alone else "score under a least-squares fit"
         shared = score(blend(core, 1))
-        scale = _draw_lanes(axes, function, [lane(0), lane(1)], name, shared)
+        scale = draw_lanes(axes, function, [lane(0), lane(1)], name, shared)
         marks.ring(
             axes,
             np.array([(scale.place(score(row.x)), row.y) for row in core]),

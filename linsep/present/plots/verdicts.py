@@ -23,7 +23,7 @@ def verdict_picture(
 ) -> Picture:
     if isinstance(certificate, Unit):
         return unit_picture(function, convention, certificate.weights, certificate.bias)
-    if picture := _in_space(function, certificate):
+    if picture := in_space(function, certificate):
         return picture
     if isinstance(function, Sample):
         large = len(certificate) * len(function.inputs) > _BALANCED_CELLS
@@ -37,7 +37,7 @@ def unit_picture(
 ) -> Picture:
     """The unit's own boundary, with a ring around each row that it gets wrong."""
     unit = DrawnUnit(Style(function, convention), weights, bias)
-    if picture := _in_space(function, unit):
+    if picture := in_space(function, unit):
         return picture
     if len(weights) == 1 and weights[0] and not isinstance(function, Circuit):
         return line_picture(function, unit)
@@ -48,7 +48,8 @@ def _has_corners(function: Function) -> bool:
     return is_boolean(function) or is_bipolar(function)
 
 
-def _in_space(function: Function, shown: DrawnUnit | Core) -> Picture | None:
+def in_space(function: Function, shown: DrawnUnit | Core | None) -> Picture | None:
+    """The rows as points, where a page can show them; with a unit, a core or nothing more."""
     if isinstance(function, Circuit):
         return None
     if len(function.inputs) == 2:

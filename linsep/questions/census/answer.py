@@ -1,14 +1,23 @@
 """The answer of `census`."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
 from linsep.kernel import FORMAT
 from linsep.model.answers import Decision
+from linsep.model.numbers import counted
 from linsep.questions.check.answer import Result
+from linsep.questions.presentable import Presentable
 
-_RESTS_ON = (
+if TYPE_CHECKING:
+    from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
+
+RESTS_ON = (
     "The counts also rest on the code that enumerates the candidates and applies the symmetries, "
     "which the checker does not see."
 )
@@ -23,7 +32,11 @@ def class_results(leaves: Iterable[Sequence[int]] | None) -> Iterator[Result]:
 
 
 def threshold_classes(n: int, *, jobs: int = 1) -> Iterator[Result]:
-    """One threshold function from each class under negating and permuting `n` inputs, lazily."""
+    """One threshold function from each class under negating and permuting `n` inputs, lazily.
+
+    >>> sum(1 for _ in threshold_classes(3))
+    10
+    """
     from linsep.questions.census.run import findings
 
     for found in findings(n, listing=True, jobs=jobs):
@@ -31,7 +44,7 @@ def threshold_classes(n: int, *, jobs: int = 1) -> Iterator[Result]:
 
 
 @dataclass(frozen=True)
-class CensusResult:
+class CensusResult(Presentable):
     """Iterating gives a certified result for each of the `np_classes`."""
 
     n: int
@@ -48,15 +61,25 @@ class CensusResult:
 
     def to_json(self) -> str:
         head = {"format": FORMAT, "question": "census"}
-        return json.dumps(head | asdict(self) | {"decided_by": "simplex", "notes": [_RESTS_ON]})
+        return json.dumps(head | asdict(self) | {"decided_by": "simplex", "notes": [RESTS_ON]})
 
     def __str__(self) -> str:
         width = len(f"{self.functions:,}")
         return (
-            f"Threshold functions of {self.n} input{'s' * (self.n != 1)}\n"
+            f"Threshold functions of {counted(self.n, 'input')}\n"
             f"  {self.functions:>{width},}  functions\n"
             f"  {self.np_classes:>{width},}  classes under negating and permuting inputs (NP)\n"
             f"  {self.npn_classes:>{width},}  classes under negating the output too (NPN)\n"
             f"Every candidate was settled by a certificate that the checker accepted: "
-            f"{self.separators:,} by weights, {self.cores:,} by a core.\n{_RESTS_ON}"
+            f"{self.separators:,} by weights, {self.cores:,} by a core.\n{RESTS_ON}"
         )
+
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.census.write_up import census_write_up
+
+        return census_write_up(self)
+
+    def _picture(self) -> Picture:
+        from linsep.questions.census.picture import census_picture
+
+        return census_picture(self)

@@ -1,8 +1,10 @@
 """`linsep census`."""
 
+from typing import Any
+
 import click
 
-from linsep.cli import options, terminal
+from linsep.cli import options, terminal, write_ups
 from linsep.questions.census.api import census
 
 
@@ -16,6 +18,7 @@ from linsep.questions.census.api import census
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run the shards on this Dask cluster.")
 @click.option("--list", "list_file", metavar="FILE", help="Write each class with its certificate.")
+@write_ups.options(write_ups.DOCUMENTS)
 @options.timeout(None, "for the whole run")
 @options.as_json
 def command(
@@ -26,6 +29,7 @@ def command(
     list_file: str | None,
     timeout: float | None,
     as_json: bool,
+    **given: Any,
 ) -> None:
     """Count the threshold functions of N inputs.
 
@@ -34,6 +38,9 @@ def command(
       linsep census 6 --list classes.jsonl
       linsep census 8 --resume checkpoints
     """
+    delivery = write_ups.take_delivery(given, None, write_ups.DOCUMENTS)
+    if list_file and delivery.writes_to(list_file):
+        raise click.UsageError("The list needs a file of its own.")
     with terminal.progress_bar("shards") as bar:
 
         def progress(done: int, total: int) -> None:
@@ -49,4 +56,4 @@ def command(
             timeout=timeout,
             progress=progress,
         )
-    terminal.show(result.to_json() if as_json else result)
+    delivery.show(result, as_json=as_json)

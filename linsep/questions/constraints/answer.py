@@ -1,20 +1,27 @@
 """The inequalities of a function, undecided."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from linsep.inequalities import Inequality, inequality
 from linsep.kernel import FORMAT
 from linsep.model import to_json
 from linsep.model.answers import Convention
 from linsep.model.functions import Sample, Table
+from linsep.questions.presentable import Presentable
 from linsep.solve.conclude import unknowns
+
+if TYPE_CHECKING:
+    from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
 
 
 @dataclass(frozen=True, repr=False)
-class Constraints(Sequence[Inequality]):
+class Constraints(Sequence[Inequality], Presentable):
     """One inequality for each defined row, over the real unknowns w1, w2, … and b."""
 
     function: Table | Sample
@@ -49,14 +56,26 @@ class Constraints(Sequence[Inequality]):
         return unknowns(len(self.inputs))
 
     def to_z3(self) -> list[Any]:
-        """Z3 formulas over `z3.Real("w1")`, … and `z3.Real("b")`, for `Solver.add`."""
+        """Z3 formulas over `z3.Real("w1")`, … and `z3.Real("b")`, for `Solver.add`.
+
+        >>> import linsep, z3
+        >>> solver = z3.Solver()
+        >>> solver.add(linsep.constraints("xor").to_z3())
+        >>> solver.check()
+        unsat
+        """
         from linsep.solve.backends.z3 import z3_terms
 
         names = self.unknowns
         return z3_terms(names, (row.smt(names[:-1]) for row in self))
 
     def to_sympy(self) -> list[Any]:
-        """SymPy relations over `Symbol("w1")`, … and `Symbol("b")`."""
+        """SymPy relations over `Symbol("w1")`, … and `Symbol("b")`.
+
+        >>> import linsep
+        >>> linsep.constraints("xor").to_sympy()[1]
+        b + w2 >= 0
+        """
         from sympy import Symbol
 
         *weights, bias = map(Symbol, self.unknowns)
@@ -82,3 +101,13 @@ class Constraints(Sequence[Inequality]):
 
     def __repr__(self) -> str:
         return f"<Constraints {self.function.name!r}: {len(self):,} inequalities>"
+
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.constraints.write_up import constraints_write_up
+
+        return constraints_write_up(self.function, self.convention)
+
+    def _picture(self) -> Picture:
+        from linsep.questions.constraints.picture import constraints_picture
+
+        return constraints_picture(self.function, self.convention)

@@ -12,6 +12,7 @@ from linsep.questions.reading import Reader, Reading
 from linsep.readers.options import LazyFunction
 
 MAX_CONSTRAINTS = 1 << 18
+MAX_COEFFICIENTS = 20_000_000
 
 
 def constraints_of(output: LazyFunction, convention: Convention) -> Constraints:
@@ -20,6 +21,11 @@ def constraints_of(output: LazyFunction, convention: Convention) -> Constraints:
         raise InputError(
             f"{function.name} has more than {MAX_CONSTRAINTS:,} rows, too many to list as "
             "inequalities. `linsep prove` shows those that matter."
+        )
+    if function.row_count * len(function.inputs) > MAX_COEFFICIENTS:
+        raise InputError(
+            f"The inequalities of {function.name} have more than {MAX_COEFFICIENTS:,} "
+            "coefficients, too many to list. `linsep prove` shows those that matter."
         )
     return Constraints(function, checked_convention(convention))
 

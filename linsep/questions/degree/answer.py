@@ -16,6 +16,7 @@ from linsep.questions.degree.certificate import (
 
 if TYPE_CHECKING:
     from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,3 +55,10 @@ class DegreeResult(FollowUp[Polynomial]):
         from linsep.questions.degree.write_up import degree_proof
 
         return degree_proof(self.function, self._certified)
+
+    def _picture(self) -> Picture:
+        from linsep.questions.degree.picture import degree_picture
+
+        if self._certified.terms is None:
+            return super()._picture()
+        return degree_picture(self.function, self._certified.terms)

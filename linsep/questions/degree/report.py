@@ -1,34 +1,44 @@
 """What `degree` prints."""
 
+from collections.abc import Sequence
+
 from linsep.model.functions import Function
-from linsep.model.numbers import counted
+from linsep.model.numbers import counted, number_text
 from linsep.present.blocks import say
+from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
 from linsep.present.reports import headline, rows_text, what_was_read
 from linsep.present.wording import sum_text
-from linsep.questions.degree.certificate import Polynomial
+from linsep.questions.degree.certificate import Polynomial, Term
 
-SHOWN_TERMS = 300
+SHOWN_TERMS = 64
 
 
 def degree_report(function: Function, found: Polynomial) -> str:
-    terms = found.terms[:SHOWN_TERMS]
-    polynomial = sum_text((term.coefficient, term.inputs) for term in terms)
-    if len(terms) < len(found.terms):
-        polynomial += f" + … ({len(found.terms):,} terms, which the JSON answer lists)"
-    blocks = [
-        *what_was_read(function),
-        say(f"True exactly when {polynomial} ≥ 0"),
-        say(f"The checker confirmed the polynomial on {rows_text(function)}."),
-        *([say(degree_bound_text(found))] if found.degree else []),
-    ]
-    settled = found.degree == found.lower_bound
-    degree = (
-        f"degree {found.degree}"
-        if settled
-        else f"degree from {found.lower_bound} to {found.degree}"
-    )
+    blocks = what_was_read(function)
+    if found.terms is not None:
+        blocks.append(say(f"True exactly when {_rule_text(function, found.terms)}"))
+        blocks.append(say(f"The checker confirmed the polynomial on {rows_text(function)}."))
+    if found.core:
+        blocks.append(say(degree_bound_text(found)))
+    if found.degree is None:
+        degree = f"degree {found.lower_bound} or more"
+    elif found.degree == found.lower_bound:
+        degree = f"degree {found.degree}"
+    else:
+        degree = f"degree from {found.lower_bound} to {found.degree}"
     return as_report(headline(function, degree), blocks)
+
+
+def _rule_text(function: Function, terms: Sequence[Term]) -> str:
+    threshold = 0
+    if Style(function, "ge").has_threshold:
+        threshold = -sum(term.coefficient for term in terms if not term.inputs)
+        terms = [term for term in terms if term.inputs]
+    polynomial = sum_text((term.coefficient, term.inputs) for term in terms[:SHOWN_TERMS])
+    if len(terms) > SHOWN_TERMS:
+        polynomial += f" + … ({len(terms):,} terms, which the JSON answer lists)"
+    return f"{polynomial} ≥ {number_text(threshold)}"
 
 
 def degree_bound_text(found: Polynomial) -> str:

@@ -1,6 +1,7 @@
-"""The write-up of a polynomial."""
+"""The write-up of a polynomial, and of why no lower degree will do."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import chain, combinations, combinations_with_replacement, islice
 from math import prod
 from typing import Any
@@ -8,89 +9,158 @@ from typing import Any
 from sympy import Integer, Mul
 
 from linsep.model.functions import Circuit, Function
-from linsep.model.numbers import Number, number_text
+from linsep.model.numbers import counted, number_text
 from linsep.present import rows
-from linsep.present.algebra import input_symbols, letter, product, relation, total
-from linsep.present.blocks import Block, Grid, Math, Text, WriteUp, say
-from linsep.present.core_views import are_bits
-from linsep.present.proofs import claim, subject
-from linsep.present.refutation import input_heads
+from linsep.present.algebra import input_symbol, letter, product, relation, total
+from linsep.present.blocks import (
+    Block,
+    Figure,
+    Grid,
+    Math,
+    Proof,
+    Text,
+    Theorem,
+    WriteUp,
+    display,
+    say,
+    variable,
+)
+from linsep.present.core_views import are_two_valued
+from linsep.present.notation import Style
+from linsep.present.proofs import CHECKER
 from linsep.present.reports import rows_text
-from linsep.present.separator import ALL_ROWS
-from linsep.present.wording import rounded
-from linsep.questions.degree.certificate import Polynomial
-from linsep.questions.degree.report import SHOWN_TERMS, degree_bound_text
+from linsep.present.subject import Subject
+from linsep.present.wording import class_names, has_own_classes, rounded
+from linsep.questions.degree.certificate import Polynomial, Term
+from linsep.questions.degree.report import SHOWN_TERMS
+from linsep.questions.degree.signs import evaluator, strict_factor, strict_terms
 
 
 def degree_proof(function: Function, found: Polynomial) -> WriteUp:
-    symbols = dict(zip(function.inputs, input_symbols(function), strict=True))
-    terms = [
-        product(Integer(c), *_powers(map(symbols.get, names)))
-        for names, c in found.terms[:SHOWN_TERMS]
-    ]
-    terms += [letter("…")] * (len(terms) < len(found.terms))
-    has = f"A polynomial of degree {found.degree} has the sign of "
-    blocks = [
-        *claim(function, has, *subject(function), "."),
-        say("The function is true exactly when ", Math(relation(total(terms), ">=")), "."),
-        *_polynomial_values(function, found),
-        say(f"The checker confirmed this on all {rows_text(function)}. ∎"),
-    ]
-    if found.core:
-        grid = rows.row_grid(function, found.core[: rows.SHOWN_ROWS], input_heads(function))
-        blocks += [
-            say(degree_bound_text(found)),
-            rows.with_multipliers(grid, found.core),
-            *rows.more_rows(len(found.core)),
-            say(
-                "With these multipliers, each of those monomials has the same total on the true "
-                "rows as on the false rows."
-            ),
-            *_monomial_totals(function, found),
-            say(
-                f"So has every polynomial of degree below {found.lower_bound}. But to have the "
-                "function's sign, it would need one total to be ≥ 0 and the other < 0. ∎"
-            ),
+    subject = Subject(function)
+    style = Style(subject.function, "ge")
+    false, true = _sides(function)
+    meaning = f" That is, it is positive on {true} and negative on {false}."
+    less = f"No polynomial of degree below {found.lower_bound} has "
+    blocks: list[Block] = []
+    checked = []
+    if found.terms is None:
+        meaning = f" That is, none is positive on {true} and negative on {false}."
+        blocks.append(subject.theorem(less, "the sign of ", *subject.phrase, f".{meaning}"))
+    else:
+        factor = strict_factor(function, found.terms)
+        renamed = dict(zip(function.inputs, subject.function.inputs, strict=True))
+        terms = [
+            Term(tuple(renamed[name] for name in names), coefficient)
+            for names, coefficient in strict_terms(found.terms, factor)
         ]
-    return WriteUp(f"The degree of {function.name}", blocks)
+        has = f"A polynomial of degree {found.degree} has the sign of "
+        blocks += [subject.theorem(has, *subject.phrase, f".{meaning}")]
+        blocks += [Proof(_has_the_sign(style, terms)), Figure()]
+        checked.append(_checked_polynomial(function, factor))
+        if found.core:
+            blocks.append(Theorem([say(less, "that sign.")]))
+    if found.core:
+        blocks.append(Proof(_none_lower(subject.function, found)))
+        checked.append("that the two totals agree for every monomial")
+    if found.degree != found.lower_bound:
+        blocks.append(say("The search stopped with the least degree still open."))
+    closing = f"{CHECKER} confirmed in exact arithmetic {', and '.join(checked)}."
+    return WriteUp(f"The degree of {subject.short}", [*blocks, subject.closing(closing)])
 
 
-def _powers(factors: Iterable[Any]) -> list[Any]:
-    listed = list(factors)
-    return [factor ** listed.count(factor) for factor in dict.fromkeys(listed)]
+def _sides(function: Function) -> tuple[str, str]:
+    if has_own_classes(function):
+        return class_names(function)
+    return "the false rows", "the true rows"
 
 
-def _short(value: Number) -> str:
-    return exact if len(exact := number_text(value)) <= 12 else rounded(value)
+def _checked_polynomial(function: Function, factor: int | None) -> str:
+    if factor is None:
+        return f"the polynomial on all {rows_text(function)}"
+    multiple = "" if factor == 1 else f"{rounded(factor)} times "
+    return (
+        f"on all {rows_text(function)} the polynomial of the certificate, which may be 0 on "
+        f"{_sides(function)[1]} (the one above is {multiple}that, plus 1)"
+    )
 
 
-def _polynomial_values(function: Function, found: Polynomial) -> list[Block]:
-    if isinstance(function, Circuit) or not 0 < function.row_count <= ALL_ROWS:
-        return []
-    shown, cells = rows.every_row(function), []
-    for row in shown:
-        named = dict(zip(function.inputs, row.x, strict=True))
-        value = sum(c * prod(named[name] for name in names) for names, c in found.terms)
-        cells.append(f"{_short(value)} {'≥' if value >= 0 else '<'} 0")
-    grid = rows.row_grid(function, shown, input_heads(function))
-    return [say("Here is every row:"), rows.with_column(grid, "r", "polynomial", cells)]
+def _monomial(function: Function, positions: Iterable[int]) -> list[Any]:
+    return [input_symbol(function, i) ** power for i, power in Counter(positions).items()]
+
+
+def _has_the_sign(style: Style, terms: Sequence[Term]) -> list[Block]:
+    function, name = style.function, style.free_letter("pqπ")
+    position = {input_name: i for i, input_name in enumerate(function.inputs)}
+
+    def written(some: Sequence[Term]) -> Any:
+        products = [
+            product(Integer(c), *_monomial(function, (position[n] for n in names)))
+            for names, c in some[:SHOWN_TERMS]
+        ]
+        return total([*products, letter("…")] if len(some) > SHOWN_TERMS else products)
+
+    blocks: list[Block] = [say("Take"), display(relation(letter(name), "==", written(terms)))]
+    if len(terms) > SHOWN_TERMS:
+        blocks.append(say(f"It has {len(terms):,} terms, which follow from the JSON answer."))
+    elif style.has_threshold:
+        threshold = -sum(term.coefficient for term in terms if not term.inputs)
+        rule = relation(written([term for term in terms if term.inputs]), ">=", threshold)
+        blocks += [say(f"As a unit, it outputs {style.output(1)} when"), display(rule)]
+    if isinstance(function, Circuit) or not 0 < function.row_count <= rows.ALL_ROWS:
+        by_machine = f"A machine computation shows that its sign is right on {rows_text(function)}."
+        return [*blocks, say(by_machine)]
+    shown, value = rows.every_row(function), evaluator(function, terms)
+    values = (value(row.x) for row in shown)
+    cells = [f"{rounded(v)} {'>' if v > 0 else '<'} 0" for v in values]
+    grid = rows.row_grid(function, shown, rows.input_heads(function))
+    return [
+        *blocks,
+        say("Here is every row:"),
+        rows.with_column(grid, "r", variable(name), cells),
+        say("On every row the sign is right."),
+    ]
+
+
+def _none_lower(function: Function, found: Polynomial) -> list[Block]:
+    false, true = _sides(function)
+    grid = rows.row_grid(function, found.core[: rows.SHOWN_ROWS], rows.input_heads(function))
+    return [
+        say(f"Take these {counted(len(found.core), 'row')}:"),
+        rows.with_multipliers(grid, found.core),
+        *rows.more_rows(len(found.core)),
+        say(
+            f"Counted in these proportions, each monomial of degree below {found.lower_bound} has "
+            f"the same total on {true} as on {false}."
+        ),
+        *_monomial_totals(function, found),
+        say(
+            "So has every sum of such monomials. But to have the function's sign, it would need "
+            "one total to be positive and the other negative."
+        ),
+    ]
 
 
 def _monomial_totals(function: Function, found: Polynomial) -> list[Block]:
     """Shown where a reader could add them up."""
-    symbols, core = input_symbols(function), found.core
-    choose = combinations if are_bits([row.x for row in core]) else combinations_with_replacement
-    below = (choose(range(len(symbols)), size) for size in range(found.lower_bound))
-    monomials = list(islice(chain.from_iterable(below), ALL_ROWS + 1))
-    if max(len(monomials), len(core)) > ALL_ROWS or not rows.has_short_multipliers(core):
+    core = found.core
+    if len(core) > rows.ALL_ROWS or not rows.has_short_multipliers(core):
+        return []
+    # On two values, a square is no new function of its input.
+    plain = are_two_valued([row.x for row in core])
+    choose = combinations if plain else combinations_with_replacement
+    below = (choose(range(len(function.inputs)), size) for size in range(found.lower_bound))
+    monomials = list(islice(chain.from_iterable(below), rows.ALL_ROWS + 1))
+    if len(monomials) > rows.ALL_ROWS:
         return []
 
     def side(monomial: tuple[int, ...], y: int) -> str:
-        values = (r.multiplier * prod(r.x[i] for i in monomial) for r in core if r.y == y)
-        return _short(sum(values))
+        value = sum(r.multiplier * prod(r.x[i] for i in monomial) for r in core if r.y == y)
+        return exact if len(exact := number_text(value)) <= 12 else rounded(value)
 
     lines: list[list[Text]] = [
-        [Math(Mul(*_powers(symbols[i] for i in m), evaluate=False)), side(m, 1), side(m, 0)]
+        [Math(Mul(*_monomial(function, m), evaluate=False)), side(m, 1), side(m, 0)]
         for m in monomials
     ]
-    return [Grid("l|rr", lines, ["monomial", "true rows", "false rows"])]
+    false, true = (words.removeprefix("the ") for words in _sides(function))
+    return [Grid("l|rr", lines, ["monomial", true, false])]

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from linsep.kernel import FORMAT
 from linsep.questions.check.answer import Result
+from linsep.questions.presentable import Presentable
 
 if TYPE_CHECKING:
+    from linsep.model.answers import Certificate
+    from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
     from linsep.questions.rosenblatt.search import Damage, Experiment
 
 
 @dataclass(frozen=True, repr=False)
-class RosenblattResult:
+class RosenblattResult(Presentable):
     """Accuracies are measured shares of 1. The two verdicts are certified."""
 
     seed: int
@@ -56,17 +59,24 @@ class RosenblattResult:
             }
         )
 
-    def plot(self, path: str | Path) -> None:
-        from linsep.present.plots.canvas import save_picture
+    @property
+    def _certificates(self) -> list[Certificate]:
+        return [result.decision.certificate for result in (self.pixels, self.associations)]
+
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.rosenblatt.write_up import rosenblatt_write_up
+
+        return rosenblatt_write_up(self.seed, self.experiment, self._certificates)
+
+    def _picture(self) -> Picture:
         from linsep.questions.rosenblatt.picture import rosenblatt_picture
 
-        save_picture(lambda: rosenblatt_picture(self.experiment), path)
+        return rosenblatt_picture(self.experiment)
 
     def __str__(self) -> str:
         from linsep.questions.rosenblatt.report import rosenblatt_report
 
-        found = [result.decision.certificate for result in (self.pixels, self.associations)]
-        return rosenblatt_report(self.seed, self.experiment, found)
+        return rosenblatt_report(self.seed, self.experiment, self._certificates)
 
     def __repr__(self) -> str:
         return f"<RosenblattResult seed {self.seed}: {self.test_accuracy:.1%} on unseen images>"

@@ -1,9 +1,10 @@
 """`linsep rosenblatt`."""
 
+from typing import Any
+
 import click
 
-from linsep.cli import options, status, terminal
-from linsep.present.plots.canvas import picture_kind
+from linsep.cli import options, status, write_ups
 from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.rosenblatt.api import rosenblatt
 
@@ -12,20 +13,18 @@ from linsep.questions.rosenblatt.api import rosenblatt
 @click.option(
     "--seed", default=0, metavar="N", show_default=True, help="For the images and the wiring."
 )
-@click.option("--plot", metavar="FILE", help="Also write a picture: .svg, .png or .pdf.")
+@write_ups.options(write_ups.DOCUMENTS)
 @options.timeout(CHECK_SECONDS, "for each of the two verdicts")
 @options.as_json
-def command(seed: int, plot: str | None, timeout: float, as_json: bool) -> int:
+def command(seed: int, timeout: float, as_json: bool, **given: Any) -> int:
     """Teach the 1958 machine to tell squares from circles.
 
     \b
-    Example:
+    Examples:
+      linsep rosenblatt -o machine.pdf
       linsep rosenblatt --seed 1 --plot machine.png
     """
-    if plot is not None:
-        picture_kind(plot)
+    delivery = write_ups.take_delivery(given, None, write_ups.DOCUMENTS)
     result = rosenblatt(seed, timeout=timeout)
-    terminal.show(result.to_json() if as_json else result)
-    if plot is not None:
-        result.plot(plot)
+    delivery.show(result, as_json=as_json)
     return status.ANSWERED if result.finished else status.UNDECIDED

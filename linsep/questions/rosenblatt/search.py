@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linsep.errors import InputError
 from linsep.model.answers import Unit
 from linsep.model.functions import Sample
 from linsep.model.origin import Origin
@@ -15,11 +14,11 @@ SIDE = 20
 TRAINING_IMAGES = 1_600
 TEST_IMAGES = 600
 ASSOCIATION_UNITS = 1_000
-_PATCH, _POINTS, _FIRES_AT = 4, 3, 2
+PATCH, POINTS, FIRES_AT = 4, 3, 2
 _RADII = (4.0, 8.0)
 _EPOCHS = 400
 _DAMAGE = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1)
-_DAMAGE_TRIALS = 20
+DAMAGE_TRIALS = 20
 
 
 class Damage(NamedTuple):
@@ -40,13 +39,11 @@ class Experiment(NamedTuple):
 
 
 def run_experiment(seed: int) -> Experiment:
-    if type(seed) is not int or seed < 0:
-        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
     rng = np.random.default_rng(seed)
     training, labels = _images(rng, TRAINING_IMAGES, set())
     test, test_labels = _images(rng, TEST_IMAGES, {image.tobytes() for image in training})
     wiring = _wiring(rng)
-    seen, unseen = ((images @ wiring >= _FIRES_AT).astype(np.int64) for images in (training, test))
+    seen, unseen = ((images @ wiring >= FIRES_AT).astype(np.int64) for images in (training, test))
     weights, bias, epochs = _train(seen, labels)
 
     def accuracy(activity: Matrix, truth: Matrix, kept: Matrix) -> float:
@@ -54,7 +51,7 @@ def run_experiment(seed: int) -> Experiment:
 
     def damaged(share: float) -> Damage:
         lost = round(share * ASSOCIATION_UNITS)
-        survivors = (rng.permutation(ASSOCIATION_UNITS) >= lost for _ in range(_DAMAGE_TRIALS))
+        survivors = (rng.permutation(ASSOCIATION_UNITS) >= lost for _ in range(DAMAGE_TRIALS))
         trials = [accuracy(unseen, test_labels, weights * alive) for alive in survivors]
         return Damage(share, round(float(np.mean(trials)), 4))
 
@@ -91,9 +88,9 @@ def _wiring(rng: np.random.Generator) -> Matrix:
     """Each unit is excited by a few points of one small patch, and inhibited by as many."""
     wiring = np.zeros((SIDE, SIDE, ASSOCIATION_UNITS), dtype=np.float32)
     for unit in range(ASSOCIATION_UNITS):
-        top, left = rng.integers(0, SIDE - _PATCH + 1, 2)
-        rows, columns = np.divmod(rng.choice(_PATCH**2, 2 * _POINTS, replace=False), _PATCH)
-        wiring[top + rows, left + columns, unit] = np.repeat([1, -1], _POINTS)
+        top, left = rng.integers(0, SIDE - PATCH + 1, 2)
+        rows, columns = np.divmod(rng.choice(PATCH**2, 2 * POINTS, replace=False), PATCH)
+        wiring[top + rows, left + columns, unit] = np.repeat([1, -1], POINTS)
     return wiring.reshape(SIDE * SIDE, -1)
 
 

@@ -14,12 +14,19 @@ from linsep.questions.check.decided import Decided
 from linsep.questions.train.certificate import Run, Step, training_from_json, training_to_json
 
 if TYPE_CHECKING:
+    from linsep.present.blocks import WriteUp
     from linsep.present.plots.canvas import Picture
 
 
 @dataclass(frozen=True, repr=False)
 class TrainResult(Decided):
-    """A run of the rule. Its verdict is unknown where the run proves nothing about the function."""
+    """A run of the rule. Its verdict is unknown where the run proves nothing about the function.
+
+    >>> import linsep
+    >>> run = linsep.train("xor")
+    >>> run.outcome, run.epochs, len(run.core)
+    ('cycle', 3, 4)
+    """
 
     run: Run
 
@@ -60,7 +67,7 @@ class TrainResult(Decided):
 
     @property
     def novikoff(self) -> int | None:
-        """A bound on the updates of the online rule from zero, on a separable function."""
+        """A bound on the updates of the online or sign rule from zero, if separable."""
         return self.run.novikoff
 
     @property
@@ -79,8 +86,17 @@ class TrainResult(Decided):
     def __repr__(self) -> str:
         return f"<TrainResult {self.name!r}: {self.outcome} after {self.updates} updates>"
 
-    def _repr_html_(self) -> None:
-        """A notebook shows the outcome: the proof of the verdict would not mention the run."""
+    @property
+    def has_write_up(self) -> bool:
+        """A run can be told even where it proves nothing."""
+        return True
+
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.train.write_up import training_write_up
+
+        return training_write_up(
+            self.function, self.convention, self.decision.certificate, self.run
+        )
 
     def _picture(self) -> Picture:
         from linsep.questions.train.picture import training_picture

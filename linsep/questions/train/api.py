@@ -2,44 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
+from linsep.errors import InputError, Undecided
 from linsep.kernel import cleared
 from linsep.model.answers import Convention, Decision, Unit, Unknown
 from linsep.model.convert import as_sample
+from linsep.model.functions import Sample
 from linsep.model.simulate import tabulated
-from linsep.questions.arguments import (
-    CHECK_SECONDS,
-    checked_convention,
-    exact_number,
-    exact_numbers,
-)
+from linsep.questions.arguments import CHECK_SECONDS, checked_convention
 from linsep.questions.check.api import Checking
 from linsep.questions.reading import Reader, Reading
 from linsep.questions.train.answer import TrainResult
-from linsep.questions.train.search import MAX_ROWS, Settings, learn, novikoff_bound
+from linsep.questions.train.certificate import Rule, Run
+from linsep.questions.train.search import MAX_CELLS, MAX_ROWS, learn, novikoff_bound
+from linsep.questions.train.settings import Settings, training_settings
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import grace_period, out_of_time, time_limit
 
 _RULE = "perceptron rule"
-
-
-def training_settings(
-    rule: Literal["online", "batch"],
-    rate: object,
-    epochs: int,
-    start: str | Iterable[object] | None,
-    threshold: object,
-    trace: bool,
-) -> Settings:
-    return Settings(
-        rule,
-        exact_number(rate, "--rate"),
-        epochs,
-        None if start is None else exact_numbers(start, "--start"),
-        None if threshold is None else exact_number(threshold, "--threshold"),
-        trace,
-    )
 
 
 def training_of(
@@ -48,6 +29,12 @@ def training_of(
     from linsep.solve.listed import listable
 
     function = listable(tabulated(output.build()), "train", MAX_ROWS)
+    if function.row_count * len(function.inputs) > MAX_CELLS:
+        raise InputError(
+            f"train takes up to {MAX_CELLS:,} values, zeros included, and this data has "
+            f"{function.row_count * len(function.inputs):,}. `linsep check` can still say whether "
+            "it is separable."
+        )
     sample, convention = as_sample(function), checked_convention(convention)
     with time_limit(timeout):
         run, core = learn(sample, convention, settings)
@@ -61,9 +48,8 @@ def training_of(
         else:
             checked = Checking(convention, None).answer(LazyFunction.of(function))
             decision, separator = checked.decision, checked.decision.certificate
-            plain = settings.rule == "online" and settings.threshold is None and not any(run.start)
-            if plain and isinstance(separator, Unit):
-                run = replace(run, novikoff=novikoff_bound(sample, separator))
+            if isinstance(separator, Unit):
+                run = _with_bound(run, sample, separator)
             if run.outcome == "converged":
                 *weights, bias = cleared([*run.weights, run.bias])
                 decision = Decision(Unit(tuple(weights), bias), _RULE)
@@ -71,14 +57,25 @@ def training_of(
             return TrainResult(function, convention, decision, run)
 
 
+def _with_bound(run: Run, sample: Sample, separator: Unit) -> Run:
+    """Novikoff's theorem is about single corrections, from zero, with the bias learned too."""
+    if run.rule == "batch" or run.threshold is not None or any(run.start):
+        return run
+    try:
+        return replace(run, novikoff=novikoff_bound(sample, separator))
+    except Undecided:
+        return run
+
+
 def train(
     function: Any,
     y: Any = None,
     *,
-    rule: Literal["online", "batch"] = "online",
+    rule: Rule = "online",
     rate: object = 1,
     epochs: int = 1000,
     start: str | Iterable[object] | None = None,
+    seed: int | None = None,
     threshold: object = None,
     trace: bool = False,
     convention: Convention = "ge",
@@ -87,8 +84,14 @@ def train(
 ) -> TrainResult:
     """Run the error-correcting rule until it converges, cycles or has used its epochs.
 
-    `start` is the weights, and then the bias if it is not 0. `threshold` fixes the bias at its
-    negative, so that only the weights are learned. `trace` keeps every step.
+    The rules "online" and "batch" add rate·(target − output)·x. The rule "sign" adds rate·y·x
+    where y·(w·x + b) ≤ 0, with y = ±1. `start` is the weights, and then the bias if it is not 0
+    (the threshold, with `notation="threshold"`); or "random", which `seed` picks. `threshold` fixes
+    the bias at its negative, so that only the weights are learned. `trace` keeps every step.
+
+    >>> run = train("and", rule="sign")
+    >>> run.weights, run.bias, run.updates
+    ((3, 2), -4, 18)
     """
-    settings = training_settings(rule, rate, epochs, start, threshold, trace)
+    settings = training_settings(rule, rate, epochs, start, seed, threshold, trace)
     return training_of(Reader.of(reading).one(function, y), convention, timeout, settings)

@@ -11,9 +11,24 @@ from linsep.model.answers import Convention, Decision
 from linsep.model.functions import Function, Row
 from linsep.model.numbers import Number
 
+Rule = Literal["online", "batch", "sign"]
+RULES: tuple[Rule, ...] = ("online", "batch", "sign")
+
+
+def error_of(rule: Rule, signed: bool, y: int, score: Number, output: int) -> int:
+    """The multiple of rate·x that a row adds to the weights. `y` and `output` are 0 or 1."""
+    if rule == "sign":
+        target = 2 * y - 1
+        return target if target * score <= 0 else 0
+    return 2 * (y - output) if signed else y - output
+
 
 class Step(NamedTuple):
-    """One row shown to the learning unit, and the weights and bias after it."""
+    """One row shown to the learning unit, and the weights and bias after it.
+
+    `y` and `output` are 0 or 1, however the classes are written. Under the batch rule the weights
+    change only after an epoch's last row.
+    """
 
     epoch: int
     x: Row
@@ -29,7 +44,7 @@ class Run:
     """A run of the perceptron rule."""
 
     outcome: Literal["converged", "cycle", "stopped"]
-    rule: Literal["online", "batch"]
+    rule: Rule
     rate: Number
     start: Row  # the weights and then the bias
     threshold: Number | None
@@ -41,6 +56,12 @@ class Run:
     novikoff: int | None = None
     path: tuple[Row, ...] = ()  # weights and bias along the way, for pictures
     steps: tuple[Step, ...] = ()
+    opening: tuple[Step, ...] = ()  # the first steps, for the write-up of a run without a trace
+    signed: bool = False  # targets and outputs count as −1 and 1, so an error is ±2
+    seed: int | None = None  # of a random start
+
+    def error(self, step: Step) -> int:
+        return error_of(self.rule, self.signed, step.y, step.score, step.output)
 
 
 def training_to_json(
@@ -50,6 +71,9 @@ def training_to_json(
     if run.outcome == "stopped":
         document["check"] = to_json.verdict(decision.certificate)
         document.pop("core", None)
+    optional: Json = {"signed": True} if run.signed else {}
+    if run.seed is not None:
+        optional["seed"] = run.seed
     return document | {
         "outcome": run.outcome,
         "updates": run.updates,
@@ -64,6 +88,7 @@ def training_to_json(
             "period": run.period,
             "novikoff": run.novikoff,
             "trace": [step._asdict() for step in run.steps],
+            **optional,
         },
     }
 
@@ -72,7 +97,7 @@ def training_from_json(document: Json) -> Run:
     run = document["run"]
     return Run(
         document["outcome"],
-        "batch" if run["rule"] == "batch" else "online",
+        run["rule"],
         number(run["rate"]),
         from_json.row(run["start"]),
         None if run["threshold"] is None else number(run["threshold"]),
@@ -83,6 +108,8 @@ def training_from_json(document: Json) -> Run:
         natural(run["period"]),
         None if run["novikoff"] is None else natural(run["novikoff"]),
         steps=tuple(map(_step, run["trace"])),
+        signed=run.get("signed", False),
+        seed=natural(run["seed"]) if "seed" in run else None,
     )
 
 

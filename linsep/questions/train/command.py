@@ -1,7 +1,6 @@
 """`linsep train`."""
 
 from functools import partial
-from typing import Literal
 
 import click
 
@@ -9,22 +8,36 @@ from linsep.cli import options
 from linsep.cli.request import Request, question_command
 from linsep.model.answers import Convention
 from linsep.questions.arguments import CHECK_SECONDS
-from linsep.questions.train.api import training_of, training_settings
+from linsep.questions.train.api import training_of
+from linsep.questions.train.certificate import RULES, Rule
+from linsep.questions.train.settings import training_settings
 
 
 @question_command("train", seconds=CHECK_SECONDS)
-@click.option("--rule", type=click.Choice(["online", "batch"]), default="online", show_default=True)
+@click.option(
+    "--rule",
+    type=click.Choice(RULES, case_sensitive=False),
+    default="online",
+    help="Add rate*(target - output)*x after each row (online, the default) or each epoch (batch); "
+    "or add rate*y*x where y*(w.x + b) <= 0 (sign).",
+)
 @click.option("--rate", default="1", metavar="R", show_default=True, help="Such as 0.1 or 1/3.")
-@click.option("--start", metavar="W1,W2[,B]", help="The first weights, and bias.  [default: zero]")
+@click.option(
+    "--start",
+    metavar="W1,W2[,B]",
+    help="The first weights, and bias or threshold; or the word random.  [default: zero]",
+)
+@click.option("--seed", type=int, metavar="N", help="For --start random.  [default: 0]")
 @click.option("--epochs", default=1000, metavar="N", show_default=True, help="Stop after so many.")
 @click.option("--threshold", metavar="T", help="Fix the threshold, and learn the weights alone.")
 @click.option("--trace", is_flag=True, help="Print the table of updates.")
 @options.convention
 def command(
     request: Request,
-    rule: Literal["online", "batch"],
+    rule: Rule,
     rate: str,
     start: str | None,
+    seed: int | None,
     epochs: int,
     threshold: str | None,
     trace: bool,
@@ -36,9 +49,10 @@ def command(
     \b
     Examples:
       linsep train and --trace
-      linsep train xor
+      linsep train xor -o run.pdf
+      linsep train and --bipolar --rule sign --start random --seed 7
       linsep train or --rate 0.1 --threshold 0.5 --plot or.png
     """
-    settings = training_settings(rule, rate, epochs, start, threshold, trace)
+    settings = training_settings(rule, rate, epochs, start, seed, threshold, trace)
     answer = partial(training_of, convention=convention, timeout=timeout, settings=settings)
     return request.answer_each(answer)

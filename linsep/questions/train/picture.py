@@ -19,10 +19,11 @@ def training_picture(function: Function, run: Run) -> Picture:
     flat = len(function.inputs) == 2
 
     def draw(figure: Any) -> None:
-        *first, errors = figure.subplots(1, 1 + flat, squeeze=False).flat
+        *first, errors = figure.subplots(1, 2 if flat else 1, squeeze=False).flat
         if flat and not isinstance(function, Circuit):
             plane = Plane(first[0], function)
-            earlier = list(dict.fromkeys(state for state in run.path if any(state[:-1])))
+            path = run.path or [run.start, *((*step.weights, step.bias) for step in run.steps)]
+            earlier = list(dict.fromkeys(state for state in path if any(state[:-1])))
             chosen = np.unique(np.linspace(0, len(earlier) - 1, _BOUNDARIES).astype(int))
             for k in chosen.tolist() if earlier else []:
                 *weights, bias = earlier[k]
@@ -35,16 +36,23 @@ def training_picture(function: Function, run: Run) -> Picture:
                 run.weights, run.bias, shade=True, color=INK, lw=1.8, label="the last boundary"
             )
             marks.legend(figure, plane.axes, 4)
-        epochs = range(1, len(run.errors) + 1)
+        epochs = marks.thinned(len(run.errors)) + 1
         errors.plot(
-            epochs, run.errors, marker="o" * (len(epochs) <= 40), ms=4, color=marks.COLOURS[1]
+            epochs,
+            np.take(run.errors, epochs - 1),
+            marker="o" if len(epochs) <= 40 else "",
+            ms=4,
+            color=marks.COLOURS[1],
         )
         most = max(run.errors, default=0) or 1
         errors.set(
-            xlabel="epoch", ylabel="rows wrong", ylim=(-0.05 * most, 1.1 * most), title=run.outcome
+            xlabel="epoch",
+            ylabel="rows corrected",
+            ylim=(-0.05 * most, 1.1 * most),
+            title=run.outcome,
         )
         for axis in (errors.xaxis, errors.yaxis):
             axis.get_major_locator().set_params(integer=True, min_n_ticks=1)
 
-    caption = "The boundary as it moved, and the errors" if flat else "The errors"
-    return Picture(f"{caption} in each epoch.", (7.6 if flat else 4.6, 3.6), draw)
+    caption = "The boundary as it moved, and the corrections" if flat else "The corrections"
+    return Picture(f"{caption} in each epoch.", (6.6 if flat else 4.6, 3.2), draw)

@@ -4,68 +4,64 @@ from linsep.model.answers import Certificate, Convention, Core, Unknown
 from linsep.model.functions import Function
 from linsep.model.numbers import counted, number_text
 from linsep.present import rows
-from linsep.present.blocks import Block, Grid, say
+from linsep.present.blocks import Block, say
+from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
 from linsep.present.reports import core_blocks, headline, rows_text, what_was_read
 from linsep.questions.train.certificate import Run
+from linsep.questions.train.trace import trace_grid
+
+_LISTED_INPUTS = 64
 
 
 def training_report(
     function: Function, convention: Convention, certificate: Certificate, run: Run
 ) -> str:
-    settings = f"The {run.rule} rule at rate {number_text(run.rate)}, from "
-    settings += (
-        f"({', '.join(map(number_text, run.start))})" if any(run.start[:-1]) else "zero weights"
+    style = Style(function, convention)
+    settings = (
+        f"The {run.rule} rule at rate {number_text(run.rate)}, from {start_text(style, run)}."
     )
-    if run.threshold is not None:
-        settings += f", with the threshold fixed at {number_text(run.threshold)}"
-    elif run.start[-1] and not any(run.start[:-1]):
-        settings += f" and a bias of {number_text(run.start[-1])}"
-    blocks = [*what_was_read(function), say(f"{settings}.")]
-    blocks += [_trace(function, run)] if run.steps else []
+    if run.signed:
+        settings += " Targets and outputs are -1 and 1."
+    blocks = [*what_was_read(function), say(settings)]
+    if run.steps:
+        blocks.append(trace_grid(style, run, run.steps, typeset=False, most_inputs=_LISTED_INPUTS))
     if run.outcome != "converged":
-        blocks.append(
-            say(
-                "The last weights, which get some row wrong:"
-                if run.outcome == "cycle"
-                else "The last weights:"
-            )
-        )
+        blocks.append(say("The last weights, which the checker did not test:"))
     blocks += rows.unit_blocks(function, convention, run.weights, run.bias)
     blocks += _conclusion(function, certificate, run)
-    spent = f"{counted(run.updates, 'update')} in {counted(len(run.errors), 'epoch')}"
-    return as_report(headline(function, f"{run.outcome} after {spent}"), blocks)
+    if run.novikoff is not None:
+        bound = counted(run.novikoff, "update")
+        blocks.append(say(f"Novikoff's bound, from the margin of a checked separator, is {bound}."))
+    return as_report(headline(function, f"{run.outcome} after {spent_text(run)}"), blocks)
 
 
-def _trace(function: Function, run: Run) -> Grid:
-    stem, bias = "w", "b"
-    n = len(function.inputs)
-    header = ["epoch", *function.inputs, "target", "score", "output", "error"]
-    header += [*(f"{stem}{i}" for i in range(1, n + 1)), bias]
-    lines = [["start", *[""] * (n + 4), *map(number_text, run.start)]]
-    for step in run.steps:
-        judged = (step.y, step.score, step.output, step.y - step.output)
-        lines.append([*map(number_text, (step.epoch, *step.x, *judged, *step.weights, step.bias))])
-    return Grid(f"r{'r' * n}|rrrr|{'r' * n}r", lines, header)
+def spent_text(run: Run) -> str:
+    return f"{counted(run.updates, 'update')} in {counted(len(run.errors), 'epoch')}"
+
+
+def start_text(style: Style, run: Run) -> str:
+    *weights, bias = run.start
+    if not any(weights):
+        text = "zero weights"
+    elif len(weights) > _LISTED_INPUTS:
+        text = "the given weights" if run.seed is None else "random weights"
+    else:
+        text = f"the weights ({', '.join(map(number_text, weights))})"
+    if run.threshold is None and (bias or any(weights)):
+        text += f" and a {style.constant_name} of {number_text(style.constant(bias))}"
+    if run.seed is not None:
+        text += f", drawn with seed {run.seed}"
+    if run.threshold is not None:
+        text += f", with the threshold fixed at {number_text(run.threshold)}"
+    return text
 
 
 def _conclusion(function: Function, certificate: Certificate, run: Run) -> list[Block]:
-    novikoff = (
-        f"Novikoff's bound, from the margin of a checked separator, is {run.novikoff or 0:,} "
-        "updates."
-    )
-    bound = [say(novikoff)] if run.novikoff is not None else []
     if run.outcome == "converged":
-        return [say(f"The checker confirmed these weights on {rows_text(function)}."), *bound]
-    if run.outcome == "cycle":
-        repeat = f"The weights repeat after {counted(run.period, 'epoch')}"
-        if not isinstance(certificate, Core):
-            return [
-                say(
-                    f"{repeat}, so this run never converges. At a fixed threshold that is all it "
-                    "proves."
-                )
-            ]
+        return [say(f"The checker confirmed these weights on {rows_text(function)}.")]
+    repeat = f"The weights repeat after {counted(run.period, 'epoch')}"
+    if run.outcome == "cycle" and isinstance(certificate, Core):
         return [
             say(f"{repeat}. The corrections in between add up to nothing, so they form a core."),
             *core_blocks(function, certificate),
@@ -74,26 +70,25 @@ def _conclusion(function: Function, certificate: Certificate, run: Run) -> list[
                 "ever converge."
             ),
         ]
-    if isinstance(certificate, Unknown):
-        return [say(f"Whether more epochs would help is unknown: {certificate.reason}.")]
-    if isinstance(certificate, Core):
-        return [
-            say(
-                "More epochs will not help: the function is not separable, by a core that the "
-                "checker accepted."
-            )
-        ]
-    if run.threshold is not None:
-        return [
-            say(
-                "The function is separable, but at a fixed threshold that promises nothing about "
-                "more epochs."
-            )
-        ]
-    return [
-        say(
-            "More epochs will help: the function is separable, by weights that the checker "
+    if run.outcome == "cycle":
+        words = (
+            f"{repeat}, so this run never converges. At a fixed threshold that is all it proves."
+        )
+    elif isinstance(certificate, Unknown):
+        words = f"Whether more epochs would help is unknown: {certificate.reason}."
+    elif isinstance(certificate, Core):
+        words = (
+            "More epochs will not help: the function is not separable, by a core that the checker "
             "accepted."
-        ),
-        *bound,
-    ]
+        )
+    elif run.threshold is not None:
+        words = (
+            "The function is separable, but at a fixed threshold that promises nothing about more "
+            "epochs."
+        )
+    else:
+        words = (
+            "More epochs will help: the function is separable, by other weights that the checker "
+            "accepted."
+        )
+    return [say(words)]

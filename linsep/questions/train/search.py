@@ -1,123 +1,96 @@
 """The error-correcting rule, in exact arithmetic."""
 
 from collections import Counter
-from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 from operator import add, mul
 from typing import Literal
 
 from linsep.errors import InputError, Undecided
+from linsep.inequalities import least_firing
 from linsep.model.answers import Convention, Core, CoreRow, Unit
+from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import Row, Sample
 from linsep.model.lines import line_at
-from linsep.model.numbers import Number, counted, number_text, simplest
-from linsep.questions.train.certificate import Run, Step
+from linsep.model.numbers import simplest
+from linsep.questions.train.certificate import Run, Step, error_of
+from linsep.questions.train.settings import Settings
 from linsep.runtime.limits import grace_period, tick
 
 MAX_ROWS = 1 << 18
-MAX_EPOCHS = 1_000_000
+MAX_CELLS = 50_000_000
 MAX_STEPS = 250_000  # of a trace
+MAX_TRACE_CELLS = 10_000_000
+OPENING_INPUTS = 5
+_OPENING_STEPS = 120
 _PATH = 5_000
 
 _State = tuple[int, ...]  # the weights and the bias, times a common denominator
 
 
-@dataclass(frozen=True)
-class Settings:
-    rule: Literal["online", "batch"] = "online"
-    rate: Number = 1
-    epochs: int = 1000
-    start: Row | None = None
-    threshold: Number | None = None
-    trace: bool = False
-
-    def __post_init__(self) -> None:
-        if self.rule not in ("online", "batch"):
-            raise InputError(f"The rule is 'online' or 'batch', not {self.rule!r}.")
-        if self.rate <= 0:
-            raise InputError(f"The rate must be above zero, not {number_text(self.rate)}.")
-        if type(self.epochs) is not int or not 1 <= self.epochs <= MAX_EPOCHS:
-            raise InputError(
-                f"The epochs must number from 1 to {MAX_EPOCHS:,}, not {self.epochs!r}."
-            )
-
-    def first_weights(self, n: int) -> Row:
-        """The starting weights and then the bias."""
-        start = (0,) * n if self.start is None else self.start
-        if len(start) == n:
-            return (*start, -(self.threshold or 0))
-        if len(start) == n + 1 and self.threshold is None:
-            return start
-        then = ", and then the bias if it is not 0" if self.threshold is None else ""
-        raise InputError(
-            f"--start gives {counted(len(start), 'number')}, but the function has "
-            f"{counted(n, 'input')}. Give a weight for each{then}."
-        )
-
-
 class _Learner:
     def __init__(self, sample: Sample, convention: Convention, settings: Settings) -> None:
-        self._sample, self._strict, self._batch = (
-            sample,
-            convention == "gt",
-            settings.rule == "batch",
-        )
-        self.start = settings.first_weights(len(sample.inputs))
+        self._sample, self._rule = sample, settings.rule
+        self._least_firing = least_firing(convention)
+        self.signed = settings.rule != "sign" and has_signed_outputs(sample)
+        self.start = settings.first_weights(sample)
         self._one = lcm(*sample.scales)
-        columns = [
-            [value * (self._one // scale) for value in column]
-            for column, scale in zip(sample.columns, sample.scales, strict=True)
-        ]
+        columns = []
+        for column, scale in zip(sample.columns, sample.scales, strict=True):
+            tick()
+            factor = self._one // scale
+            columns.append([value * factor for value in column])
         self._rows = list(zip(*columns, [self._one] * sample.row_count, strict=True))
         self._scale = lcm(
             settings.rate.denominator * self._one, *(v.denominator for v in self.start)
         )
         step = int(settings.rate * self._scale) // self._one
-        self._steps = [step] * len(columns) + [step * (settings.threshold is None)]
+        self._steps = [step] * len(columns) + [step if settings.threshold is None else 0]
         self.first: _State = tuple(int(value * self._scale) for value in self.start)
+        self.path = [self.first]  # kept where the picture can show it
+        self.trace: list[Step] = []
 
     def values(self, state: _State) -> Row:
         return tuple(simplest(Fraction(value, self._scale)) for value in state)
 
-    def epoch(
-        self, state: _State, path: list[_State], trace: list[Step] | None = None, number: int = 0
-    ) -> tuple[_State, list[int]]:
-        """The state after one pass, and the rows that were corrected."""
-        corrected, judge = [], state
+    def epoch(self, state: _State, number: int, traced: int) -> tuple[_State, list[int]]:
+        """The state after one pass, and the rows corrected. The trace grows to `traced` steps."""
+        corrected, pending = [], state
+        last = len(self._rows) - 1
         for k, (x, y) in enumerate(zip(self._rows, self._sample.labels, strict=True)):
-            score = sum(map(mul, judge, x))
-            if (output := int(score >= self._strict)) != y:
-                tick()
-                change = map(mul, self._steps, x if y else [-value for value in x])
-                state = tuple(map(add, state, change))
-                judge = judge if self._batch else state
+            tick()
+            score = sum(map(mul, state, x))
+            output = int(score >= self._least_firing)
+            if error := error_of(self._rule, self.signed, y, score, output):
+                change = map(mul, self._steps, [error * value for value in x])
+                pending = tuple(map(add, pending, change))
                 corrected.append(k)
-                path += [state] * (not self._batch and len(path) < _PATH)
-            if trace is not None:
+            if pending is not state and (self._rule != "batch" or k == last):
+                state = pending
+                if len(state) == 3 and len(self.path) < _PATH:
+                    self.path.append(state)
+            if len(self.trace) < traced:
                 *weights, bias = self.values(state)
                 exact = simplest(Fraction(score, self._scale * self._one))
-                trace.append(
-                    Step(number, self._sample.row(k), y, exact, output, tuple(weights), bias)
-                )
-        path += [state] * (self._batch and len(path) < _PATH)
+                row = self._sample.row(k)
+                self.trace.append(Step(number, row, y, exact, output, tuple(weights), bias))
         return state, corrected
 
 
 def learn(sample: Sample, convention: Convention, settings: Settings) -> tuple[Run, Core]:
     """The run, and after a cycle in which the bias was learned too, the core that it yields."""
-    learner = _Learner(sample, convention, settings)
-    state, errors, path = learner.first, [], [learner.first]
+    learner, n = _Learner(sample, convention, settings), len(sample.inputs)
+    traced = _OPENING_STEPS if n <= OPENING_INPUTS else 0
+    if settings.trace:
+        traced = min(MAX_STEPS, MAX_TRACE_CELLS // (n + 1))
+    state, errors = learner.first, []
     seen, period = {state: 0}, 0
-    steps: list[Step] = []
     outcome: Literal["converged", "cycle", "stopped"] = "stopped"
     for number in range(1, settings.epochs + 1):
-        if settings.trace and len(steps) + sample.row_count > MAX_STEPS:
-            raise InputError(
-                f"The trace passes {MAX_STEPS:,} rows, the limit. Ask for fewer --epochs."
-            )
+        if settings.trace and number * sample.row_count > traced:
+            raise InputError(f"The trace passes {traced:,} rows, the limit. Ask for fewer epochs.")
         try:
-            state, corrected = learner.epoch(state, path, steps if settings.trace else None, number)
+            state, corrected = learner.epoch(state, number, traced)
         except Undecided:
             break
         errors.append(len(corrected))
@@ -126,6 +99,7 @@ def learn(sample: Sample, convention: Convention, settings: Settings) -> tuple[R
             break
         seen[state] = number
     *weights, bias = learner.values(state)
+    steps = tuple(learner.trace[: len(errors) * sample.row_count])
     run = Run(
         outcome,
         settings.rule,
@@ -134,15 +108,18 @@ def learn(sample: Sample, convention: Convention, settings: Settings) -> tuple[R
         settings.threshold,
         tuple(weights),
         bias,
-        sum(errors) if settings.rule == "online" else sum(map(bool, errors)),
+        sum(map(bool, errors)) if settings.rule == "batch" else sum(errors),
         tuple(errors),
         period,
-        path=tuple(map(learner.values, [*path, state])) if len(weights) <= 2 else (),
-        steps=tuple(steps[: len(errors) * sample.row_count]),
+        path=tuple(map(learner.values, [*learner.path, state])) if n == 2 else (),
+        steps=steps if settings.trace else (),
+        opening=() if settings.trace else steps,
+        signed=learner.signed,
+        seed=settings.seed,
     )
-    return run, _corrections(
-        learner, sample, state, period
-    ) if settings.threshold is None else Core()
+    if settings.threshold is not None:
+        return run, Core()
+    return run, _corrections(learner, sample, state, period)
 
 
 def _corrections(learner: _Learner, sample: Sample, state: _State, period: int) -> Core:
@@ -150,7 +127,7 @@ def _corrections(learner: _Learner, sample: Sample, state: _State, period: int) 
     counts: Counter[int] = Counter()
     with grace_period():
         for _ in range(period):
-            state, corrected = learner.epoch(state, [])
+            state, corrected = learner.epoch(state, 0, 0)
             counts.update(corrected)
     return Core(
         CoreRow(sample.row(k), sample.labels[k], counts[k], line_at(sample, k))
@@ -163,6 +140,7 @@ def novikoff_bound(sample: Sample, separator: Unit) -> int | None:
     one = lcm(*sample.scales)
     sums, squares = [0] * sample.row_count, [one * one] * sample.row_count
     for weight, column, scale in zip(separator.weights, sample.columns, sample.scales, strict=True):
+        tick()
         values = [value * (one // scale) for value in column]
         sums = [total + weight * value for total, value in zip(sums, values, strict=True)]
         squares = list(map(add, squares, map(mul, values, values)))
