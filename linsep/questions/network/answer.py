@@ -65,3 +65,8 @@ class NetworkResult(FollowUp[Network]):
         from linsep.questions.network.picture import network_picture
 
         return network_picture(self.function, self.convention, self._certified)
+
+    def _theorem(self, prover: str) -> str:
+        from linsep.questions.network.theorem import network_theorem
+
+        return network_theorem(prover, self.function, self.convention, self._certified)

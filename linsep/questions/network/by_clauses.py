@@ -104,7 +104,8 @@ class ClauseSearch:
         with refutation_log(premises, self._built.variables) as log:
             lemmas = hinted(premises, log)
         used = needed(lemmas, len(premises))
-        cores, dropped = [], set()
+        cores: list[ListedCore] = []
+        dropped: set[int] = set()
         for core, clauses in self._cores.items():
             if used.isdisjoint(clauses):
                 dropped.update(clauses)

@@ -54,7 +54,7 @@ def core_bound(skip: bool) -> int:
 
 def network_to_json(found: Network) -> Json:
     layers = [[to_json.unit(u) for u in layer] for layer in (found.hidden, [found.output]) if layer]
-    document = {
+    document: Json = {
         "assurance": "checked" if found.lower_bound <= found.proved_bound else "solver",
         "hidden": len(found.hidden),
         "lower_bound": found.lower_bound,

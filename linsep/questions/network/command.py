@@ -6,12 +6,14 @@ import click
 
 from linsep.cli import options
 from linsep.cli.request import Request, question_command
+from linsep.cli.write_ups import DOCUMENTS
 from linsep.model.answers import Convention
+from linsep.present.provers.formats import PROOF_ASSISTANTS
 from linsep.questions.arguments import SEARCH_SECONDS
 from linsep.questions.network.api import network_of
 
 
-@question_command("network", seconds=SEARCH_SECONDS)
+@question_command("network", seconds=SEARCH_SECONDS, formats=[*DOCUMENTS, *PROOF_ASSISTANTS])
 @click.option("--skip", is_flag=True, help="Let the output unit see the inputs too.")
 @options.convention
 def command(request: Request, skip: bool, convention: Convention, timeout: float) -> int:
@@ -21,6 +23,7 @@ def command(request: Request, skip: bool, convention: Convention, timeout: float
     Examples:
       linsep network xor --plot xor.svg
       linsep network xor -o xor.pdf
+      linsep network xor -o xor.lean
       linsep network parity:4 --skip
     """
     return request.answer_each(

@@ -100,4 +100,4 @@ class _Search:
 
 
 def _is_small_table(points: Points) -> bool:
-    return points.boolean and np.count_nonzero(np.ptp(points.x, axis=0)) <= _TABLE_INPUTS
+    return points.boolean and int(np.ptp(points.x, axis=0).sum()) <= _TABLE_INPUTS
