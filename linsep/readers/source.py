@@ -1,7 +1,9 @@
 """The way in: anything that users call a function."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.functions import Function
@@ -10,13 +12,16 @@ from linsep.readers.files import read_file
 from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.text import names_file, read_text
 
+if TYPE_CHECKING:
+    from linsep.readers.tabular.dataset import Dataset
+
 
 def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[LazyFunction]:
     """Every function that the source holds, or the one that `options.output` picks."""
-    if y is not None:
-        from linsep.readers.tabular.arrays import read_arrays
+    if dataset := dataset_of_python(source, y, options):
+        from linsep.readers.tabular.outputs import functions_of
 
-        outputs = read_arrays(source, y, options)
+        outputs = functions_of(dataset, options)
     elif isinstance(source, str) and names_file(source):
         outputs = read_file(source, options)
     elif hasattr(source, "__fspath__"):
@@ -25,6 +30,20 @@ def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[LazyFunction]:
         options.refuse_table_options()
         outputs = [LazyFunction("f", lambda: _function(source, options))]
     return outputs if options.output is None else [_picked(outputs, options.output)]
+
+
+def dataset_of_python(source: Any, y: Any, options: ReadOptions) -> Dataset | None:
+    """The data of X and y, or of a frame that holds its labels. None for any other source."""
+    if y is not None:
+        from linsep.readers.arrays.points import read_points
+
+        return read_points(source, y, options)
+    if hasattr(source, "columns") and not isinstance(source, Function):
+        from linsep.readers.arrays.frames import is_frame
+        from linsep.readers.arrays.points import read_frame
+
+        return read_frame(source, options) if is_frame(source) else None
+    return None
 
 
 def only_output(source: Any, y: Any, options: ReadOptions) -> LazyFunction:
@@ -38,7 +57,8 @@ def only_output(source: Any, y: Any, options: ReadOptions) -> LazyFunction:
 
 
 def _listed(outputs: list[LazyFunction]) -> str:
-    return ", ".join(quoted(output.name) for output in outputs[:8]) + ", …" * (len(outputs) > 8)
+    names = [quoted(output.name) for output in outputs[:9]]
+    return ", ".join(names if len(names) <= 8 else [*names[:8], "…"])
 
 
 def _picked(outputs: list[LazyFunction], wanted: str) -> LazyFunction:
@@ -61,6 +81,8 @@ def _function(source: Any, options: ReadOptions) -> Function:
         if options.inputs is not None:
             raise InputError("This function is already read. Give inputs= to linsep.read instead.")
         return source
+    if hasattr(source, "tocsr"):
+        raise InputError("A sparse matrix needs labels for its rows. Call check(X, y).")
     if hasattr(source, "__array__"):
         return objects.read_array(source, options)
     if hasattr(source, "free_symbols"):

@@ -8,7 +8,7 @@ import numpy as np
 
 from linsep.model.packing import Array
 
-_NEGLIGIBLE = 1e-12
+NEGLIGIBLE = 1e-12
 
 
 class Hint(NamedTuple):
@@ -21,4 +21,4 @@ class Hint(NamedTuple):
     @classmethod
     def balancing(cls, method: str, rows: Array, multipliers: Array) -> Hint:
         order = np.argsort(multipliers, kind="stable")
-        return cls(method, rows=rows[order[multipliers[order] > _NEGLIGIBLE]])
+        return cls(method, rows=rows[order[multipliers[order] > NEGLIGIBLE]])

@@ -13,18 +13,19 @@ from linsep.model.packing import Array
 from linsep.runtime.limits import MAX_CELLS, tick
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable
-from linsep.solve.data.hints import Hint
+from linsep.solve.data.hints import NEGLIGIBLE, Hint
 from linsep.solve.data.matrix import Floats, dense
 
 Done = TypeVar("Done")
 
 _ROUNDS = 50
+_FORCED = 32
 _ZERO = 1e-11
 _BRIEF = 3 * 10**8  # cells times pivots: under half a second
 
 
 def nearest_to_zero(rows: Floats, first: Array) -> Hint:
-    """Start from the rows `first`, and add those that the nearest point so far gets wrong."""
+    """Start from the rows `first`, the likeliest to be in a core leading. Add more as needed."""
     chosen = first
     for _ in range(_ROUNDS):
         report(f"looking for a core among {len(chosen):,} rows")
@@ -76,8 +77,32 @@ def _balance(rows: Array) -> Array | None:
     basis, triangle, _ = qr(rows, mode="economic", pivoting=True)
     sizes = np.abs(triangle.diagonal())
     basis = basis[:, sizes > _ZERO * sizes[0]]
-    found = _nearest(basis / np.linalg.norm(basis, axis=1, keepdims=True))
-    return found[0] if found and found[1] < _ZERO else None
+    basis /= np.linalg.norm(basis, axis=1, keepdims=True)
+    # The last rows to come in get multipliers as small as rounding errors. So a few rows are
+    # forced in, and thinning then drops the smallest. Failing that, any balance will do.
+    found = _least_squares(basis.T, -basis[:_FORCED].sum(axis=0))
+    if found and found[1] < _ZERO:
+        found[0][:_FORCED] += 1
+    else:
+        found = _nearest(basis)
+    return _thinned(basis, found[0] / found[0].sum()) if found and found[1] < _ZERO else None
+
+
+def _thinned(rows: Array, multipliers: Array) -> Array:
+    """Multipliers of rows that balance in one way only (Carathéodory's construction)."""
+    from scipy.linalg import null_space
+
+    support = (multipliers > NEGLIGIBLE).nonzero()[0]
+    kept = multipliers[support]
+    moves = null_space(np.vstack([rows[support].T, np.ones(len(support))]), rcond=_ZERO).T
+    for k, move in enumerate(moves):
+        # The shortest step along the move, either way, that takes a multiplier to zero.
+        gone = np.argmax(np.abs(move) / np.maximum(kept, NEGLIGIBLE))
+        moves[k + 1 :] -= np.outer(moves[k + 1 :, gone] / move[gone], move)
+        kept -= kept[gone] / move[gone] * move
+        kept[gone] = moves[k + 1 :, gone] = 0
+    multipliers[support] = kept
+    return multipliers
 
 
 def _widest(rows: Array) -> Array | None:
@@ -93,12 +118,16 @@ def _widest(rows: Array) -> Array | None:
 
 def _nearest(rows: Array) -> tuple[Array, float] | None:
     """The nearest point's multipliers, up to a factor, and a number that is zero if it is."""
-    from scipy.optimize import nnls
-
     target = np.zeros(rows.shape[1] + 1)
     target[-1] = 1
+    return _least_squares(np.vstack([rows.T, np.ones(len(rows))]), target)
+
+
+def _least_squares(matrix: Array, target: Array) -> tuple[Array, float] | None:
+    from scipy.optimize import nnls
+
     try:
-        found = nnls(np.vstack([rows.T, np.ones(len(rows))]), target, maxiter=10 * len(rows))
+        found = nnls(matrix, target, maxiter=10 * matrix.shape[1])
     except RuntimeError:  # it ran out of pivots
         return None
     return found[0], found[1]

@@ -30,7 +30,7 @@ def propose(rows: Floats) -> Hint:
         fit = squared_hinge(rows)
         if fit.margins.min() > 0:
             return Hint("newton", fit.weights)
-        first = _drawn(1 - fit.margins, min(3 * width, height))
+        first = _drawn(1 - fit.margins, 5 * width // 2)
     if is_dense and width <= _MODEST:
         from linsep.solve.backends.highs import widest_margin
 
@@ -44,4 +44,5 @@ def _drawn(residuals: Array, count: int) -> Array:
     """Rows drawn in proportion to their residuals. All of them balance, so a sample nearly does."""
     rows = (residuals > 1e-4).nonzero()[0]
     waits = np.random.default_rng(0).exponential(size=len(rows)) / residuals[rows]
-    return rows[np.argsort(waits)[:count]]
+    drawn = rows[np.argsort(waits)[:count]]
+    return drawn[np.argsort(-residuals[drawn])]

@@ -1,0 +1,136 @@
+"""Data frames and series of pandas, Polars, Arrow and their like, through narwhals."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from linsep.errors import InputError
+from linsep.model.packing import Array
+from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.grid import check_size
+from linsep.readers.tabular.stated import stated_column
+
+
+def is_frame(data: Any) -> bool:
+    return hasattr(data, "columns") and _wrapped(data, "DataFrame")
+
+
+def is_series(data: Any) -> bool:
+    return hasattr(data, "name") and _wrapped(data, "Series")
+
+
+def _wrapped(data: Any, kind: str) -> bool:
+    if _is_pandas(data):
+        return bool(data.ndim == (2 if kind == "DataFrame" else 1))
+    import narwhals
+
+    wrapped = narwhals.from_native(data, allow_series=True, pass_through=True)
+    if isinstance(wrapped, narwhals.LazyFrame):
+        raise InputError("This frame is lazy, and holds no rows yet. Collect it first.")
+    return isinstance(wrapped, getattr(narwhals, kind))
+
+
+def _is_pandas(data: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
+
+
+def headers(frame: Any) -> list[str]:
+    """The names of the columns, or none where pandas has merely numbered them."""
+    if len(frame.shape) == 1:
+        return [] if frame.name in (None, "") else [str(frame.name)]
+    names = list(map(str, getattr(frame, "column_names", frame.columns)))
+    return [] if names == list(map(str, range(len(names)))) else names
+
+
+def places_of(data: Any, source: str) -> Places:
+    """Rows count from 0, and are also named by an index that says more than that."""
+    index = data.index if _is_pandas(data) else None
+    counts = index is None or index.equals(sys.modules["pandas"].RangeIndex(len(index)))
+    height = len(data) if isinstance(data, list) else data.shape[0]
+    return Places(source, range(height), "row", () if counts else data.index)
+
+
+def numeric_matrix(frame: Any) -> Array | None:
+    """The frame as one array, where all its columns have the same type of NumPy number."""
+    if not _is_pandas(frame) or len(types := set(frame.dtypes)) != 1:
+        return None
+    (dtype,) = types
+    return frame.to_numpy() if isinstance(dtype, np.dtype) and dtype.kind in "biuf" else None
+
+
+def frame_columns(frame: Any, source: str) -> list[Column]:
+    """Each column with the type that the frame states for it."""
+    height, width = frame.shape
+    check_size(height, width, height * width, source)
+    if _is_pandas(frame):
+        # narwhals takes neither repeated names nor every object that pandas can hold.
+        series = [column for _, column in frame.items()]
+    else:
+        import narwhals
+
+        series = list(narwhals.from_native(frame, eager_only=True).iter_columns())
+    names, places = headers(frame) or [""] * width, places_of(frame, source)
+    return [
+        series_column(values, number, name, places)
+        for number, (name, values) in enumerate(zip(names, series, strict=True), 1)
+    ]
+
+
+def series_column(series: Any, number: int, header: str, places: Places) -> Column:
+    values, levels = _of_pandas(series) if _is_pandas(series) else _of_narwhals(series)
+    return stated_column(number, header, values, places, levels=levels)
+
+
+def _of_pandas(series: Any) -> tuple[Any, Sequence[Any] | None]:
+    if series.dtype.name == "category":
+        used = series.cat.remove_unused_categories().cat
+        # The code of a gap is −1.
+        levels = list(used.categories.array)
+        return np.fromiter([*levels, None], object)[used.codes.to_numpy()].tolist(), levels
+    dtype = getattr(series.dtype, "numpy_dtype", series.dtype)
+    if series.dtype.kind == "f":
+        return series.to_numpy(
+            dtype if isinstance(dtype, np.dtype) else None, na_value=np.nan
+        ), None
+    gaps = series.isna().to_numpy()
+    if series.dtype.kind in "biu" and not gaps.any():
+        return series.to_numpy(), None
+    # Through floats, a column of large integers with a gap in it would lose digits.
+    return [None if gap else value for value, gap in zip(series.array, gaps, strict=True)], None
+
+
+def _of_narwhals(native: Any) -> tuple[Any, Sequence[Any] | None]:
+    import narwhals
+
+    series = narwhals.from_native(native, series_only=True)
+    dtype, whole = series.dtype, not series.null_count()
+    if dtype in (narwhals.Categorical, narwhals.Enum):
+        values = series.to_list()
+        present = set(values) - {None}
+        stated = getattr(dtype, "categories", None) or sorted(present)
+        return values, [level for level in stated if level in present]
+    small = dtype.is_integer() and dtype not in (narwhals.Int128, narwhals.UInt128)
+    if dtype.is_float() or (whole and (small or dtype == narwhals.Boolean)):
+        return series.to_numpy(), None
+    if dtype in (narwhals.Datetime, narwhals.Duration):
+        # Python's own dates would drop nanoseconds.
+        if getattr(dtype, "time_zone", None):
+            series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+        return series.to_numpy(), None
+    return series.to_list(), None
+
+
+def refuse_other_order(x: Any, y: Any) -> None:
+    """Labels are matched to rows by position, which cannot be meant where pandas would not."""
+    if not (_is_pandas(x) and _is_pandas(y)) or x.index.equals(y.index):
+        return
+    if set(x.index) == set(y.index):
+        k = next(k for k, (a, b) in enumerate(zip(x.index, y.index, strict=True)) if a != b)
+        raise InputError(
+            f"y has the index of X in another order: row {k} is {x.index[k]!s:.40} in X, but "
+            f"{y.index[k]!s:.40} in y. Pass y.loc[X.index] to match them by index, or "
+            "y.to_numpy() to match them by position."
+        )

@@ -1,0 +1,223 @@
+"""Points and labels from Python. A matrix of plain numbers is read whole, and all else by column."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from linsep.errors import InputError
+from linsep.model.encoding import Encoding
+from linsep.model.functions import default_inputs
+from linsep.model.numbers import counted
+from linsep.model.packing import Array
+from linsep.readers.arrays import frames
+from linsep.readers.arrays.matrices import dense_columns, sparse_columns
+from linsep.readers.options import ReadOptions, distinct
+from linsep.readers.tabular.cells import DONT_CARE
+from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.dataset import Dataset, Features, complete_rows, encoded, read_note
+from linsep.readers.tabular.grid import check_size
+from linsep.readers.tabular.marks import NO_MARKS
+from linsep.readers.tabular.stated import stated_column
+from linsep.readers.tabular.table import dataset_of_columns
+
+
+def read_points(x: Any, y: Any, options: ReadOptions) -> Dataset:
+    """The points X, each with its label in y."""
+    replace(
+        options, positive=None, drop_incomplete=False, categorical=(), day_first=None
+    ).refuse_table_options("a file, or a frame that holds its labels")
+    x, label = _shaped(x, "X"), _label(_shaped(y, "y"))
+    height, width = _shape(x)
+    if height != len(label.cells):
+        raise InputError(f"X has {counted(height, 'row')}, but y has {len(label.cells):,}.")
+    frames.refuse_other_order(x, y)
+    own = frames.headers(x) if frames.is_frame(x) or frames.is_series(x) else []
+    names, places = options.input_names(width, distinct(own, "X")), frames.places_of(x, "X")
+    row_names = places.row_names if len(places.row_names) else label.places.row_names
+    label = replace(label, places=replace(label.places, row_names=row_names))
+    matrix = _plain_matrix(x)
+    if options.categorical and _is_sparse(x):
+        raise InputError("categorical= needs dense data. One-hot encode those columns first.")
+    open_rows = not label.is_array and any(c.casefold() in DONT_CARE for c in label.distinct)
+    by_column = options.categorical or open_rows
+    if matrix is None or (by_column and not _is_sparse(x)):
+        pairs = zip(_columns(x, "X"), names, strict=True)
+        return encoded([replace(c, header=name) for c, name in pairs], [label], options)
+    notes: list[str] = []
+    matrix, label = _complete(matrix, names, places, label, options, notes)
+    features = _features(matrix, names, named=names != default_inputs(width))
+    return Dataset(features, [label], [read_note(matrix.shape[0], names), *notes])
+
+
+def read_frame(frame: Any, options: ReadOptions) -> Dataset:
+    """A frame that holds its labels. Its columns get their roles as those of a file do."""
+    for_files = ReadOptions(header=options.header, sheet=options.sheet, comments=options.comments)
+    for_files.refuse_table_options("a file")
+    if not len(frame) or frame.shape[1] < 2:
+        raise InputError("The frame needs a row, a column of inputs and a column of labels.")
+    return dataset_of_columns(frames.frame_columns(frame, "The frame"), options)
+
+
+def unlabelled(x: Any) -> Features | list[Column]:
+    """New points: as exact numbers if they are a plain matrix, and else as columns."""
+    x = _shaped(x, "X")
+    if frames.is_frame(x) or (matrix := _plain_matrix(x)) is None:
+        return _columns(x, "X")
+    names = default_inputs(matrix.shape[1])
+    _refuse_first(matrix, ~np.isfinite(_values(matrix)), names, frames.places_of(x, "X"))
+    return _features(matrix, names, named=False)
+
+
+def _is_sparse(data: Any) -> bool:
+    return hasattr(data, "tocsr")
+
+
+def _shaped(data: Any, what: str) -> Any:
+    """A frame, a series, a sparse matrix, an array, or a list of rows; within the limits."""
+    if isinstance(data, Sequence) and not isinstance(data, str | bytes):
+        data = _rows(data, what)
+    elif not (hasattr(data, "shape") or frames.is_frame(data)):
+        if not hasattr(data, "__array__"):
+            raise InputError(f"{what} must be a list, an array or a frame, not {data!r:.40}.")
+        data = np.asarray(data)
+    if not isinstance(data, list) and len(data.shape) not in (1, 2):
+        mend = f" For images, pass {what}.reshape(len({what}), -1)." if len(data.shape) > 2 else ""
+        raise InputError(
+            f"{what} has the shape {tuple(data.shape)}, but needs a row for each point.{mend}"
+        )
+    height, width = _shape(data)
+    if not height or not width:
+        raise InputError(f"{what} is empty. Give at least one row and one column.")
+    check_size(height, width, data.nnz if _is_sparse(data) else height * width, what)
+    if isinstance(data, list) or frames.is_frame(data) or frames.is_series(data):
+        return data
+    if not _is_sparse(data) and not np.ma.is_masked(data):
+        data = np.asarray(data)
+    return data.reshape(height, width)
+
+
+def _rows(data: Sequence[Any], what: str) -> list[Sequence[Any]]:
+    check_size(len(data), 0, 0, what)
+    nested = [isinstance(row, list | tuple) or getattr(row, "ndim", 0) > 0 for row in data]
+    if not any(nested):
+        return [(value,) for value in data]
+    for k, row in enumerate(data):
+        if not nested[k] or len(row) != len(data[0]):
+            raise InputError(f"Row {k} of {what} is not as long as the others.")
+    return list(data)
+
+
+def _shape(data: Any) -> tuple[int, int]:
+    if isinstance(data, list):
+        return len(data), len(data[0]) if data else 1
+    return data.shape[0], data.shape[1] if len(data.shape) > 1 else 1
+
+
+def _label(y: Any) -> Column:
+    if (width := _shape(y)[1]) != 1:
+        raise InputError(f"y has {width:,} columns, but must hold one label for each row of X.")
+    (column,) = _columns(y.toarray() if _is_sparse(y) else y, "y")
+    return replace(column, number=0, header=column.header or "y", as_typed=True)
+
+
+def _columns(data: Any, what: str) -> list[Column]:
+    if frames.is_frame(data):
+        return frames.frame_columns(data, what)
+    places = frames.places_of(data, what)
+    if frames.is_series(data):
+        return [frames.series_column(data, 1, "".join(frames.headers(data)), places)]
+    if isinstance(data, list):
+        columns: Any = zip(*data, strict=True)
+    elif np.ma.is_masked(data) or data.dtype == object:
+        columns = map(list, data.T)
+    else:
+        columns = np.ascontiguousarray(data.T)
+    return [stated_column(k, "", values, places) for k, values in enumerate(columns, 1)]
+
+
+def _plain_matrix(x: Any) -> Any:
+    """X as one dense or sparse matrix of machine numbers, where it is one."""
+    if _is_sparse(x):
+        if x.dtype.kind not in "biuf" or x.dtype.itemsize > 8:
+            raise InputError(f"X holds numbers of the type {x.dtype}. Convert them to float64.")
+        return _canonical(x)
+    if frames.is_frame(x):
+        x = frames.numeric_matrix(x)
+    elif isinstance(x, list):
+        x = _as_array(x)
+    plain = type(x) is np.ndarray and x.ndim == 2 and x.dtype.kind in "biuf" and x.itemsize <= 8
+    return x if plain else None
+
+
+def _as_array(rows: list[Sequence[Any]]) -> Array | None:
+    """The rows as an array, unless that could change a number."""
+    if all(type(row) is np.ndarray for row in rows):
+        return np.array(rows) if len({getattr(row, "dtype", 0) for row in rows}) == 1 else None
+    kinds = set(map(type, chain.from_iterable(rows)))
+    if not kinds <= {bool, int, float}:
+        return None
+    array = np.array(rows)
+    rounds_integers = array.dtype.kind == "f" and int in kinds and (np.abs(array) >= 2**53).any()
+    return None if rounds_integers else array
+
+
+def _canonical(matrix: Any) -> Any:
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    return rows
+
+
+def _values(matrix: Any) -> Array:
+    values: Array = matrix.data if _is_sparse(matrix) else matrix
+    return values
+
+
+def _complete(
+    matrix: Any,
+    names: Sequence[str],
+    places: Places,
+    label: Column,
+    options: ReadOptions,
+    notes: list[str],
+) -> tuple[Any, Column]:
+    """The rows without a gap, where gaps may be dropped. Infinity is always an error."""
+    gaps, values = np.zeros(matrix.shape[0]), _values(matrix)
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        refused = np.isinf(values) if options.drop_incomplete else ~np.isfinite(values)
+        _refuse_first(matrix, refused, names, places)
+        gaps[_rows_and_columns(matrix, np.isnan(values))[0]] = np.nan
+    # One column stands in for X, so that rows are dropped and counted as in any table.
+    stand_in = Column(1, "", gaps, places)
+    kept, label = complete_rows([stand_in, label], [NO_MARKS] * 2, options, notes)
+    return matrix if len(kept.cells) == len(gaps) else matrix[list(kept.places.lines)], label
+
+
+def _rows_and_columns(matrix: Any, marked: Array) -> tuple[Array, Array]:
+    if not _is_sparse(matrix):
+        rows, columns = marked.nonzero()
+        return rows, columns
+    entries = marked.nonzero()[0]
+    return np.searchsorted(matrix.indptr, entries, side="right") - 1, matrix.indices[entries]
+
+
+def _refuse_first(matrix: Any, bad: Array, names: Sequence[str], places: Places) -> None:
+    if not bad.any():
+        return
+    rows, columns = _rows_and_columns(matrix, bad)
+    k, j = int(rows[0]), int(columns[0])
+    problem = "an infinite value cannot be weighed."
+    if np.isnan(matrix[k, j]):
+        count = counted(len(np.unique(rows)), "row")
+        problem = (
+            f"the cell is missing (NaN). Fill it in, or drop the {count} with gaps, as "
+            "drop_incomplete=True does for labelled data."
+        )
+    raise Column(j + 1, names[j], (), places).fault(k, problem)
+
+
+def _features(matrix: Any, names: tuple[str, ...], *, named: bool) -> Features:
+    columns, scales = sparse_columns(matrix) if _is_sparse(matrix) else dense_columns(matrix)
+    return Features(names, columns, scales, Encoding(named=named))
