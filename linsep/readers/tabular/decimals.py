@@ -16,6 +16,7 @@ from linsep.runtime.limits import MAX_DIGITS
 # A decimal of so many characters is the shortest one that rounds to its float.
 FAITHFUL_LENGTH = 15
 _SHORT = re.compile(rf"(?:[-+.0-9]{{1,{FAITHFUL_LENGTH}}}+\n)*+")
+_E_AS_BREAK = bytes.maketrans(b"e", b"\n")
 _MODEST = re.compile(r"(?:[-+.0-9]{1,200}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 
@@ -30,7 +31,7 @@ def exact_numbers(column: Column) -> tuple[Sequence[int], int]:
     if column.plain_decimals and _SHORT.fullmatch(column.lines):
         return _from_array(np.fromstring(column.lines, sep="\n"))
     if column.plain_decimals and _MODEST.fullmatch(column.lines):
-        return _long_decimals(column)
+        return _long_decimals(column.lines)
     return _fractions(column)
 
 
@@ -39,20 +40,39 @@ def _from_array(values: Array) -> tuple[Sequence[int], int]:
     return numerators, scale
 
 
-def _long_decimals(column: Column) -> tuple[Sequence[int], int]:
-    digits, places = [], []
-    for cell in column.lines.lower().split():
-        mantissa, _, exponent = cell.partition("e")
-        whole, _, fraction = mantissa.partition(".")
-        digits.append(int(whole + fraction))
-        places.append(len(fraction) - int(exponent) if exponent else len(fraction))
-    most = max(0, *places)
-    factors = {count: 10 ** (most - count) for count in set(places)}
-    numerators = [value * factors[count] for value, count in zip(digits, places, strict=True)]
-    common = gcd(10**most, *numerators)
+def _long_decimals(lines: str) -> tuple[Sequence[int], int]:
+    """Each cell is its digits times a power of ten, which its point and its exponent give."""
+    data = lines.encode().lower()
+    codes = np.frombuffer(data, np.uint8)
+    # A part is a mantissa or an exponent.
+    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord("e")))
+    starts = np.append(0, ends[:-1] + 1)
+    signs = np.where(codes[starts] == ord("-"), -1, 1)
+    parts = _naturals(data.translate(_E_AS_BREAK, b"+-."))
+    places = np.zeros(len(ends), np.int64)
+    points = np.flatnonzero(codes == ord("."))
+    pointed = np.searchsorted(ends, points)
+    places[pointed] = ends[pointed] - points - 1
+    exponents = np.flatnonzero(codes[ends] == ord("e")) + 1
+    places[exponents - 1] -= parts[exponents].astype(np.int64) * signs[exponents]
+    parts, signs, places = (np.delete(array, exponents) for array in (parts, signs, places))
+
+    most = max(0, int(places.max()))
+    powers = [10**k for k in range(most - int(places.min()) + 1)]
+    factors = np.array([powers, [-power for power in powers]], dtype=object)
+    numerators = parts.astype(object) * factors[(signs < 0).astype(np.intp), most - places]
+    common = gcd(10**most, *numerators[:100])
     if common > 1:
-        numerators = [value // common for value in numerators]
-    return tuple(numerators), 10**most // common
+        common = gcd(common, *numerators)
+        numerators //= common
+    return tuple(numerators.tolist()), 10**most // common
+
+
+def _naturals(lines: bytes) -> Array:
+    try:
+        return np.loadtxt([lines.rstrip().replace(b"\n", b" ")], np.uint64, ndmin=1)
+    except ValueError:  # some pass 64 bits
+        return np.array(list(map(int, lines.split())), dtype=object)
 
 
 def _fractions(column: Column) -> tuple[Sequence[int], int]:

@@ -33,7 +33,7 @@ class _Irregular(Exception):
 
 def large_layout(text: str, source: str, options: ReadOptions) -> Layout | None:
     head = re.match(rf"(?:.*+\n){{{_HEAD_LINES}}}", text)
-    if not head or len(text) < _LEAST_CHARACTERS or options.decimal == "comma":
+    if not head or len(text) < _LEAST_CHARACTERS:
         return None
     try:
         layout = find_layout(cut(head[0], source), options)
@@ -64,6 +64,8 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
     check_size(height, len(columns), height * len(columns), columns[0].places.source)
     as_text = find_columns(columns, [*options.keep, *options.categorical], "")
     numeric = [j for j, c in enumerate(columns) if c.plain_decimals and c not in as_text]
+    if options.decimal == "comma" or any("," in column.lines for column in columns):
+        numeric = []  # a full stop may then stand between thousands
 
     def chunks() -> Iterator[_Chunk]:
         return _chunks(text, start, end, separator, len(columns))
@@ -71,8 +73,8 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
     cells: dict[int, object] = dict(_arrays(chunks(), numeric))
     texts: dict[int, list[str]] = {j: [] for j in range(len(columns)) if j not in cells}
     for chunk in chunks() if texts else ():
-        for j, found in texts.items():
-            found += chunk.texts(j)
+        for found, more in zip(texts.values(), chunk.texts(list(texts)), strict=True):
+            found += more
     # The last line may be a remark or a total.
     if any(not found[-1] or TOTAL.fullmatch(found[-1]) for found in texts.values()):
         raise _Irregular
@@ -87,7 +89,7 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
 
 
 class _Chunk:
-    """Whole lines, with the place of each cell."""
+    """Whole lines, with the length of each cell."""
 
     def __init__(self, data: bytes, separator: str, width: int) -> None:
         self.data, self.separator = data, separator
@@ -97,17 +99,21 @@ class _Chunk:
         height = np.count_nonzero(breaks)
         if len(ends) != height * width or not breaks[ends[width - 1 :: width]].all():
             raise _Irregular
-        self.ends = ends.reshape(height, width)
         self.lengths = np.diff(ends, prepend=-1).reshape(height, width) - 1
         empty_rows = not self.lengths.any(axis=1).all()
         if empty_rows or (separator == " " and not self.lengths.all()):
             raise _Irregular
 
-    def texts(self, j: int) -> list[str]:
-        ends, data = self.ends[:, j], self.data
-        spans = zip((ends - self.lengths[:, j]).tolist(), ends.tolist(), strict=True)
-        cells = [data[start:end].decode().strip() for start, end in spans]
-        return list(map(_unquoted, cells)) if b'"' in data else cells
+    def texts(self, wanted: list[int]) -> list[list[str]]:
+        """The cells of each wanted column, which are cut out before any becomes a string."""
+        is_wanted = np.zeros(self.lengths.shape, dtype=bool)
+        is_wanted[:, wanted] = True
+        kept = np.repeat(is_wanted.ravel(), self.lengths.ravel() + 1)
+        text = np.frombuffer(self.data, np.uint8)[kept].tobytes().decode()
+        cells = list(map(str.strip, text.replace(self.separator, "\n").split("\n")[:-1]))
+        if '"' in text:
+            cells = list(map(_unquoted, cells))
+        return [cells[k :: len(wanted)] for k in range(len(wanted))]
 
     def numbers(self, wanted: list[int]) -> Array:
         """A line for each wanted column. Raises `ValueError` at a cell that is no number."""
@@ -122,7 +128,7 @@ class _Chunk:
             quotechar='"',
             ndmin=2,
         )
-        if len(values) != len(self.ends) or (exponents and _VANISHING.search(self.data)):
+        if len(values) != len(self.lengths) or (exponents and _VANISHING.search(self.data)):
             raise _Irregular
         # Pixels and other small counts take an eighth of the room.
         small = values.min() >= 0 and values.max() < 256 and (values == np.rint(values)).all()
@@ -154,8 +160,8 @@ def _arrays(chunks: Iterator[_Chunk], numeric: list[int]) -> Iterator[tuple[int,
         try:
             values = chunk.numbers(numeric) if numeric else None
         except ValueError:
-            nowhere = Places("", ())
-            numeric = [j for j in numeric if Column(0, "", chunk.texts(j), nowhere).plain_decimals]
+            columns = [Column(0, "", cells, Places("", ())) for cells in chunk.texts(numeric)]
+            numeric = [j for j, c in zip(numeric, columns, strict=True) if c.plain_decimals]
             values = _numbers_again(chunk, numeric)
         if values is None:
             return

@@ -50,6 +50,12 @@ def plain_numbers(
     written = [c for c in columns if not c.is_array and not c.categorical]
     if not given and not _needs_a_look(written, separator):
         return list(columns)
+    # Most columns of a large file need no look at each cell.
+    shown = {column: mark for column in written if (mark := _shown_mark(column))}
+    marks = set(shown.values())
+    given = given or (marks.pop() if len(marks) == 1 else None)
+    rewritten = {c: _with_points(c) for c, mark in shown.items() if mark == given}
+    written = [column for column in written if column not in rewritten]
     readings = {
         cell: {mark: _plain(cell, mark) for mark in _FORMS}
         for cell in {c for column in written for c in column.cells if type(c) is not Stated}
@@ -57,8 +63,24 @@ def plain_numbers(
     }
     mark = given or _decimal_mark(written, readings, separator, remarks)
     remarks.decimal = mark if readings else given
-    rewritten = {column: _rewritten(column, readings, mark) for column in written}
+    rewritten |= {column: _rewritten(column, readings, mark) for column in written}
     return [rewritten.get(column, column) for column in columns]
+
+
+def _shown_mark(column: Column) -> Mark | None:
+    """The decimal mark of a column of plain numbers, if one of them cannot be thousands."""
+    if Stated in map(type, column.cells) or ("," in column.lines and "." in column.lines):
+        return None
+    plain = _with_points(column)
+    if not plain.plain_decimals or not DECIMAL_POINT.search(plain.lines):
+        return None
+    return "point" if plain is column else "comma"
+
+
+def _with_points(column: Column) -> Column:
+    if "," not in column.lines:
+        return column
+    return replace(column, cells=column.lines.replace(",", ".").split("\n")[:-1])
 
 
 def _needs_a_look(columns: Sequence[Column], separator: str) -> bool:

@@ -2,15 +2,20 @@
 
 import random
 from fractions import Fraction
+from math import lcm
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.datasets import dump_svmlight_file
 
 import linsep
 from linsep.model.columns import SparseColumns
 from linsep.readers.options import DEFAULT_OPTIONS
+from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.decimals import exact_numbers
 from linsep.readers.tabular.large import large_layout
 
 HEADER = """% A comment
@@ -117,6 +122,18 @@ def test_parquet_keeps_its_types_and_leaves_the_index_out(tmp_path, write):
     assert (result.name, result.inputs) == ("y", ("size", "shelf=a", "shelf=b"))
     with pytest.raises(linsep.InputError, match="cannot be read as Parquet"):
         linsep.check(write("b.parquet", (tmp_path / "a.parquet").read_bytes()[:-20]))
+
+
+NUMBERS = st.from_regex(
+    r"[+-]?([0-9]{1,22}\.?[0-9]{0,22}|\.[0-9]{1,22})([eE][+-]?[0-9]{1,2})?", fullmatch=True
+)
+
+
+@given(st.lists(NUMBERS, min_size=1, max_size=5))
+def test_written_numbers_are_exact_over_their_least_denominator(cells):
+    numerators, scale = exact_numbers(Column(1, "x", cells, Places("a", range(len(cells)))))
+    assert [Fraction(top, scale) for top in numerators] == list(map(Fraction, cells))
+    assert scale == lcm(*(Fraction(cell).denominator for cell in cells))
 
 
 def large_lines(separator):
