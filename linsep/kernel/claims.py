@@ -1,8 +1,7 @@
 """What an accepted answer claims, and what each claim rests on."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from linsep.kernel.errors import need
 from linsep.kernel.values import shown
@@ -19,9 +18,6 @@ class Claim:
     @property
     def checked(self) -> bool:
         return self.assurance == "checked"
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.checked, self.text))
 
     def __str__(self) -> str:
         if self.assurance == "solver":

@@ -1,16 +1,21 @@
 """A case over the reals, by the exact simplex: the least sum of absolute weights in its box."""
 
+import heapq
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil, inf
 
 from linsep.kernel.boxes import Box, Premise
+from linsep.model.functions import LabelledRow
 from linsep.runtime.limits import tick
 from linsep.solve.conclude import rounded
-from linsep.solve.integer.system import System, Values
+from linsep.solve.integer.system import System, Values, is_inside
 from linsep.solve.integer.tree import Path, Relaxed
-from linsep.solve.loop import Batch, Constraint, FreeSpace, RowChooser
+from linsep.solve.loop import Batch, Constraint, FixedRows, FreeSpace, RowChooser
 from linsep.solve.simplex import Matrix, Simplex, as_constraints, exact_matrix
+
+_NUDGES = 200
 
 
 class _Space(FreeSpace):
@@ -95,7 +100,43 @@ class ExactRelaxation:
             weights = rounded(values[:-1], times, denominator)
             if found := self.system.completed(weights, self.box):
                 return found
-            outside = any(not low <= w <= high for w, (low, high) in zip(weights, self.box))  # noqa: B905
-            if times == denominator or outside:
+            if times == denominator or not is_inside(weights, self.box):
                 return None
             times = min(denominator, times + 1 if times < 8 else times * 3 // 2)
+
+    def nudged(self, relaxed: Relaxed, ceiling: int) -> Values | None:
+        """An integer vertex, found by asking one tight row after another for 1 more, cheapest first.
+
+        With large weights the solutions form so thin a cone that splits on weights make no headway.
+        But at an integer point each row's slack is an integer too, and mostly a small one.
+        """
+        pending = [(relaxed.rank, 0, relaxed.state, Counter[LabelledRow]())]
+        tried: set[frozenset[tuple[LabelledRow, int]]] = set()
+        best = None
+        while pending and len(tried) < _NUDGES:
+            cost, _, parent, extra = heapq.heappop(pending)
+            if cost > ceiling:
+                break
+            for tag, _ in sorted(parent.prices(), key=lambda price: price[1]):
+                more = extra + Counter([tag])
+                if isinstance(tag, int) or frozenset(more.items()) in tried:
+                    continue
+                tried.add(frozenset(more.items()))
+                simplex = parent.copy()
+                self._chooser.settle(simplex, self._raised(more))
+                values, denominator = self._point(simplex)
+                cost = Fraction(simplex.vertex().cost, denominator)
+                if cost > ceiling:
+                    continue
+                if any(value % denominator for value in values):
+                    heapq.heappush(pending, (cost, len(tried), simplex, more))
+                else:
+                    best, ceiling = tuple(v // denominator for v in values), ceil(cost) - 1
+            if best:
+                break
+        return best
+
+    def _raised(self, extra: Counter[LabelledRow]) -> Matrix:
+        rows = self._space.constraints(FixedRows.of(list(extra), self.system.n).batch)
+        rows[:, 0] -= exact_matrix(list(extra.values()))
+        return rows

@@ -18,16 +18,8 @@ from linsep.solve.integer.tree import Cut, Path, Prices, Relaxed
 from linsep.solve.loop import Batch, Constraint
 from linsep.solve.simplex import Matrix, exact_matrix
 
-LARGEST_LIMIT = 10**12  # floats cannot tell larger integers from their neighbours well enough
 _TOLERANCE = 1e-6
 _PRECISIONS = (16, 44)  # binary digits of the multipliers: short ones usually do
-
-
-def can_guide(box: Box, ceiling: Limit) -> bool:
-    """Whether every weight is limited, and every limit is small."""
-    sizes = [min(ceiling, max(abs(low), abs(high))) for low, high in box[:-1]]
-    limits = [abs(limit) for pair in box for limit in pair if abs(limit) != inf]
-    return bool(max([0, *sizes, *limits]) <= LARGEST_LIMIT)
 
 
 class GuidedRelaxation:

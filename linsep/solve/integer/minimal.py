@@ -14,6 +14,7 @@ from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.integer.system import System, systems
 from linsep.solve.integer.tree import Node, Search
 
+_EARLY_SPLITS = 30
 _MAX_SPLITS = 10_000
 _MAX_DEPTH = 100  # JSON readers limit nesting
 _MAX_WEIGHTS = 300
@@ -37,18 +38,21 @@ def least_weights(
 def _bounded(system: System, best: Unit) -> tuple[Unit, WeightBound]:
     relaxation = ExactRelaxation(system, system.everywhere)
     search = Search(relaxation, best.weight_sum - 1, "least")
-    found = []
+    spares = []  # in case the search stays open
     try:
         search.run(0)
     except Undecided:
         search.start(relaxation.so_far())
-    else:
-        with suppress(Undecided):
-            if not search.finished:
-                found.append(relaxation.scaled_up(search.open_cases[0]))
+    with suppress(Undecided):
+        if not search.finished:
+            root = search.next_case
+            spares.append(relaxation.scaled_up(root))
             if _share(system) == 1:  # a split would tell the inputs of a group apart
-                search.run(_MAX_SPLITS, _MAX_DEPTH)
-    for values in [*search.solutions[-1:], *found]:
+                search.run(_EARLY_SPLITS, _MAX_DEPTH)
+                if not search.finished:
+                    spares.append(relaxation.nudged(root, search.ceiling))
+                search.run(_MAX_SPLITS - _EARLY_SPLITS, _MAX_DEPTH)
+    for values in [*search.solutions[-1:], *spares]:
         if values and system.weight_sum(values) < best.weight_sum:
             best = Unit(tuple(system.grouping.expand(values[:-1])[0]), values[-1])
     with grace_period():

@@ -26,6 +26,10 @@ Values = tuple[int, ...]  # a weight for each group of inputs, and then the bias
 _FEW_CELLS = 6_000  # data of this size is handed over whole
 
 
+def is_inside(weights: Sequence[int], box: Box) -> bool:
+    return all(low <= w <= high for w, (low, high) in zip(weights, box[:-1], strict=True))
+
+
 @dataclass(frozen=True)
 class System:
     source: RowSource
@@ -66,7 +70,7 @@ class System:
 
     def biases(self, weights: Sequence[int], box: Box) -> tuple[Limit, Limit]:
         """The least and the greatest bias that makes these weights a solution; they may cross."""
-        if not all(low <= w <= high for w, (low, high) in zip(weights, box, strict=False)):
+        if not is_inside(weights, box):
             return inf, -inf
         low, high = box[-1]
         for factor, wanted in self._demands(weights):  # factor·bias ≥ wanted

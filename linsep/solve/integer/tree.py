@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from math import inf
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, TypeGuard
 
 from linsep.kernel.boxes import Box, Limit, narrowed
 from linsep.runtime.limits import tick
@@ -22,6 +22,7 @@ from linsep.solve.loop import Constraint
 Prices = list[tuple[Constraint, int]]
 Path = tuple[tuple[int, int, int], ...]  # each step says: sign·variable ≥ least
 Cut = tuple[int, int]  # a variable, and the greatest value of its lower part
+Goal = Literal["first", "least", "every"]
 
 
 @dataclass(slots=True)
@@ -73,9 +74,7 @@ class Search:
     an interruption leaves `root` a proof of `lower_bound`.
     """
 
-    def __init__(
-        self, relaxation: Relaxation, ceiling: Limit, goal: Literal["first", "least", "every"]
-    ) -> None:
+    def __init__(self, relaxation: Relaxation, ceiling: Limit, goal: Goal) -> None:
         self._relaxation, self.ceiling, self._goal = relaxation, ceiling, goal
         self.root = Node([])
         self.solutions: list[Values] = []  # for `least`, each is better than the one before
@@ -96,8 +95,8 @@ class Search:
         return self._started and (not self._open or self._open[0].relaxed.bound > self.ceiling)
 
     @property
-    def open_cases(self) -> list[Relaxed]:
-        return [case.relaxed for case in sorted(self._open)]
+    def next_case(self) -> Relaxed:
+        return self._open[0].relaxed
 
     def start(self, relaxed: Relaxed) -> None:
         self._keep(self.root, self._relaxation.box, (), relaxed)
@@ -115,18 +114,24 @@ class Search:
             tick()
             self._split()
 
-    def _keep(self, node: Node, box: Box, path: Path, relaxed: Relaxed) -> None:
-        node.prices, solution = relaxed.prices, relaxed.solution
-        if solution is not None and self._relaxation.system.weight_sum(solution) <= self.ceiling:
-            if self._goal != "every":
-                self.solutions.append(solution)
-            elif all(low == high for low, high in box):
-                self.solutions.append(solution)
-                return
-            else:
-                relaxed = relaxed._replace(cut=_towards(solution, box))
+    def offer(self, solution: Values | None) -> None:
+        if self._is_wanted(solution):
+            self.solutions.append(solution)
             if self._goal == "least":
                 self.ceiling = self._relaxation.system.weight_sum(solution) - 1
+
+    def _is_wanted(self, solution: Values | None) -> TypeGuard[Values]:
+        return solution is not None and self._relaxation.system.weight_sum(solution) <= self.ceiling
+
+    def _keep(self, node: Node, box: Box, path: Path, relaxed: Relaxed) -> None:
+        node.prices = relaxed.prices
+        if self._goal != "every":
+            self.offer(relaxed.solution)
+        elif self._is_wanted(relaxed.solution):
+            if all(low == high for low, high in box):
+                self.offer(relaxed.solution)
+                return
+            relaxed = relaxed._replace(cut=_towards(relaxed.solution, box))
         if relaxed.bound != inf and relaxed.bound <= self.ceiling:
             case = _Case(relaxed.rank, next(self._ticket), node, box, path, relaxed)
             heapq.heappush(self._open, case)

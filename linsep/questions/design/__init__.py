@@ -1,0 +1,1 @@
+"""`design`: a unit with integer weights under conditions, or a proof that there is none."""

@@ -1,0 +1,123 @@
+"""The answer of `design`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from linsep.errors import Undecided
+from linsep.kernel import Json
+from linsep.kernel.rules.design import measure
+from linsep.model import from_json
+from linsep.model.answers import Core, Unit
+from linsep.model.functions import Function
+from linsep.questions.check.decided import Decided
+from linsep.questions.design.certificate import Design, design_from_json, design_to_json
+from linsep.questions.design.conditions import Least
+
+if TYPE_CHECKING:
+    from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
+
+
+@dataclass(frozen=True, repr=False)
+class DesignResult(Decided):
+    """`verdict` is about the function, and `feasible` about the function under the conditions."""
+
+    found: Design
+    stopped: str = ""  # why `feasible` is None, as a clause
+
+    question = "design"
+
+    def _document(self) -> Json:
+        document = super()._document()
+        if not self.feasible:  # so that no separator passes for the unit that was asked for
+            document = {k: v for k, v in document.items() if k not in ("weights", "bias")}
+        return document | design_to_json(self.found, self.separator)
+
+    @classmethod
+    def _from_document(cls, function: Function, document: Json) -> Self:
+        decision = from_json.decision(document | document.get("separator", {}))
+        return cls(function, document["convention"], decision, design_from_json(document))
+
+    @property
+    def feasible(self) -> bool | None:
+        """Whether some unit meets the conditions. None when the search stopped before it knew."""
+        return self.found.feasible
+
+    @property
+    def separator(self) -> Unit | None:
+        """A unit that computes the function, whether or not it meets the conditions."""
+        certificate = self.decision.certificate
+        return certificate if isinstance(certificate, Unit) else None
+
+    @property
+    def _unit(self) -> Unit | None:
+        return self.separator if self.feasible else None
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """In words."""
+        return tuple(condition.text(self.inputs) for condition in self.found.wish.conditions)
+
+    @property
+    def clash(self) -> tuple[str, ...]:
+        """Those of the conditions that no separator meets together."""
+        return tuple(self.conditions[k] for k in self.found.clash)
+
+    @property
+    def least(self) -> Least | None:
+        return self.found.wish.least
+
+    @property
+    def value(self) -> int | None:
+        """What `least` asked for, as the unit has it."""
+        return measure(self.least, self._unit.weights) if self.least and self._unit else None
+
+    @property
+    def lower_bound(self) -> int | None:
+        """No unit that meets the conditions has a smaller value."""
+        return None if self.value is None else self.found.lower_bound
+
+    @property
+    def solutions(self) -> tuple[Unit, ...]:
+        """With `every`: the units of that value. They are all there when `finished`."""
+        return self.found.solutions
+
+    @property
+    def finished(self) -> bool:
+        if not self.feasible:
+            return self.feasible is not None
+        listed = bool(self.found.completeness) or not self.found.wish.every
+        return listed and self.value == self.lower_bound
+
+    def __str__(self) -> str:
+        from linsep.questions.design.report import design_report
+
+        return super().__str__() if self.reason else design_report(self)
+
+    def __repr__(self) -> str:
+        words = {True: "feasible", False: "not feasible", None: "unknown"}[self.feasible]
+        return f"<DesignResult {self.name!r}: {words}>"
+
+    def _settled(self) -> Unit | Core:
+        if self.feasible is None and not self.reason:
+            raise Undecided(f"No answer on {self.name}: {self.stopped or 'the search stopped'}.")
+        return self.certificate
+
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.design.write_up import design_proof
+
+        return design_proof(self.function, self.convention, self._settled(), self.found)
+
+    def _picture(self) -> Picture | None:
+        """A separator that breaks the conditions is not drawn."""
+        if isinstance(self._settled(), Unit) and not self.feasible:
+            return None
+        return super()._picture()
+
+    def _repr_html_(self) -> str | None:
+        return None if self.feasible is None else super()._repr_html_()
+
+    def _theorem(self, prover: str) -> str:
+        return super(Decided, self)._theorem(prover)

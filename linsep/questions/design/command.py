@@ -1,0 +1,56 @@
+"""`linsep design`."""
+
+from functools import partial
+
+import click
+
+from linsep.cli import options
+from linsep.cli.request import Request, question_command
+from linsep.model.answers import Convention
+from linsep.questions.arguments import SEARCH_SECONDS
+from linsep.questions.design.api import design_of
+from linsep.questions.design.options import Options
+
+
+@question_command("design", seconds=SEARCH_SECONDS)
+@click.option(
+    "--bounds", metavar="LOW,HIGH", help="Limits on every weight. Either may be left out: 0, or ,5."
+)
+@click.option("--no-bias", is_flag=True, help="The bias is 0.")
+@click.option(
+    "--require",
+    metavar="CONDITION",
+    multiple=True,
+    help='A linear condition on weights, named by their inputs, and on bias: "a >= 2*b". '
+    "Repeatable.",
+)
+@click.option(
+    "--least",
+    type=click.Choice(["sum", "max", "inputs"]),
+    help="The least sum of absolute weights, the least largest one, or the fewest inputs used.",
+)
+@click.option(
+    "--every", is_flag=True, help="List all the best units under sum or max, up to 1,000."
+)
+@options.convention
+def command(
+    request: Request,
+    bounds: str | None,
+    no_bias: bool,
+    require: tuple[str, ...],
+    least: str | None,
+    every: bool,
+    convention: Convention,
+    timeout: float,
+) -> int:
+    """Find integer weights under conditions, or prove that there are none.
+
+    \b
+    Examples:
+      linsep design "a and (b or c)" --bounds -1,1
+      linsep design "a and b" --require "a >= 2*b" --least sum
+      linsep design wine.csv --positive 1 --least inputs
+    """
+    chosen = Options.of(bounds, not no_bias, require, least, every, command=True)
+    answer = partial(design_of, options=chosen, convention=convention, timeout=timeout)
+    return request.answer_each(answer)

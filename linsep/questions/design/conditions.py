@@ -1,0 +1,79 @@
+"""What is asked of a unit: its conditions, and what is to be least."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from linsep.inequalities import SIGNS, Relation
+from linsep.kernel import Json, integers
+from linsep.model.numbers import number_text
+from linsep.present.wording import sum_text
+
+Least = Literal["sum", "max", "inputs"]
+
+
+@dataclass(frozen=True)
+class WeightLimit:
+    kind: Literal["lowest", "highest"]
+    weight: int
+
+    def to_json(self) -> Json:
+        return {"kind": self.kind, "weight": self.weight}
+
+    def text(self, inputs: Sequence[str]) -> str:
+        return f"every weight {'≥' if self.kind == 'lowest' else '≤'} {number_text(self.weight)}"
+
+
+@dataclass(frozen=True)
+class NoBias:
+    def to_json(self) -> Json:
+        return {"kind": "no-bias"}
+
+    def text(self, inputs: Sequence[str]) -> str:
+        return "no bias"
+
+
+@dataclass(frozen=True)
+class Linear:
+    """The weights and then the bias, each times its coefficient, compared with a constant."""
+
+    coefficients: tuple[int, ...]
+    relation: Relation
+    constant: int
+
+    def to_json(self) -> Json:
+        compared = {"relation": self.relation, "constant": self.constant}
+        return {"kind": "linear", "coefficients": self.coefficients, **compared}
+
+    def sides(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+        """Coefficients and positions, left and right, with no minus sign where a side can do so."""
+        terms = [(c, j) for j, c in enumerate(self.coefficients) if c]
+        left = [(c, j) for c, j in terms if c > 0]
+        return (left, [(-c, j) for c, j in terms if c < 0]) if left else (terms, [])
+
+    def text(self, inputs: Sequence[str]) -> str:
+        names = [*("“bias”" if name == "bias" else name for name in inputs), "bias"]
+        left, right = ([(c, [names[j]]) for c, j in side] for side in self.sides())
+        return f"{sum_text(left)} {SIGNS[self.relation]} {sum_text([*right, (self.constant, [])])}"
+
+
+Condition = WeightLimit | NoBias | Linear
+
+
+def condition_from_json(stored: Json) -> Condition:
+    if stored["kind"] == "no-bias":
+        return NoBias()
+    if stored["kind"] != "linear":
+        return WeightLimit(stored["kind"], *integers([stored["weight"]], 1))
+    values = [*stored["coefficients"], stored["constant"]]
+    *coefficients, constant = integers(values, len(values))
+    return Linear(tuple(coefficients), stored["relation"], constant)
+
+
+@dataclass(frozen=True)
+class Wish:
+    conditions: tuple[Condition, ...] = ()
+    least: Least | None = None
+    every: bool = False

@@ -1,0 +1,127 @@
+"""What `design` prints."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from linsep.model.answers import Core, Unit
+from linsep.model.functions import Function
+from linsep.model.numbers import counted, number_text
+from linsep.present import rows
+from linsep.present.blocks import Block, Grid, Text, say
+from linsep.present.notation import Style
+from linsep.present.printers.text import as_report
+from linsep.present.reports import core_blocks, headline, rows_text, what_was_read
+from linsep.questions.design.certificate import Design, Leaf
+from linsep.questions.design.conditions import Least
+
+if TYPE_CHECKING:
+    from linsep.questions.design.answer import DesignResult
+
+SHOWN_SOLUTIONS = 20
+_SHOWN_CONDITIONS = 12
+
+
+def design_report(result: DesignResult) -> str:
+    function, certificate = result.function, result.certificate
+    blocks = what_was_read(function)
+    if result.conditions:
+        blocks.append(say(f"Conditions: {_joined(result.conditions)}."))
+    if isinstance(certificate, Core):
+        blocks += core_blocks(function, certificate)
+        blocks.append(say("The checker accepted this core. No unit at all computes the function."))
+        return as_report(headline(function, "not separable"), blocks)
+    if result.feasible is None:
+        stopped = result.stopped or "the search stopped"
+        blocks.append(say(f"It is separable, but {stopped} with the conditions left open."))
+        return as_report(headline(function, "unknown"), blocks)
+    if not result.feasible:
+        cases = counted(sum(isinstance(step, Leaf) for step in result.found.proof), "case")
+        blocks += [
+            say(f"It is separable, but not by integers with {_joined(result.clash)}."),
+            say(f"The checker accepted the proof of that, in {cases}. `-o FILE` writes it up."),
+        ]
+        return as_report(headline(function, "no such unit"), blocks)
+    return as_report(headline(function, _outcome(result)), blocks + _unit(result, certificate))
+
+
+def _joined(conditions: Sequence[str]) -> str:
+    shown = list(conditions[:_SHOWN_CONDITIONS])
+    if len(conditions) > len(shown):
+        shown.append(f"and {len(conditions) - len(shown):,} more")
+    return "; ".join(shown)
+
+
+def _outcome(result: DesignResult) -> str:
+    if result.value is None or result.lower_bound is None:
+        return "feasible"
+    name = {"sum": "least sum", "max": "least largest weight", "inputs": "fewest inputs"}
+    value = number_text(result.value)
+    if result.lower_bound != result.value:
+        value = f"from {number_text(result.lower_bound)} to {value}"
+    return f"{name[str(result.least)]} {value}"
+
+
+def _unit(result: DesignResult, unit: Unit) -> list[Block]:
+    function, found = result.function, result.found
+    also = ", and that it meets the conditions" if result.conditions else ""
+    blocks = rows.unit_blocks(function, result.convention, unit.weights, unit.bias)
+    blocks.append(say(f"The checker confirmed this on {rows_text(function)}{also}."))
+    if result.least and result.value is not None:
+        blocks.append(say(bound_text(result.least, result.value, found.lower_bound)))
+    if found.solutions:
+        style = Style(function, result.convention)
+        blocks += [say(solutions_text(found)), *solution_blocks(style, found, function.inputs)]
+    return blocks
+
+
+def value_text(least: Least, value: int) -> str:
+    if least == "inputs":
+        return f"It uses {counted(value, 'input')}"
+    if least == "max":
+        return f"Its largest absolute weight is {number_text(value)}"
+    return f"Its absolute weights add up to {number_text(value)}"
+
+
+def bound_text(least: Least, value: int, bound: int) -> str:
+    if value == bound:
+        proof = " The checker accepted the proof of that." if bound else ""
+        return f"{value_text(least, value)}, the least possible.{proof}"
+    text = f"{value_text(least, value)}. The search stopped before it settled the least"
+    if bound == 0:
+        return f"{text}."
+    return f"{text}: the checker accepted a proof that it is at least {number_text(bound)}."
+
+
+def solutions_text(found: Design) -> str:
+    count = len(found.solutions)
+    if not found.completeness:
+        return f"The search stopped at {counted(count, 'such unit')}, and there may be more:"
+    if count == 1:
+        return "It is the only such unit. The checker accepted the proof of that too."
+    return f"There are exactly {count:,} such units. The checker accepted the proof of that too."
+
+
+def solution_blocks(style: Style, found: Design, heads: Sequence[Text]) -> list[Block]:
+    if len(found.solutions) == 1 and found.completeness:
+        return []
+    shown = found.solutions[:SHOWN_SOLUTIONS]
+    blocks: list[Block] = [_solution_grid(style.function, shown, style, heads)]
+    if more := len(found.solutions) - len(shown):
+        blocks.append(say(f"… and {more:,} more, which the JSON answer lists."))
+    return blocks
+
+
+def _solution_grid(
+    function: Function, units: Sequence[Unit], style: Style, heads: Sequence[Text]
+) -> Grid:
+    constants = [number_text(style.constant(unit.bias)) for unit in units]
+    weights = [list(map(number_text, unit.weights)) for unit in units]
+    if len(function.inputs) > rows.BIT_COLUMNS:
+        lines = [
+            [", ".join(row), constant] for row, constant in zip(weights, constants, strict=True)
+        ]
+        return Grid("p|r", lines, ["weights", style.constant_name])
+    lines = [[*row, constant] for row, constant in zip(weights, constants, strict=True)]
+    return Grid("r" * len(heads) + ("|r" if heads else "r"), lines, [*heads, style.constant_name])

@@ -1,0 +1,211 @@
+"""The write-up of a designed unit, or of the conditions that clash."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from linsep.kernel.boxes import NO_BUDGET
+from linsep.kernel.conditions import allowed_box
+from linsep.kernel.rules.design import measure, region_up_to
+from linsep.model.answers import Convention, Core, Unit
+from linsep.model.functions import Function
+from linsep.model.numbers import counted, number_text
+from linsep.present import rows
+from linsep.present.algebra import exact, letter, relation
+from linsep.present.blocks import (
+    Block,
+    Figure,
+    Grid,
+    Inline,
+    Math,
+    Proof,
+    Remark,
+    Theorem,
+    WriteUp,
+    say,
+    variable,
+)
+from linsep.present.notation import Style
+from linsep.present.proofs import verdict_proof
+from linsep.present.reports import rows_text
+from linsep.present.separator import separation, stated_unit
+from linsep.present.subject import Subject
+from linsep.present.wording import has_default_names, typeset_name
+from linsep.questions.design.certificate import Design, Leaf, Steps
+from linsep.questions.design.conditions import Condition, Least, Linear, NoBias
+from linsep.questions.design.report import solution_blocks
+from linsep.questions.design.worked import Unknowns, joined, worked_proof
+
+_WRITTEN_OUT = 6  # inputs of a unit whose weights are letters
+_IN_A_SENTENCE = 4  # conditions
+_SHOWN_COVERS = 12
+
+
+def design_proof(
+    function: Function, convention: Convention, certificate: Unit | Core, found: Design
+) -> WriteUp:
+    if isinstance(certificate, Core):
+        refuted = verdict_proof(function, convention, certificate)
+        remark = Remark([say("So there is no unit under any conditions either.")], "Conditions")
+        return replace(refuted, blocks=[*refuted.blocks[:2], remark, *refuted.blocks[2:]])
+    subject = Subject(function)
+    unknowns = Unknowns(Style(subject.function, convention))
+    if found.feasible:
+        return _feasible(subject, unknowns, certificate, found)
+    return _clash(subject, unknowns, certificate, found)
+
+
+def _condition(unknowns: Unknowns, condition: Condition) -> list[Inline]:
+    if isinstance(condition, NoBias):
+        return [unknowns.limit(len(unknowns.weights), "==", 0)]
+    if not isinstance(condition, Linear):
+        side = "at least" if condition.kind == "lowest" else "at most"
+        return [f"every weight is {side} ", Math(exact(condition.weight))]
+    left = unknowns.sum([max(c, 0) for c in condition.coefficients])
+    right = unknowns.sum([max(-c, 0) for c in condition.coefficients])
+    sign = "==" if condition.relation == "=" else condition.relation
+    written = unknowns.written(left), unknowns.written(right, condition.constant)
+    return [Math(relation(written[0], sign, written[1]))]
+
+
+def _claim(
+    subject: Subject, unknowns: Unknowns, article: str, conditions: Sequence[Condition]
+) -> Theorem:
+    style = unknowns.style
+    lead: list[Inline] = [f"{article} perceptron with integer weights and {style.constant_name}"]
+    stated = [_condition(unknowns, condition) for condition in conditions]
+    listed: list[Block] = []
+    if len(stated) > _IN_A_SENTENCE:
+        lead.append(" that meets the conditions below")
+        listed = [Grid("p", [[line] for line in stated[: rows.SHOWN_ROWS]])]
+        if len(stated) > rows.SHOWN_ROWS:
+            listed.append(say("The JSON answer lists the other conditions."))
+    elif stated:
+        lead += [", in which ", *joined(stated), ","]
+    claim = say(*lead, " ", *subject.computes, ".")
+    return Theorem([claim, *listed, *subject.definitions, say(*_notation(unknowns))])
+
+
+def _notation(unknowns: Unknowns) -> list[Inline]:
+    style = unknowns.style
+    function, fires = style.function, f"It outputs {style.output(1)} exactly when "
+    if len(function.inputs) <= _WRITTEN_OUT:
+        return [fires, style.general_rule(), "."]
+    words: list[Inline] = [f"{fires}{style.firing_text()}. Write ", Math(unknowns.weights[0])]
+    words += [" for the weight of ", variable(typeset_name(function, 0))]
+    order = "" if has_default_names(function) else f" through {rows.names_text(function.inputs)}"
+    constant = Math(letter(style.constant_letter))
+    return [*words, f", and so on{order}, and ", constant, f" for the {style.constant_name}."]
+
+
+def _by_machine(proof: Steps, rows_used: int) -> str:
+    cases = sum(isinstance(step, Leaf) for step in proof)
+    split = f"The weights fall into {cases:,} cases. In each, a" if cases > 1 else "A"
+    return (
+        f"{split} positive combination of the inequalities of the conditions and of some rows "
+        f"({rows_used:,} in all) is out of reach. This is too long to follow by eye; the JSON "
+        "answer holds all of it."
+    )
+
+
+def _clash(subject: Subject, unknowns: Unknowns, separator: Unit, found: Design) -> WriteUp:
+    clash = [found.wish.conditions[k] for k in found.clash]
+    box = allowed_box([condition.to_json() for condition in clash], len(unknowns.weights))
+    worked = worked_proof(unknowns, clash, found.rows, found.proof, box, NO_BUDGET)
+    argument = worked or [say(_by_machine(found.proof, len(found.rows)))]
+    lead = "Without the conditions there is a perceptron. It is the unit that"
+    remark = stated_unit(unknowns.style, lead, separator.weights, separator.bias)
+    if others := len(found.wish.conditions) - len(clash):
+        asked = "condition that was asked for plays" if others == 1 else "conditions play"
+        remark.append(say(f"The other {asked} no part in the clash."))
+    return WriteUp(
+        f"No unit for {subject.short} meets the conditions",
+        [
+            _claim(subject, unknowns, "No", clash),
+            Proof([say("Suppose that one does."), *argument]),
+            Remark(remark),
+            subject.closing(
+                "The checker of linsep confirmed the proof, and the unit of the remark, in exact "
+                "arithmetic."
+            ),
+        ],
+    )
+
+
+def _feasible(subject: Subject, unknowns: Unknowns, unit: Unit, found: Design) -> WriteUp:
+    style, wish = unknowns.style, found.wish
+    proof = separation(style.function, style.convention, unit)
+    checked = f"The checker of linsep confirmed the unit on all {rows_text(style.function)}"
+    if wish.conditions:
+        proof.append(say("Its weights meet the conditions."))
+        checked += ", and its conditions"
+    blocks: list[Block] = [_claim(subject, unknowns, "A", wish.conditions), Proof(proof)]
+    if wish.least:
+        blocks += _least(unknowns, wish.least, measure(wish.least, unit.weights), found)
+    if found.solutions:
+        blocks.append(_solutions(style, found))
+    checked += ", in exact arithmetic."
+    if found.lower_bound:
+        checked += " It also accepted the proof of the bound."
+    if found.completeness:
+        checked += " It confirmed each unit of the list, and a proof that there is no other."
+    return WriteUp(f"A unit for {subject.short}", [*blocks, Figure(), subject.closing(checked)])
+
+
+def _having(least: Least, size: int, side: str) -> str:
+    if least == "inputs":
+        return f"uses {side} {counted(size, 'input')}"
+    if least == "max":
+        return f"has a largest absolute weight of {side} {number_text(size)}"
+    return f"has absolute weights that add up to {side} {number_text(size)}"
+
+
+def _least(unknowns: Unknowns, least: Least, value: int, found: Design) -> list[Block]:
+    bound, blocks = found.lower_bound, list[Block]()
+    if bound:
+        best = " So the one above is the best." if bound == value else ""
+        claim = say(f"Every such perceptron {_having(least, bound, 'at least')}.{best}")
+        blocks += [Theorem([claim]), Proof(_bound_argument(unknowns, least, found))]
+    if bound != value:
+        words = f"The one above {_having(least, value, 'exactly')}. Whether that is the least"
+        blocks.append(Remark([say(f"{words} was left open.")]))
+    return blocks
+
+
+def _bound_argument(unknowns: Unknowns, least: Least, found: Design) -> list[Block]:
+    most, conditions = found.lower_bound - 1, found.wish.conditions
+    if found.covers is not None:
+        return _covers(unknowns.style.function, found)
+    box = allowed_box([condition.to_json() for condition in conditions], len(unknowns.weights))
+    region = region_up_to(least, most, box)
+    supposed = f"Suppose that one {_having(least, most, 'at most')}."
+    if least == "inputs":
+        supposed += " Each input that it uses has a weight of 1 or -1."
+    worked = worked_proof(unknowns, conditions, found.rows, found.proof, *region)
+    return [say(supposed), *(worked or [say(_by_machine(found.proof, len(found.rows)))])]
+
+
+def _covers(function: Function, found: Design) -> list[Block]:
+    covers, most = found.covers or (), found.lower_bound - 1
+    lead = (
+        "A machine computation, which the JSON answer holds, shows for each of "
+        f"{counted(len(covers), 'set')} of inputs that no such perceptron does without all of them"
+    )
+    ending = say(f"No choice of {counted(most, 'input')} takes one from every set.")
+    if len(covers) > _SHOWN_COVERS:
+        return [say(f"{lead}."), ending]
+    sets = [[rows.inputs_text(function, cover.inputs)] for cover in covers]
+    return [say(f"{lead}:"), Grid("p", sets), ending]
+
+
+def _solutions(style: Style, found: Design) -> Remark:
+    count = len(found.solutions)
+    if not found.completeness:
+        words = f"The search stopped at {counted(count, 'unit')} as good, and there may be more."
+    elif count == 1:
+        words = "By a machine computation, no other unit is as good."
+    else:
+        words = f"By a machine computation, exactly {count:,} units are as good, this one included."
+    listed = solution_blocks(style, found, rows.input_heads(style.function))
+    return Remark([say(words), *listed], "Every best unit")
