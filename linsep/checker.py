@@ -621,9 +621,6 @@ class Claim:
     def checked(self) -> bool:
         return self.assurance == "checked"
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.checked, self.text))
-
     def __str__(self) -> str:
         if self.assurance == "solver":
             return f"NOT checked: {self.text}, on the solver's word"
@@ -1496,7 +1493,7 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
     left = budget.total - sum(map(abs, starts[: budget.unknowns]))
     if left < 0:
         return -inf
-    total = sum(map(mul, coefficients, starts))
+    total: Limit = sum(map(mul, coefficients, starts))
     for j in sorted(range(len(box)), key=lambda j: abs(coefficients[j]), reverse=True):
         if coefficients[j] == 0:
             break

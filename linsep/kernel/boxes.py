@@ -63,7 +63,7 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
     left = budget.total - sum(map(abs, starts[: budget.unknowns]))
     if left < 0:
         return -inf
-    total = sum(map(mul, coefficients, starts))
+    total: Limit = sum(map(mul, coefficients, starts))
     for j in sorted(range(len(box)), key=lambda j: abs(coefficients[j]), reverse=True):
         if coefficients[j] == 0:
             break

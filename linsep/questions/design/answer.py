@@ -110,7 +110,7 @@ class DesignResult(Decided):
 
         return design_proof(self.function, self.convention, self._settled(), self.found)
 
-    def _picture(self) -> Picture | None:
+    def _picture(self) -> Picture | None:  # type: ignore[override]
         """A separator that breaks the conditions is not drawn."""
         if isinstance(self._settled(), Unit) and not self.feasible:
             return None

@@ -94,9 +94,8 @@ def worked_proof(
         part, cases = pending.pop()
         if isinstance(step, Cut):
             j, at = step
-            pending.append(
-                (narrowed(part, j, at + 1, inf), [*cases, unknowns.limit(j, ">=", at + 1)])
-            )
+            above = unknowns.limit(j, ">=", at + 1)
+            pending.append((narrowed(part, j, at + 1, inf), [*cases, above]))
             pending.append((narrowed(part, j, -inf, at), [*cases, unknowns.limit(j, "<=", at)]))
             continue
         if cases:
@@ -114,7 +113,8 @@ def _one(style: Style) -> int:
 def _grain_text(style: Style) -> str:
     grain = number_text(Fraction(1, _one(style)))
     multiples = "an integer" if grain == "1" else f"a multiple of {grain}"
-    return f"Every {style.score_head} is {multiples}, so a strict inequality holds by {grain} at least."
+    strict = f"a strict inequality holds by {grain} at least"
+    return f"Every {style.score_head} is {multiples}, so {strict}."
 
 
 def _facts(

@@ -51,7 +51,7 @@ class MarginProgram:
             solver.run()
             status = solver.getModelStatus()
         if status == highspy.HighsModelStatus.kInfeasible:
-            _, has_ray, ray = solver.getDualRay()
+            _, has_ray, ray = solver.getDualRay()  # type: ignore[attr-defined]
             return Roomiest(-np.inf, np.zeros(0), np.abs(ray)) if has_ray else None
         if status != highspy.HighsModelStatus.kOptimal:
             return None

@@ -105,7 +105,7 @@ class ExactRelaxation:
             times = min(denominator, times + 1 if times < 8 else times * 3 // 2)
 
     def nudged(self, relaxed: Relaxed, ceiling: int) -> Values | None:
-        """An integer vertex, found by asking one tight row after another for 1 more, cheapest first.
+        """An integer vertex, found by asking tight rows for 1 more, the cheapest first.
 
         With large weights the solutions form so thin a cone that splits on weights make no headway.
         But at an integer point each row's slack is an integer too, and mostly a small one.

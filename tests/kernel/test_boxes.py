@@ -1,0 +1,53 @@
+import random
+from itertools import product
+from math import inf
+
+import pytest
+
+from linsep import kernel
+from linsep.kernel.boxes import NO_BUDGET, Budget, check_no_solution, highest
+from linsep.kernel.conditions import linear_premises, meets
+from linsep.kernel.errors import no_limit
+
+RELATIONS = {">=": {0, 1}, ">": {1}, "<=": {-1, 0}, "<": {-1}, "=": {0}}  # signs of left − right
+
+
+def test_the_highest_value_in_a_region_agrees_with_trying_every_point():
+    rng = random.Random(0)
+    for _ in range(1500):
+        box = tuple((low := rng.randint(-3, 2), low + rng.randint(-1, 3)) for _ in range(3))
+        budget, c = Budget(rng.randint(0, 3), rng.randint(0, 5)), rng.choices(range(-3, 4), k=3)
+        points = product(*(range(low, high + 1) for low, high in box))
+        allowed = [v for v in points if sum(map(abs, v[: budget.unknowns])) <= budget.total]
+        values = [sum(a * b for a, b in zip(c, v, strict=True)) for v in allowed]
+        assert highest(c, box, budget) == max(values, default=-inf)
+
+
+def test_an_open_end_counts_only_where_a_coefficient_leads_to_it():
+    huge = 10**400  # too large for a float
+    box = ((-inf, huge), (-huge, inf), (-inf, inf))
+    assert highest([1, -2, 0], box, NO_BUDGET) == 3 * huge
+    assert highest([-huge, 0, 0], box, NO_BUDGET) == inf
+    assert highest([huge, 0, 1], box, Budget(2, 5)) == inf
+    assert highest([-2, 1, 0], box, Budget(2, huge)) == 2 * huge
+
+
+@pytest.mark.parametrize("relation", RELATIONS)
+def test_a_condition_and_its_premises_hold_at_the_same_integers(relation):
+    for a, b, constant in product((-4, 0, 2), (0, 3, 6), range(-3, 4)):
+        condition = {"kind": "linear", "coefficients": [a, b], "relation": relation}
+        condition["constant"] = constant
+        premises = linear_premises([{"kind": "no-bias"}, condition])
+        for weight, bias in product(range(-2, 3), repeat=2):
+            gap = a * weight + b * bias - constant
+            holds = (gap > 0) - (gap < 0) in RELATIONS[relation]
+            assert meets(condition, [weight], bias) == holds
+            assert all(c * weight + d * bias >= t for c, d, t in premises) == holds
+
+
+def test_long_multipliers_and_deep_proofs_of_wide_boxes_are_refused(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_BITS", 64_000)
+    box, premise = ((0, 1),) * 100, [0] * 100 + [1]
+    for proof in ([{"premises": [0], "multipliers": [1 << 700]}], [{"variable": 0, "at": 0}] * 12):
+        with pytest.raises(kernel.TooLarge, match="grow too long"):
+            check_no_solution(proof, [premise], box, NO_BUDGET, no_limit)
