@@ -93,7 +93,7 @@ def _symmetric(n: int, counts: list[int]) -> Description:
         (
             everything[n // 2 + 1 :],
             f"the majority of {inputs}",
-            f"at least {n // 2 + 1:,} of them are true",
+            f"at least {n // 2 + 1:,} of its inputs are true",
         ),
     ]
     for their_counts, name, meaning in known:

@@ -4,7 +4,7 @@ from linsep.model.answers import Convention, Core, Unit
 from linsep.model.bounds import WeightBound
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
-from linsep.present.blocks import Block, Figure, Inline, Proof, Remark, WriteUp, say
+from linsep.present.blocks import Block, Figure, Proof, Remark, WriteUp, say
 from linsep.present.reasons import why
 from linsep.present.refutation import refutation
 from linsep.present.reports import rows_text
@@ -18,14 +18,6 @@ CHECKED_ROWS = (
 )
 
 
-def subject(function: Function) -> list[Inline]:
-    return Subject(function).phrase
-
-
-def claim(function: Function, *text: Inline) -> list[Block]:
-    return [Subject(function).theorem(*text)]
-
-
 def checked_unit(function: Function) -> str:
     return f"{CHECKER} confirmed the unit on all {rows_text(function)}, in exact arithmetic."
 
@@ -36,21 +28,21 @@ def verdict_proof(
     certificate: Unit | Core,
     bound: WeightBound | None = None,
 ) -> WriteUp:
-    stated = Subject(function)
-    function = stated.function
+    subject = Subject(function)
+    function = subject.function
     if isinstance(certificate, Core):
         return WriteUp(
-            f"{stated.title} is not linearly separable",
+            f"{subject.title} is not linearly separable",
             [
-                stated.theorem("No perceptron ", *stated.computes, "."),
+                subject.theorem("No perceptron ", *subject.computes, "."),
                 Proof(refutation(function, convention, certificate)),
                 why(function, certificate),
                 Figure(),
-                stated.closing(CHECKED_ROWS),
+                subject.closing(CHECKED_ROWS),
             ],
         )
     blocks: list[Block] = [
-        stated.theorem("A perceptron ", *stated.computes, "."),
+        subject.theorem("A perceptron ", *subject.computes, "."),
         Proof(separation(function, convention, certificate)),
     ]
     checked = checked_unit(function)
@@ -58,7 +50,7 @@ def verdict_proof(
         blocks.append(_least_weights(certificate, bound))
         checked += " It also accepted a proof of the bound on the weights."
     return WriteUp(
-        f"{stated.title} is linearly separable", [*blocks, Figure(), stated.closing(checked)]
+        f"{subject.title} is linearly separable", [*blocks, Figure(), subject.closing(checked)]
     )
 
 

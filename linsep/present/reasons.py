@@ -5,7 +5,7 @@ from linsep.model.functions import Function
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, Remark, say, variable
 from linsep.present.core_views import are_two_valued, blend, sides
-from linsep.present.wording import class_names, has_own_classes, listed, rounded, typeset_name
+from linsep.present.wording import class_names, has_plain_truth, listed, rounded, typeset_name
 
 _SHOWN_COORDINATES = 6
 
@@ -58,7 +58,7 @@ def _distance(core: Core, one: int, other: int) -> int:
 
 def _balance(function: Function, core: Core, *, boolean: bool) -> str:
     false, true = class_names(function)
-    if boolean and not has_own_classes(function):
+    if boolean and has_plain_truth(function):
         counting = (
             "" if all(row.multiplier == 1 for row in core) else ", counted by their multipliers,"
         )

@@ -15,7 +15,6 @@ from linsep.present.algebra import letter, relation
 from linsep.present.blocks import Block, Grid, Inline, Math, Paragraph, Text, say, variable
 from linsep.present.core_views import Columns, blend, sides
 from linsep.present.notation import Style
-from linsep.present.rows import input_heads as input_heads
 from linsep.present.wording import (
     class_names,
     class_words,
@@ -120,7 +119,7 @@ def _worked(style: Style, core: Core, columns: Columns) -> list[Block]:
         return style.compared_score(score, unknowns.weights, y)
 
     demands = [shown(score, row.y) for score, row in zip(scores, core, strict=True)]
-    grid = rows.numbered(rows.row_grid(function, core, input_heads(function), columns))
+    grid = rows.numbered(rows.row_grid(function, core, rows.input_heads(function), columns))
     table, *apart = rows.with_working(grid, "", demands)
     legend = rows.column_legend(function, columns, typeset=True)
     opening, take = _supposition(style, in_full=True), f" Take these {len(core)} rows:"
@@ -163,7 +162,7 @@ def _by_averages(style: Style, core: Core) -> list[Block]:
     """For rows too many, too wide or too long to work through on a page."""
     function, stem, score = style.function, _score_letter(style), style.score_head
     shown = core[: rows.SHOWN_ROWS]
-    grid = rows.with_multipliers(rows.row_grid(function, shown, input_heads(function)), core)
+    grid = rows.with_multipliers(rows.row_grid(function, shown, rows.input_heads(function)), core)
     demands = (_demand(style, letter(stem, k), row.y) for k, row in enumerate(shown, 1))
     false, true = class_names(function)
     exactness = (

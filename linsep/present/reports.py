@@ -7,12 +7,13 @@ from linsep.model.functions import Circuit, Function, Table
 from linsep.model.numbers import counted, number_text
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, say
-from linsep.present.core_views import are_two_valued
+from linsep.present.core_views import are_two_valued, shares
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
-from linsep.present.wording import class_names, has_own_classes
+from linsep.present.wording import class_names, has_plain_truth, rounded
 
 _SUMMARY_WIDTH = 60
+_LARGEST_SHARES = 8
 _QUASI_COMPLETE = (
     "That does not rule out quasi-complete separation in a regression: `linsep separation` "
     "decides it."
@@ -88,27 +89,37 @@ def bound_text(unit: Unit, bound: WeightBound) -> str:
 
 def core_blocks(function: Function, core: Core) -> list[Block]:
     false, true = class_names(function)
-    shown = Core(core[: rows.SHOWN_ROWS])
-    columns = rows.core_columns(function, shown) if len(shown) == len(core) else None
+    if len(core) > rows.SHOWN_ROWS:
+        return _large_core(function, core)
+    columns = rows.core_columns(function, core)
     if len(core) == 2 and tuple(core[0].x) == tuple(core[1].x):
         lead = "The same point has both labels:"
-    elif (
-        rows.is_vote(function)
-        and len(shown) == len(core)
-        and all(row.multiplier == 1 for row in core)
-    ):
-        sides = sorted(shown, key=lambda row: -row.y)
+    elif rows.is_vote(function) and all(row.multiplier == 1 for row in core):
+        sides = sorted(core, key=lambda row: -row.y)
         grid = Grid("lp", [[("loses", "wins")[r.y], rows.inputs_on(function, r.x)] for r in sides])
         return [say("The winning coalitions can trade members to become the losing ones:"), grid]
-    elif not has_own_classes(function) and are_two_valued([row.x for row in shown]):
+    elif has_plain_truth(function) and are_two_valued([row.x for row in core]):
         lead = "The true rows and the false rows of this core add up alike, input by input:"
     else:
         lead = f"A blend of these rows of {true} equals a blend of those of {false}:"
-    grid = rows.row_grid(function, shown, columns=columns)
+    grid = rows.row_grid(function, core, columns=columns)
     if any(row.multiplier != 1 for row in core):
         grid = rows.with_multipliers(grid, core)
     legend = rows.column_legend(function, columns) if columns else []
-    return [say(lead), grid, *rows.more_rows(len(core)), *legend]
+    return [say(lead), grid, *legend]
+
+
+def _large_core(function: Function, core: Core) -> list[Block]:
+    false, true = class_names(function)
+    of_true = sum(row.y for row in core)
+    lead = (
+        f"A blend of {counted(of_true, 'row')} of {true} equals a blend of {len(core) - of_true:,} "
+        f"of {false}. The JSON answer lists them; these have the largest shares:"
+    )
+    ranked = Core(sorted(core, key=lambda row: -row.multiplier))
+    largest, parts = ranked[:_LARGEST_SHARES], shares(ranked, _LARGEST_SHARES)
+    grid = rows.with_column(rows.row_grid(function, largest), "r", "share", map(rounded, parts))
+    return [say(lead), grid]
 
 
 def summary(

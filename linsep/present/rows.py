@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 
 from linsep.model.answers import Convention, Core, CoreRow, LocatedRow
-from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.lines import line_at, line_of
 from linsep.model.names import ranges
@@ -17,7 +16,7 @@ from linsep.present.printers.text import grid_lines
 from linsep.present.wording import (
     SUBSCRIPTS,
     has_default_names,
-    has_own_classes,
+    has_plain_truth,
     output_word,
     rounded,
     typeset_name,
@@ -79,7 +78,7 @@ def is_vote(function: Function) -> bool:
 
 def output_name(function: Function, *, classes: bool = True) -> str:
     """What heads the column of outputs."""
-    if classes and has_own_classes(function) and not has_signed_outputs(function):
+    if classes and not has_plain_truth(function):
         return "class"
     return next(name for name in ("f", "output", "f(x)") if name not in function.inputs[:1000])
 
@@ -118,6 +117,9 @@ def _input_columns(
     shown: list[tuple[str, Text, Sequence[Text]]] = []
     if located:
         shown.append(("r", function.origin.line_word, [str(row.line) for row in rows]))
+        if len(index := function.origin.row_names):
+            labels = ["" if row.line is None else str(index[row.line])[:40] for row in rows]
+            shown.append(("l", "index", labels))
     if fits_columns(len(columns.shown if columns else names), points):
         align = "c" if all(map({0, 1}.issuperset, points)) else "r"
         if columns:

@@ -1,29 +1,17 @@
 """The proof that a unit computes the function: its rows, worked through by SymPy."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from sympy import Integer
-
-from linsep.inequalities import RELATIONS
 from linsep.model.answers import Convention, LocatedRow, Unit
 from linsep.model.functions import Circuit, Function
 from linsep.model.numbers import Number, whole_numbers
 from linsep.present import rows
-from linsep.present.algebra import product, relation, total
 from linsep.present.blocks import Block, Grid, say
 from linsep.present.notation import Style
 from linsep.present.reports import rows_text
-from linsep.present.rows import ALL_ROWS as ALL_ROWS
 from linsep.solve.tightest import tightest_if_quick
 
 _TIGHTEST = 3  # of each class
-
-
-def unit_formula(unit: Unit, inputs: list[Any], convention: Convention) -> Any:
-    terms = [product(Integer(w), x) for w, x in zip(unit.weights, inputs, strict=True) if w]
-    bias = [Integer(unit.bias)] if unit.bias else []
-    return relation(total([*terms, *bias]), RELATIONS[convention][1])
 
 
 def stated_unit(style: Style, lead: str, weights: Sequence[Number], bias: Number) -> list[Block]:
@@ -43,7 +31,7 @@ def unit_is_right(style: Style, weights: Sequence[Number], bias: Number) -> list
     """The same for a separator whose numbers need not be whole."""
     function = style.function
     blocks = stated_unit(style, "Take the unit that", weights, bias)
-    if not isinstance(function, Circuit) and function.row_count <= ALL_ROWS:
+    if not isinstance(function, Circuit) and function.row_count <= rows.ALL_ROWS:
         if not function.row_count:
             return [*blocks, say("The function defines no row, so every unit computes it.")]
         return [

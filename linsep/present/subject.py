@@ -28,6 +28,7 @@ from linsep.present.wording import (
 _LONGEST_FORMULA = 120  # within a sentence
 _LONGEST_DEFINITIONS = 4000
 _NAMES_IN_A_HEADER = 20  # characters in all
+_CLASSES_IN_A_TITLE = 36
 _SHORT_NAME = 3
 _MAPPED_INPUTS = 8
 _INPUTS_ACROSS = 3
@@ -74,7 +75,9 @@ class Subject:
         if self._description and self._description.name:
             return self._description.name
         if self._boolean is None:
-            return "this data set"
+            false, true = class_names(self.function)
+            named = has_own_classes(self.function) and len(false + true) <= _CLASSES_IN_A_TITLE
+            return f"{true} against {false}" if named else "this data set"
         return f"this function of {counted(len(self.function.inputs), 'input')}"
 
     @property
@@ -126,7 +129,7 @@ class Subject:
         """Who checked what, and then what was read."""
         notes = [typeset_quotes(note) for note in self._given.origin.notes]
         name = self._given.name
-        if not (self._formula or self._description) and name != "f":
+        if not (self._formula or self._description or notes) and name != "f":
             notes.insert(0, f"The input was named “{name}”.")
         return Remark([say(*text, " " if text and notes else "", " ".join(notes))])
 

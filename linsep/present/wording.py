@@ -11,8 +11,6 @@ from linsep.model.functions import Function
 from linsep.model.numbers import Number, number_text
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-FIRES = {"ge": "≥", "gt": ">"}
-FIRES_IN_WORDS = {"ge": "0 or more", "gt": "above 0"}
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
 _WORD = re.compile(r"[^\W\d][\w.\[\]]*")
@@ -67,13 +65,6 @@ def typeset_quotes(text: str) -> str:
     return _QUOTED.sub(r"“\2”", text)
 
 
-def typeset_names(function: Function) -> list[str]:
-    """x1, x2 and so on get subscripts. The user's own names stay as they are."""
-    if has_default_names(function):
-        return [name.translate(SUBSCRIPTS) for name in function.inputs]
-    return list(function.inputs)
-
-
 def free_stem(function: Function, choices: str) -> str:
     """The first of these letters that no input's name looks like."""
     stems = _stems(function.inputs)
@@ -97,6 +88,11 @@ def class_words(function: Function) -> tuple[str, str]:
 def has_own_classes(function: Function) -> bool:
     """Whether the user calls the outputs something other than false and true, or 0 and 1."""
     return class_words(function) != ("false", "true")
+
+
+def has_plain_truth(function: Function) -> bool:
+    """Whether the rows are best called true and false, as those labelled 1 and −1 are too."""
+    return has_signed_outputs(function) or not has_own_classes(function)
 
 
 def output_word(function: Function, y: int) -> str:

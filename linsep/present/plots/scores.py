@@ -10,20 +10,21 @@ import numpy as np
 
 from linsep.model.answers import Core, LocatedRow
 from linsep.model.bits import members
-from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.functions import Circuit, Function, Row, Sample, SampleRow, Table
 from linsep.model.numbers import Number
 from linsep.model.simulate import simulate
-from linsep.present.core_views import blend
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.marks import COLOURS, Scale
 from linsep.present.plots.units import DrawnUnit
-from linsep.solve.data.points import Points
+from linsep.solve.data.matrix import Data
 from linsep.solve.tightest import tightest_if_quick
 
 _ALL_ROWS = 1 << 16
 _SAMPLED = 256
 _TIGHTEST = 6
+_FITTED_ROWS = 5000
+_FITTING_STEPS = 50
 _VISIBLE_GAP = Fraction(1, 50)
 
 Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the true rows
@@ -154,38 +155,45 @@ def line_picture(function: Table | Sample, unit: DrawnUnit) -> Picture:
 
 def overlap_picture(function: Sample, core: Core) -> Picture:
     """No weights separate, so those of a least-squares fit stand in for all."""
-    points = Points.of(function)
-    standard, spans = points.standardised()
-    fit = np.linalg.lstsq(np.c_[standard, np.ones(len(points))], 2.0 * points.y - 1)[0]
-    scores, lowest = standard @ fit[:-1] + fit[-1], points.x.min(axis=0).tolist()
-    alone = len(function.inputs) == 1
-
-    def score(x: Sequence[Number]) -> Number:
-        shifted = [
-            float((v * points.one - low) / span)
-            for v, low, span in zip(x, lowest, spans, strict=True)
-        ]
-        return x[0] if alone else Fraction(float(fit[:-1] @ shifted + fit[-1]))
-
-    def lane(y: int) -> list[Number]:
-        if alone:
-            return [
-                Fraction(value, points.one) for value in np.unique(points.x[points.y == y]).tolist()
-            ]
-        return [Fraction(value) for value in np.unique(scores[points.y == y]).tolist()]
+    scores: Sequence[Number]
+    if len(function.inputs) == 1:
+        name = marks.axis_names(function)[0]
+        scores, of_core = [x[0] for x, _ in function.rows()], [row.x[0] for row in core]
+    else:
+        name = "score under a least-squares fit"
+        scores, of_core = _fitted_scores(function, core)
+    labelled = set(zip(scores, function.labels, strict=True))
+    lanes = [sorted(score for score, label in labelled if label == y) for y in (0, 1)]
+    true = [(row.multiplier, score) for row, score in zip(core, of_core, strict=True) if row.y]
+    shared = Fraction(sum(m * score for m, score in true), sum(m for m, _ in true))
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
-        name = marks.axis_names(function)[0] if alone else "score under a least-squares fit"
-        shared = score(blend(core, 1))
-        scale = draw_lanes(axes, function, [lane(0), lane(1)], name, shared)
-        marks.ring(
-            axes,
-            np.array([(scale.place(score(row.x)), row.y) for row in core]),
-            "rows of the proof",
-        )
+        scale = draw_lanes(axes, function, lanes, name, shared)
+        rings = [(scale.place(score), row.y) for row, score in zip(core, of_core, strict=True)]
+        marks.ring(axes, np.array(rings), "rows of the proof", 11 if len(core) < 40 else 7)
         axes.axvline(scale.place(shared), color=INK, lw=1, ls="--", label="both averages")
         marks.legend(figure, axes, 4)
 
     caption = "The classes overlap. Under any weights, the two averages of the proof get one score."
     return Picture(caption, (5.6, 2.1), draw)
+
+
+def _fitted_scores(sample: Sample, core: Core) -> tuple[list[Number], list[Number]]:
+    """Those of all rows, and of the core's. They only illustrate, so floats will do."""
+    from scipy.sparse.linalg import lsqr
+
+    data = Data(sample)
+    some = data.rows[:: ceil(sample.row_count / _FITTED_ROWS)]
+    *weights, bias = fit = lsqr(some, np.ones(some.shape[0]), iter_lim=_FITTING_STEPS)[0]
+    scores = (data.rows @ fit) * (2 * data.y - 1)
+
+    def score(x: Row) -> float:
+        if isinstance(x, SampleRow):
+            return float(scores[x.position])
+        columns = zip(weights, data.used, data.lows, data.spans, strict=True)
+        return float(
+            bias + sum(w * ((x[j] * sample.scales[j] - low) / span) for w, j, low, span in columns)
+        )
+
+    return [*map(Fraction, scores.round(3).tolist())], [Fraction(score(row.x)) for row in core]

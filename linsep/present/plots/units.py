@@ -12,6 +12,7 @@ from linsep.inequalities import fires, is_strict
 from linsep.model.answers import Unit
 from linsep.model.functions import Row, Sample, Table
 from linsep.model.numbers import Number
+from linsep.model.stored_samples import exact_scores
 from linsep.present.notation import Style
 from linsep.present.plots import marks
 from linsep.solve.data.points import Points
@@ -50,8 +51,13 @@ class DrawnUnit(NamedTuple):
         return Unit(tuple(int(w * scale) for w in self.weights), int(self.bias * scale))
 
     def scores(self, function: Table | Sample) -> Scores:
+        if isinstance(function, Sample):
+            numerators, denominator = exact_scores(function, self.weights, self.bias)
+            return Scores(
+                np.array(numerators, dtype=object), denominator, np.array(function.labels)
+            )
         points, whole = Points.of(function), self.whole
-        return Scores(points.scores(whole.weights, whole.bias), points.one * self._scale, points.y)
+        return Scores(points.scores(whole.weights, whole.bias), self._scale, points.y)
 
     def wrong_rows(self, function: Table | Sample) -> Any:
         """Their positions in `function.rows()`."""

@@ -81,7 +81,7 @@ class _Article:
             case Paragraph():
                 return text(block.text) + (r"\nopagebreak" if leads_in(block) else "")
             case Grid():
-                return "\n".join(map(table, pieces(block, _LINES_PER_PAGE)))
+                return "\n\n".join(map(table, pieces(block, _LINES_PER_PAGE)))
             case Heading():
                 return rf"\subsection*{{{latex_text(block.text)}}}"
             case PageBreak():
@@ -114,6 +114,11 @@ def environment(name: str, body: str) -> str:
     return f"\\begin{{{name}}}\n{body}\n\\end{{{name}}}"
 
 
+def centred(content: str) -> str:
+    """Unlike LaTeX's own environment, this lets a lead-in keep it on the same page."""
+    return f"\\smallskip{{\\centering\\upshape\n{content}\\par}}\\smallskip"
+
+
 def shrunk(content: str) -> str:
     """No wider than the line."""
     return f"{_NO_WIDER}{{%\n{content}}}"
@@ -122,13 +127,13 @@ def shrunk(content: str) -> str:
 def table(grid: Grid) -> str:
     if grid.is_display:
         return _display(grid.rows[0][0])
-    return environment("center", "\\upshape" + shrunk(tabular(grid)))
+    return centred(shrunk(tabular(grid)))
 
 
 def _display(content: Text) -> str:
     if isinstance(content, Math) and len(plain(content)) <= _DISPLAYED:
         return rf"\[ {as_latex(content.expression)} \]"
-    return environment("center", text(content))
+    return centred(text(content))
 
 
 def tabular(grid: Grid) -> str:

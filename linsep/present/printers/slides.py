@@ -27,12 +27,13 @@ _PREAMBLE = r"""\documentclass{beamer}
 \setlength{\emergencystretch}{3em}
 \begin{document}
 """
-_LINES = 16.5  # of small type, under the frame's title
+_LINES = 17.5  # of small type, under the frame's title
 _WIDTH = 64  # characters on a line
 _TITLE_WIDTH = 44
 _TABLE_LINES = 10
-_AROUND_A_TABLE = 1.9
-_AROUND_AN_ENVIRONMENT = 2.0
+_AROUND_A_TABLE = 1.0
+_AROUND_A_FORMULA = 1.8
+_AROUND_AN_ENVIRONMENT = 1.6
 _NO_HIGHER = r"\resizebox{!}{\ifdim\totalheight>%s\textheight %s\textheight\else\height\fi}"
 
 
@@ -90,7 +91,7 @@ class _Deck:
         if isinstance(block, Theorem):
             return [boxed(body[:1]), *body[1:]] if boxed(body[:1]).lines <= self._room else body
         body[0] = body[0]._replace(source=f"\\structure{{Proof.}} {body[0].source}")
-        body[-1] = body[-1]._replace(source=f"{body[-1].source}\\hfill\\qedsymbol")
+        body[-1] = body[-1]._replace(source=f"{body[-1].source}\\hspace*{{\\fill}}\\qedsymbol")
         return body
 
     def _place(self, body: list[_Piece]) -> None:
@@ -133,18 +134,20 @@ def _pieces(blocks: Sequence[Block], figure: tuple[str, str] | None) -> Iterator
         elif isinstance(block, Figure) and figure:
             picture = _no_higher(latex.shrunk(figure[0]), 0.6)
             source = f"{picture}\n\n{{\\footnotesize {latex_text(figure[1])}\\par}}"
-            yield _Piece(latex.environment("center", source), _LINES - 1.5)
+            yield _Piece(latex.centred(source), _LINES - 1.5)
 
 
 def _table(grid: Grid) -> _Piece:
     if grid.is_display:
-        return _Piece(latex.table(grid), text_lines(grid.rows[0][0], _WIDTH // 2) + _AROUND_A_TABLE)
+        return _Piece(
+            latex.table(grid), text_lines(grid.rows[0][0], _WIDTH * 2 // 3) + _AROUND_A_FORMULA
+        )
     lines = sum(row_lines(grid)) + (1 if grid.header else 0)
     if lines <= _TABLE_LINES + 1:
         return _Piece(latex.table(grid), lines + _AROUND_A_TABLE)
     # One row of wrapped text is higher than a frame.
     fitted = _no_higher(latex.shrunk(rf"\raisebox{{\depth}}{{{latex.tabular(grid)}}}"), 0.65)
-    return _Piece(latex.environment("center", fitted), _LINES - 1.5)
+    return _Piece(latex.centred(fitted), _LINES - 1.5)
 
 
 def _no_higher(content: str, share: float) -> str:

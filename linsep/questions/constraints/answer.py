@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
-from linsep.inequalities import Inequality, inequality
+from linsep.inequalities import Inequality, inequality, unknowns
 from linsep.kernel import FORMAT
 from linsep.model import to_json
 from linsep.model.answers import Convention
 from linsep.model.functions import Sample, Table
 from linsep.questions.presentable import Presentable
-from linsep.solve.conclude import unknowns
 
 if TYPE_CHECKING:
     from linsep.present.blocks import WriteUp

@@ -56,6 +56,11 @@ class DegreeResult(FollowUp[Polynomial]):
 
         return degree_proof(self.function, self._certified)
 
+    def _theorem(self, prover: str) -> str:
+        from linsep.questions.degree.theorem import degree_theorem
+
+        return degree_theorem(prover, self.function, self._certified)
+
     def _picture(self) -> Picture:
         from linsep.questions.degree.picture import degree_picture
 

@@ -3,11 +3,13 @@
 from functools import partial
 
 from linsep.cli.request import Request, question_command
+from linsep.cli.write_ups import DOCUMENTS
+from linsep.present.provers.formats import PROOF_ASSISTANTS
 from linsep.questions.arguments import SEARCH_SECONDS
 from linsep.questions.degree.api import degree_of
 
 
-@question_command("degree", seconds=SEARCH_SECONDS)
+@question_command("degree", seconds=SEARCH_SECONDS, formats=[*DOCUMENTS, *PROOF_ASSISTANTS])
 def command(request: Request, timeout: float) -> int:
     """Find the least degree of a polynomial whose sign is the function.
 
@@ -15,5 +17,6 @@ def command(request: Request, timeout: float) -> int:
     Examples:
       linsep degree parity:4
       linsep degree xor -o xor.html
+      linsep degree xor -o xor.v
     """
     return request.answer_each(partial(degree_of, timeout=timeout))

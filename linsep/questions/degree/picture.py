@@ -13,7 +13,7 @@ from linsep.present.plots.scores import draw_lanes, some_rows
 from linsep.questions.degree.certificate import Term
 from linsep.questions.degree.signs import evaluator, strict_factor, strict_terms
 
-_GRID = 49
+_GRID = 64
 _EVALUATED = 400_000  # points times terms
 
 
