@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from linsep.errors import InputError
+
 if TYPE_CHECKING:
     from linsep.model.answers import Convention, Core, Unit
     from linsep.model.functions import Function
@@ -31,6 +33,11 @@ def export(
     from linsep.present.provers.smtlib import as_smtlib
 
     return as_smtlib(statement, certificate)
+
+
+def refuse_solvers(prover: str, question: str) -> None:
+    if prover not in PROOF_ASSISTANTS:
+        raise InputError(f"The answer of {question} has no {prover} form. Use lean or coq.")
 
 
 def for_assistant(prover: str, statement: Statement) -> str:

@@ -10,7 +10,7 @@ from linsep.model.answers import Unit
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
 from linsep.present.provers import coq_terms, lean_terms
-from linsep.present.provers.formats import for_assistant
+from linsep.present.provers.formats import for_assistant, refuse_solvers
 from linsep.present.provers.forms import Form, Listed, form_of
 from linsep.present.provers.names import Identifiers
 from linsep.present.provers.statement import (
@@ -24,7 +24,7 @@ from linsep.present.provers.statement import (
     rows_tried,
     wrapped,
 )
-from linsep.questions.degree.certificate import Polynomial
+from linsep.questions.degree.certificate import Polynomial, Term
 
 _POLYNOMIAL = {
     "lean": """{remark}def polynomial (row : List Int) : Int :=
@@ -64,57 +64,65 @@ Fixpoint raise (lower : list Z -> list Z) (x : list Z) : list Z :=
 """,
 }
 _COMMENT = {"lean": lean_terms.comment, "coq": coq_terms.comment}
-_STEPS_PER_MONOMIAL = 3  # to make it, to scale it by its multiplier, and to add it
+_STEPS_PER_MONOMIAL = 10  # making, scaling and adding it takes about as long as so many products
 _NAME = "polynomial_has_its_sign"
 _REMARK = "This polynomial of degree {} is 0 or more on the true rows, and negative on the others."
 
 
 def degree_theorem(prover: str, function: Function, found: Polynomial) -> str:
-    form = form_of(function, every_row=True)
-    claims = [_upper_side(prover, function, form, found)]
-    headline = f"is the sign of a polynomial of degree {found.degree}"
+    """A search that ran out of time may have only the lower side, or sides that do not meet."""
+    refuse_solvers(prover, "degree")
+    form = form_of(function, every_row=found.terms is not None)
+    claims, said = [], []
+    if found.terms is not None:
+        claims.append(_upper_side(prover, function, form, found.terms))
+        said.append(f"is the sign of a polynomial of degree {found.degree}")
     if found.lower_bound:
         claims.append(_lower_side(prover, function, form, found))
-        headline += f", and of none of degree below {found.lower_bound}"
+        said.append(f"is the sign of no polynomial of degree below {found.lower_bound}")
+    headline = ", and ".join(said)
     return for_assistant(prover, Statement(function, form, "ge", headline, tuple(claims)))
 
 
-def _upper_side(prover: str, function: Function, form: Form, found: Polynomial) -> Claim:
-    remark = _REMARK.format(found.degree)
-    if found.degree <= 1:
-        return Separates(_NAME, remark, _as_unit(function, found))
-    factors = sum(len(term.inputs) + 1 for term in found.terms)
+def _upper_side(prover: str, function: Function, form: Form, terms: tuple[Term, ...]) -> Claim:
+    degree = max((len(term.inputs) for term in terms), default=0)
+    remark = _REMARK.format(degree)
+    if degree <= 1:
+        return Separates(_NAME, remark, _as_unit(function, terms))
+    factors = sum(len(term.inputs) + 1 for term in terms)
     limit_products(prover, rows_tried(function, form) * factors, "degree")
-    return Scores(_NAME, remark, "polynomial", _polynomial(prover, function, form, found))
+    return Scores(_NAME, remark, "polynomial", _polynomial(prover, function, form, terms, degree))
 
 
-def _polynomial(prover: str, function: Function, form: Form, found: Polynomial) -> str:
+def _polynomial(
+    prover: str, function: Function, form: Form, terms: tuple[Term, ...], degree: int
+) -> str:
     names, scaled = Identifiers(prover, function.inputs), denominator_of(form) != 1
     remarks = ["The polynomial: the sum of these terms.", *names.renamed]
     if scaled:
         remarks.append(
             f"The values are listed times the denominator. Each term is brought up to power "
-            f"{found.degree} of it, which leaves the sign of the sum as it was."
+            f"{degree} of it, which leaves the sign of the sum as it was."
         )
-    terms = []
-    for inputs, coefficient in found.terms:
+    lines = []
+    for inputs, coefficient in terms:
         factors = [number_text(coefficient), *(names[name] for name in inputs)]
         if scaled:
-            factors += ["denominator"] * (found.degree - len(inputs))
-        terms.append(f"    {' * '.join(factors)}")
+            factors += ["denominator"] * (degree - len(inputs))
+        lines.append(f"    {' * '.join(factors)}")
     text = _POLYNOMIAL[prover].format(
         remark=_COMMENT[prover](wrapped(*remarks)),
         inputs="\n".join(_INPUT[prover].format(name, i) for i, name in enumerate(names.inputs)),
-        terms=(",\n" if prover == "lean" else ";\n").join(terms),
+        terms=(",\n" if prover == "lean" else ";\n").join(lines),
     )
     if prover == "lean":
-        return lean_terms.with_negatives(text, sum(term.coefficient < 0 for term in found.terms))
+        return lean_terms.with_negatives(text, sum(term.coefficient < 0 for term in terms))
     return text
 
 
-def _as_unit(function: Function, found: Polynomial) -> Unit:
+def _as_unit(function: Function, terms: tuple[Term, ...]) -> Unit:
     sums = dict.fromkeys([(), *((name,) for name in function.inputs)], 0)
-    for inputs, coefficient in found.terms:
+    for inputs, coefficient in terms:
         sums[inputs] += coefficient
     bias, *weights = sums.values()
     return Unit(tuple(weights), bias)

@@ -5,7 +5,7 @@ from linsep.model.answers import Convention, Unit
 from linsep.model.functions import Function
 from linsep.model.numbers import counted
 from linsep.present.provers import coq, lean
-from linsep.present.provers.formats import for_assistant
+from linsep.present.provers.formats import for_assistant, refuse_solvers
 from linsep.present.provers.forms import form_of
 from linsep.present.provers.statement import (
     Claim,
@@ -46,6 +46,7 @@ Definition network (x : list Z) : Z :=
 
 
 def network_theorem(prover: str, function: Function, convention: Convention, found: Network) -> str:
+    refuse_solvers(prover, "network")
     form = form_of(function, every_row=True)
     name, remark = "network_computes", "The output unit fires on just the function's true rows."
     claim: Claim = Separates(name, remark, found.output)
