@@ -22,7 +22,7 @@ from tests.export.running import ACCEPTS, REFUSES
 from tests.support import AWKWARD_NAMES, MAGIC_SQUARE, UNITED_STATES, all_rows, output
 
 EVERY_CONNECTIVE = """k = a and (b or not c)
-k and (d -> 0) and (not e <-> 1) and atleast(2, p, q) and atleast(0.7, 1.5*s, -1*a) and (t xor 0)"""
+k and (d -> 0) and (not e <-> 1) and atleast(2, p, q) and atleast(0.4, 1.5*s, -1*a) and (t xor 0)"""
 MIXED = "k = a and not b\n(k or f) xor (not c <-> k) xor (d -> e) xor atleast(1.5, 2*c, -1*d, e)"
 SQUARE = [[0.1, -0.1], [0.1, 0.5], [0.5, -0.1], [0.5, 0.5]]
 # Words that a prover could take for its own, beside those that the exports list as reserved.
@@ -95,7 +95,8 @@ SLOW = {
     "network-unit": lambda: linsep.network("majority:3"),
     "degree-data": lambda: linsep.degree([[0.1], [0.2], [0.3], [0.5]], [0, 1, 0, 1]),
     "degree-bipolar": lambda: linsep.degree("parity:3", bipolar=True),
-    "degree-unit": lambda: linsep.degree("a or not b"),
+    "degree-unit": lambda: linsep.degree("majority:13"),
+    "degree-holed": lambda: linsep.degree(guarded_or(5)),
 }
 BATCHES = {"quick": QUICK, "slow": SLOW}
 each_batch = pytest.mark.parametrize(

@@ -12,13 +12,12 @@ from hypothesis import strategies as st
 import linsep
 from linsep.errors import InputError
 from linsep.model.builder import CircuitBuilder
-from linsep.model.simulate import tabulated
+from linsep.model.simulate import simulate
 from linsep.present.provers.formats import PROVERS, export
 from linsep.present.provers.formulas import for_provers, gate_formula
 from linsep.present.provers.names import Identifiers
 from linsep.questions.degree.theorem import degree_theorem
-from linsep.readers.formula.circuits import circuit_of
-from tests.support import SECURITY_COUNCIL, UNITED_STATES
+from tests.support import SECURITY_COUNCIL, UNITED_STATES, all_rows
 
 
 def to_read(text):
@@ -78,6 +77,17 @@ def test_a_stored_formula_that_is_not_the_function_is_ignored(said):
     assert export("lean", function, "ge", result.certificate) == result.proof("lean")
 
 
+def evaluated(term, values):
+    parts = [evaluated(operand, values) for operand in term.operands]
+    if term.kind == "atleast":
+        return sum(w * on for w, on in zip(term.weights, parts, strict=True)) >= term.quota
+    if term.kind in ("name", "constant"):
+        return values.get(term.text, term.truth)
+    return {"and": all(parts), "or": any(parts), "xor": sum(parts) % 2, "not": not parts[0]}[
+        term.kind
+    ]
+
+
 @given(st.data())
 def test_the_formula_read_off_the_gates_is_the_circuit(data):
     builder = CircuitBuilder(["a", "b", "g1", "g2"])
@@ -90,7 +100,11 @@ def test_the_formula_read_off_the_gates_is_the_circuit(data):
         signals.append(data.draw(st.sampled_from(gates)))
     circuit = builder.circuit(signals[-1] ^ data.draw(st.integers(0, 1)))
     formula = for_provers(gate_formula(circuit, circuit.output))
-    assert tabulated(circuit_of(formula, circuit.inputs, "f")) == tabulated(circuit)
+    for x in all_rows(4):
+        values = dict(zip(circuit.inputs, x, strict=True))
+        for name, term in [*formula.definitions.items(), ("", formula.final)]:
+            values[name] = evaluated(term, values)
+        assert values[""] == simulate(circuit, x, 1)[0]
 
 
 @given(

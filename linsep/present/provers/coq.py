@@ -8,11 +8,11 @@ from linsep.present.provers.statement import Claim, Refutes, Scores, Separates, 
 from linsep.present.provers.syntax import (
     argument,
     core_list,
-    equivalence,
     flowed,
     integer_list,
     listing,
     tied,
+    two_sides,
 )
 
 # What stands between zero and a score that has this relation to zero.
@@ -57,14 +57,18 @@ def _row(statement: Statement, inputs: list[str]) -> str:
     return "x" if isinstance(statement.form, Listed) else f"(bits {listing(inputs, ';')})"
 
 
-def _on_every_row(statement: Statement, names: Identifiers, fires: str) -> str:
+def _output(statement: Statement, inputs: list[str]) -> str:
+    return "y" if isinstance(statement.form, Listed) else f"function {' '.join(inputs)}"
+
+
+def _on_every_row(statement: Statement, names: Identifiers, left: str, right: str) -> str:
     if isinstance(statement.form, Listed):
-        scope, output = "forall x y, In (x, y) rows ->", "y"
+        scope = "forall x y, In (x, y) rows ->"
     else:
         inputs = " ".join(names.inputs)
         given = "" if statement.form.defined is None else f" defined {inputs} = true ->"
-        scope, output = f"forall {inputs} : bool,{given}", f"function {inputs}"
-    return f"{flowed(scope, 2)}\n{equivalence(f'{output} = true <->', fires, 4)}."
+        scope = f"forall {inputs} : bool,{given}"
+    return f"{flowed(scope, 2)}\n{two_sides(left, right, 4)}."
 
 
 def _score(statement: Statement, claim: Separates | Scores, inputs: list[str]) -> str:
@@ -78,23 +82,31 @@ def _score(statement: Statement, claim: Separates | Scores, inputs: list[str]) -
 def _theorem(statement: Statement, claim: Claim, names: Identifiers) -> str:
     if isinstance(claim, Refutes):
         return _refutation(statement, claim, names)
-    form, inputs = statement.form, [f"x{i}" for i in range(1, statement.n + 1)]
-    score = _score(statement, claim, inputs)
-    if isinstance(form, Listed):
-        steps = [f"apply (Method.every_row rows (fun x => {score}))."]
+    score, output = _score(statement, claim, names.inputs), _output(statement, names.inputs)
+    if isinstance(claim, Scores) and claim.by_sign:
+        test, sides = "has_sign", (f"Z.sgn ({score}) =", f"if {output} then 1 else -1")
     else:
-        row = " ".join(inputs)
-        test, lemma = f"Method.agrees (function {row}) ({score})", "agrees_spec"
-        if form.defined is not None:
-            test, lemma = f"if defined {row} then {test} else true", "where_defined"
-        steps = [
-            f"intros {row}. apply Method.{lemma}.",
-            f"refine (Method.every_input {statement.n} (fun {row} : bool => {test}) _ {row}).",
-        ]
-    fires = f"0 {FROM_ZERO[statement.firing]} {_score(statement, claim, names.inputs)}"
+        test, sides = "agrees", (f"{output} = true <->", f"0 {FROM_ZERO[statement.firing]} {score}")
     return f"""{comment(wrapped(claim.remark))}Theorem {claim.name} :
-{_on_every_row(statement, names, fires)}
-{_proof(steps)}"""
+{_on_every_row(statement, names, *sides)}
+{_proof(_trying_every_row(statement, claim, test))}"""
+
+
+def _trying_every_row(statement: Statement, claim: Separates | Scores, test: str) -> list[str]:
+    """`test` is one of the prelude's, whose lemma says what it means that a row passes."""
+    form, inputs = statement.form, [f"x{i}" for i in range(1, statement.n + 1)]
+    passes = f"Method.{test} ({_output(statement, inputs)}) ({_score(statement, claim, inputs)})"
+    meaning = f"apply Method.{test}_spec."
+    if isinstance(form, Listed):
+        every = f"refine (Method.every_row rows (fun x y => {passes}) _ x y listed)."
+        return [f"intros x y listed. {meaning}", every]
+    row = " ".join(inputs)
+    if form.defined is None:
+        start = f"intros {row}. {meaning}"
+    else:
+        start = f"intros {row} given. {meaning} apply (Method.where_defined _ _ given)."
+        passes = f"if defined {row} then {passes} else true"
+    return [start, f"refine (Method.every_input {statement.n} (fun {row} => {passes}) _ {row})."]
 
 
 def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str:
@@ -117,9 +129,10 @@ def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str
         "intros (w & bias & h).",
         f"refine (Method.{lemma} Method.core w ({bias})%R {every} _).",
     ]
+    fires = f"(0 {FROM_ZERO[statement.firing]} {score})%R"
     remark = comment(wrapped(claim.remark, "R is the real numbers."))
     return f"""{remark}Theorem {claim.name} : ~ exists (weights : list R) (bias : R),
-{_on_every_row(statement, names, f"(0 {FROM_ZERO[statement.firing]} {score})%R")}
+{_on_every_row(statement, names, f"{_output(statement, names.inputs)} = true <->", fires)}
 {_proof(steps)}"""
 
 

@@ -38,7 +38,10 @@ def _is_well_formed(formula: Formula, inputs: tuple[str, ...]) -> bool:
     known = set(inputs)
     for name, root in [*formula.definitions.items(), ("", formula.final)]:
         depth: int = fold(root, lambda _, below: 1 + max(below, default=0))
-        used = {term.text for term in bottom_up(root) if term.kind == "name"}
+        terms = list(bottom_up(root))
+        if any(len(term.weights) != len(term.operands) for term in terms if term.kind == "atleast"):
+            return False
+        used = {term.text for term in terms if term.kind == "name"}
         if depth > _DEEPEST_TYPED or name in known or not used <= known:
             return False
         known.add(name)

@@ -10,11 +10,11 @@ from linsep.present.provers.statement import Claim, Refutes, Scores, Separates, 
 from linsep.present.provers.syntax import (
     argument,
     core_list,
-    equivalence,
     flowed,
     integer_list,
     listing,
     tied,
+    two_sides,
 )
 
 # What stands between zero and a score that has this relation to zero.
@@ -91,10 +91,11 @@ def _theorem(statement: Statement, claim: Claim, names: Identifiers) -> str:
         if statement.denominator != 1:
             score += " * denominator"
     proof = "by decide +kernel"
+    by_sign = isinstance(claim, Scores) and claim.by_sign
     if isinstance(claim, Separates) and _all_at_once(statement.form, statement.n):
         proof = "Method.every_row"
     return f"""{lean_terms.comment(wrapped(claim.remark))}theorem {claim.name} :
-{_on_every_row(statement, names, score)} :=
+{_on_every_row(statement, names, score, by_sign=by_sign)} :=
   {proof}
 """
 
@@ -103,14 +104,20 @@ def _row(statement: Statement, inputs: list[str]) -> str:
     return "r.1" if isinstance(statement.form, Listed) else f"(bits {listing(inputs, ',')})"
 
 
-def _on_every_row(statement: Statement, names: Identifiers, score: str) -> str:
-    fires = f"0 {FROM_ZERO[statement.firing]} {score}"
+def _on_every_row(
+    statement: Statement, names: Identifiers, score: str, *, by_sign: bool = False
+) -> str:
     if isinstance(statement.form, Listed):
-        return flowed(f"∀ r ∈ rows, (r.2 = true ↔ {fires})", 4, 6)
-    inputs = " ".join(names.inputs)
-    given = "" if statement.form.defined is None else f" defined {inputs} = true →"
-    scope = flowed(f"∀ {inputs} : Bool,{given}", 4, 6)
-    return f"{scope}\n{equivalence(f'function {inputs} = true ↔', fires, 6)}"
+        scope, output = "∀ r ∈ rows,", "r.2"
+    else:
+        inputs = " ".join(names.inputs)
+        given = "" if statement.form.defined is None else f" defined {inputs} = true →"
+        scope, output = f"∀ {inputs} : Bool,{given}", f"function {inputs}"
+    if by_sign:
+        sides = f"Int.sign ({score}) =", f"if {output} then 1 else -1"
+    else:
+        sides = f"{output} = true ↔", f"0 {FROM_ZERO[statement.firing]} {score}"
+    return f"{flowed(scope, 4, 6)}\n{two_sides(*sides, 6)}"
 
 
 def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str:

@@ -37,6 +37,7 @@ class Scores(NamedTuple):
     remark: str
     score: str  # a function from a row to an integer, which the definitions give
     definitions: str  # in the prover's language
+    by_sign: bool = False  # claim more: the score is positive or negative, and never zero
 
 
 class Refutes(NamedTuple):

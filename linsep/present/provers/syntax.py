@@ -31,7 +31,7 @@ def tied(text: str) -> str:
     return text.replace(" ", _TIE)
 
 
-def equivalence(left: str, right: str, indent: int) -> str:
+def two_sides(left: str, right: str, indent: int) -> str:
     """Both sides in brackets: on one line where they fit, and else each starting its own."""
     whole = flowed(f"({left} {right})", indent)
     if "\n" not in whole:

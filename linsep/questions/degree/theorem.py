@@ -25,6 +25,7 @@ from linsep.present.provers.statement import (
     wrapped,
 )
 from linsep.questions.degree.certificate import Polynomial, Term
+from linsep.questions.degree.signs import strict_factor, strict_terms
 
 _POLYNOMIAL = {
     "lean": """{remark}def polynomial (row : List Int) : Int :=
@@ -65,8 +66,7 @@ Fixpoint raise (lower : list Z -> list Z) (x : list Z) : list Z :=
 }
 _COMMENT = {"lean": lean_terms.comment, "coq": coq_terms.comment}
 _STEPS_PER_MONOMIAL = 10  # making, scaling and adding it takes about as long as so many products
-_NAME = "polynomial_has_its_sign"
-_REMARK = "This polynomial of degree {} is 0 or more on the true rows, and negative on the others."
+_FEW_PRODUCTS = 20_000  # past these, a linear polynomial has the quicker proof of a unit
 
 
 def degree_theorem(prover: str, function: Function, found: Polynomial) -> str:
@@ -86,12 +86,15 @@ def degree_theorem(prover: str, function: Function, found: Polynomial) -> str:
 
 def _upper_side(prover: str, function: Function, form: Form, terms: tuple[Term, ...]) -> Claim:
     degree = max((len(term.inputs) for term in terms), default=0)
-    remark = _REMARK.format(degree)
-    if degree <= 1:
-        return Separates(_NAME, remark, _as_unit(function, terms))
-    factors = sum(len(term.inputs) + 1 for term in terms)
-    limit_products(prover, rows_tried(function, form) * factors, "degree")
-    return Scores(_NAME, remark, "polynomial", _polynomial(prover, function, form, terms, degree))
+    products = rows_tried(function, form) * sum(len(term.inputs) + 1 for term in terms)
+    if degree <= 1 and products > _FEW_PRODUCTS:
+        remark = f"A unit is a polynomial of degree {degree}. This one has the function's output."
+        return Separates("separable", remark, _as_unit(function, terms))
+    limit_products(prover, products, "degree")
+    terms = tuple(strict_terms(terms, strict_factor(function, terms)))
+    remark = f"This polynomial of degree {degree} is positive on true rows, negative on false ones."
+    definitions = _polynomial(prover, function, form, terms, degree)
+    return Scores("polynomial_has_its_sign", remark, "polynomial", definitions, by_sign=True)
 
 
 def _polynomial(

@@ -21,7 +21,7 @@ from linsep.questions.network.certificate import Network
 
 _DEFINITIONS = {
     "lean": """/-- A hidden unit's output, given its score. -/
-def step (score : Int) : Int := if 0 {fires} score then {one} else 0
+def step (score : Int) : Int := if 0 {fires} score then {one} else {off}
 
 /-- The outputs of the hidden units. -/
 def hidden (x : List Int) : List Int := [
@@ -32,7 +32,7 @@ def network (x : List Int) : Int :=
 {output}
 """,
     "coq": """(* A hidden unit's output, given its score. *)
-Definition step (score : Z) : Z := if 0 {fires}? score then {one} else 0.
+Definition step (score : Z) : Z := if 0 {fires}? score then {one} else {off}.
 
 (* The outputs of the hidden units. *)
 Definition hidden (x : list Z) : list Z := [
@@ -66,10 +66,12 @@ def _definitions(prover: str, convention: Convention, found: Network, denominato
         text = f"dot {integer_list(unit.weights, separator)} {x} + {argument(unit.bias)}"
         return text if denominator == 1 else f"{text} * denominator"
 
+    one = "1" if denominator == 1 else "denominator"
     hidden = (flowed(f"step ({score(unit, 'x')})", 2) for unit in found.hidden)
     return _DEFINITIONS[prover].format(
         fires=signs[RELATIONS[convention][1]],
-        one="1" if denominator == 1 else "denominator",
+        one=one,
+        off=f"-{one}" if found.bipolar else "0",
         hidden=f"{separator}\n".join(hidden),
         seen="the hidden units and then the inputs" if found.skip else "the hidden units",
         output=flowed(score(found.output, "(hidden x ++ x)" if found.skip else "(hidden x)"), 2),
