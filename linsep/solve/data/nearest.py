@@ -13,8 +13,9 @@ from linsep.model.packing import Array
 from linsep.runtime.limits import MAX_CELLS, tick
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable
-from linsep.solve.data.hints import NEGLIGIBLE, Hint
+from linsep.solve.data.hints import Hint
 from linsep.solve.data.matrix import Floats, dense
+from linsep.solve.data.thinning import thinned
 
 Done = TypeVar("Done")
 
@@ -85,24 +86,7 @@ def _balance(rows: Array) -> Array | None:
         found[0][:_FORCED] += 1
     else:
         found = _nearest(basis)
-    return _thinned(basis, found[0] / found[0].sum()) if found and found[1] < _ZERO else None
-
-
-def _thinned(rows: Array, multipliers: Array) -> Array:
-    """Multipliers of rows that balance in one way only (Carathéodory's construction)."""
-    from scipy.linalg import null_space
-
-    support = (multipliers > NEGLIGIBLE).nonzero()[0]
-    kept = multipliers[support]
-    moves = null_space(np.vstack([rows[support].T, np.ones(len(support))]), rcond=_ZERO).T
-    for k, move in enumerate(moves):
-        # The shortest step along the move, either way, that takes a multiplier to zero.
-        gone = np.argmax(np.abs(move) / np.maximum(kept, NEGLIGIBLE))
-        moves[k + 1 :] -= np.outer(moves[k + 1 :, gone] / move[gone], move)
-        kept -= kept[gone] / move[gone] * move
-        kept[gone] = moves[k + 1 :, gone] = 0
-    multipliers[support] = kept
-    return multipliers
+    return thinned(basis, found[0]) if found and found[1] < _ZERO else None
 
 
 def _widest(rows: Array) -> Array | None:

@@ -4,8 +4,9 @@ import numpy as np
 
 from linsep.model.packing import Array
 from linsep.solve.data.hints import Hint
-from linsep.solve.data.matrix import Floats
+from linsep.solve.data.matrix import Floats, dense
 from linsep.solve.data.newton import squared_hinge
+from linsep.solve.data.thinning import thinned
 
 # Up to so many columns a linear program is quick, and its vertex rounds to the smallest weights.
 _NARROW = 17
@@ -30,6 +31,8 @@ def propose(rows: Floats) -> Hint:
         fit = squared_hinge(rows)
         if fit.margins.min() > 0:
             return Hint("newton", fit.weights)
+        if hint := _from_residuals(rows, 1 - fit.margins):
+            return hint
         first = _drawn(1 - fit.margins, 5 * width // 2)
     if is_dense and width <= _MODEST:
         from linsep.solve.backends.highs import widest_margin
@@ -38,6 +41,15 @@ def propose(rows: Floats) -> Hint:
     from linsep.solve.data.nearest import nearest_to_zero
 
     return nearest_to_zero(rows, first)
+
+
+def _from_residuals(rows: Floats, residuals: Array) -> Hint | None:
+    """Where few rows are left in play, their residuals are all but the multipliers of a core."""
+    active, width = (residuals > 0).nonzero()[0], rows.shape[1]
+    if width > _MODEST or not width < len(active) <= 2 * width:
+        return None
+    multipliers = thinned(dense(rows[active]), residuals[active])
+    return None if multipliers is None else Hint.balancing("newton", active, multipliers)
 
 
 def _drawn(residuals: Array, count: int) -> Array:
