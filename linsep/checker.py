@@ -21,7 +21,7 @@ from functools import cached_property, lru_cache
 from io import TextIOWrapper
 from itertools import combinations, combinations_with_replacement, islice, pairwise, repeat
 from math import comb, gcd, inf, lcm, log10, prod
-from operator import add, eq, ge, gt, le, lt, mul, ne, sub
+from operator import add, eq, ge, gt, index, le, lt, mul, ne, sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
 # ---- errors.py -----------------------------------------------------------------------------------
@@ -688,19 +688,28 @@ class PackedIntegers(Sequence[int]):
         return len(self.data) // self.width
 
     def __getitem__(self, k: Any) -> Any:
-        places, width = range(0, len(self.data), self.width)[k], self.width
-        if isinstance(places, int):
-            return int.from_bytes(self.data[places : places + width], "little", signed=self.signed)
-        if places.step != width:
+        width = self.width
+        if not isinstance(k, slice):
+            start = index(k) * width
+            digits = self.data[start : start + width or None]
+            if len(digits) < width:
+                raise IndexError("there is no such packed integer")
+            return int.from_bytes(digits, "little", signed=self.signed)
+        start, stop, step = k.indices(len(self))
+        if step != 1:
             return tuple(self)[k]
-        return tuple(PackedIntegers(self.data[places.start : places.stop], width, self.signed))
+        return tuple(PackedIntegers(self.data[start * width : stop * width], width, self.signed))
+
+    def at(self, places: Sequence[int]) -> list[int]:
+        """The integers at these places, all of which must exist."""
+        data, width, signed, read = self.data, self.width, self.signed, int.from_bytes
+        return [read(data[k * width : (k + 1) * width], "little", signed=signed) for k in places]
 
     def __iter__(self) -> Iterator[int]:
         signed = self.signed
         if code := STRUCT_CODES.get(self.width):
             return iter(struct.unpack(f"<{len(self)}{code if signed else code.upper()}", self.data))
-        pieces = struct.iter_unpack(f"{self.width}s", self.data)
-        return iter([int.from_bytes(piece, "little", signed=signed) for (piece,) in pieces])
+        return iter(self.at(range(len(self))))
 
 
 def packed_sums(
@@ -810,7 +819,10 @@ class Sample:
         """For each input, its stored integers in these rows times their multipliers, added up."""
         for column in self.columns:
             self.tick()
-            yield sum(map(mul, multipliers, map(column.__getitem__, rows)))
+            if isinstance(column, PackedIntegers):
+                yield sum(map(mul, multipliers, column.at(rows)))
+            else:
+                yield sum(map(mul, multipliers, map(column.__getitem__, rows)))
 
     def outputs(self, unit: Unit, strict: bool) -> bytes:
         """The unit's output on each row."""

@@ -3,6 +3,7 @@
 import struct
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
+from operator import index
 from typing import Any
 
 from linsep.kernel.errors import CertificateError, Tick, need, need_room
@@ -24,19 +25,28 @@ class PackedIntegers(Sequence[int]):
         return len(self.data) // self.width
 
     def __getitem__(self, k: Any) -> Any:
-        places, width = range(0, len(self.data), self.width)[k], self.width
-        if isinstance(places, int):
-            return int.from_bytes(self.data[places : places + width], "little", signed=self.signed)
-        if places.step != width:
+        width = self.width
+        if not isinstance(k, slice):
+            start = index(k) * width
+            digits = self.data[start : start + width or None]
+            if len(digits) < width:
+                raise IndexError("there is no such packed integer")
+            return int.from_bytes(digits, "little", signed=self.signed)
+        start, stop, step = k.indices(len(self))
+        if step != 1:
             return tuple(self)[k]
-        return tuple(PackedIntegers(self.data[places.start : places.stop], width, self.signed))
+        return tuple(PackedIntegers(self.data[start * width : stop * width], width, self.signed))
+
+    def at(self, places: Sequence[int]) -> list[int]:
+        """The integers at these places, all of which must exist."""
+        data, width, signed, read = self.data, self.width, self.signed, int.from_bytes
+        return [read(data[k * width : (k + 1) * width], "little", signed=signed) for k in places]
 
     def __iter__(self) -> Iterator[int]:
         signed = self.signed
         if code := STRUCT_CODES.get(self.width):
             return iter(struct.unpack(f"<{len(self)}{code if signed else code.upper()}", self.data))
-        pieces = struct.iter_unpack(f"{self.width}s", self.data)
-        return iter([int.from_bytes(piece, "little", signed=signed) for (piece,) in pieces])
+        return iter(self.at(range(len(self))))
 
 
 def packed_sums(

@@ -77,7 +77,10 @@ class Sample:
         """For each input, its stored integers in these rows times their multipliers, added up."""
         for column in self.columns:
             self.tick()
-            yield sum(map(mul, multipliers, map(column.__getitem__, rows)))
+            if isinstance(column, PackedIntegers):
+                yield sum(map(mul, multipliers, column.at(rows)))
+            else:
+                yield sum(map(mul, multipliers, map(column.__getitem__, rows)))
 
     def outputs(self, unit: Unit, strict: bool) -> bytes:
         """The unit's output on each row."""

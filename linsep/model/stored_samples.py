@@ -1,6 +1,7 @@
 """Data, and rows of data, as a certificate stores them. Small data is spelled out in full."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, cast
 
 from linsep.kernel import Json, natural, numbers
@@ -14,6 +15,17 @@ from linsep.runtime.limits import tick
 LISTED_CELLS = 1 << 17  # more are stored packed
 _TUPLE_CELLS = 256  # more are left in their sample
 _SPELLED_INPUTS = 200  # a printed row with more has its position alone
+
+
+class Abridged(dict[str, Any]):
+    """The form that is quickest to check. A file gets the same at length, for people to read."""
+
+    def __init__(self, keys: Json, printed: Callable[[], Any]) -> None:
+        super().__init__(keys)
+        self.printed = printed
+
+
+RowByPosition = Abridged
 
 
 def sample_to_json(sample: Sample) -> Json:
@@ -32,9 +44,10 @@ def columns_to_json(columns: Columns, height: int) -> Json:
 
 
 def _column(column: Sequence[int], listed: bool) -> Any:
-    if listed or not isinstance(column, Packed):
+    if not isinstance(column, Packed):
         return tuple(column)
-    return {"width": column.width, "signed": column.signed, "data": column.data}
+    stored = {"width": column.width, "signed": column.signed, "data": column.data}
+    return Abridged(stored, partial(tuple, column)) if listed else stored
 
 
 def columns_from_json(stored: Json) -> Columns:
@@ -70,22 +83,18 @@ def rows_at(sample: Sample, positions: Sequence[int]) -> list[Row]:
     return [cast(Row, SampleRow(sample, k)) for k in positions]
 
 
-class RowByPosition(dict[str, Any]):
-    """The checker needs only a row's position. People get its inputs too, unless they are many."""
-
-    def __init__(self, x: SampleRow, keys: Json) -> None:
-        super().__init__(row=x.position, **keys)
-        self._x = x
-
-    def printed(self) -> Json:
-        return {"x": tuple(self._x), **self} if len(self._x) <= _SPELLED_INPUTS else dict(self)
-
-
 def row_to_json(x: Row | SampleRow, keys: Json, line: int | None) -> Json:
     """An entry that names the row and its line in the user's file, with these other keys."""
     if line is not None:
         keys = keys | {"line": line}
-    return RowByPosition(x, keys) if isinstance(x, SampleRow) else {"x": x, **keys}
+    if not isinstance(x, SampleRow):
+        return {"x": x, **keys}
+    entry = {"row": x.position, **keys}
+    return entry if len(x) > _SPELLED_INPUTS else Abridged(entry, partial(_spelled, x, entry))
+
+
+def _spelled(x: SampleRow, entry: Json) -> Json:
+    return {"x": tuple(x), **entry}
 
 
 def row_from_json(entry: Json, function: Function | None) -> Row:

@@ -7,7 +7,7 @@ its shortest decimal. Any other column was computed, and means its exact binary 
 from __future__ import annotations
 
 from decimal import Decimal
-from math import gcd, lcm
+from math import gcd, lcm, log10
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,8 @@ from linsep.runtime.limits import tick
 # Decimals of up to so many digits survive a round trip through a float of this many bytes.
 FAITHFUL_DIGITS = {2: 3, 4: 6, 8: 15}
 _POWERS = np.array([float(10**k) for k in range(23)])  # those that a float holds exactly
-_DECADES = np.array([float(f"1e{k}") for k in range(-40, 41)])
+_LEAST_DECADE, _LOG_2 = 324, log10(2)
+_DECADES = np.array([float(f"1e{k}") for k in range(-_LEAST_DECADE, 309)])
 _POLLED = 256
 _MOST_BITS = 1000  # a larger integer could overflow a float
 
@@ -39,6 +40,8 @@ class Runs(NamedTuple):
     def only(self, columns: Array) -> Runs:
         if columns.all():
             return self
+        if not columns.any():
+            return Runs(self.values[:0], self.sizes[:0])
         return Runs(self.values[self.per_cell(columns)], self.sizes[columns])
 
 
@@ -90,17 +93,19 @@ def _settle(
 
 
 def _plainly_computed(runs: Runs) -> Array:
-    """Long columns where a poll finds so few short decimals that a count is not worth its time.
+    """Columns with few short decimals. Of long columns a poll is enough to say so.
 
     Under a quarter of 128 or more, where the truth is a half, has a chance below 1 in 10^8.
     """
+    if runs.sizes.max() <= 2 * _POLLED:
+        voters, short = _votes(runs)
+        return 4 * short < voters
     computed, long = np.zeros(len(runs.sizes), dtype=bool), runs.sizes > 2 * _POLLED
-    if long.any():
-        starts, sizes = (runs.sizes.cumsum() - runs.sizes)[long], runs.sizes[long]
-        places = starts[:, None] + np.random.default_rng(0).random(_POLLED) * sizes[:, None]
-        poll = Runs(runs.values[places.astype(np.int64).ravel()], np.full(len(sizes), _POLLED))
-        voters, short = _votes(poll)
-        computed[long] = (2 * voters >= _POLLED) & (4 * short < voters)
+    starts, sizes = (runs.sizes.cumsum() - runs.sizes)[long], runs.sizes[long]
+    places = starts[:, None] + np.random.default_rng(0).random(_POLLED) * sizes[:, None]
+    poll = Runs(runs.values[places.astype(np.int64).ravel()], np.full(len(sizes), _POLLED))
+    voters, short = _votes(poll)
+    computed[long] = (2 * voters >= _POLLED) & (4 * short < voters)
     return computed
 
 
@@ -125,8 +130,10 @@ def _whole_limit(values: Array) -> float:
 
 def _places(sizes: Array, values: Array) -> Array:
     """The decimal places that leave numbers of these sizes with the type's faithful digits."""
-    before_point = np.searchsorted(_DECADES, sizes, side="right") - 41
-    places: Array = FAITHFUL_DIGITS[values.itemsize] - 1 - before_point
+    # A power of two spans at most one power of ten, so one comparison mends the estimate.
+    exponents = np.floor(np.frexp(sizes)[1] * _LOG_2).astype(np.int64)
+    exponents -= sizes < _DECADES[exponents + _LEAST_DECADE]
+    places: Array = FAITHFUL_DIGITS[values.itemsize] - 1 - exponents
     return places
 
 

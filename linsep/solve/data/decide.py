@@ -66,7 +66,7 @@ def _separate(data: Data, convention: Convention) -> tuple[Unit | Balance, str]:
 def _hint(data: Data) -> Hint:
     if data.rows.size > _SORTED_CELLS:
         return propose(data.rows)
-    order = data.order()
+    order = data.order
     hint = propose(data.rows[order])
     return hint if hint.rows is None else hint._replace(rows=order[hint.rows])
 
@@ -135,7 +135,7 @@ def _with_residues(
 
 def sorted_by_content(points: Points) -> tuple[Array, list[int]]:
     data = Data(points.sample())
-    return data.order(), data.twins()
+    return data.order, data.twins()
 
 
 def few_digits(points: Points, _: Points, direction: Sequence[int], convention: Convention) -> Unit:

@@ -27,7 +27,7 @@ def by_simplex(data: Data, convention: Convention) -> Unit | Balance:
     Wide data starts with some of its columns. Weights on those separate it all the same, and a core
     either balances in the others too, or shows which to add.
     """
-    order, inputs = data.order(), data.used[:_FIRST_COLUMNS].tolist()
+    order, inputs = data.order, data.used[:_FIRST_COLUMNS].tolist()
     while len(inputs) <= _MOST_COLUMNS:
         report(f"solving exactly, on {len(inputs):,} columns")
         points = Points.of(with_inputs(data.sample, inputs)).only(order)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 import numpy as np
@@ -44,7 +45,7 @@ class Data:
 
     def _read_dense(self) -> None:
         height, count = len(self.y), len(self.sample.inputs)
-        lows, spans = np.zeros(count, dtype=object), np.zeros(count, dtype=object)
+        self.lows, self.spans = [0] * count, [1] * count
         factors, self.keys = _hash_factors(count), np.zeros(height, dtype=np.uint64)
         self.rows = signed_rows(np.broadcast_to(0.0, (height, count)), self.y)
         signs = self.rows[:, -1].copy()
@@ -55,14 +56,14 @@ class Data:
             if shifted.dtype.kind == "i":
                 shifted = shifted.view(f"u{shifted.itemsize}")
             span = np.maximum(shifted.max(axis=1, keepdims=True), 1)
-            lows[members], spans[members] = low[:, 0].tolist(), span[:, 0].tolist()
+            for j, (least,), (size,) in zip(members, low.tolist(), span.tolist(), strict=True):
+                self.lows[j], self.spans[j] = int(least), int(size)
             z = (shifted / span).astype(np.float64, copy=False)
             self.keys += np.einsum("j,jk->k", factors[members], _bits(z))
             z *= signs
             in_a_run = members[-1] - members[0] == len(members) - 1
             self.rows[:, slice(members[0], members[-1] + 1) if in_a_run else members] = z.T
         self.used = np.arange(count)
-        self.lows, self.spans = list(map(int, lows)), list(map(int, spans))
 
     def _read_sparse(self, columns: SparseColumns) -> None:
         from scipy import sparse
@@ -102,13 +103,14 @@ class Data:
         matrix[places, np.repeat(np.arange(len(rows)), list(map(len, parts)))] = values
         return inputs, matrix
 
+    @cached_property
     def order(self) -> Array:
         """An order of the rows that their order in the file does not affect."""
         return np.lexsort((self.y, self.keys))
 
     def twins(self) -> list[int]:
         """Two equal rows with different labels, if there are any."""
-        order = self.order()
+        order = self.order
         suspects = (np.diff(self.keys[order]) == 0) & (np.diff(self.y[order]) != 0)
         for k in suspects.nonzero()[0]:
             tick()
@@ -127,6 +129,7 @@ class Data:
         return direction
 
 
+@lru_cache(maxsize=4)
 def _hash_factors(count: int) -> Array:
     return np.asarray(np.random.PCG64(0).random_raw(count)) | np.uint64(1)
 

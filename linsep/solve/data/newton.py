@@ -17,7 +17,7 @@ from linsep.solve.data.matrix import Floats, dense, row_blocks
 _STEPS = 40
 _LEAST_RIDGE = 1e-9
 _GOOD_MARGIN = 0.3  # of the 1 that the loss asks for
-_POLISHING_STEPS = 4  # after the rows are first separated, for a wider margin
+_POLISHING_STEPS = 2  # after the rows are first separated, for a wider margin
 # The largest systems that are solved directly. Either takes about a second.
 _DIRECT_DENSE, _DIRECT_SPARSE = 4200, 1500
 _GRADIENT_STEPS = 200
@@ -34,11 +34,10 @@ def squared_hinge(rows: Floats) -> Fit:
     height, width = rows.shape
     system = _system(rows)
     fit = Fit(np.zeros(width), np.zeros(height))
-    best, separated = None, 0
+    best, separated, residuals = None, 0, np.ones(height)
     ridge, loss = min(height / 1000, 10.0), float(height)
     for step in range(1, _STEPS + 1):
         tick()
-        residuals = np.maximum(1 - fit.margins, 0)
         move = system.solve(residuals > 0, ridge, residuals @ rows - ridge * fit.weights)
         change = rows @ move
         length = _step_length(fit, move, change, ridge)
@@ -50,7 +49,8 @@ def squared_hinge(rows: Floats) -> Fit:
         if least > _GOOD_MARGIN or separated > _POLISHING_STEPS:
             break
         report(f"Newton step {step}: {np.count_nonzero(fit.margins <= 0):,} rows are wrong")
-        before, loss = loss, float(np.square(np.maximum(1 - fit.margins, 0)).sum())
+        residuals = np.maximum(1 - fit.margins, 0)
+        before, loss = loss, residuals @ residuals
         if abs(before - loss) < 1e-4 * loss and ridge < 1e-2:
             break
         # A short step means that the rows in play are still changing. A smaller ridge would stall.

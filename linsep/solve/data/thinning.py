@@ -6,6 +6,7 @@ from linsep.model.packing import Array
 from linsep.solve.data.hints import NEGLIGIBLE
 
 _DEPENDENT = 1e-11  # a singular value so much smaller than the first counts as zero
+_ROUNDING = 1e-9  # a multiplier so little below zero is among the first to go
 
 
 def thinned(rows: Array, multipliers: Array) -> Array | None:
@@ -18,7 +19,7 @@ def thinned(rows: Array, multipliers: Array) -> Array | None:
     vectors, sizes, _ = np.linalg.svd(rows[support], full_matrices=len(support) > rows.shape[1])
     balances = vectors[:, np.count_nonzero(sizes > _DEPENDENT * sizes[0]) :].T
     kept = (balances @ multipliers[support]) @ balances
-    if not (kept.sum() > 0 and kept.min() >= -NEGLIGIBLE * kept.sum()):
+    if not (kept.sum() > 0 and kept.min() >= -_ROUNDING * kept.sum()):
         return None
     kept /= kept.sum()
     sums = balances.sum(axis=1)

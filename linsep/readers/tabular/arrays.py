@@ -1,3 +1,0 @@
-from linsep.readers.tabular.stated import cell_text
-
-__all__ = ["cell_text"]
