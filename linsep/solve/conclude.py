@@ -6,7 +6,6 @@ from operator import mul
 from typing import NamedTuple
 
 from linsep.inequalities import fires
-from linsep.inequalities import unknowns as unknowns
 from linsep.model.answers import Unit
 from linsep.model.functions import Row
 from linsep.model.numbers import Number

@@ -10,7 +10,8 @@ from linsep.model.answers import Convention, Core, Unit
 from linsep.model.bipolar import bipolar_unit
 from linsep.model.bits import index_of
 from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
-from linsep.solve.data.decide import separate, sorted_by_content
+from linsep.solve.data.decide import separate
+from linsep.solve.data.matrix import Data
 from linsep.solve.data.points import Balance, Points
 from linsep.solve.simplex import Matrix
 from linsep.solve.tables.decide import decide_table
@@ -41,7 +42,7 @@ def listable(function: Function, command: str, limit: int) -> Table | Sample:
 
 
 def refuse_twins(function: Table | Sample, points: Points, what: str) -> None:
-    if twins := sorted_by_content(points)[1]:
+    if twins := Data(points.sample()).twins():
         lines = [row.line for row in points.core(dict.fromkeys(twins, 1), function)]
         where = ""
         if None not in lines:

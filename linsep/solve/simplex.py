@@ -70,11 +70,6 @@ class Simplex(Generic[Tag]):
         denominator, *variables, cost = self._tableau[:, 0].tolist()
         return Vertex(denominator, variables, cost)
 
-    def point(self) -> list[int]:
-        """The denominator, the numerator of each variable, and that of the cost."""
-        values: list[int] = self._tableau[:, 0].tolist()
-        return values
-
     def prices(self) -> list[tuple[Tag, int]]:
         """Multipliers of the tight constraints that prove the cost least."""
         return self._tagged(self._tableau[-1, 1:].tolist())

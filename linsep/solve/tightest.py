@@ -1,13 +1,11 @@
 """The rows that come nearest to a unit's threshold, or pass it furthest on the wrong side."""
 
-import numpy as np
-
 from linsep.errors import Undecided
 from linsep.model.answers import LocatedRow, Unit
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.lines import line_at, line_of
+from linsep.model.stored_samples import exact_scores
 from linsep.runtime.limits import time_limit
-from linsep.solve.data.points import Points
 from linsep.solve.grouping import Grouping
 from linsep.solve.tables.rows import TableRows
 
@@ -27,10 +25,7 @@ def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
     """Up to `count` false rows of highest score and as many true rows of lowest, by score."""
     separate = Grouping.separate(len(function.inputs))
     if isinstance(function, Sample):
-        points = Points.of(function)
-        order = np.argsort(points.sums(unit.weights), kind="stable")
-        chosen = [*order[points.y[order] == 0][-count:], *order[points.y[order] == 1][:count]]
-        return [LocatedRow(points.row(k), int(points.y[k]), line_at(function, k)) for k in chosen]
+        return _of_sample(function, unit, count)
     if isinstance(function, Circuit):
         from linsep.solve.circuits.diagrams import diagram_of
         from linsep.solve.circuits.paths import DiagramRows
@@ -41,3 +36,11 @@ def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
     rows = sorted(map(batch.row, range(len(batch.y))), key=lambda row: (unit.score(row[0]), row))
     false, true = ([row for row in rows if row[1] == y] for y in (0, 1))
     return [LocatedRow(x, y, line_of(function, x)) for x, y in false[-count:] + true[:count]]
+
+
+def _of_sample(sample: Sample, unit: Unit, count: int) -> list[LocatedRow]:
+    scores, _ = exact_scores(sample, unit.weights, unit.bias)
+    order = sorted(range(len(scores)), key=scores.__getitem__)
+    false, true = ([k for k in order if sample.labels[k] == y] for y in (0, 1))
+    chosen = false[-count:] + true[:count]
+    return [LocatedRow(sample.row(k), sample.labels[k], line_at(sample, k)) for k in chosen]

@@ -5,6 +5,7 @@ rounds end: with a model that is right on every row, or with an unsat core.
 """
 
 from functools import partial
+from typing import cast
 
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Decision, Unit
@@ -94,16 +95,16 @@ def _of_circuit(circuit: Circuit) -> tuple[Unit | Core, tuple[int, ...]]:
 
 
 def _of_sample(sample: Sample, convention: Convention) -> Unit | Core:
-    from linsep.solve.data.decide import few_digits, separate
+    from linsep.solve.data.decide import separate, separate_sample
     from linsep.solve.data.points import Points
+    from linsep.solve.data.rounding import few_digits
 
     points, n = Points.of(sample), len(sample.inputs)
     found = _by_adding_rows(points, Grouping.separate(n))
     if isinstance(found, Model):
-        labels = set(points.y.tolist())
-        if len(labels) == 2:
-            return few_digits(points, points, found.weights, convention)
-        return from_ge(Unit((0,) * n, -1 if 0 in labels else 0), convention)
+        if len(set(sample.labels)) < 2:  # any bias of the right sign will do
+            return cast(Unit, separate_sample(sample, convention)[0])
+        return few_digits(points, found.weights, convention)
     named = points.only([points.position(x, y) for x, y in found])
     balance = separate(named)[0]  # the multipliers of Z3's rows
     if isinstance(balance, Unit):

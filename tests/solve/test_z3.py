@@ -130,3 +130,11 @@ def test_functions_of_signs_are_decided_like_those_of_bits(convention):
     both, odd = (linsep.check(x, y, convention=convention) for y in ([0, 0, 0, 1], [0, 1, 1, 0]))
     assert (both.weights, both.bias, both.decided_by) == ((1, 1), -1, "z3")
     assert ([list(row.x) for row in odd.core], odd.decided_by) == (x, "z3")
+
+
+@pytest.mark.parametrize(
+    ("labels", "core_rows"), [([0, 0, 0], 0), ([1, 1, 1], 0), ([0, 1, 1], 0), ([0, 1, 0], 3)]
+)
+def test_z3_alone_decides_data(labels, core_rows):
+    result = linsep.check([[0.5], [1.25], [7.0]], labels, solver="z3")
+    assert (len(result.core or ()), result.decided_by) == (core_rows, "z3")
