@@ -13,10 +13,9 @@ from linsep.model.origin import Origin
 from linsep.model.simulate import tabulated
 from linsep.readers.files import TABLE_KINDS, contents, identified
 from linsep.readers.options import LazyFunction, ReadOptions
-from linsep.readers.source import outputs_of
+from linsep.readers.source import dataset_of_python, outputs_of
 from linsep.readers.tabular.columns import Column, Places, find_columns, listed
 from linsep.readers.tabular.dataset import Dataset, Features
-from linsep.readers.tabular.from_python import dataset_in_python
 from linsep.readers.tabular.misplaced_labels import refuse_measured_label
 from linsep.readers.tabular.outputs import check_verdicts, functions_of
 from linsep.readers.tabular.settling import Verdicts, settled
@@ -40,7 +39,7 @@ def read_dataset(
         if kind not in TABLE_KINDS:
             return _of_outputs(contents(kind, content, place, options), options)
         dataset = dataset_of_file(kind, content, place, options)
-    elif found := dataset_in_python(source, y, options):
+    elif found := dataset_of_python(source, y, options):
         dataset = found
     else:
         return _of_outputs(outputs_of(source, None, options), options)

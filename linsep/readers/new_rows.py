@@ -12,9 +12,9 @@ from linsep.model.encoding import PLAIN_NUMBERS
 from linsep.model.functions import Function, Sample, default_inputs
 from linsep.model.numbers import number_text
 from linsep.model.origin import Origin
+from linsep.readers.arrays.points import unlabelled
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.dataset import Features
-from linsep.readers.tabular.from_python import unlabelled
 from linsep.readers.tabular.new_columns import Expected, features_of
 from linsep.readers.tabular.new_files import features_in_file
 from linsep.readers.tabular.values import Values

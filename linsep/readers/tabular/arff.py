@@ -14,7 +14,7 @@ from linsep.model.numbers import counted
 from linsep.readers.options import ReadOptions, distinct, offer
 from linsep.readers.tabular.cells import PLAIN_NUMBER, Stated
 from linsep.readers.tabular.columns import Column, Places, find_columns
-from linsep.readers.tabular.grid import check_size
+from linsep.readers.tabular.grid import MAX_FILLED_CELLS, check_size
 from linsep.readers.tabular.layout import Layout
 from linsep.readers.tabular.sparse import SparseTable
 
@@ -67,7 +67,7 @@ def read_arff(text: str, source: str, options: ReadOptions) -> Layout | SparseTa
     large = len(entries) == len(rows) and cells > _DENSE_CELLS
     if large and (table := _sparse(attributes, entries, places, options)):
         return table._replace(notes=notes)
-    check_size(len(rows), len(attributes), cells, source)
+    check_size(len(rows), len(attributes), cells, source, MAX_FILLED_CELLS)
     dense = [
         [row.get(j, a.left_out) for j, a in enumerate(attributes)] if isinstance(row, dict) else row
         for row in rows

@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 
 from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.grid import BUS, check_size
-from linsep.runtime.limits import MAX_INPUTS
+from linsep.readers.tabular.grid import BUS, MAX_FILLED_CELLS, check_size
 
 _BITS = re.compile(r"[-01xX?]+|[TF]+")
 
@@ -46,7 +45,7 @@ def _bus(column: Column) -> list[Column]:
     first, last = int(bus[2]), int(bus[3])
     numbers = range(first, last - 1, -1) if first >= last else range(first, last + 1)
     width = len(numbers)
-    check_size(0, min(width, MAX_INPUTS), width * len(column.cells), column.places.source)
+    check_size(0, width, width * len(column.cells), column.places.source, MAX_FILLED_CELLS)
     spelled = {cell: bits for cell in column.distinct if (bits := _bus_value(cell, width))}
     if bad := column.distinct - spelled.keys():
         raise column.fault_at(bad, f"is not a value of {width} bits.")

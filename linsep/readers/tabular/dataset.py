@@ -12,7 +12,7 @@ from linsep.errors import InputError, quoted
 from linsep.model.encoding import PLAIN_NUMBERS, Encoding, Source
 from linsep.model.numbers import counted
 from linsep.model.packing import packed
-from linsep.readers.options import LazyFunction, ReadOptions, distinct, offer
+from linsep.readers.options import ReadOptions, distinct, offer
 from linsep.readers.tabular.cells import BOTH_VALUES, Uncomputed, truth_values
 from linsep.readers.tabular.columns import Column, find_columns, listed
 from linsep.readers.tabular.doubts import Doubt, Remarks
@@ -201,11 +201,3 @@ def _cubes(inputs: list[Column]) -> Features | None:
     names = distinct([column.name for column in inputs], inputs[0].places.source)
     encoding = Encoding(tuple(Source(column.name, column.number, "truth") for column in inputs))
     return Features(names, (), (), encoding, ["".join(row) for row in zip(*spelled, strict=True)])
-
-
-def functions_of(
-    inputs: list[Column], labels: list[Column], options: ReadOptions, notes: list[str]
-) -> list[LazyFunction]:
-    from linsep.readers.tabular import outputs
-
-    return outputs.functions_of(encoded(inputs, labels, options, notes), options)

@@ -11,6 +11,9 @@ from linsep.readers.tabular.cells import ARROWS, Stated, is_value
 from linsep.readers.tabular.separator import BIT_ROW, COMMENT, SAMPLE, find_separator, sample_of
 from linsep.runtime.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
+# A small workbook or sparse file can stand for a vast table, whose cells become Python objects.
+MAX_FILLED_CELLS = 20_000_000
+
 BUS = re.compile(r"(.+)\[([0-9]{1,4})(?:\.\.|:)([0-9]{1,4})\]")
 _RULE = re.compile(r"(?=[-~=_─━┼╋┌┐└┘├┤┬┴+:|\s]++\Z).*(~~~|===|___|───|[-:]-[-:]).*|```.*")
 _WORD = re.compile(r"[^\s,|]+")
@@ -45,11 +48,13 @@ def within_limits(rows: Iterable[GridRow], source: str) -> list[GridRow]:
     return kept
 
 
-def check_size(rows: int, columns: int, cells: int, source: str) -> None:
+def check_size(
+    rows: int, columns: int, cells: int, source: str, most_cells: int = MAX_CELLS
+) -> None:
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
-        (cells, MAX_CELLS, "cells"),
+        (cells, most_cells, "cells"),
     ):
         if count > limit:
             raise InputError(f"{source} has more than {limit:,} {what}, the limit.")

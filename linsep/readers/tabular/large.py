@@ -57,15 +57,16 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
         and columns[0].places.lines == list(range(first, _HEAD_LINES + 1))
         and columns[0].cells[0] != str(height - 1)  # a first line that counts the rows
         and text.find("#", start) < 0
-        and (separator == "," or text.find(".", start) < 0 or DECIMAL_POINT.search(text, start))
     )
     if not regular:
         raise _Irregular
     check_size(height, len(columns), height * len(columns), columns[0].places.source)
     as_text = find_columns(columns, [*options.keep, *options.categorical], "")
     numeric = [j for j, c in enumerate(columns) if c.plain_decimals and c not in as_text]
-    if options.decimal == "comma" or any("," in column.lines for column in columns):
-        numeric = []  # a full stop may then stand between thousands
+    # Unless the first numbers show a decimal point, a full stop may stand between thousands.
+    points = separator == "," or any(DECIMAL_POINT.search(columns[j].lines) for j in numeric)
+    if options.decimal == "comma" or (not points and text.find(".", start) >= 0):
+        numeric = []
 
     def chunks() -> Iterator[_Chunk]:
         return _chunks(text, start, end, separator, len(columns))

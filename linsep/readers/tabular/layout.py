@@ -21,7 +21,14 @@ from linsep.readers.tabular.comments import (
     without_comments,
 )
 from linsep.readers.tabular.doubts import Doubt
-from linsep.readers.tabular.grid import Grid, GridRow, check_size, filled_width, usual_width
+from linsep.readers.tabular.grid import (
+    MAX_FILLED_CELLS,
+    Grid,
+    GridRow,
+    check_size,
+    filled_width,
+    usual_width,
+)
 from linsep.readers.tabular.header import is_header, is_plain_header, short_header, with_bus_bits
 
 _MAX_TITLES = 50
@@ -70,6 +77,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if comments:
         notes.append(comment_note(comments, word))
     columns, first_output = _divided(_columns(names, body, max(width, filled_width(names)), grid))
+    if not columns:
+        raise InputError(f"{grid.source} holds no rows of data.")
     doubts = row_doubts(comments, body, width, grid) if options.comments is None else []
     return Layout(columns, bool(names), first_output, [*grid.notes, *notes], doubts, grid.separator)
 
@@ -178,10 +187,15 @@ def _holds_totals(last: GridRow, above: list[GridRow]) -> bool:
     return 2 * sum(isclose(sums[j], totals[j], rel_tol=1e-4) for j in totals) > len(totals)
 
 
+def _most_cells(body: list[GridRow]) -> int:
+    """Short rows are filled out, which must not make a vast table of a small file."""
+    return sum(len(row.cells) for row in body) + MAX_FILLED_CELLS
+
+
 def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> list[Column]:
     if not body:
         raise InputError(f"{grid.source} has a header but no rows.")
-    check_size(len(body), width, len(body) * width, grid.source)
+    check_size(len(body), width, len(body) * width, grid.source, _most_cells(body))
     rows = []
     for line, cells in body:
         if len(cells) != width:

@@ -31,21 +31,42 @@ def stated_column(
 ) -> Column:
     """A column from an array or from objects. With `levels` it is a category, in their order."""
     column = Column(number, header, values, places, as_typed)
+    text = cell_text if levels is None else _level_text
     if levels is not None:
-        stated = tuple(map(cell_text, levels))
+        stated = tuple(map(text, levels))
         column = replace(column, categorical=True, levels=stated, as_typed=True)
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         return column
-    kinds = set(map(type, values))
-    if len(kinds) == 1 and issubclass(next(iter(kinds)), _FLOAT_TYPES):
-        return replace(column, cells=np.array(values))
+    if (floats := _as_floats(values)) is not None:
+        return replace(column, cells=floats, given=values)
     cells = []
     for k, value in enumerate(values):
         try:
-            cells.append(cell_text(value))
+            cells.append(text(value))
         except InputError as error:
             raise column.fault(k, str(error)) from None
     return replace(column, cells=cells, given=values)
+
+
+def _as_floats(values: Any) -> Any:
+    """An array, if the values are floats of one type, perhaps with gaps and small integers."""
+    kinds = set(map(type, values))
+    floats = kinds - {int, type(None)}
+    if len(floats) != 1 or not issubclass(kind := floats.pop(), _FLOAT_TYPES):
+        return None
+    kind = kind if issubclass(kind, np.floating) else float
+    limit = 2 ** np.finfo(kind).nmant
+    if int in kinds and any(type(value) is int and abs(value) > limit for value in values):
+        return None
+    return np.array(list(values), dtype=kind)
+
+
+def _level_text(value: Any) -> str:
+    """A category needs no order, so anything with a name will do, such as an interval."""
+    try:
+        return cell_text(value)
+    except InputError:
+        return str(value)
 
 
 def cell_text(value: Any) -> str:

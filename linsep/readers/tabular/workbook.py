@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.readers.tabular.cells import Uncomputed
-from linsep.readers.tabular.grid import Grid, GridRow, check_size, within_limits
+from linsep.readers.tabular.grid import MAX_FILLED_CELLS, Grid, GridRow, check_size, within_limits
 from linsep.readers.tabular.stated import cell_text
 from linsep.runtime.limits import MAX_FILE_BYTES
 
@@ -68,7 +68,7 @@ def _refuse_huge(data: bytes, source: str) -> None:
                     rows = max(rows, int(cell[2]))
                     letters = max(letters, cell[1], key=lambda name: (len(name), name))
             columns = _column_number(letters)
-            check_size(rows, columns, rows * columns, source)
+            check_size(rows, columns, rows * columns, source, MAX_FILLED_CELLS)
 
 
 def _column_number(letters: bytes) -> int:

@@ -70,6 +70,13 @@ def test_rows_that_do_not_fit_are_errors(fruit, write, text, said):
         rows(fruit, write("new.csv", text))
 
 
+def test_any_value_can_be_the_level_of_a_stated_category():
+    frame = pd.DataFrame({"age": pd.cut([5, 40, 70], [0, 18, 65, 99])})
+    (function,) = linsep.read(frame, [0, 1, 0])
+    assert function.inputs == ("age=(0, 18]", "age=(18, 65]", "age=(65, 99]")
+    assert rows(function, frame[1:2]) == [(0, 1, 0)]
+
+
 def test_a_first_row_of_words_is_no_header(write):
     (function,) = linsep.read([["red", "big"], ["blue", "tiny"]], [0, 1])
     assert len(rows(function, write("new.csv", "red,big\nblue,tiny\nblue,tiny\n"))) == 3

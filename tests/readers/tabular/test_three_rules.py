@@ -116,6 +116,7 @@ def test_ordinals_are_categories_and_categorical_numbers_stand_in_order(write):
         ("u,0.5,1.5,2.5,3.5\nv,1,5,2,7\ny,a,b,a,b\n", "on its side"),
         ("1,3,170\n0,4,158\n1,2,191\n0,9,166\n", "look like measurements"),
         ("u,a,b,c\n.1,1,0,0\n.3,0,1,0\n.5,0,0,1\n.2,0,0,1\n", "--inputs u if"),
+        ("|\n# 9,9\n", "no rows of data"),
         ("[[0, 1], [1, 0]", "brackets"),
         ("[[0, 1],\n ...,\n [1, 0]]", r"a\.csv:2: '\.\.\.'"),
     ],
