@@ -64,6 +64,9 @@ class Diagram:
             self._manager.gc()
             self._next_collection = self._manager.approx_num_inner_nodes() + self._max_nodes // 16
 
+    def has_true_row(self) -> bool:
+        return self._true.satisfiable()
+
     def node_count(self) -> int:
         return self._true.node_count()
 

@@ -6,25 +6,23 @@ held by a few signals, and the output is a vote of those. Synthesis blurs the ad
 recognised by their values on random rows, and then proved in small windows.
 """
 
-import random
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterable, Sequence
 from itertools import combinations
-from operator import xor
 from typing import Any
 
 from linsep.model.answers import Decision, Unit
-from linsep.model.functions import TRUE, Circuit, Gate
-from linsep.model.simulate import gate_value, literal_value, node_values, simulate
+from linsep.model.functions import FALSE, TRUE, Circuit, Gate
+from linsep.model.simulate import simulate
 from linsep.runtime.limits import tick
-from linsep.solve.circuits.windows import leaves_that_prove
+from linsep.solve.circuits.signals import Signals
+from linsep.solve.circuits.windows import Fact, leaves_for_diagram
 
-_MAX_INPUTS = 5_000  # every pair in a column is tried
+Addends = tuple[int, ...]  # two or three literals, in order
+
+_MAX_INPUTS = 10_000  # every pair in a column is tried
 _MAX_GATES = 200_000
-_ADDER_LEAVES = 12
+_ADDER_LEAVES = 14
 _LAST_LEAVES = 20
-_BLOCKS, _BLOCK_ROWS = 32, 256
-_EVERYWHERE = (1 << _BLOCKS * _BLOCK_ROWS) - 1
 
 
 def counted_vote(circuit: Circuit, order: Sequence[int]) -> Decision | None:
@@ -35,11 +33,10 @@ def counted_vote(circuit: Circuit, order: Sequence[int]) -> Decision | None:
     if found is None:
         return None
     quota, negated = found
-    adders = _Adders(circuit, order)
-    inputs = tuple(2 * (i + 1) for i in order)
-    if not adders.seems(circuit.output ^ negated, _vote(inputs, quota)):
+    signals, inputs = Signals(circuit, order), tuple(2 * (i + 1) for i in order)
+    if not signals.seems(circuit.output ^ negated, _vote(inputs, quota)):
         return None
-    proof = adders.proof(inputs, quota, circuit.output ^ negated)
+    proof = _Counting(signals, inputs).proof(quota, circuit.output ^ negated)
     if proof is None:
         return None
     weights = [0] * len(circuit.inputs)
@@ -65,157 +62,130 @@ def _quota(circuit: Circuit, order: Sequence[int]) -> tuple[int, int] | None:
     return before.bit_length(), true & 1
 
 
-def _random_rows(n: int, order: Sequence[int]) -> list[int]:
-    """Rows in which neighbouring inputs lean the same way, so that high bits of sums change too."""
-    rng, masks = random.Random(0), [0] * n
-    for block in range(_BLOCKS):
+class _Column:
+    """Signals of one weight, and the pairs and triples of them whose sum some node seems to hold."""
+
+    def __init__(self, signals: Signals, threes: dict[int, set[frozenset[int]]]) -> None:
+        self._signals, self._threes = signals, threes
+        self.keys: dict[int, int] = {}  # of each literal
+        self.pairs: dict[Addends, int] = {}  # with the key of the sum
+        self.triples: dict[Addends, int] = {}
+
+    def add(self, literal: int) -> None:
         tick()
-        run = max(1, len(order) >> block % 8)
-        for k, i in enumerate(order):
-            if k % run == 0:
-                sixteenths = rng.randrange(1, 16)
-            rows = 0
-            for place in range(4):
-                fair = rng.getrandbits(_BLOCK_ROWS)
-                rows = rows | fair if sixteenths >> place & 1 else rows & fair
-            masks[i] |= rows << block * _BLOCK_ROWS
-    # In row 0 every input is 0, and so is every sum and carry.
-    return [rows & ~1 for rows in masks]
+        key, held = self._signals.key(literal), self._signals.by_key
+        partners = [other for other, its in self.keys.items() if key ^ its in held]
+        triples = [(*pair, literal) for pair, its in self.pairs.items() if key ^ its in held]
+        for partner in partners:
+            both = self.pairs[_sorted([partner, literal])] = key ^ self.keys[partner]
+            thirds = [other for other, its in self.keys.items() if both ^ its in held]
+            triples += [(partner, literal, third) for third in thirds if third != partner]
+        self.keys[literal] = key
+        # Where a full adder is written as one table, no node holds the sum of a pair.
+        for nodes in self._threes.get(literal >> 1, ()):
+            triples.append(
+                tuple(k for node in nodes for k in (2 * node, 2 * node + 1) if k in self.keys)
+            )
+        if len(self.keys) <= _LAST_LEAVES:
+            triples += combinations(self.keys, 3)
+        for triple in triples:
+            if len(triple) == 3:
+                a, b, c = (self.keys[k] for k in triple)
+                if a ^ b ^ c in held:
+                    self.triples[_sorted(triple)] = a ^ b ^ c
+
+    def remove(self, addends: Addends) -> None:
+        for literal in addends:
+            del self.keys[literal]
+        gone = set(addends)
+        self.pairs = {pair: key for pair, key in self.pairs.items() if gone.isdisjoint(pair)}
+        self.triples = {three: key for three, key in self.triples.items() if gone.isdisjoint(three)}
 
 
-def _digest(rows: int) -> int:
-    """A short key, such that the key of a ^ b is the ^ of the keys."""
-    width = _BLOCKS * _BLOCK_ROWS
-    while width > 64:
-        width //= 2
-        rows = rows >> width ^ rows & (1 << width) - 1
-    return rows
+def _sorted(literals: Iterable[int]) -> Addends:
+    return tuple(sorted(literals))
 
 
-class _Adders:
-    def __init__(self, circuit: Circuit, order: Sequence[int]) -> None:
-        n = len(circuit.inputs)
-        self._gates = dict(enumerate(circuit.gates, n + 1))
-        self._values = node_values(circuit, _random_rows(n, order), _EVERYWHERE)
-        self._own_nodes = len(self._values)
-        self._alike: dict[int, list[int]] = {}  # literals by their digest
-        for node, rows in enumerate(self._values):
-            literal = 2 * node + (rows & 1)
-            self._alike.setdefault(self._key(literal), []).append(literal)
-        self._counted = {i + 1 for i in order}  # nodes that have stood in a column
+class _Counting:
+    def __init__(self, signals: Signals, inputs: Sequence[int]) -> None:
+        self._signals, self._inputs = signals, inputs
+        self._twins = signals.sweep()
+        self._threes = signals.meeting_threes()
+        self._counted = {literal >> 1 for literal in inputs}  # nodes that have stood in a column
         self._steps: list[dict[str, Any]] = []
-        self._failed: set[tuple[int, ...]] = set()
+        self._ranks: dict[Addends, tuple[int, ...]] = {}
+        self._failed: set[Addends] = set()
 
-    def _key(self, literal: int) -> int:
-        return _digest(literal_value(self._values, literal, _EVERYWHERE))
-
-    def _rows(self, gate: Gate) -> int:
-        return gate_value(gate, self._values, _EVERYWHERE)
-
-    def seems(self, literal: int, gate: Gate) -> bool:
-        return literal_value(self._values, literal, _EVERYWHERE) == self._rows(gate)
-
-    def proof(self, inputs: Sequence[int], quota: int, output: int) -> dict[str, Any] | None:
+    def proof(self, quota: int, output: int) -> dict[str, Any] | None:
         left: list[tuple[int, int]] = []  # literals with their weights
-        column, weight = list(inputs), 1
-        while column:
-            kept, column = self._reduce(column)
-            left += [(literal, weight) for literal in kept]
-            if len(left) > _LAST_LEAVES:
+        literals, weight = list(self._inputs), 1
+        leaves = None
+        while leaves is None:
+            if not literals or len(left) > _LAST_LEAVES:
                 return None
+            kept, literals = self._reduce(literals)
+            left += [(literal, weight) for literal in kept]
             weight *= 2
-        literals, weights = zip(*left, strict=True)
-        fact = output, Gate("atleast", literals, weights, quota)
-        leaves = leaves_that_prove([fact], self._gates, self._counted, _LAST_LEAVES)
-        if leaves is None:
-            return None
-        added = [self._gates[node] for node in range(self._own_nodes, len(self._values))]
+            # The highest columns are mostly 0, so random rows say little of them. They may stay.
+            leaves = self._last_leaves([*left, *((k, weight) for k in literals)], quota, output)
         gates = [
             {"kind": gate.kind, "of": gate.operands, "weights": gate.weights, "quota": gate.quota}
-            for gate in added
+            for gate in self._signals.added
         ]
-        return {"gates": gates, "steps": self._steps, "leaves": leaves}
+        return {"gates": gates, "twins": self._twins, "steps": self._steps, "leaves": leaves}
+
+    def _last_leaves(
+        self, count: list[tuple[int, int]], quota: int, output: int
+    ) -> list[int] | None:
+        """The window in which the output is a vote of these literals, each with its weight."""
+        if len(count) > _LAST_LEAVES:
+            return None
+        operands, weights = zip(*count, strict=True)
+        overflow = Gate("atleast", operands, weights, len(self._inputs) + 1)
+        fact = Fact(output, overflow._replace(quota=quota), unless=overflow)
+        return leaves_for_diagram(fact, self._signals.gates)
 
     def _reduce(self, literals: list[int]) -> tuple[list[int], list[int]]:
         """What is left of a column when no adder fits any more, and the carries."""
-        column = [(literal, self._key(literal)) for literal in literals]
-        carries: list[int] = []
+        column, kept, carries = _Column(self._signals, self._threes), [], []
+        arriving = literals
         while True:
-            pairs = self._pairs(column)
-            # Half an adder is tried only where no whole one fits, since each whole one holds it.
-            for candidates in (self._triples(pairs, column), *self._halves(pairs, column)):
-                if taken := self._take(candidates, column, carries):
-                    column = taken
-                    break
+            for literal in arriving:
+                if literal in column.keys:
+                    kept.append(literal)
+                elif literal != FALSE:
+                    column.add(literal)
+            sums = column.triples | column.pairs
+            untried = [addends for addends in sums if addends not in self._failed]
+            if not untried:
+                return [*kept, *column.keys], carries
+            best = min(untried, key=lambda addends: self._rank(addends, sums[addends]))
+            if step := self._adder(best):
+                column.remove(best)
+                carries.append(step["carry"])
+                arriving = [step["sum"]]
             else:
-                return [literal for literal, _ in column], carries
+                self._failed.add(best)
+                arriving = []
 
-    def _pairs(self, column: list[tuple[int, int]]) -> list[tuple[int, ...]]:
-        """Places of two signals whose sum some node seems to hold, earliest node first."""
-        found = []
-        for j, (_, key) in enumerate(column):
-            tick()
-            for i in range(j):
-                if alike := self._alike.get(key ^ column[i][1]):
-                    found.append((alike[0], i, j))
-        return [(i, j) for _, i, j in sorted(found)]
+    def _rank(self, addends: Addends, key: int) -> tuple[int, ...]:
+        """Adders whose carry is computed come first, and whole ones before the halves they hold."""
+        if addends not in self._ranks:
+            carried = bool(self._signals.candidates(_vote(addends, 2)))
+            self._ranks[addends] = (not carried, -len(addends), self._signals.by_key[key][0])
+        return self._ranks[addends]
 
-    def _triples(
-        self, pairs: list[tuple[int, ...]], column: list[tuple[int, int]]
-    ) -> Iterator[tuple[int, ...]]:
-        for i, j in pairs:
-            both = column[i][1] ^ column[j][1]
-            for k, (_, key) in enumerate(column):
-                if both ^ key in self._alike and k not in (i, j) and self._carries(column, i, j, k):
-                    yield i, j, k
-        if len(column) <= _LAST_LEAVES and not pairs:
-            yield from combinations(range(len(column)), 3)
-
-    def _halves(
-        self, pairs: list[tuple[int, ...]], column: list[tuple[int, int]]
-    ) -> tuple[Iterator[tuple[int, ...]], ...]:
-        """The pairs whose carry the circuit computes; and failing those, all."""
-        return (pair for pair in pairs if self._carries(column, *pair)), iter(pairs)
-
-    def _carries(self, column: list[tuple[int, int]], *places: int) -> bool:
-        return bool(self._candidates(_vote(tuple(column[k][0] for k in places), 2)))
-
-    def _candidates(self, gate: Gate) -> list[int]:
-        return self._alike.get(_digest(self._rows(gate)), [])[:4]
-
-    def _take(
-        self,
-        candidates: Iterator[tuple[int, ...]],
-        column: list[tuple[int, int]],
-        carries: list[int],
-    ) -> list[tuple[int, int]]:
-        """The column after each candidate that is an adder has acted, or nothing if none is."""
-        used: set[int] = set()
-        sums = []
-        for places in candidates:
-            tick()
-            if used.isdisjoint(places) and (step := self._adder([column[k][0] for k in places])):
-                used.update(places)
-                sums.append((step["sum"], reduce(xor, (column[k][1] for k in places))))
-                if step["carry"]:
-                    carries.append(step["carry"])
-        return [entry for k, entry in enumerate(column) if k not in used] + sums if used else []
-
-    def _adder(self, literals: list[int]) -> dict[str, Any] | None:
-        addends = tuple(sorted(literals))
+    def _adder(self, addends: Addends) -> dict[str, Any] | None:
         odd, two = Gate("xor", addends), _vote(addends, 2)
-        total = None if addends in self._failed else self._proved(odd)
+        total = self._proved(odd)
         if total is None:
-            self._failed.add(addends)
             return None
         carry = self._proved(two)
         if carry is None:
-            carry = 2 * len(self._values)
-            self._gates[carry >> 1] = two
-            self._values.append(self._rows(two))
-        leaves = self._leaves((total, odd), (carry, two))
+            carry = self._signals.add(two)
+        facts = [Fact(total, odd), Fact(carry, two)]
+        leaves = self._signals.leaves(facts, self._counted, _ADDER_LEAVES)
         if leaves is None:
-            self._failed.add(addends)
             return None
         self._counted |= {total >> 1, carry >> 1}
         self._steps.append({"of": list(addends), "sum": total, "carry": carry, "leaves": leaves})
@@ -223,10 +193,7 @@ class _Adders:
 
     def _proved(self, gate: Gate) -> int | None:
         """A literal of the circuit that equals this gate."""
-        for literal in self._candidates(gate):
-            if self.seems(literal, gate) and self._leaves((literal, gate)) is not None:
+        for literal in self._signals.candidates(gate):
+            if self._signals.leaves([Fact(literal, gate)], self._counted, _ADDER_LEAVES) is not None:
                 return literal
         return None
-
-    def _leaves(self, *facts: tuple[int, Gate]) -> list[int] | None:
-        return leaves_that_prove(facts, self._gates, self._counted, _ADDER_LEAVES)
