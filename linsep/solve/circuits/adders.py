@@ -63,7 +63,7 @@ def _quota(circuit: Circuit, order: Sequence[int]) -> tuple[int, int] | None:
 
 
 class _Column:
-    """Signals of one weight, and the pairs and triples of them whose sum some node seems to hold."""
+    """Signals of one weight, with the pairs and triples whose sum some node seems to hold."""
 
     def __init__(self, signals: Signals, threes: dict[int, set[frozenset[int]]]) -> None:
         self._signals, self._threes = signals, threes
@@ -194,6 +194,9 @@ class _Counting:
     def _proved(self, gate: Gate) -> int | None:
         """A literal of the circuit that equals this gate."""
         for literal in self._signals.candidates(gate):
-            if self._signals.leaves([Fact(literal, gate)], self._counted, _ADDER_LEAVES) is not None:
+            if (
+                self._signals.leaves([Fact(literal, gate)], self._counted, _ADDER_LEAVES)
+                is not None
+            ):
                 return literal
         return None

@@ -1,4 +1,4 @@
-"""Finding which node of a circuit computes a given gate: guess by random rows, prove in a window."""
+"""Finding the node that computes a gate: guess by random rows, and prove it in a window."""
 
 import random
 from collections import defaultdict
@@ -92,9 +92,7 @@ class Signals:
                 alike.append(2 * node + negated)
         return twins
 
-    def leaves(
-        self, facts: Sequence[Fact], stops: Container[int], most: int
-    ) -> list[int] | None:
+    def leaves(self, facts: Sequence[Fact], stops: Container[int], most: int) -> list[int] | None:
         if not all(self.seems(fact.literal, fact.equals) for fact in facts):
             return None
         return leaves_that_prove(facts, self.gates, stops, most)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from linsep.model import bits
 from linsep.model.functions import Circuit, Gate, default_inputs
+from linsep.model.simulate import gate_value, literal_value
 from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
 from linsep.solve.circuits.structure import first_use_order
-from linsep.model.simulate import gate_value, literal_value
 
 _MAX_GATES = 2_000
 _MAX_WIDENINGS = 60
