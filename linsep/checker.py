@@ -539,13 +539,15 @@ def gate_edge(diagram: Diagram, edges: dict[int, int], gate: Gate) -> int:
 
 NODES = ListOf(NATURAL)
 ADDER = Record({"of": NODES, "sum": NATURAL, "carry": NATURAL, "leaves": NODES})
-# `gates` follow the circuit's own. They supply carries that the circuit never computes.
-ADDERS = Record({"gates": GATES, "steps": ListOf(ADDER), "leaves": NODES})
+TWIN = Record({"node": NATURAL, "equals": NATURAL, "leaves": NODES})
+# `gates` follow the circuit's own. They supply sums and carries that the circuit never computes.
+ADDERS = Record({"gates": GATES, "twins": ListOf(TWIN), "steps": ListOf(ADDER), "leaves": NODES})
 
 
 class Adders:
     def __init__(self, stored: Json, n: int, gates: Sequence[Gate], tick: Tick) -> None:
-        self.steps, self.last_leaves = stored["steps"], stored["leaves"]
+        self.twins, self.steps = stored["twins"], stored["steps"]
+        self.last_leaves = stored["leaves"]
         self.gates = dict(enumerate(gates, n + 1))
         for node, gate in enumerate(stored["gates"], n + 1 + len(gates)):
             self.gates[node] = read_gate(gate, node)
@@ -571,6 +573,14 @@ class Adders:
             edges[node] = gate_edge(self.diagram, edges, self.gates[node])
         return edges
 
+    def merge(self, twin: Json) -> None:
+        """A gate that equals an earlier literal becomes a copy of it, which changes no value."""
+        node, earlier = twin["node"], twin["equals"]
+        need(earlier < 2 * node, "a twin does not follow what it equals")
+        edges = self.window(twin["leaves"], [2 * node, earlier])
+        need(edges[node] == literal_edge(edges, earlier), "two twins differ")
+        self.gates[node] = Gate("and", [(earlier, 1)], 1)
+
     def confirm(self, step: Json) -> None:
         addends, total, carry = step["of"], step["sum"], step["carry"]
         need(len(addends) in (2, 3), "an adder does not add two or three literals")
@@ -583,6 +593,10 @@ class Adders:
 
     def prove(self, weights: Sequence[int], bias: int, output: int) -> bool:
         """Whether the adders show that `output` is true just where w·x + b ≥ 0."""
+        lowest = bias + sum(weight for weight in weights if weight < 0)
+        highest = bias + sum(weight for weight in weights if weight > 0)
+        for twin in self.twins:
+            self.merge(twin)
         # The score is the bias plus the weights of the true literals.
         score = Counter({2 * node: weight for node, weight in enumerate(weights, 1)})
         for step in self.steps:
@@ -601,8 +615,15 @@ class Adders:
                 terms.append((literal ^ 1, -weight))
                 bias += weight
         edges = self.window(self.last_leaves, [output, *(literal for literal, _ in terms)])
-        fires = gate_edge(self.diagram, edges, Gate("atleast", terms, max(-bias, 0)))
-        return fires == literal_edge(edges, output)
+
+        def reaches(value: int) -> int:
+            return gate_edge(self.diagram, edges, Gate("atleast", terms, max(value - bias, 0)))
+
+        # Leaves that give a score which no row has do not count: a counter may overflow there.
+        possible = run_task(self.diagram.ite(reaches(highest + 1), 0, reaches(lowest)))
+        fires = reaches(0)
+        wrong = run_task(self.diagram.ite(literal_edge(edges, output), fires ^ 1, fires))
+        return bool(run_task(self.diagram.ite(possible, wrong, 0)) == 0)
 
 
 # ---- claims.py -----------------------------------------------------------------------------------

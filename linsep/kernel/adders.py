@@ -20,7 +20,7 @@ from linsep.kernel.values import Json
 NODES = ListOf(NATURAL)
 ADDER = Record({"of": NODES, "sum": NATURAL, "carry": NATURAL, "leaves": NODES})
 TWIN = Record({"node": NATURAL, "equals": NATURAL, "leaves": NODES})
-# `gates` follow the circuit's own. They supply carries that the circuit never computes.
+# `gates` follow the circuit's own. They supply sums and carries that the circuit never computes.
 ADDERS = Record({"gates": GATES, "twins": ListOf(TWIN), "steps": ListOf(ADDER), "leaves": NODES})
 
 

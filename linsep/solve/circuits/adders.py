@@ -94,12 +94,22 @@ class _Column:
                 if a ^ b ^ c in held:
                     self.triples[_sorted(triple)] = a ^ b ^ c
 
+    def adders(self) -> list[Addends]:
+        # The last sum is a bit of the count, which a circuit drops if its quota does not need it.
+        last = [_sorted(self.keys)] if len(self.keys) in (2, 3) else []
+        return [*self.triples, *self.pairs, *last]
+
     def remove(self, addends: Addends) -> None:
         for literal in addends:
             del self.keys[literal]
         gone = set(addends)
         self.pairs = {pair: key for pair, key in self.pairs.items() if gone.isdisjoint(pair)}
         self.triples = {three: key for three, key in self.triples.items() if gone.isdisjoint(three)}
+
+
+def gate_to_json(gate: Gate) -> dict[str, Any]:
+    votes = {"weights": gate.weights, "quota": gate.quota} if gate.kind == "atleast" else {}
+    return {"kind": gate.kind, "of": gate.operands, **votes}
 
 
 def _sorted(literals: Iterable[int]) -> Addends:
@@ -128,10 +138,7 @@ class _Counting:
             weight *= 2
             # The highest columns are mostly 0, so random rows say little of them. They may stay.
             leaves = self._last_leaves([*left, *((k, weight) for k in literals)], quota, output)
-        gates = [
-            {"kind": gate.kind, "of": gate.operands, "weights": gate.weights, "quota": gate.quota}
-            for gate in self._signals.added
-        ]
+        gates = [gate_to_json(gate) for gate in self._signals.added]
         return {"gates": gates, "twins": self._twins, "steps": self._steps, "leaves": leaves}
 
     def _last_leaves(
@@ -155,11 +162,10 @@ class _Counting:
                     kept.append(literal)
                 elif literal != FALSE:
                     column.add(literal)
-            sums = column.triples | column.pairs
-            untried = [addends for addends in sums if addends not in self._failed]
+            untried = [addends for addends in column.adders() if addends not in self._failed]
             if not untried:
                 return [*kept, *column.keys], carries
-            best = min(untried, key=lambda addends: self._rank(addends, sums[addends]))
+            best = min(untried, key=self._rank)
             if step := self._adder(best):
                 column.remove(best)
                 carries.append(step["carry"])
@@ -168,21 +174,21 @@ class _Counting:
                 self._failed.add(best)
                 arriving = []
 
-    def _rank(self, addends: Addends, key: int) -> tuple[int, ...]:
+    def _rank(self, addends: Addends) -> tuple[int, ...]:
         """Adders whose carry is computed come first, and whole ones before the halves they hold."""
         if addends not in self._ranks:
             carried = bool(self._signals.candidates(_vote(addends, 2)))
-            self._ranks[addends] = (not carried, -len(addends), self._signals.by_key[key][0])
+            sums = self._signals.candidates(Gate("xor", addends))
+            self._ranks[addends] = (not carried, -len(addends), *sums[:1])
         return self._ranks[addends]
 
     def _adder(self, addends: Addends) -> dict[str, Any] | None:
         odd, two = Gate("xor", addends), _vote(addends, 2)
-        total = self._proved(odd)
-        if total is None:
+        total, carry = self._proved(odd), self._proved(two)
+        if total is None and carry is None:
             return None
-        carry = self._proved(two)
-        if carry is None:
-            carry = self._signals.add(two)
+        total = self._signals.add(odd) if total is None else total
+        carry = self._signals.add(two) if carry is None else carry
         facts = [Fact(total, odd), Fact(carry, two)]
         leaves = self._signals.leaves(facts, self._counted, _ADDER_LEAVES)
         if leaves is None:
