@@ -90,6 +90,9 @@ function = click.argument("function")
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object for each answer."
 )
+predict = click.option(
+    "--predict", metavar="FILE", help="Print a label for each row of FILE, in place of the report."
+)
 convention = click.option(
     "--convention",
     type=click.Choice(["ge", "gt"], case_sensitive=False),

@@ -1,5 +1,6 @@
 """What a command about one FUNCTION is asked for, and its way from reading to printing."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import wraps
@@ -10,9 +11,13 @@ import click
 from linsep.cli import options, status, terminal, write_ups
 from linsep.cli.write_ups import DOCUMENTS, Delivery
 from linsep.errors import InputError
+from linsep.kernel import FORMAT
 from linsep.model.origin import Caution
+from linsep.present.wording import visible
+from linsep.questions.predicting import Predicting
 from linsep.questions.reading import Reader, Reading
 from linsep.readers.options import LazyFunction
+from linsep.runtime.files import refuse_to_replace
 
 
 @dataclass(frozen=True)
@@ -21,10 +26,11 @@ class Request:
     reader: Reader
     as_json: bool
     delivery: Delivery
+    predict: str | None = None  # a file of new rows
 
     def answer_each(self, answer: Callable[[LazyFunction], Any]) -> int:
         """Answer every output of the source. Returns the exit status."""
-        if self.delivery.needs_one_output:
+        if self.delivery.needs_one_output or self.predict is not None:
             found = [self.reader.one(self.source)]
         else:
             found = self.reader.all(self.source)
@@ -39,10 +45,12 @@ class Request:
         return status.of(result)
 
     def _show(self, result: Any, *, first: bool) -> None:
-        reported = self.delivery.leaves_report and not self.as_json
-        if first and not reported and (self.as_json or self.delivery.path):
+        reported = self.delivery.leaves_report and not self.as_json and self.predict is None
+        if first and not reported and (self.as_json or self.delivery.path or self.predict):
             warn_of(result.function.origin.notes)
-        if self.as_json:
+        if self.predict is not None:
+            show_predictions(result, self.predict, as_json=self.as_json)
+        elif self.as_json:
             terminal.show(result.to_json())
         elif reported:
             terminal.show(result if first else f"\n{result}")
@@ -55,11 +63,13 @@ def question_command(
     seconds: float | None,
     formats: list[str] = DOCUMENTS,
     default_format: str | None = None,
+    predicts: bool = False,
 ) -> Callable[[Callable[..., int]], click.Command]:
     """Make a command of a function that takes a `Request`, `timeout` and options of its own.
 
     It gets FUNCTION, `--json`, the options of a write-up and the reading options. With `seconds`
     None it has no time limit. With a `default_format` it prints the write-up, and no report.
+    With `predicts` it has `--predict`.
     """
 
     def decorate(run: Callable[..., int]) -> click.Command:
@@ -67,17 +77,38 @@ def question_command(
         def command(function: str, as_json: bool, **given: Any) -> int:
             reader = take_reader(given)
             delivery = write_ups.take_delivery(given, function, formats, default_format)
-            return run(Request(function, reader, as_json, delivery), **given)
+            predict = given.pop("predict", None)
+            if predict is not None:
+                _refuse_to_mix(predict, delivery)
+            return run(Request(function, reader, as_json, delivery, predict), **given)
 
         shared = [write_ups.options(formats), options.as_json, options.reading]
         if seconds is not None:
             shared.insert(1, options.timeout(seconds))
+        if predicts:
+            shared.insert(0, options.predict)
         made = options.function_command(name)(options.function(command))
         for option in shared:
             option(made)  # on a finished command an option goes last, after the question's own
         return made
 
     return decorate
+
+
+def _refuse_to_mix(predict: str, delivery: Delivery) -> None:
+    if delivery.format and not delivery.path:
+        raise click.UsageError("--predict prints the labels, so the write-up needs -o FILE.")
+    for target in filter(None, (delivery.path, delivery.figure)):
+        refuse_to_replace(predict, target)
+
+
+def show_predictions(result: Predicting, path: str, *, as_json: bool) -> None:
+    labels = result.predict(path).tolist()
+    if as_json:
+        head = {"format": FORMAT, "question": "predict", "name": result.function.name}
+        terminal.show(json.dumps(head | {"labels": labels}, default=str))
+    else:
+        terminal.show("\n".join(visible(str(label)) for label in labels))
 
 
 def take_reader(given: dict[str, Any]) -> Reader:

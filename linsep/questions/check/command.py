@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from linsep.cli import options, status, terminal
-from linsep.cli.request import answers, take_reader, warn_of
+from linsep.cli.request import answers, show_predictions, take_reader, warn_of
 from linsep.errors import InputError
 from linsep.model.answers import Convention
 from linsep.model.functions import Sample
@@ -18,6 +18,7 @@ from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
 from linsep.questions.check.summary import closing_count, status_of, summary_line
+from linsep.questions.reading import Reader
 from linsep.readers.netlist import OWN_INPUTS
 from linsep.readers.options import LazyFunction
 
@@ -43,6 +44,7 @@ _EACH_CLASS = "Each class in turn is the positive class, against the rest."
     default="auto",
     help="z3 makes Z3 decide at any size.",
 )
+@options.predict
 @options.convention
 @options.timeout(CHECK_SECONDS)
 @options.as_json
@@ -54,6 +56,7 @@ def command(
     each: str | None,
     jobs: int,
     solver: str,
+    predict: str | None,
     convention: Convention,
     timeout: float,
     as_json: bool,
@@ -72,12 +75,29 @@ def command(
         raise click.UsageError("Give a FUNCTION, as in `linsep check xor`, or else --each FILE.")
     reader = take_reader(reading)
     checking = Checking(convention, timeout, minimal, solver, bulk=each is not None)
+    if predict is not None:
+        if len(functions) != 1:
+            raise click.UsageError("--predict goes with one FUNCTION.")
+        result = checking.answer(reader.one(functions[0]))
+        warn_of(result.notes)
+        show_predictions(result, predict, as_json=as_json)
+        return status_of(result, expect)
     if each is not None:
         from linsep.questions.check.each import Each
 
         return Each(checking, reader, expect, as_json).run(each, jobs)
     if jobs != 1:
         raise click.UsageError("--jobs is for --each.")
+    return _check_all(functions, reader, checking, expect, as_json)
+
+
+def _check_all(
+    functions: tuple[str, ...],
+    reader: Reader,
+    checking: Checking,
+    expect: str | None,
+    as_json: bool,
+) -> int:
     statuses: list[int] = []
     for k, function in enumerate(functions):
         try:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-from linsep.errors import Undecided
+from linsep.errors import InputError, Undecided
 from linsep.kernel import Json
 from linsep.model import from_json, to_json
 from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, Verdict
-from linsep.model.functions import Function
+from linsep.model.functions import Function, Sample
 from linsep.questions.contract import Answer
+from linsep.questions.predicting import Predicting, unit_outputs
 from linsep.solve.decide import decide
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, repr=False)
-class Decided(Answer):
+class Decided(Answer, Predicting):
     """Separable with weights, not separable with a core, or unknown."""
 
     convention: Convention
@@ -79,6 +81,16 @@ class Decided(Answer):
     def core(self) -> Core | None:
         certificate = self.decision.certificate
         return certificate if isinstance(certificate, Core) else None
+
+    def _outputs(self, rows: Sample) -> Sequence[int]:
+        if self.weights is not None:
+            return unit_outputs(rows, self.weights, self.bias, self.convention)
+        if self.reason:
+            raise self._undecided()
+        raise InputError(
+            f"This answer on {self.name} holds no unit to predict with. "
+            "`closest` finds the unit that gets fewest rows wrong."
+        )
 
     def __str__(self) -> str:
         from linsep.present.reports import verdict_report
