@@ -1,75 +1,174 @@
-"""Real-valued data: python benchmarks/data.py"""
+"""Real-valued data: python benchmarks/data.py [--slow]
 
+Fashion-MNIST comes from Debian's dataset-fashion-mnist. `--slow` decides all of its 55 tasks, and
+gives the linear program more of them, which takes about a quarter of an hour.
+"""
+
+import gzip
+import statistics
 import sys
-import tempfile
-from collections.abc import Iterator
-from functools import partial
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import peers
 from measure import duration, header, process, row, seconds, times
-from sklearn import datasets
+from scipy import sparse
+from scipy.optimize import linprog
 
 import linsep
 
+Task = tuple[np.ndarray, np.ndarray]
 
-def bundled_tasks() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+FASHION = Path("/usr/share/datasets/fashion-mnist")
+
+
+def by_interior_point(x: np.ndarray, y: np.ndarray) -> bool:
+    rows = sparse.csr_array(peers.signed_rows(x, y))
+    cost, bound = np.zeros(rows.shape[1]), -np.ones(len(y))
+    return linprog(cost, -rows, bound, bounds=(None, None), method="highs-ipm").status == 0
+
+
+def by_simplex(x: np.ndarray, y: np.ndarray) -> bool:
+    return peers.by_linprog(peers.signed_rows(x, y))
+
+
+def by_linear_svc(x: np.ndarray, y: np.ndarray) -> bool:
+    """Whether its weights get every row right. Where they do not, that proves nothing."""
+    from sklearn.svm import LinearSVC
+
+    with warnings.catch_warnings(action="ignore"):
+        return LinearSVC(C=1000).fit(x, y).score(x, y) == 1
+
+
+PEERS = {"linprog": by_simplex, "highs-ipm": by_interior_point, "LinearSVC": by_linear_svc}
+
+
+def bundled_tasks() -> Iterator[Task]:
+    from sklearn import datasets
+
     for name in ("iris", "wine", "breast_cancer", "digits"):
         x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
         classes = np.unique(y)
         for pair in combinations(classes, 2):
             kept = np.isin(y, pair)
             yield x[kept], y[kept] == pair[0]
-        yield from ((x, y == label) for label in classes if len(classes) > 2)
+        if len(classes) > 2:
+            yield from ((x, y == label) for label in classes)
 
 
-def generated(rows: int, separable: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Normal features with six decimals. In the second kind, one label in a thousand is flipped."""
+def covers_experiment(width: int, count: int) -> list[Task]:
+    """With 2d + 2 points in general position, exactly half of all labellings are separable."""
+    rng, height = np.random.default_rng(width), 2 * width + 2
+    return [(rng.normal(size=(height, width)), rng.random(height) < 0.5) for _ in range(count)]
+
+
+def gaussian(height: int, width: int, dtype: type, flipped: float = 0, gap: float = 0) -> Task:
+    """Points labelled by a plane and moved `gap` away from it, with a share of labels flipped."""
     rng = np.random.default_rng(0)
-    x = rng.normal(size=(rows, 20)).round(6)
-    y = x @ rng.normal(size=20) > 0.3
-    return x, y if separable else y ^ (rng.random(rows) < 0.001)
+    x, normal = rng.normal(size=(height, width)), rng.normal(size=width)
+    y = x @ normal > 0
+    x += np.outer(np.where(y, gap, -gap), normal / np.linalg.norm(normal))
+    return x.astype(dtype), y ^ (rng.random(height) < flipped)
 
 
-def from_file(x: np.ndarray, y: np.ndarray, verdict: str) -> None:
-    def by_peer(path: Path) -> bool:
-        table = np.loadtxt(path, delimiter=",")
-        return peers.by_linprog(peers.signed_rows(table[:, :-1], table[:, -1]))
+def documents(height: int, width: int, words: int) -> Task:
+    """Sparse rows in which some columns are far more common than others, with random labels."""
+    rng = np.random.default_rng(0)
+    rows = np.repeat(np.arange(height), words)
+    columns = (width * rng.random(len(rows)) ** 2).astype(int)
+    x = sparse.csr_array((rng.random(len(rows)), (rows, columns)), shape=(height, width))
+    return x, rng.random(height) < 0.5
 
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "data.csv")
-        np.savetxt(path, np.c_[x, y], "%.6f", ",")
-        own, peer = (seconds(partial(decide, path)) for decide in (linsep.check, by_peer))
-        memory = f"{process('-m', 'linsep', 'check', path).megabytes:.0f} MB"
-    row(
-        f"{len(x):,} × 20 from CSV, {verdict}",
-        duration(own),
-        duration(peer),
-        times(own / peer),
-        memory,
-    )
+
+@cache
+def fashion() -> Task:
+    def read(name: str, header_bytes: int) -> np.ndarray:
+        return np.frombuffer(gzip.decompress((FASHION / name).read_bytes())[header_bytes:], "u1")
+
+    images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 784)
+    return images, read("train-labels-idx1-ubyte.gz", 8)
+
+
+def fashion_pair(first: int, second: int) -> Task:
+    x, y = fashion()
+    kept = (y == first) | (y == second)
+    return x[kept], y[kept] == first
+
+
+def timed(decide: Callable[..., bool], tasks: list[Task]) -> tuple[float, list[bool]]:
+    verdicts: list[bool] = []
+
+    def work() -> None:
+        verdicts[:] = [decide(*task) for task in tasks]
+
+    return seconds(work, budget=1), verdicts
+
+
+def by_linsep(x: np.ndarray, y: np.ndarray) -> bool:
+    return linsep.check(x, y).separable
+
+
+def compare(name: str, tasks: list[Task], peer: str, target: str) -> float:
+    """Prints one line of the table, and returns linsep's share of the peer's time."""
+    (own, verdicts), (other, theirs) = timed(by_linsep, tasks), timed(PEERS[peer], tasks)
+    if differing := sum(a != b for a, b in zip(verdicts, theirs, strict=True)):
+        peer += f" (wrong on {differing})"
+    row(name, duration(own), peer, duration(other), times(own / other), target)
+    return own / other
+
+
+def generated_data() -> None:
+    header("workload", "linsep", "peer", "its time", "linsep's share", "target")
+    tasks = list(bundled_tasks())
+    compare(f"scikit-learn's {len(tasks)} tasks", tasks, "linprog", "under 1×")
+    for width, count in (25, 100), (65, 40):
+        tasks = covers_experiment(width, count)
+        compare(f"Cover's experiment, d = {width}, {count} draws", tasks, "linprog", "1.5×")
+    for flipped, verdict in (0, "separable"), (0.001, "not separable"):
+        for height in 10_000, 100_000:
+            task = gaussian(height, 20, np.float64, flipped)
+            compare(f"{height:,} × 20, {verdict}", [task], "highs-ipm", "")
+    for gap, margin in (3, "wide"), (0, "narrow"):
+        task = gaussian(10_000, 768, np.float32, gap=gap)
+        compare(f"10,000 × 768 float32, {margin} margin", [task], "LinearSVC", "3×")
+    task = gaussian(5_000, 768, np.float32, flipped=0.1)
+    compare("5,000 × 768 float32, 10% flipped", [task], "highs-ipm", "2×")
+    x, y = documents(5_000, 50_000, 150)
+    x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)  # for LinearSVC
+    compare(f"5,000 × 50,000 sparse, {x.nnz:,} values", [(x, y)], "LinearSVC", "3 s")
+    print(f"\nIts certificate has {len(linsep.check(x, y).to_json()) / x.nnz:.0f} bytes a value.")
+
+
+def fashion_data(slow: bool) -> None:
+    header("Fashion-MNIST", "linsep", "peer", "its time", "linsep's share", "target")
+    sample = [(0, 1), (0, 6), (2, 3), (3, 8), (5, 9), (7, 9)] if slow else [(0, 1), (0, 6)]
+    shares = [
+        compare(f"{a} against {b}", [fashion_pair(a, b)], "highs-ipm", "0.5×") for a, b in sample
+    ]
+    row("their geometric mean", "", "", "", times(statistics.geometric_mean(shares)), "0.125×")
+    if slow:
+        runs = [timed(by_linsep, [fashion_pair(*pair)]) for pair in combinations(range(10), 2)]
+        name = f"all 45 pairs, of which {sum(verdicts[0] for _, verdicts in runs)} are separable"
+        row(name, duration(sum(time for time, _ in runs)), "", "", "", "90 s")
+    header("60,000 × 784, against the rest", "verdict", "time", "peak memory")
+    for label in range(10) if slow else [1]:
+        alone = process(__file__, "--against-rest", label)
+        row(label, alone.output, duration(alone.seconds), f"{alone.megabytes:.0f} MB")
 
 
 def main(arguments: list[str]) -> None:
-    if arguments:
-        print(linsep.check(*generated(int(arguments[0]), arguments[1] == "True")).verdict)
+    if arguments[:1] == ["--against-rest"]:
+        print(linsep.check(*fashion(), positive=int(arguments[1])).verdict)
         return
-    header("workload", "linsep", "linprog", "linsep's share", "peak memory")
-    tasks = list(bundled_tasks())
-    own = sum(seconds(partial(linsep.check, x, y), budget=0.1) for x, y in tasks)
-    peer = sum(seconds(partial(peers.by_linprog, peers.signed_rows(*t)), budget=0.1) for t in tasks)
-    row(f"scikit-learn's {len(tasks)} tasks", duration(own), duration(peer), times(own / peer), "")
-    for separable in (True, False):
-        for rows in (10_000, 100_000):
-            x, y = generated(rows, separable)
-            own = seconds(partial(linsep.check, x, y), budget=1)
-            peer = seconds(partial(peers.by_linprog, peers.signed_rows(x, y)))
-            alone = process(__file__, rows, separable)
-            cells = duration(own), duration(peer), times(own / peer), f"{alone.megabytes:.0f} MB"
-            row(f"{rows:,} × 20, {alone.output}", *cells)
-        from_file(x, y, alone.output)
+    if arguments not in ([], ["--slow"]):
+        sys.exit(__doc__)
+    generated_data()
+    if FASHION.exists():
+        fashion_data(slow=bool(arguments))
 
 
 if __name__ == "__main__":
