@@ -1,6 +1,6 @@
 """Deciding labelled points: floating point proposes, and exact arithmetic concludes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,9 +14,9 @@ from linsep.runtime.progress import report
 from linsep.solve.data import rounding
 from linsep.solve.data.exactly import by_simplex, widened, with_inputs
 from linsep.solve.data.hints import Hint
-from linsep.solve.data.matrix import Data, core_of
+from linsep.solve.data.matrix import Data, Floats, core_of
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.data.propose import propose
+from linsep.solve.data.propose import propose, propose_past_outliers
 from linsep.solve.data.residues import residues
 
 _SORTED_CELLS = 1 << 22  # a larger matrix is not worth copying for the order of its rows
@@ -56,18 +56,21 @@ def separate(
 def _separate(data: Data, convention: Convention) -> tuple[Unit | Balance, str]:
     if twins := data.twins():
         return dict.fromkeys(twins, 1), "duplicate"
-    hint = _hint(data)
+    hint = _hint(data, propose)
     found = _confirmed(data, hint, convention)
     if found is None and (extra := residues(data)):
         hint, found = _with_residues(data, extra, convention)
+    if found is None:
+        hint = _hint(data, propose_past_outliers)
+        found = _confirmed(data, hint, convention)
     return (by_simplex(data, convention), "simplex") if found is None else (found, hint.method)
 
 
-def _hint(data: Data) -> Hint:
+def _hint(data: Data, proposer: Callable[[Floats], Hint]) -> Hint:
     if data.rows.size > _SORTED_CELLS:
-        return propose(data.rows)
+        return proposer(data.rows)
     order = data.order
-    hint = propose(data.rows[order])
+    hint = proposer(data.rows[order])
     return hint if hint.rows is None else hint._replace(rows=order[hint.rows])
 
 
@@ -125,18 +128,9 @@ def _with_residues(
             scales=sample.scales + scales,
         )
     )
-    hint = _hint(wider)
+    hint = _hint(wider, propose)
     if hint.weights is None:
         return hint, _confirmed(data, hint, convention)
     weights = np.array(wider.direction(hint.weights), dtype=object)
     direction = weights[:n] + weights[n:].dot(np.array(extra, dtype=object))
     return hint, _exact_unit(sample, direction.tolist(), convention)
-
-
-def sorted_by_content(points: Points) -> tuple[Array, list[int]]:
-    data = Data(points.sample())
-    return data.order, data.twins()
-
-
-def few_digits(points: Points, _: Points, direction: Sequence[int], convention: Convention) -> Unit:
-    return rounding.few_digits(points, direction, convention)

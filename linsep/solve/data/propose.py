@@ -12,6 +12,7 @@ from linsep.solve.data.thinning import thinned
 _NARROW = 17
 # Up to so many it still finds a core sooner than SciPy loads.
 _MODEST = 81
+_CROWDED = 1e-15
 
 
 def propose(rows: Floats) -> Hint:
@@ -41,6 +42,28 @@ def propose(rows: Floats) -> Hint:
     from linsep.solve.data.nearest import nearest_to_zero
 
     return nearest_to_zero(rows, first)
+
+
+def propose_past_outliers(rows: Floats) -> Hint:
+    """The same, with each column scaled to its usual values and each row to the length 1.
+
+    Scaled to its extremes, a column with outliers has most of its values crowded together.
+    """
+    if not isinstance(rows, np.ndarray):
+        return Hint("newton")
+    signs = rows[:, -1:]
+    points = rows * signs
+    centres = np.append(np.median(points[:, :-1], axis=0), 0)
+    points -= centres
+    spreads = np.median(np.abs(points), axis=0)
+    spreads[spreads < _CROWDED] = 1
+    points *= signs / spreads
+    hint = propose(points / np.linalg.norm(points, axis=1, keepdims=True))
+    if hint.weights is None:
+        return hint
+    weights = hint.weights / spreads
+    weights[-1] -= weights @ centres
+    return hint._replace(weights=weights)
 
 
 def _from_residuals(rows: Floats, residuals: Array) -> Hint | None:
