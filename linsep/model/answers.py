@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from operator import mul
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from linsep.model.functions import Row
 from linsep.model.numbers import Number
@@ -64,6 +64,7 @@ class Decision(NamedTuple):
     certificate: Certificate
     decided_by: str
     order: tuple[int, ...] = ()  # for a circuit: the order of inputs for the checker's diagram
+    adders: dict[str, Any] | None = None  # for one that counts its inputs: the steps, as stored
 
 
 class LocatedRow(NamedTuple):

@@ -42,4 +42,4 @@ def decision(document: Json) -> Decision:
         by_position = any("row" in entry for entry in evidence["core"])
         certificate = core(evidence["core"], function_from_json(document) if by_position else None)
     order = whole_row(document.get("order", ()))
-    return Decision(certificate, str(document.get("decided_by", "")), order)
+    return Decision(certificate, str(document.get("decided_by", "")), order, document.get("adders"))

@@ -76,6 +76,8 @@ def answer(question: str, function: Function, convention: Convention, decision: 
     }
     if decision.order:
         document["order"] = decision.order
+    if decision.adders:
+        document["adders"] = decision.adders
     if isinstance(decision.certificate, Unknown):
         del document["assurance"]
     if function.origin is not NO_ORIGIN:

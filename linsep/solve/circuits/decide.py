@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from linsep.errors import Undecided
 from linsep.model.answers import Core, Decision, Unit
@@ -18,9 +18,6 @@ from linsep.solve.circuits.structure import (
 )
 from linsep.solve.grouping import Grouping
 from linsep.solve.tables.decide import decide_table
-
-if TYPE_CHECKING:
-    from linsep.solve.circuits.diagrams import Graphs
 
 Value = TypeVar("Value")
 
@@ -40,12 +37,6 @@ def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
 
         return decision._replace(certificate=four_rows_of_rule(circuit) or core)
     return decision
-
-
-def diagram_of(circuit: Circuit) -> "Graphs":
-    from linsep.solve.circuits import diagrams
-
-    return diagrams.diagram_of(circuit)
 
 
 def _by_table(circuit: Circuit, order: tuple[int, ...], *, bulk: bool = False) -> Decision:
