@@ -74,6 +74,11 @@ def joined(
     return "".join(map(printed, inlines(text)))
 
 
+def _length(text: Text) -> int:
+    """Roughly, in characters."""
+    return len(joined(text, math=str, formula=lambda f: "".join(f.parts), strong=str, plain=str))
+
+
 @dataclass(frozen=True)
 class Paragraph:
     text: Text
@@ -102,7 +107,7 @@ class Grid:
         ]
 
     def _is_narrow(self, column: int) -> bool:
-        return all(len(str(row[column])) <= WRAPPED_WIDTH for row in self.rows)
+        return all(_length(row[column]) <= WRAPPED_WIDTH for row in self.rows)
 
     @property
     def is_display(self) -> bool:

@@ -173,7 +173,9 @@ class Style:
         if len(pairs) > _WORKED_TERMS or sum(map(len, numbers)) > _WORKED_WIDTH:
             return self.score_text(score, bias)
         terms = [
-            exact(w) if signs_only and value == 1 else Mul(exact(w), exact(value), evaluate=False)
+            exact(w * value)
+            if (signs_only and value == 1) or w in (1, -1)
+            else Mul(exact(w), exact(value), evaluate=False)
             for w, value in pairs
         ]
         working = self._relation(terms, exact(bias), int(fires(score, self.convention)))

@@ -9,7 +9,7 @@ from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.lines import line_at, line_of
 from linsep.model.names import ranges
 from linsep.model.numbers import Number, counted, number_text
-from linsep.present.blocks import Block, Grid, Text, say, variable
+from linsep.present.blocks import Block, Formula, Grid, Inline, Text, say, variable
 from linsep.present.core_views import Column, Columns, are_two_valued, columns_of, shares
 from linsep.present.notation import Style
 from linsep.present.printers.text import grid_lines
@@ -169,16 +169,18 @@ def core_columns(function: Function, core: Core) -> Columns | None:
 
 
 def column_legend(function: Function, columns: Columns, *, typeset: bool = False) -> list[Block]:
-    digits = SUBSCRIPTS if typeset and has_default_names(function) else {}
-
-    def members(column: Column) -> str:
+    def members(column: Column) -> Inline:
         text = inputs_text(function, column.positions)
-        return text if text.endswith("more") else text.translate(digits)
+        if not (typeset and has_default_names(function)) or len(column.positions) > _NAMED_INPUTS:
+            return text
+        names = {typeset_name(function, i) for i in column.positions}
+        return Formula.of(text.translate(SUBSCRIPTS), names)
 
     blocks: list[Block] = [
-        say(f"Always {c.values[0]} in these rows: {members(c)}.") for c in columns.fixed
+        say(f"Always {c.values[0]} in these rows: ", members(c), ".") for c in columns.fixed
     ]
-    if groups := [[column.letter, members(column)] for column in columns.shown if column.letter]:
+    groups: list[list[Text]] = [[c.letter, members(c)] for c in columns.shown if c.letter]
+    if groups:
         blocks += [say("Inputs that move together share a column:"), Grid("lp", groups)]
     return blocks
 

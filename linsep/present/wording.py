@@ -16,6 +16,7 @@ _UNPRINTABLE = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
 _WORD = re.compile(r"[^\W\d][\w.\[\]]*")
 _DEFAULT_INPUT = re.compile("x[0-9]+")
 _NEGATIVE = re.compile(r"(?<![^\s(\[≈])-(?=[0-9])")
+_APOSTROPHE = re.compile(r"(?<=[a-z]{2})'(?=s )|(?<=[a-z]s)'(?= )")
 _QUOTED = re.compile(r"""(?<!\w)(['"])(\S.{0,200}?)\1(?!\w)""")
 
 
@@ -54,6 +55,11 @@ def typeset_name(function: Function, position: int) -> str:
 def typeset_signs(text: str) -> str:
     """The text with a real minus sign before each negative number."""
     return _NEGATIVE.sub("−", text) if "-" in text else text
+
+
+def typeset_prose(text: str) -> str:
+    """With real apostrophes too, for the formats that do not make their own."""
+    return _APOSTROPHE.sub("’", typeset_signs(text))
 
 
 def typeset_number(value: Number, digits: int = 6) -> str:

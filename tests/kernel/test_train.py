@@ -35,6 +35,8 @@ HOPELESS = trained("0110", "stopped", "not-separable", unit([1, 1], 0), check=RE
     (CONVERGED, {"core": XOR_CORE}, "the verdict calls for none"),
     (CONVERGED, {"check": SEPARATOR}, "only a run that was stopped has a check"),
     (CONVERGED, {"run.hint": 1}, "in run, the key 'hint' is unknown"),
+    (CONVERGED, {"run.rule": "delta"}, "'delta' is not one of"),
+    (CONVERGED, {"run.signed": 1}, "in run.signed"),
     (CONVERGED, {"run.novikoff": -1}, "in run.novikoff, a number is negative"),
     (CONVERGED, {"run.trace.0.output": True}, "in run.trace.0.output, True is not 0 or 1"),
     (CYCLE, {"outcome": "converged"}, "converges only on a separable function"),

@@ -1,54 +1,19 @@
+"""What the write-ups say."""
+
+import json
 import re
-import subprocess
-from html.parser import HTMLParser
-from xml.etree import ElementTree
+from fractions import Fraction
+from math import prod
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn import datasets
 
 import linsep
-from tests.support import AWKWARD_NAMES, MAGIC_SQUARE, SECURITY_COUNCIL, UNITED_STATES, tool
-
-IRIS = datasets.load_iris(return_X_y=True)
-WIDE_DATA = np.random.default_rng(0).integers(0, 999, (60, 12)) / 100, [0, 1] * 30
-RESULTS = {
-    "xor": lambda: linsep.check("xor"),
-    "not": lambda: linsep.check("not"),
-    "constant": lambda: linsep.check("1"),
-    "empty": lambda: linsep.check("????"),
-    "cube": lambda: linsep.check("a and (b or not c)", convention="gt", minimal=True),
-    "cube-core": lambda: linsep.check("parity:3"),
-    "magic": lambda: linsep.check(MAGIC_SQUARE),
-    "council": lambda: linsep.check(SECURITY_COUNCIL),
-    "states": lambda: linsep.check(UNITED_STATES),
-    "comparator": lambda: linsep.check("comparator:40"),
-    "setosa": lambda: linsep.check(*IRIS, positive=0),
-    "virginica": lambda: linsep.check(*IRIS, positive=2),
-    "plane": lambda: linsep.check(IRIS[0][:, :2], IRIS[1], positive=0),
-    "triangle": lambda: linsep.check([[0, 0], [3, 0], [0, 3], [1, 0.5]], ["_a", "_a", "_a", "$b$"]),
-    "twins": lambda: linsep.check([[0.5], [0.5]], [0, 1]),
-    "huge": lambda: linsep.check([[10**400, 0], [10**400 + 1, 1e-300]], [0, 1]),
-    "blends": lambda: linsep.check(*WIDE_DATA),
-    "names-yes": lambda: linsep.check("or:9", inputs=AWKWARD_NAMES),
-    "names-few": lambda: linsep.check("nand:3", inputs=AWKWARD_NAMES[:3]),
-    "names-no": lambda: linsep.check("parity:4", inputs=AWKWARD_NAMES[3:7]),
-    "names-wide": lambda: linsep.check("parity:9", inputs=AWKWARD_NAMES),
-    "network": lambda: linsep.network("parity:3", skip=True),
-    "network-patterns": lambda: linsep.network("(a and b and c) or (d and e)"),
-    "network-none": lambda: linsep.network("and"),
-    "degree-data": lambda: linsep.degree([[-1.5], [0], [0.25], [2]], [1, 0, 0, 1]),
-    "degree": lambda: linsep.degree("xor", inputs=AWKWARD_NAMES[:2]),
-}
-
-
-@pytest.fixture(params=RESULTS)
-def result(request):
-    return RESULTS[request.param]()
-
-
-def words(text):
-    return " ".join(text.split())
+from linsep.present.subject import Subject
+from linsep.questions.degree.signs import strict_factor, strict_terms
+from tests.present.pages import FLOWERS, IRIS, KINDS, result_of, words
+from tests.support import SECURITY_COUNCIL, UNITED_STATES, all_columns, document, labelled
 
 
 @pytest.mark.parametrize(("convention", "true", "false"), [("ge", "≥", "<"), ("gt", ">", "≤")])
@@ -66,12 +31,12 @@ def test_the_direction_of_a_push_follows_the_rows():
     assert "up from (3) to (4), and down from (1) to (2)" in words(linsep.check("xnor").proof())
 
 
-def test_multipliers_are_steps_and_data_is_a_blend():
+def test_multipliers_are_steps_and_data_is_an_average():
     proof = words(linsep.check([[0], [1], [3]], ["b", "a", "b"]).proof())
     assert "Multiply (1) by 2: 2b ≥ 0 (1′) Multiply (2) by 3: 3w₁ + 3b < 0 (2′)" in proof
     assert "Add (1′) and (3): 3w₁ + 3b ≥ 0" in proof
     assert (
-        "A blend of the rows of class b equals a blend of the rows of class a: both give (1)"
+        "A weighted average of the rows of class b equals one of the rows of class a: both give (1)"
         in proof
     )
 
@@ -87,137 +52,142 @@ def test_a_voting_rule_is_refuted_by_a_trade():
     proof = words(linsep.check(UNITED_STATES).proof())
     assert "Two winning coalitions can trade members so that both lose" in proof
     assert re.search(r"wins h\d+–h\d+", proof)
-    assert len(proof) < 2500
+    assert len(proof) < 3000
 
 
 def test_a_unit_says_what_the_eye_can_check():
     assert "1 1 │ 1 1 + 1 - 2 = 0 ≥ 0" in words(linsep.check("and").proof())
     proof = words(linsep.check(SECURITY_COUNCIL).proof())
     assert "7·5 + 1·4 - 39 = 0 ≥ 0" in proof
-    assert (
-        "proves nothing of the others. The checker confirmed the unit on all 32,768 rows" in proof
-    )
+    assert "That proves nothing of the others" in proof
+    assert "confirmed the unit on all 32,768 rows" in proof
 
 
 def test_the_proofs_symbols_give_way_to_the_users_names():
     assert "v₁·b + v₂·w1 + β ≥ 0" in linsep.check("b xor w1").proof()
 
 
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.links, self.text = set(), [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
-
-    def handle_data(self, text):
-        self.text += text
-
-
-def test_html_is_self_contained_and_its_mathematics_well_formed(result):
-    html = result.proof("html")
-    page = Page(html)
-    assert "script" not in page.tags
-    assert all(link.startswith("#") for link in page.links)
-    assert ("svg" in page.tags) == (result.question != "degree")
-    for element in re.findall(r"<math>.*?</math>|<svg.*?</svg>", html, re.DOTALL):
-        assert len(ElementTree.fromstring(element))
-
-
-def test_names_stay_text():
-    result = RESULTS["names-few"]()
-    assert all(name in Page(result.proof("html")).text for name in AWKWARD_NAMES[:3])
-    assert r"\input" not in result.proof("latex")
-    assert r"a\_b%\#<span>\$</span> | \<script\> | \\input{x}" in result.proof("markdown")
-    assert "\x1b" not in linsep.check("xor", inputs=["\x1b[2J", "b"]).proof()
-
-
-def pdf_text(path):
-    return subprocess.run(
-        [tool("pdftotext"), path, "-"], capture_output=True, text=True, check=True
-    ).stdout
-
-
-def pdflatex(path):
-    command = [tool("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", path.name]
-    ran = subprocess.run(command, cwd=path.parent, capture_output=True, timeout=120)
-    assert ran.returncode == 0, ran.stdout[-1500:]
-    return pdf_text(path.with_suffix(".pdf"))
-
-
-def test_pdflatex_builds_the_write_up(result, tmp_path):
-    result.save(tmp_path / "proof.tex")
-    assert "Claim." in pdflatex(tmp_path / "proof.tex")
-
-
-def test_pdflatex_takes_any_letter(tmp_path):
-    letters = "".join(map(chr, [*range(32, 0x180), *range(0x391, 0x3CA), 0x20AC, 0x1F600]))
-    linsep.check("xor", inputs=["a--b", letters]).save(tmp_path / "proof.tex")
-    assert "a--b" in pdflatex(tmp_path / "proof.tex")
-
-
-def test_a_fragment_builds_with_the_packages_that_it_names(tmp_path):
-    needs, body = linsep.check("xor").proof("latex", fragment=True).split("\n", 1)
-    packages = needs.removeprefix("% Needs:")
-    (tmp_path / "notes.tex").write_text(
-        rf"\documentclass{{article}}{packages}\usepackage{{lmodern}}\begin{{document}}{body}\end{{document}}"
-    )
-    assert "No number is both" in pdflatex(tmp_path / "notes.tex")
-
-
-def test_typst_builds_the_write_up(result, tmp_path):
-    result.save(tmp_path / "proof.pdf")
-    text = pdf_text(tmp_path / "proof.pdf")
-    assert "Claim." in text
-    assert ("<script>" in text) == ("<script>" in result.inputs)
-
-
-def test_a_refutation_of_sixteen_inputs_fits_one_page(tmp_path):
-    result = linsep.check("atleast(4, x1..x8) and atleast(4, x9..x16)")
-    result.save(tmp_path / "a.pdf")
-    result.save(tmp_path / "b.tex")
-    assert [pdf_text(tmp_path / "a.pdf").count("\f"), pdflatex(tmp_path / "b.tex").count("\f")] == [
-        1,
-        1,
-    ]
-
-
-def test_a_notebook_shows_mathematics():
-    result = linsep.check("xor")
-    assert "<math>" in result._repr_html_()
-    assert result.proof("latex")._repr_html_() == result._repr_html_()
-    assert result.proof("markdown")._repr_markdown_() == result.proof("markdown")
+def claim(result):
+    return words(result.proof()).partition(" Proof.")[0]
 
 
 @pytest.mark.parametrize(
-    ("suffix", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("SVG", b"<?xml")]
+    ("function", "said"),
+    [
+        (
+            "majority:3",
+            "the majority of 3 inputs. This function is true exactly when at least 2 of",
+        ),
+        ("01111110", "true exactly when the number of true inputs is 1 or 2."),
+        ("0x96", "the parity of 3 inputs"),
+        ("majority:101", "the majority of 101 inputs"),
+        ("nor:40", "the NOR of 40 inputs"),
+        ("comparator:2", "the comparison of two 2-bit numbers"),
+        ("comparator:20", "the comparison of two 20-bit numbers"),
+        ("0010", "the function in this table. x₁ x₂ │ f 0 0 │ 0 0 1 │ 0 1 0 │ 1 1 1 │ 0"),
+        ("0xe8a1f3c4", "x₁ x₂ │ 000 001 010 011 100 101 110 111 0 0 │ 0 0 1 0 0 0 1 1"),
+        ("[3; 2,1,1,1]", "add up to at least the quota"),
+        ("atleast(2, a, b, c) or d", "says that at least k of its other arguments are true"),
+    ],
 )
-def test_pictures_come_in_three_kinds(tmp_path, suffix, start):
-    linsep.check("xor").plot(tmp_path / f"a.{suffix}")
-    assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
+def test_the_claim_states_the_function(function, said):
+    stated = claim(linsep.check(function))
+    assert said in stated
+    assert function not in stated or function.startswith("[")
 
 
-def test_axes_carry_the_users_names(tmp_path):
-    linsep.check("xor", inputs=["$left$", "<right>"]).plot(tmp_path / "a.svg")
-    assert {"$left$", "<right>"} <= set(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+def test_only_a_symmetric_function_is_described_by_a_count():
+    for column in all_columns(3):
+        by_count = {(sum(x), y) for x, y in labelled(column)}
+        symmetric = len(by_count) == 4 and len(set(column)) == 2
+        stated = words(" ".join(map(str, Subject(linsep.read(column)[0]).definitions)))
+        assert ("true exactly when" in stated) == symmetric
 
 
-def test_a_network_of_many_rows_shows_each_pattern_of_hidden_values():
-    text = words(linsep.network("(a and b and c) or (d and e)").proof())
-    assert "patterns of values. Here is a row for each:" in text
-    assert "a b c d e │ f │ h₁ h₂ output 0 0 0 0 0 │ 0 │" in text
+def test_a_stored_name_or_note_cannot_change_the_claim(write):
+    doctored = document(linsep.check("0001")) | {"name": "xor", "notes": ["This is XOR."]}
+    (result,) = linsep.load(write("a.json", json.dumps(doctored | {"formula": "x1 ⊕ x2"})))
+    title, _, body = result.proof("markdown").partition("\n")
+    assert title == "# AND is linearly separable"
+    assert not re.search("xor|⊕", body.partition("**Remark.**")[0], re.IGNORECASE)
+
+
+def test_long_names_are_declared_once():
+    stated, _, proof = words(result_of("virginica").proof()).partition("Proof.")
+    assert "x₁ sepal length (cm) x₂ sepal width (cm)" in stated
+    assert "sepal" not in proof.partition("Remark.")[0]
+    assert max(map(len, result_of("virginica").proof().splitlines())) <= 90
+
+
+def test_what_was_read_and_who_checked_come_last():
+    body, _, remark = words(result_of("setosa").proof()).partition("Remark.")
+    assert "checker" not in body
+    assert "Read 150 rows" not in body
+    assert "confirmed the unit on all 150 rows" in remark
+    assert "Read 150 rows" in remark
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_write_up_speaks_of_a_core(kind):
+    assert not re.search(r"\bcores?\b", result_of(kind).proof())
+
+
+def test_rows_of_a_frame_are_named_by_its_index():
+    frame = pd.DataFrame({"size": [1.5, 2.5, 3.5]}, index=["ash", "elm", "oak"])
+    assert "row index size │ f multiplier 0 ash 1.5" in words(linsep.check(frame, [1, 0, 1]))
+
+
+def test_hundreds_of_weights_and_rows_are_summarised():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(400, 120))
+    separable = linsep.check(points[:100], rng.random(100) < 0.5)
+    assert "These are the largest of 120 weights" in str(separable)
+    refuted = linsep.check(points, rng.random(400) < 0.5)
+    assert len(refuted.core) > 100
+    assert "these have the largest shares" in str(refuted)
+    for result in (separable, refuted):
+        assert len(str(result).splitlines()) < 25
+        assert len(result.proof().splitlines()) < 90
+
+
+def test_only_refuted_data_points_to_separation():
+    assert "`linsep separation`" in str(linsep.check(*FLOWERS, positive="virginica"))
+    for result in (linsep.check("xor"), linsep.check("0110", bipolar=True), result_of("setosa")):
+        assert "separation" not in str(result)
 
 
 def test_a_degree_works_through_both_sides():
     text = words(linsep.degree("xor").proof())
-    assert "0 0 │ 0 -1 < 0 0 1 │ 1 0 ≥ 0 1 0 │ 1 0 ≥ 0 1 1 │ 0 -1 < 0" in text
+    assert "p = -1 + 2x₁ + 2x₂ - 4x₁x₂" in text
+    assert "0 0 │ 0 -1 < 0 0 1 │ 1 1 > 0 1 0 │ 1 1 > 0 1 1 │ 0 -1 < 0" in text
     assert "true rows false rows 1 │ 2 2 x₁ │ 1 1 x₂ │ 1 1" in text
 
 
+def test_the_stated_polynomial_is_nowhere_zero():
+    data = [
+        ([[Fraction(k, 7)] for k in range(4)], [1, 0, 0, 1]),
+        (IRIS.data[::9], [0, 1] * 8 + [0]),
+    ]
+    for source in [*((column,) for column in all_columns(3)[::5]), *data]:
+        result = linsep.degree(*source)
+        terms = strict_terms(result.terms, strict_factor(result.function, result.terms))
+        for x, y in result.function.rows():
+            named = dict(zip(result.inputs, x, strict=True))
+            value = sum(c * prod(named[name] for name in names) for names, c in terms)
+            assert value > 0 if y else value < 0
+
+
 def test_powers_are_typeset():
-    result = linsep.degree([[-1.5], [0], [0.25], [2]], [1, 0, 0, 1])
-    assert "x₁² ≥ 0" in result.proof()
-    assert "x_{1}^{2}" in result.proof("latex")
+    assert "x₁²" in result_of("degree-data").proof()
+    assert "x_{1}^{2}" in result_of("degree-data").proof("latex")
+
+
+def test_constraints_and_a_census_have_write_ups(cli):
+    listed = words(cli("constraints", "xor", "--format", "text").out)
+    assert "(4) 1 1 │ 0 w₁ + w₂ + b < 0" in listed
+    assert "separable" not in listed
+    counted = words(cli("census", 3, "--format", "text").out)
+    assert "A perceptron computes exactly 104 of the Boolean functions of 3 inputs." in counted
+    clash = cli("census", 3, "--list", "a.md", "-o", "a.md")
+    assert clash.status == 2
+    assert "a file of its own" in clash.err

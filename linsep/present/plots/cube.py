@@ -82,6 +82,8 @@ def _section(axes: Any, unit: DrawnUnit, low: int) -> None:
         polygon = marks.in_turn(_placed(crossings, low))
         look = {"facecolor": (marks.GREY, 0.3), "edgecolor": INK, "lw": 1}
         axes.fill(*polygon.T, label=unit.equation, **look)
+    elif any(unit.weights):
+        axes.plot([], [], color=INK, lw=1, label=f"{unit.equation}, out of view")
 
 
 def cube_picture(function: Table | Sample, shown: DrawnUnit | Core | None) -> Picture:

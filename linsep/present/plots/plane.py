@@ -77,6 +77,8 @@ class Plane:
         shared = [point for point in inside if any((point == other).all() for other in outside)]
         if any(weights) and shared:
             self.axes.plot(*np.array(shared).T, **look)
+        elif any(weights) and shade and look.get("label"):
+            self.axes.plot([], [], **look | {"label": f"{look['label']}, out of view"})
 
 
 def outline(axes: Any, points: Matrix, y: int) -> None:

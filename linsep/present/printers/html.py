@@ -20,13 +20,13 @@ from linsep.present.blocks import (
     flattened,
     joined,
 )
-from linsep.present.printers.mathematics import as_formula, as_mathml
-from linsep.present.wording import typeset_signs, visible
+from linsep.present.printers.mathematics import INDEX_MARK, as_formula, as_mathml
+from linsep.present.wording import typeset_prose, visible
 
 _UNBROKEN = 24  # characters; MathML never wraps, so a longer formula is set as text
 _UNBROKEN_CELL = 14
 _AFTER_SIGN = re.compile("(?<=[+−=<>≤≥]) ")
-_SUBSCRIPTED = re.compile("([a-zA-Z])([₀-₉]+)")
+_SUBSCRIPTED = re.compile(f"(\\w′*)(?:([₀-₉]+)|{INDEX_MARK}([A-Za-z]+))")
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -89,7 +89,7 @@ def _text(text: Text) -> str:
         math=_math,
         formula=_formula,
         strong=lambda words: f"<strong>{_words(words)}</strong>",
-        plain=lambda words: _words(typeset_signs(words)),
+        plain=lambda words: _words(typeset_prose(words)),
     )
 
 
@@ -110,7 +110,8 @@ def _formula(formula: Formula) -> str:
 
     def variable(name: str) -> str:
         if subscripted := _SUBSCRIPTED.fullmatch(name):
-            return f"<i>{subscripted[1]}</i><sub>{normalize('NFKC', subscripted[2])}</sub>"
+            stem, digits, letters = subscripted.groups()
+            return f"<i>{stem}</i><sub>{letters or normalize('NFKC', digits)}</sub>"
         return f"<i>{_words(name)}</i>"
 
     return f'<span class="formula">{formula.printed(signs, variable)}</span>'

@@ -13,6 +13,7 @@ from linsep.present.blocks import Formula
 from linsep.present.printers.escapes import latex_math, latex_variable, typst_string
 from linsep.present.wording import SUBSCRIPTS, in_a_sum
 
+INDEX_MARK = "\1"  # in a variable of `as_formula`, before an index that is not a number
 _AS_WRITTEN = {"order": "none"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -76,8 +77,11 @@ class _Text(_Products, StrPrinter):  # type: ignore[misc]
 class _Parts(_Text):
     """Text with each variable between two marks, which no visible text holds."""
 
+    dot = "\N{NO-BREAK SPACE}·\N{NO-BREAK SPACE}"
+
     def _print_Symbol(self, symbol: Any) -> str:
-        return f"\0{super()._print_Symbol(symbol)}\0"
+        name = super()._print_Symbol(symbol)
+        return f"\0{name if isinstance(symbol, Name) else name.replace('_', INDEX_MARK)}\0"
 
 
 class _Typst(_Text):

@@ -20,7 +20,7 @@ from linsep.present.blocks import (
 from linsep.present.printers.escapes import typst_string
 from linsep.present.printers.mathematics import as_typst
 from linsep.present.printers.pages import leads_in, pieces
-from linsep.present.wording import typeset_signs, visible
+from linsep.present.wording import typeset_prose, visible
 
 _PREAMBLE = """#set document(title: %s, date: none)
 #set page(margin: 2.2cm)
@@ -45,7 +45,7 @@ def as_pdf(document: WriteUp, figure: tuple[str, str] | None) -> bytes:
         import typst
     except ImportError:
         raise missing_package("typst", "A PDF") from None
-    title = typst_string(visible(typeset_signs(document.title)))
+    title = typst_string(visible(typeset_prose(document.title)))
     body = "\n\n".join(_block(block, figure) for block in flattened(document.blocks))
     return typst.compile((_PREAMBLE % (title, title) + body).encode())
 
@@ -88,7 +88,7 @@ def _text(text: Text) -> str:
         math=lambda expression: f"${as_typst(expression)}$",
         formula=_formula,
         strong=lambda words: f"#strong({typst_string(words)});",
-        plain=lambda words: f"#{typst_string(visible(typeset_signs(words)))};",
+        plain=lambda words: f"#{typst_string(visible(typeset_prose(words)))};",
     )
     return f"[{content}]"
 

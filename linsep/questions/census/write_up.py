@@ -18,8 +18,9 @@ def census_write_up(result: CensusResult) -> WriteUp:
         "These are called threshold functions, and they fall into classes as follows."
     )
     method = (
-        "Every threshold function can be brought into a standard form by negating and permuting "
-        "its inputs. The census lists all candidates in that form, decides each, and counts the "
+        "With one more input, every threshold function becomes self-dual, and negating and "
+        "permuting the inputs brings that into a standard form. "
+        "The census lists all candidates in that form, decides each, and counts the "
         f"functions in each class. Of the candidates, {result.separators:,} had weights, and "
         f"{result.cores:,} had rows that contradict each other."
     )
