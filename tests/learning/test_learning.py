@@ -106,7 +106,7 @@ def test_a_saved_run_keeps_its_trace(write):
 def test_a_write_up_has_the_steps_even_without_a_trace():
     assert "1 1 1 │ 1 -1 0 1 │ 1 1 0" in words(linsep.train("and").proof())
     long = linsep.train("[9; 5,4,3,2,1]")
-    assert f"These are the first 120 of {32 * long.epochs} steps" in words(long.proof())
+    assert f"These are the first 120 of {32 * long.epochs:,} steps" in words(long.proof())
 
 
 def test_a_run_that_proves_nothing_is_still_written_up(cli):

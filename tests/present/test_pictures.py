@@ -43,7 +43,7 @@ def test_with_no_path_the_figure_is_returned_and_a_notebook_can_show_it():
 )
 def test_the_line_is_that_of_the_stated_unit(options, equation, threshold):
     line = drawn(linsep.check("and", **options).plot())[equation]
-    assert line.sum(axis=1) == pytest.approx([threshold] * 2)
+    assert line.sum(axis=1) == pytest.approx(threshold)
 
 
 def test_the_caption_says_what_holds_on_the_line():

@@ -62,7 +62,7 @@ def test_latex_is_as_an_author_would_write_it():
     for part in (r"\begin{theorem}", r"\begin{proof}", r"\begin{figure}", r"\caption"):
         assert part in latex
     assert len(re.findall(r"\\label\{(thm|fig):", latex)) == 2
-    assert r"$\mathit{rain} \wedge  \neg b$" in latex
+    assert r"$\mathit{rain} \wedge \neg b$" in latex
     assert "$-1$ & $-1$" in latex
     assert "{``}setosa{''}" in result_of("setosa").proof("latex", figure=False)
 

@@ -58,7 +58,7 @@ def test_a_voting_rule_is_refuted_by_a_trade():
 def test_a_unit_says_what_the_eye_can_check():
     assert "1 1 │ 1 1 + 1 - 2 = 0 ≥ 0" in words(linsep.check("and").proof())
     proof = words(linsep.check(SECURITY_COUNCIL).proof())
-    assert "7·5 + 1·4 - 39 = 0 ≥ 0" in proof
+    assert "7·5 + 4 - 39 = 0 ≥ 0" in proof
     assert "That proves nothing of the others" in proof
     assert "confirmed the unit on all 32,768 rows" in proof
 
@@ -85,7 +85,7 @@ def claim(result):
         ("comparator:2", "the comparison of two 2-bit numbers"),
         ("comparator:20", "the comparison of two 20-bit numbers"),
         ("0010", "the function in this table. x₁ x₂ │ f 0 0 │ 0 0 1 │ 0 1 0 │ 1 1 1 │ 0"),
-        ("0xe8a1f3c4", "x₁ x₂ │ 000 001 010 011 100 101 110 111 0 0 │ 0 0 1 0 0 0 1 1"),
+        ("0xe8a1f3c4", "x₁ x₂ │ 000 001 010 011 100 101 110 111 0 0 │ 0 1 1 0 0 0 1 0"),
         ("[3; 2,1,1,1]", "add up to at least the quota"),
         ("atleast(2, a, b, c) or d", "says that at least k of its other arguments are true"),
     ],

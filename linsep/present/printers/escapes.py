@@ -5,6 +5,7 @@ import unicodedata
 
 from linsep.present.wording import typeset_signs, visible
 
+_MAY_BREAK = "\N{ZERO WIDTH SPACE}"
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma "
     "sigma tau upsilon varphi chi psi omega"
@@ -37,6 +38,7 @@ _LATEX_TEXT = {
     "`": r"\textasciigrave{}",
     "–": r"\textendash{}",
     "…": r"\dots{}",
+    _MAY_BREAK: r"\hfil\penalty0\hfilneg{}",
     "—": r"\textemdash{}",
     "\N{NO-BREAK SPACE}": "~",
     "‘": "{`}",
@@ -51,6 +53,7 @@ _LETTER = re.compile("[a-zA-Zα-ξπ-ω][₀-₉]*")
 _MATHEMATICS_IN_TEXT = re.compile(r"(\b[a-zA-Z][₀-₉]+|−[0-9]{1,30}(?:\.[0-9]{1,30})?)")
 _NOT_ARITHMETIC = re.compile(r"[a-zA-Z]+|\.\.|[^0-9 ()\[\]+=<>./;-]")
 _SIGNS_IN_MATH = {",": r",\allowbreak ", "..": r"\ldots ", "*": r"\cdot "}
+_LONG_WORD = re.compile(r"\S{32,}")
 _LONG_NUMBER = re.compile(r"0[xX][0-9a-fA-F]{40,}|[0-9]{40,}")
 
 
@@ -78,7 +81,7 @@ def latex_signs(text: str) -> str:
             return _LATEX_MATH[token]
         return _SIGNS_IN_MATH.get(token) or rf"\text{{{latex_text(token)}}}"
 
-    return _NOT_ARITHMETIC.sub(printed, text)
+    return _NOT_ARITHMETIC.sub(printed, text).replace("  ", " ")
 
 
 def latex_text(text: str) -> str:
@@ -91,15 +94,15 @@ def latex_text(text: str) -> str:
 
 
 def _latex_words(text: str) -> str:
-    pieces = re.split("(?<=-)(?=-)", unicodedata.normalize("NFC", visible(text)))
+    text = _breakable(_LONG_WORD, unicodedata.normalize("NFC", visible(text)))
+    pieces = re.split("(?<=-)(?=-)", text)
     escaped = "{}".join("".join(map(_latex_character, piece)) for piece in pieces)
-    joined = escaped.replace("}$$_{", "")  # the digits of one subscript
-    return _breakable(joined, r"\hfil\penalty0\hfilneg{}")
+    return escaped.replace("}$$_{", "")  # the digits of one subscript
 
 
-def _breakable(text: str, mark: str) -> str:
-    """A column or a number typed out in full would run off the page."""
-    return _LONG_NUMBER.sub(lambda word: mark.join(re.findall(".{1,8}", word[0])), text)
+def _breakable(too_long: re.Pattern[str], text: str) -> str:
+    """A long name, or a column typed out in full, would run off the page."""
+    return too_long.sub(lambda word: _MAY_BREAK.join(re.findall(".{1,8}", word[0])), text)
 
 
 def _latex_character(character: str) -> str:
@@ -121,5 +124,5 @@ def markdown_text(text: str) -> str:
 
 
 def typst_string(text: str) -> str:
-    text = _breakable(text, "\N{ZERO WIDTH SPACE}")
+    text = _breakable(_LONG_NUMBER, text)
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
