@@ -1,12 +1,50 @@
-"""The nearest unit with its bound, and their JSON form."""
+"""The nearest unit with the proof of its bound, and their JSON form."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from linsep.kernel import Json, natural
-from linsep.model import from_json, to_json
+from linsep.model import from_json, listed, to_json
 from linsep.model.answers import Core, LocatedRow, Unit
+from linsep.model.functions import Function
+from linsep.model.listed import ListedCore
+from linsep.model.stored_samples import row_from_json, row_to_json
+
+
+class WeightedCores(NamedTuple):
+    cores: tuple[int, ...]
+    weights: tuple[int, ...]
+    denominator: int
+
+
+class RowSplit(NamedTuple):
+    """A unit is right on the row, or wrong."""
+
+    row: int
+    right: WeightedCores | RowSplit
+    wrong: WeightedCores | RowSplit
+
+
+@dataclass(frozen=True, repr=False)
+class FewestErrors:
+    """A bound from cores that share rows: see kernel/rules/closest.py."""
+
+    rows: tuple[LocatedRow, ...]
+    cores: tuple[ListedCore, ...]
+    tree: WeightedCores | RowSplit
+
+    @property
+    def cases(self) -> int:
+        waiting, leaves = [self.tree], 0
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, RowSplit):
+                waiting += [node.right, node.wrong]
+            else:
+                leaves += 1
+        return leaves
 
 
 @dataclass(frozen=True)
@@ -16,27 +54,60 @@ class Nearest:
     unit: Unit
     wrong: tuple[LocatedRow, ...]
     cores: tuple[Core, ...]
-    lower_bound: int  # above the number of cores it rests on the solver's word
+    lower_bound: int
+    proof: FewestErrors | None = None
+
+    @property
+    def proved_bound(self) -> int:
+        """Only an answer stored without a proof can state a `lower_bound` above this."""
+        return self.lower_bound if self.proof else len(self.cores)
 
 
 def nearest_to_json(found: Nearest) -> Json:
-    return {
-        "assurance": "checked" if found.lower_bound <= len(found.cores) else "solver",
+    document = {
+        "assurance": "checked" if found.lower_bound <= found.proved_bound else "solver",
         **to_json.unit(found.unit),
         "errors": len(found.wrong),
         "lower_bound": found.lower_bound,
-        "wrong": [
-            {"x": x, "y": y} | ({} if line is None else {"line": line})
-            for x, y, line in found.wrong
-        ],
+        "wrong": [row_to_json(x, {"y": y}, line) for x, y, line in found.wrong],
         "cores": [to_json.core(rows) for rows in found.cores],
     }
+    if found.proof:
+        document["proof"] = {
+            "rows": listed.rows_to_json(found.proof.rows),
+            "cores": listed.cores_to_json(found.proof.cores),
+            "tree": _tree_to_json(found.proof.tree),
+        }
+    return document
 
 
-def nearest_from_json(document: Json) -> Nearest:
+def nearest_from_json(document: Json, function: Function) -> Nearest:
     wrong = tuple(
-        LocatedRow(from_json.row(row["x"]), row["y"], from_json.line(row))
+        LocatedRow(row_from_json(row, function), row["y"], from_json.line(row))
         for row in document["wrong"]
     )
-    cores = tuple(map(from_json.core, document["cores"]))
-    return Nearest(from_json.unit(document), wrong, cores, natural(document.get("lower_bound", 0)))
+    cores = tuple(from_json.core(core, function) for core in document["cores"])
+    proof = None
+    if stored := document.get("proof"):
+        proof = FewestErrors(
+            listed.rows_from_json(stored["rows"]),
+            listed.cores_from_json(stored["cores"]),
+            _tree_from_json(stored["tree"]),
+        )
+    bound = natural(document.get("lower_bound", 0))
+    return Nearest(from_json.unit(document), wrong, cores, bound, proof)
+
+
+def _tree_to_json(node: WeightedCores | RowSplit) -> Json:
+    if isinstance(node, WeightedCores):
+        return node._asdict()
+    below, above = _tree_to_json(node.right), _tree_to_json(node.wrong)
+    return {"variable": node.row, "at": 0, "below": below, "above": above}
+
+
+def _tree_from_json(node: Json) -> WeightedCores | RowSplit:
+    if "variable" in node:
+        right, wrong = _tree_from_json(node["below"]), _tree_from_json(node["above"])
+        return RowSplit(natural(node["variable"]), right, wrong)
+    cores, weights = from_json.whole_row(node["cores"]), from_json.whole_row(node["weights"])
+    return WeightedCores(cores, weights, natural(node["denominator"]))

@@ -1,0 +1,215 @@
+"""A unit that gets few rows wrong. Nothing here proves that none does better.
+
+The search ends after a count of steps, so its answer does not depend on the clock. It works on
+signed rows, where weights w are right on a row a exactly when a·w > 0.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from linsep.model.answers import Convention, Unit
+from linsep.model.functions import Sample
+from linsep.model.packing import Array
+from linsep.runtime.limits import tick
+from linsep.solve.data.decide import separate_sample
+from linsep.solve.data.matrix import Data, Floats
+from linsep.solve.data.rounding import rounded_unit
+
+WALKED_ROWS, WALKED_COLUMNS = 4000, 64
+_REFITTED_CELLS = 1 << 16
+_CLEAR = 1e-10  # a gap of this share of Σ|w| is far above the errors of floating point
+_EDGES = 10  # that one step of the walk looks along
+_RESTART = 50  # steps
+_SCALE = 1e4  # of a usual score during the walk, where a row needs 1 or 2
+
+
+def good_unit(sample: Sample, convention: Convention = "ge", *, steps: int = 100) -> Unit:
+    """Integer weights that get few rows wrong, and leave every row clear of the boundary.
+
+    More `steps` may find a better unit on small data. On separable data ask `check` instead.
+
+    >>> unit = good_unit(Sample(("a",), ((1, 2, 3, 4, 5, 6),), (1,), (0, 1, 0, 0, 1, 1)))
+    >>> [unit.score((a,)) > 0 for a in range(1, 7)]
+    [False, False, False, False, True, True]
+    """
+    data = Data(sample)
+    weights = first_weights(data.rows)
+    if is_walkable(data.rows):
+        weights = Walk(data.rows, np.ones(len(data.y)), weights).run(steps)
+    return unit_along(data, weights, convention)
+
+
+def is_walkable(rows: Floats) -> bool:
+    height, width = rows.shape
+    return isinstance(rows, np.ndarray) and height <= WALKED_ROWS and width <= WALKED_COLUMNS
+
+
+def first_weights(rows: Floats) -> Array:
+    """A logistic fit, and from there a fit of a loss that gives up on rows far on the wrong side."""
+    if is_walkable(rows):
+        return _by_newton(rows)
+    return _by_gradients(rows)
+
+
+def _sigmoid(margins: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(margins / 2))
+
+
+def _by_newton(rows: Array) -> Array:
+    """Each step is a weighted least-squares fit. Later ones heed a row less the more it is wrong."""
+    weights, ridge = np.zeros(rows.shape[1]), 1e-6 * np.eye(rows.shape[1])
+    best, fewest = weights, np.inf
+    for step in range(30):
+        tick()
+        right = _sigmoid(rows @ weights)
+        heed = right if step >= 6 else 1.0
+        curvature = (rows.T * (heed * right * (1 - right))) @ rows + ridge
+        change = np.linalg.solve(curvature, rows.T @ (heed * (1 - right)) - ridge @ weights)
+        weights = weights + change / max(1, np.abs(rows @ change).mean() / 4)
+        if (errors := np.count_nonzero(rows @ weights <= 0)) < fewest:
+            best, fewest = weights, errors
+    return best
+
+
+def _by_gradients(rows: Floats) -> Array:
+    from scipy.optimize import minimize
+
+    # The variables are weights on centred columns of equal spread, which L-BFGS likes far better.
+    height, signs = rows.shape[0], _signs(rows)
+    means = np.append((signs @ rows)[:-1] / height, 0)
+    dense = isinstance(rows, np.ndarray)
+    squares = np.einsum("kj,kj->j", rows, rows) if dense else rows.power(2).sum(axis=0)
+    spreads = np.sqrt(np.maximum(squares / height - means**2, 0))
+    spreads = np.maximum(spreads, np.median(spreads) / 4 + 1e-9)
+
+    def weights_of(variables: Array) -> Array:
+        weights: Array = variables / spreads
+        weights[-1] -= means @ weights
+        return weights
+
+    best, fewest = np.zeros(rows.shape[1]), np.inf
+
+    def loss(variables: Array, bounded: bool) -> tuple[float, Array]:
+        nonlocal best, fewest
+        tick()
+        weights = weights_of(variables)
+        margins = rows @ weights
+        if (errors := np.count_nonzero(margins <= 0)) < fewest:
+            best, fewest = weights, errors
+        wrong = _sigmoid(-margins)
+        losses = wrong if bounded else np.logaddexp(0, -margins)
+        gradient = -(wrong * (1 - wrong) if bounded else wrong) @ rows
+        return losses.mean(), (gradient - gradient[-1] * means) / spreads / height
+
+    variables = np.zeros(rows.shape[1])
+    for bounded in (False, True):
+        options: Any = {"maxiter": 60, "maxfun": 80}
+        variables = minimize(loss, variables, (bounded,), "L-BFGS-B", True, options=options).x
+    return best
+
+
+def _signs(rows: Floats) -> Array:
+    """1 for each true row and −1 for each false row: the column of the bias."""
+    return np.asarray(rows @ np.eye(1, rows.shape[1], rows.shape[1] - 1)[0])
+
+
+class Walk:
+    """A local search from vertex to vertex of the planes a·w = margin, one for each row.
+
+    Along an edge the errors change only where a plane is crossed, so sorting the crossings finds
+    the best vertex on the whole line. A row that stays wrong weighs more and more, which drives the
+    walk out of local minima. The margins differ a little, so that no crossings tie.
+    """
+
+    def __init__(self, rows: Array, counts: Array, weights: Array) -> None:
+        self._rows, self._counts = rows, counts
+        self._random = np.random.default_rng(0)
+        self._margins = 1 + self._random.random(len(rows))
+        self.best, self.errors = weights, self._errors(weights)
+        self._costs = counts.astype(float)
+        self.restart(weights, shake=0)
+
+    def restart(self, weights: Array, shake: float) -> None:
+        """Go on from these weights, turned at random by about `shake` radians."""
+        aside = self._random.standard_normal(len(weights))
+        self._at = _SCALE * (self._normed(weights) + (shake + 1e-9) * self._normed(aside))
+        self._edges = np.eye(len(weights))  # each keeps all but one of the tight rows tight
+        self._steps = 0
+
+    def _normed(self, weights: Array) -> Array:
+        return np.asarray(weights / max(np.abs(self._rows @ weights).mean(), 1e-12))
+
+    def _errors(self, weights: Array) -> int:
+        return int(self._counts @ (self._rows @ weights <= _CLEAR * np.abs(weights).sum()))
+
+    def run(self, steps: int, enough: int = 0) -> Array:
+        """The best weights seen. It stops early at `enough` errors, and can be run again."""
+        for _ in range(steps):
+            if self.errors <= enough:
+                break
+            tick()
+            if self._steps == _RESTART:
+                self.restart(self.best, shake=self._random.random() ** 3)
+            self._steps += 1
+            self._step()
+            if (errors := self._errors(self._at)) < self.errors:
+                self.best, self.errors = self._at, errors
+        return self.best
+
+    def _step(self) -> None:
+        slacks = self._rows @ self._at - self._margins
+        self._costs += self._counts * (0.3 * (slacks < -1e-3)) + (self._counts - self._costs) * 0.05
+        tried = self._random.permutation(len(self._edges))[:_EDGES]
+        slopes = self._edges[tried] @ self._rows.T
+        level = np.abs(slopes) <= 1e-7 * np.abs(slopes).max(axis=1, keepdims=True) + 1e-12
+        crossings = -slacks / np.where(level, 1, slopes)
+        changes = np.where(level, 0, -np.sign(slopes) * self._costs)
+        at_first = np.where(level, slacks < -1e-3, slopes > 0) @ self._costs
+        order = np.argsort(crossings, axis=1)
+        lines = np.arange(len(tried))[:, None]
+        changes = changes[lines, order]
+        costs = at_first[:, None] + np.cumsum(changes, axis=1) - np.maximum(changes, 0)
+        costs[(changes == 0) | (np.abs(slacks) < 1e-3)[order]] = np.inf
+        costs += 0.2 * self._random.random(costs.shape)
+        line, place = np.unravel_index(np.argmin(costs), costs.shape)
+        if np.isinf(costs[line, place]):
+            return
+        row, edge = order[line, place], self._edges[tried[line]].copy()
+        self._at = self._at + crossings[line, row] * edge
+        self._edges -= np.outer(self._edges @ self._rows[row] / slopes[line, row], edge)
+        self._edges[tried[line]] = edge
+        self._edges /= np.linalg.norm(self._edges, axis=1, keepdims=True)
+
+
+def best_cut(data: Data, weights: Array) -> tuple[Array, Array]:
+    """These weights with the best bias that keeps clear of all rows, and their output on each."""
+    sums = (data.rows @ np.append(weights[:-1], 0)) * _signs(data.rows)
+    order = np.argsort(sums)
+    ends = np.concatenate([[sums.min() - 1], sums[order], [sums.max() + 1]])
+    # errors[k] is for a unit that fires on all but the lowest k rows.
+    errors = np.cumsum(np.concatenate([[len(sums) - data.y.sum()], 2 * data.y[order] - 1]))
+    gaps = np.diff(ends)
+    clear = gaps > _CLEAR * np.abs(weights[:-1]).sum()
+    clear[[0, -1]] = True
+    cut = np.lexsort((-gaps, errors, ~clear))[0]
+    outputs = np.zeros(len(sums), dtype=np.int64)
+    outputs[order[cut:]] = 1
+    return np.append(weights[:-1], -(ends[cut] + ends[cut + 1]) / 2), outputs
+
+
+def unit_along(data: Data, weights: Array, convention: Convention) -> Unit:
+    """A unit with few digits that is as good as these weights on the columns of `data.rows`.
+
+    It separates the rows as the weights label them, so the wrong rows too have room for rounding.
+    """
+    weights, outputs = best_cut(data, weights)
+    relabelled = replace(data.sample, labels=tuple(outputs.tolist()))
+    if data.rows.size > _REFITTED_CELLS and outputs.min() < outputs.max():
+        if unit := rounded_unit(Data(relabelled), weights):
+            return unit
+    found, _ = separate_sample(relabelled, convention)
+    if not isinstance(found, Unit):
+        raise RuntimeError("Rows on two sides of a plane were found not to be separable.")
+    return found
