@@ -2301,7 +2301,7 @@ WEIGHTED_CORES = Record({"cores": INTEGERS, "weights": INTEGERS, "denominator": 
         "verdict": VERDICT,
         **WHOLE_UNIT,
         "errors": NATURAL,
-        "wrong": LABELLED_ROWS,
+        "wrong": ListOf(Record({"y": BIT}, ROW_NAMES)),
         "cores": ListOf(CORE),
     },
     {"core": CORE, "lower_bound": NATURAL, "proof": FEWEST_ERRORS},
@@ -2311,12 +2311,14 @@ def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]
     verdict = check_verdict(function, answer, strict)
     unit, errors = read_unit(answer, function.n), answer["errors"]
     need(len(answer["wrong"]) == errors, "the list of wrong rows is not as long as claimed")
-    check_wrong_rows(function, unit, answer["wrong"], strict)
-    if answer["verdict"] != "separable":
-        rows = function.sample()
-        counted = sum(map(ne, rows.outputs(unit, strict), rows.labels))
-        need(counted == errors, "the unit gets a row wrong that is not listed")
-    check_disjoint_cores(function, answer["cores"])
+    need_distinct(function, [[row] for row in answer["wrong"]], "a wrong row is listed too often")
+    if answer["verdict"] == "separable":
+        need(errors == 0, "a separator is listed as wrong on a row")
+    else:
+        check_wrong_rows(function, unit, answer["wrong"], strict)
+    for core in answer["cores"]:
+        check_core(function, core)
+    need_distinct(function, answer["cores"], "two cores share a row")
     text = f"the weights and bias are wrong on the listed rows alone; errors: {errors}"
     stated, proved = answer.get("lower_bound", 0), len(answer["cores"])
     if "proof" in answer:
@@ -2326,22 +2328,36 @@ def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]
     return [verdict, Claim("checked", text), *bound]
 
 
-def check_wrong_rows(function: Function, unit: Unit, wrong: Sequence[Json], strict: bool) -> None:
-    weights, bias = unit
-    for (x, y), count in Counter((tuple(row["x"]), row["y"]) for row in wrong).items():
-        need(count <= occurrences(function, x, y), "a wrong row is listed too often")
-        score = sum(map(mul, weights, x), bias)
-        fires = score > 0 if strict else score >= 0
-        need(fires != y, "a listed row is not wrong")
-
-
-def check_disjoint_cores(function: Function, cores: Sequence[Sequence[Json]]) -> None:
+def need_distinct(function: Function, groups: Sequence[Sequence[Json]], fault: str) -> None:
+    """No row serves two groups. Rows go by position, or else by content, which may recur."""
+    if all("row" in row for group in groups for row in group):
+        positions: Counter[int] = Counter()
+        for group in groups:
+            for row in group:
+                data_with_row(function, row)
+            positions.update({row["row"] for row in group})
+        need(max(positions.values(), default=1) == 1, fault)
+        return
     used: Counter[tuple[Row, int]] = Counter()
-    for core in cores:
-        check_core(function, core)
-        used.update({(tuple(row["x"]), row["y"]) for row in core})
+    for group in groups:
+        used.update({(tuple(named_point(function, row)), row["y"]) for row in group})
     for (x, y), count in used.items():
-        need(count <= occurrences(function, x, y), "two cores share a row")
+        need(count <= occurrences(function, x, y), fault)
+
+
+def check_wrong_rows(function: Function, unit: Unit, wrong: Sequence[Json], strict: bool) -> None:
+    rows = function.sample()
+    outputs = rows.outputs(unit, strict)
+    for row in wrong:
+        function.tick()
+        if "row" in row:
+            output = outputs[row["row"]]
+        else:
+            score = sum(map(mul, unit[0], row["x"]), unit[1])
+            output = score > 0 if strict else score >= 0
+        need(output != row["y"], "a listed row is not wrong")
+    counted = sum(map(ne, outputs, rows.labels))
+    need(counted == len(wrong), "the unit gets a row wrong that is not listed")
 
 
 def check_fewest_errors(function: Function, proof: Json, bound: int) -> None:
@@ -2366,7 +2382,8 @@ def least_errors(
     tick: Tick,
 ) -> int:
     """The errors of any unit that meets the cases, by the inequality above, rounded up."""
-    chosen, weights, denominator = leaf["cores"], leaf["weights"], leaf["denominator"]
+    chosen, weights = leaf["cores"], leaf["weights"]
+    denominator: int = leaf["denominator"]
     need(len(chosen) == len(weights), "a case does not have a weight for each of its cores")
     need(min(weights, default=0) >= 0, "a core's weight is negative")
     need_positions(chosen, len(cores), "core")
@@ -2376,8 +2393,10 @@ def least_errors(
         tick()
         for row in cores[core]:
             load[row] += weight
-    wrong = {case.variable for case in cases if case.sign > 0 and case.least >= 1}
-    right = {case.variable for case in cases if case.sign < 0 and case.least >= 0}
+    # A split at 0 gives the cases −e(r) ≥ 0 and e(r) ≥ 1.
+    need(all(case.least == max(case.sign, 0) for case in cases), "a split on a row is not at 0")
+    wrong = {case.variable for case in cases if case.sign > 0}
+    right = {case.variable for case in cases if case.sign < 0}
     total: int = sum(weights)
     for row in (wrong | load.keys()) - right:
         spare = counts[row] * denominator - load[row]

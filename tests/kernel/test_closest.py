@@ -31,7 +31,7 @@ TWICE = closest(sample([[5] * 4], [0, 0, 1, 1]), unit([0], 0), [([5], 0)] * 2, [
     (XOR, {"errors": 2}, "not as long as claimed"),
     (XOR, {"wrong.0.x": [0, 0]}, "a listed row is not wrong"),
     (STRICT, {"wrong.1.x": [0, 0]}, "a listed row is not wrong"),
-    (XOR, {"wrong.0.y": 1}, r"no row \(1, 1\) with output 1"),
+    (XOR, {"wrong.0.y": 1}, r"no row \[1, 1\] with output 1"),
     (XOR, {"wrong.0.y": 2}, "2 is not 0 or 1"),
     (XOR, {"wrong.0.multiplier": 1}, "the key 'multiplier' is unknown"),
     (STRICT, {"wrong.1": {"x": [0, 1], "y": 1}}, "a wrong row is listed too often"),

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
+from linsep.kernel import Json
+from linsep.model import from_json
 from linsep.model.answers import Core, LocatedRow, Unit
+from linsep.model.functions import Function
 from linsep.questions.check.decided import FollowUp
 from linsep.questions.closest.certificate import Nearest, nearest_from_json, nearest_to_json
 
 if TYPE_CHECKING:
-    pass
+    from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
 
 
 @dataclass(frozen=True, repr=False)
 class ClosestResult(FollowUp[Nearest]):
     question = "closest"
     _found_to_json = staticmethod(nearest_to_json)
-    _found_from_json = staticmethod(nearest_from_json)
+
+    @classmethod
+    def _from_document(cls, function: Function, document: Json) -> Self:
+        found = nearest_from_json(document, function)
+        return cls(function, document["convention"], from_json.decision(document), found)
 
     @property
     def lower_bound(self) -> int | None:
@@ -38,6 +46,7 @@ class ClosestResult(FollowUp[Nearest]):
 
     @property
     def cores(self) -> tuple[Core, ...]:
+        """Cores that share no row. Any unit is wrong on a row of each."""
         return self.found.cores if self.found else ()
 
     @property
@@ -50,8 +59,18 @@ class ClosestResult(FollowUp[Nearest]):
         found = self.found
         return closest_report(self.function, self.convention, found) if found else super().__str__()
 
-    def _repr_html_(self) -> None:
-        """A notebook shows the report: the proof of the verdict would not mention the unit."""
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.closest.write_up import closest_proof
+
+        return closest_proof(self.function, self.convention, self._certified)
+
+    def _picture(self) -> Picture:
+        from linsep.present.plots.verdicts import unit_picture
+
+        unit = self._certified.unit
+        return unit_picture(self.function, self.convention, unit.weights, unit.bias)
 
     def __repr__(self) -> str:
+        if self.found is None:
+            return super().__repr__()
         return f"<ClosestResult {self.name!r}: {self.errors} wrong, at least {self.lower_bound}>"

@@ -17,7 +17,7 @@ def closest_of(
     source: LazyFunction, convention: Convention, timeout: float | None
 ) -> ClosestResult:
     def search(checked: Result) -> Nearest:
-        return nearest_unit(checked.function, convention, checked.decision)
+        return nearest_unit(checked.function, convention, checked.certificate)
 
     return follow_up(ClosestResult, search, source, convention, timeout)
 

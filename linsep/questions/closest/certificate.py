@@ -64,7 +64,7 @@ class Nearest:
 
 
 def nearest_to_json(found: Nearest) -> Json:
-    document = {
+    document: Json = {
         "assurance": "checked" if found.lower_bound <= found.proved_bound else "solver",
         **to_json.unit(found.unit),
         "errors": len(found.wrong),

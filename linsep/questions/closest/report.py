@@ -11,29 +11,41 @@ from linsep.questions.closest.certificate import Nearest
 
 
 def closest_report(function: Function, convention: Convention, found: Nearest) -> str:
-    errors, bound, proved = len(found.wrong), found.lower_bound, len(found.cores)
+    errors, size = len(found.wrong), rows_text(function)
     blocks = what_was_read(function)
     blocks += rows.unit_blocks(function, convention, found.unit.weights, found.unit.bias)
-    if not errors:
-        blocks.append(
-            say(f"The function is separable. The checker confirmed this on {rows_text(function)}.")
-        )
-    else:
+    if errors:
+        which = "this row" if errors == 1 else "these rows"
         blocks += [
             say(
-                "It is wrong on these rows, and the checker confirmed that it is right on all "
-                "others:"
-            )
+                f"It is wrong on {which}, and the checker confirmed that it is right on all others:"
+            ),
+            rows.row_grid(function, found.wrong[: rows.SHOWN_ROWS]),
+            *rows.more_rows(errors),
+            say(f"{_outcome(found)}: {_grounds(found)}."),
         ]
-        blocks += [rows.row_grid(function, found.wrong[: rows.SHOWN_ROWS]), *rows.more_rows(errors)]
-        cores = f"every unit errs in {'each of ' * (proved > 1)}{counted(proved, 'checked core')}"
-        cores += " that share no row" * (proved > 1)
-        if bound > proved:
-            cores = f"the step from {proved} to {bound} rests on Z3's word; {cores}"
-        outcome = "No unit does better"
-        if bound < errors:
-            outcome = (
-                f"The search stopped with the best open. Any unit gets at least {bound:,} wrong"
-            )
-        blocks.append(say(f"{outcome}: {cores}."))
-    return as_report(headline(function, f"{errors:,} of {rows_text(function)} wrong"), blocks)
+    else:
+        blocks.append(say(f"The function is separable. The checker confirmed this on {size}."))
+    return as_report(headline(function, f"{errors:,} of {size} wrong"), blocks)
+
+
+def _outcome(found: Nearest) -> str:
+    if found.lower_bound == len(found.wrong):
+        return "No unit does better"
+    return (
+        f"The search stopped with the best open. Any unit gets at least {found.lower_bound:,} wrong"
+    )
+
+
+def _grounds(found: Nearest) -> str:
+    if found.proof:
+        cases = f" in {found.proof.cases:,} cases" if found.proof.cases > 1 else ""
+        cores = counted(len(found.proof.cores), "core")
+        return f"the checker accepted a proof that weighs {cores}{cases}"
+    count = len(found.cores)
+    grounds = f"every unit errs in each of {count:,} checked cores that share no row"
+    if count == 1:
+        grounds = "every unit errs in 1 checked core"
+    if found.lower_bound > found.proved_bound:
+        return f"the step from {count} to {found.lower_bound} rests on Z3's word; {grounds}"
+    return grounds

@@ -1,119 +1,117 @@
-"""The unit that gets fewest rows wrong."""
+"""The unit that gets fewest rows wrong: a local search for the unit, and cores for the bound."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.model.answers import Convention, Core, Decision, LocatedRow, Unit
-from linsep.model.functions import Function
+from linsep.model.answers import Convention, Core, CoreRow, LocatedRow, Unit
+from linsep.model.bipolar import as_bits, bipolar_unit, is_bipolar
+from linsep.model.convert import as_sample
+from linsep.model.functions import Function, Sample, Table
 from linsep.model.lines import line_at
-from linsep.questions.closest.certificate import Nearest
-from linsep.runtime.limits import share_of_time, tick
-from linsep.solve.backends.z3 import Session
+from linsep.model.packing import Array
+from linsep.model.stored_samples import rows_at
+from linsep.questions.closest.certificate import FewestErrors, Nearest
+from linsep.questions.closest.packing import disjoint_cores
+from linsep.questions.closest.problem import Problem
+from linsep.questions.closest.tree import Tree
+from linsep.runtime.limits import grace_period, share_of_time
+from linsep.runtime.progress import report
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.listed import fit, listable
-from linsep.solve.simplex import Matrix
+from linsep.solve.listed import fit, within_reach
 
 MAX_ROWS = 1 << 17
+_FIRST_STEPS, _MORE_STEPS = 30, 300
+_CORE_CELLS = 500_000  # in all the disjoint cores, which the answer has to hold
+_TREE_ROWS, _TREE_COLUMNS = 2048, 100
 
 
-def nearest_unit(function: Function, convention: Convention, decision: Decision) -> Nearest:
-    """The best unit found in the time allowed, given the function's verdict."""
-    if isinstance(decision.certificate, Unit):
-        return Nearest(decision.certificate, (), (), 0)
-    function = listable(function, "closest", MAX_ROWS)
-    points = Points.of(function)
-    search = _Search(points, convention)
+def nearest_unit(function: Function, convention: Convention, found: Unit | Core) -> Nearest:
+    """The best unit found in the time allowed, given the function's certificate."""
+    if isinstance(found, Unit):
+        return Nearest(found, (), (), 0)
+    function = within_reach(function, MAX_ROWS)
+    with grace_period():
+        sample = as_sample(function)
+    problem = Problem(sample, convention)
+    cores: list[Balance] = []
+    tree: Tree | None = None
     with suppress(Undecided):
-        search.run()
-    cores = tuple(points.core(core, function) for core in search.disjoint)
-    if not cores and isinstance(decision.certificate, Core):
-        cores = (decision.certificate,)
-    wrong = tuple(
-        LocatedRow(points.row(k), int(points.y[k]), line_at(function, int(points.numbers[k])))
-        for k in search.wrong.nonzero()[0].tolist()
-    )
-    return Nearest(search.best, wrong, cores, max(search.lower_bound, len(cores)))
+        problem.search(_FIRST_STEPS, enough=1)
+        rows = _rows_for_tree(problem)
+        with suppress(Undecided), share_of_time(0.9 if rows is None else 0.4):
+            _pack(problem, cores)
+        problem.search(_MORE_STEPS, enough=len(cores))
+        if rows is not None and len(cores) < problem.errors:
+            first = problem.core_among(rows)
+            tree = Tree(problem, rows, [*cores, first] if first else cores)
+            tree.grow()
+    with grace_period():
+        return _nearest(function, convention, problem, cores, tree, found)
 
 
-class _Search:
-    """Any unit errs on a row of every core, so the fewest rows that meet all cores are a bound."""
+def _pack(problem: Problem, cores: list[Balance]) -> None:
+    cells = 0
+    for core in disjoint_cores(problem):
+        cores.append(core)
+        report(f"{problem.errors:,} wrong, and at least {len(cores):,}")
+        cells += len(core) * len(problem.sample.inputs)
+        if len(cores) >= problem.errors or cells > _CORE_CELLS:
+            return
 
-    def __init__(self, points: Points, convention: Convention) -> None:
-        self._points, self._convention = points, convention
-        mostly_false = int(2 * points.y.sum() < len(points))
-        self.best = Unit((0,) * points.x.shape[1], -mostly_false).under(convention)
-        self.wrong = self._errors(self.best)
-        self.disjoint: list[Balance] = []
-        self.lower_bound = 0
 
-    def _errors(self, unit: Unit) -> Matrix:
-        scores = self._points.scores(unit.weights, unit.bias)
-        wrong: Matrix = (scores >= (self._convention == "gt")) != self._points.y
-        return wrong
-
-    def _try(self, kept: Matrix) -> Balance | None:
-        """A core among these rows; or else their separator is offered as the best unit."""
-        tick()
-        rows = kept.nonzero()[0]
-        found = fit(self._points.only(rows), self._convention)
-        if not isinstance(found, Unit):
-            return {int(rows[k]): multiplier for k, multiplier in found.items()}
-        if (wrong := self._errors(found)).sum() < self.wrong.sum():
-            self.best, self.wrong = found, wrong
+def _rows_for_tree(problem: Problem) -> Array | None:
+    """All rows, or of many the wrong ones and the nearest. None where it would not pay."""
+    rows = problem.data.rows
+    if not isinstance(rows, np.ndarray) or rows.shape[1] > _TREE_COLUMNS:
         return None
-
-    def _peel(self, kept: Matrix, cores: list[Balance]) -> None:
-        """Take cores out until what is left is separable."""
-        while core := self._try(kept):
-            cores.append(core)
-            kept[list(core)] = False
-
-    def _win_back(self) -> None:
-        for k in self.wrong.nonzero()[0]:
-            if self.wrong[k] and self.wrong.sum() > self.lower_bound:
-                self._try(~self.wrong | (np.arange(len(self.wrong)) == k))
-
-    def run(self) -> None:
-        with suppress(Undecided), share_of_time(0.3):
-            self._try(_trimmed_fit(self._points))
-        self._peel(np.ones(len(self._points), dtype=bool), self.disjoint)
-        self.lower_bound = len(self.disjoint)
-        self._win_back()
-        session, cores = Session(), list(self.disjoint)
-        names: dict[str, int] = {}
-        while self.lower_bound < self.wrong.sum():
-            names |= {f"r{k}": k for core in cores for k in core}
-            session.declare(names, "Bool")
-            session.require(f"(or {' '.join(f'r{k}' for k in core)})" for core in cores)
-            with session.scope():
-                session.require([f"((_ at-most {self.lower_bound}) {' '.join(names)})"])
-                dropped = session.values(names) if session.satisfiable() else None
-            cores = []
-            if dropped is None:
-                self.lower_bound += 1
-                continue
-            kept = np.ones(len(self._points), dtype=bool)
-            kept[[k for k, gone in zip(names.values(), dropped, strict=True) if gone]] = False
-            self._peel(kept, cores)
+    if len(np.unique(problem.data.keys)) <= _TREE_ROWS:
+        return np.arange(len(rows))
+    if 4 * problem.errors > _TREE_ROWS:
+        return None
+    return np.sort(np.argsort(problem.margins, kind="stable")[:_TREE_ROWS])
 
 
-def _trimmed_fit(points: Points) -> Matrix:
-    """Rows that seem separable: a logistic fit, repeated without the rows it gets most wrong."""
-    x = np.c_[points.standardised()[0], np.ones(len(points))] * (2 * points.y[:, None] - 1)
-    kept, weights = np.ones(len(points), dtype=bool), np.zeros(x.shape[1])
-    ridge = 1e-6 * np.eye(x.shape[1])
-    while True:
-        rows = x[kept]
-        for _ in range(4):
-            tick()
-            doubt = 0.5 - 0.5 * np.tanh(rows @ weights / 2)
-            curvature = (rows.T * (doubt * (1 - doubt))) @ rows + ridge
-            step = np.linalg.lstsq(curvature, rows.T @ doubt - ridge @ weights)[0]
-            weights += step / max(1, np.abs(rows @ step).mean() / 4)
-        margins = x @ weights
-        wrong = (kept & (margins <= 1e-9)).nonzero()[0]
-        if not len(wrong):
-            return kept
-        kept[wrong[np.argsort(margins[wrong], kind="stable")[: len(wrong) // 8 + 1]]] = False
+def _nearest(
+    function: Table | Sample,
+    convention: Convention,
+    problem: Problem,
+    cores: list[Balance],
+    tree: Tree | None,
+    known: Core,
+) -> Nearest:
+    sample = problem.sample
+
+    def located(positions: list[int], *, spelled: bool) -> tuple[LocatedRow, ...]:
+        points = map(sample.row, positions) if spelled else rows_at(sample, positions)
+        pairs = zip(positions, points, strict=True)
+        return tuple(LocatedRow(x, sample.labels[k], line_at(sample, k)) for k, x in pairs)
+
+    is_table = isinstance(function, Table)  # whose rows have no positions
+    wrong = located(np.flatnonzero(problem.wrong).tolist(), spelled=is_table)
+    members = sorted(k for core in cores for k in core)
+    row = dict(zip(members, located(members, spelled=is_table), strict=True))
+    disjoint = tuple(
+        Core(CoreRow(row[k].x, row[k].y, core[k], row[k].line) for k in sorted(core))
+        for core in cores
+    ) or (known,)
+    unit = _in_textbook_form(function, convention, problem)
+    if tree is None or tree.bound <= len(disjoint):
+        return Nearest(unit, wrong, disjoint, len(disjoint))
+    positions, listed, splits = tree.proof()
+    proof = FewestErrors(located(positions, spelled=True), listed, splits)
+    return Nearest(unit, wrong, disjoint, tree.bound, proof)
+
+
+def _in_textbook_form(function: Table | Sample, convention: Convention, problem: Problem) -> Unit:
+    """For a Boolean function, the same outputs from the weights that `check` would give."""
+    outputs = problem.data.y ^ problem.wrong
+    if isinstance(function, Table):
+        found = fit(replace(Points.of(problem.sample), y=outputs), convention)
+        return found if isinstance(found, Unit) else problem.unit
+    if is_bipolar(function):
+        found = fit(replace(Points.of(as_bits(function)), y=outputs))
+        return bipolar_unit(found) if isinstance(found, Unit) else problem.unit
+    return problem.unit

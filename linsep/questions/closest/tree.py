@@ -1,8 +1,8 @@
 """The bound by branch and cut, after Pfetsch's method for maximum feasible subsystems.
 
-Any unit is wrong on a row of every core. A linear program relaxes that to fractions of rows, and its
-duals are weights on the cores, which the checker turns into a bound. Where that falls short, the
-search splits on whether a row is wrong. The weakest case goes first, so the bound rises steadily.
+Any unit is wrong on a row of every core. A linear program relaxes that to fractions of rows, and
+its duals are weights on the cores, which the checker turns into a bound. Where that falls short,
+the search splits on whether a row is wrong. The weakest case goes first, so the bound keeps rising.
 """
 
 from __future__ import annotations
@@ -24,10 +24,12 @@ from linsep.questions.closest.problem import Problem
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.solve.backends.highs_covering import Cover, CoveringProgram
+from linsep.solve.data.decide import exact_balance
 from linsep.solve.data.points import Balance
 
 _DENOMINATOR = 100_000
 _NEW_CORES = 100  # in one round
+_EXPLORATIONS = 1
 _ROUNDS, _ROOT_ROUNDS = 12, 400
 _PROGRESS, _ROOT_PROGRESS = 0.02, 0.004  # of the bound in a few rounds, or else they stop
 _DEEPEST = 200
@@ -43,13 +45,17 @@ class _Node:
 
 
 class Tree:
-    """It works on `rows`, some of the problem's different rows, and names them by position."""
+    """It works on some of the rows. Equal ones share a place, and `rows` has one of each."""
 
     def __init__(self, problem: Problem, rows: Array, cores: Sequence[Balance]) -> None:
-        self._problem, self.rows = problem, rows
-        self._counts = problem.counts[rows]
-        self._place = {row: place for place, row in enumerate(rows.tolist())}
-        self._pool = Pool(problem.data.rows[rows])
+        self._problem = problem
+        contents = np.vstack([problem.data.integers(rows)[1], problem.data.y[rows]]).T.tolist()
+        known: dict[tuple[int, ...], int] = {}
+        places = [known.setdefault(tuple(content), len(known)) for content in contents]
+        self._place = dict(zip(rows.tolist(), places, strict=True))
+        self._counts = np.bincount(places)
+        self.rows = rows[np.unique(places, return_index=True)[1]]
+        self._pool = Pool(problem.data.rows[self.rows])
         self._program = CoveringProgram(self._counts)
         self._active: list[int] = []  # the cores in the program
         self._exact: dict[int, Balance] = {}
@@ -62,7 +68,7 @@ class Tree:
             return None
         number = self._pool.add(self._place[row] for row in core)
         if number is not None:
-            self._exact[number] = core
+            self._exact[number] = {int(self.rows[self._place[row]]): m for row, m in core.items()}
         return number
 
     def _activate(self, numbers: Sequence[int | None]) -> bool:
@@ -133,12 +139,16 @@ class Tree:
         missed = self._pool.missed(wrong, _NEW_CORES)
         tight = [n for n, price in zip(self._active, cover.prices, strict=True) if price > 0]
         if len(missed) < _NEW_CORES // 2:
-            self._pool.explore(wrong, tight or self._active)
-            missed = self._pool.missed(wrong, _NEW_CORES)
+            for _ in range(_EXPLORATIONS):
+                self._pool.explore(wrong, tight or self._active)
+                missed = self._pool.missed(wrong, _NEW_CORES)
+                if len(missed) >= _NEW_CORES // 10:
+                    break
         if whole and not missed:
-            core = self._problem.core_among(self.rows[wrong < 0.5])
-            number = core and self._taken_in(core)
-            missed = [number] if isinstance(number, int) else []
+            # The rows that the cover keeps either have a core, or give a unit that meets it.
+            core = self._problem.core_among(self.rows[wrong < 0.5], improving=True)
+            number = self._taken_in(core) if core else None
+            missed = [] if number is None else [number]
         if set(missed) <= set(self._active):
             return False
         if len(self._active) > 2 * len(tight) + 2 * _NEW_CORES:
@@ -167,7 +177,7 @@ class Tree:
     def _is_exact(self, number: int) -> bool:
         if number not in self._exact:
             rows = self.rows[list(self._pool.members[number])]
-            if (core := self._problem.balance(rows)) is None:
+            if (core := exact_balance(self._problem.data, rows)) is None:
                 self._pool.discard(number)
                 return False
             self._exact[number] = core

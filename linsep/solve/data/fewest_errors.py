@@ -4,11 +4,13 @@ The search ends after a count of steps, so its answer does not depend on the clo
 signed rows, where weights w are right on a row a exactly when a·w > 0.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from linsep.errors import Undecided
 from linsep.model.answers import Convention, Unit
 from linsep.model.functions import Sample
 from linsep.model.packing import Array
@@ -21,6 +23,7 @@ WALKED_ROWS, WALKED_COLUMNS = 4000, 64
 _REFITTED_CELLS = 1 << 16
 _CLEAR = 1e-10  # a gap of this share of Σ|w| is far above the errors of floating point
 _EDGES = 10  # that one step of the walk looks along
+_TIGHT = 1e-3
 _RESTART = 50  # steps
 _SCALE = 1e4  # of a usual score during the walk, where a row needs 1 or 2
 
@@ -37,7 +40,7 @@ def good_unit(sample: Sample, convention: Convention = "ge", *, steps: int = 100
     data = Data(sample)
     weights = first_weights(data.rows)
     if is_walkable(data.rows):
-        weights = Walk(data.rows, np.ones(len(data.y)), weights).run(steps)
+        weights = Walk(data.rows, weights).run(steps)
     return unit_along(data, weights, convention)
 
 
@@ -47,7 +50,7 @@ def is_walkable(rows: Floats) -> bool:
 
 
 def first_weights(rows: Floats) -> Array:
-    """A logistic fit, and from there a fit of a loss that gives up on rows far on the wrong side."""
+    """A logistic fit, and then one of a loss that gives up on rows far on the wrong side."""
     if is_walkable(rows):
         return _by_newton(rows)
     return _by_gradients(rows)
@@ -58,17 +61,16 @@ def _sigmoid(margins: Array) -> Array:
 
 
 def _by_newton(rows: Array) -> Array:
-    """Each step is a weighted least-squares fit. Later ones heed a row less the more it is wrong."""
+    """Each step is a weighted least-squares fit. Later ones heed the wrongest rows least."""
     weights, ridge = np.zeros(rows.shape[1]), 1e-6 * np.eye(rows.shape[1])
     best, fewest = weights, np.inf
     for step in range(30):
-        tick()
         right = _sigmoid(rows @ weights)
         heed = right if step >= 6 else 1.0
         curvature = (rows.T * (heed * right * (1 - right))) @ rows + ridge
         change = np.linalg.solve(curvature, rows.T @ (heed * (1 - right)) - ridge @ weights)
         weights = weights + change / max(1, np.abs(rows @ change).mean() / 4)
-        if (errors := np.count_nonzero(rows @ weights <= 0)) < fewest:
+        if (errors := int((rows @ weights <= 0).sum())) < fewest:
             best, fewest = weights, errors
     return best
 
@@ -96,7 +98,7 @@ def _by_gradients(rows: Floats) -> Array:
         tick()
         weights = weights_of(variables)
         margins = rows @ weights
-        if (errors := np.count_nonzero(margins <= 0)) < fewest:
+        if (errors := int((margins <= 0).sum())) < fewest:
             best, fewest = weights, errors
         wrong = _sigmoid(-margins)
         losses = wrong if bounded else np.logaddexp(0, -margins)
@@ -104,9 +106,10 @@ def _by_gradients(rows: Floats) -> Array:
         return losses.mean(), (gradient - gradient[-1] * means) / spreads / height
 
     variables = np.zeros(rows.shape[1])
-    for bounded in (False, True):
-        options: Any = {"maxiter": 60, "maxfun": 80}
-        variables = minimize(loss, variables, (bounded,), "L-BFGS-B", True, options=options).x
+    options: Any = {"maxiter": 60, "maxfun": 80}
+    with suppress(Undecided):  # the caller's next tick will say so, and may want the best so far
+        for bounded in (False, True):
+            variables = minimize(loss, variables, (bounded,), "L-BFGS-B", True, options=options).x
     return best
 
 
@@ -123,12 +126,12 @@ class Walk:
     walk out of local minima. The margins differ a little, so that no crossings tie.
     """
 
-    def __init__(self, rows: Array, counts: Array, weights: Array) -> None:
-        self._rows, self._counts = rows, counts
+    def __init__(self, rows: Array, weights: Array) -> None:
+        self._rows = rows
         self._random = np.random.default_rng(0)
         self._margins = 1 + self._random.random(len(rows))
         self.best, self.errors = weights, self._errors(weights)
-        self._costs = counts.astype(float)
+        self._costs = np.ones(len(rows))
         self.restart(weights, shake=0)
 
     def restart(self, weights: Array, shake: float) -> None:
@@ -142,7 +145,7 @@ class Walk:
         return np.asarray(weights / max(np.abs(self._rows @ weights).mean(), 1e-12))
 
     def _errors(self, weights: Array) -> int:
-        return int(self._counts @ (self._rows @ weights <= _CLEAR * np.abs(weights).sum()))
+        return int(np.count_nonzero(self._rows @ weights <= _CLEAR * np.abs(weights).sum()))
 
     def run(self, steps: int, enough: int = 0) -> Array:
         """The best weights seen. It stops early at `enough` errors, and can be run again."""
@@ -160,18 +163,18 @@ class Walk:
 
     def _step(self) -> None:
         slacks = self._rows @ self._at - self._margins
-        self._costs += self._counts * (0.3 * (slacks < -1e-3)) + (self._counts - self._costs) * 0.05
+        self._costs += 0.3 * (slacks < -_TIGHT) + 0.05 * (1 - self._costs)
         tried = self._random.permutation(len(self._edges))[:_EDGES]
         slopes = self._edges[tried] @ self._rows.T
         level = np.abs(slopes) <= 1e-7 * np.abs(slopes).max(axis=1, keepdims=True) + 1e-12
         crossings = -slacks / np.where(level, 1, slopes)
         changes = np.where(level, 0, -np.sign(slopes) * self._costs)
-        at_first = np.where(level, slacks < -1e-3, slopes > 0) @ self._costs
+        at_first = np.where(level, slacks < -_TIGHT, slopes > 0) @ self._costs
         order = np.argsort(crossings, axis=1)
         lines = np.arange(len(tried))[:, None]
         changes = changes[lines, order]
         costs = at_first[:, None] + np.cumsum(changes, axis=1) - np.maximum(changes, 0)
-        costs[(changes == 0) | (np.abs(slacks) < 1e-3)[order]] = np.inf
+        costs[(changes == 0) | (np.abs(slacks) < _TIGHT)[order]] = np.inf
         costs += 0.2 * self._random.random(costs.shape)
         line, place = np.unravel_index(np.argmin(costs), costs.shape)
         if np.isinf(costs[line, place]):
@@ -206,10 +209,15 @@ def unit_along(data: Data, weights: Array, convention: Convention) -> Unit:
     """
     weights, outputs = best_cut(data, weights)
     relabelled = replace(data.sample, labels=tuple(outputs.tolist()))
-    if data.rows.size > _REFITTED_CELLS and outputs.min() < outputs.max():
-        if unit := rounded_unit(Data(relabelled), weights):
-            return unit
-    found, _ = separate_sample(relabelled, convention)
+    large = data.rows.size > _REFITTED_CELLS and outputs.min() < outputs.max()
+    if large and (unit := rounded_unit(Data(relabelled), weights)):
+        return unit
+    return separator(relabelled, convention)
+
+
+def separator(sample: Sample, convention: Convention) -> Unit:
+    """For rows that some unit has labelled."""
+    found, _ = separate_sample(sample, convention)
     if not isinstance(found, Unit):
         raise RuntimeError("Rows on two sides of a plane were found not to be separable.")
     return found

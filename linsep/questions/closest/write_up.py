@@ -1,0 +1,119 @@
+"""The write-up of the closest unit."""
+
+from linsep.model.answers import Convention, Core
+from linsep.model.functions import Circuit, Function
+from linsep.model.numbers import counted
+from linsep.present import rows
+from linsep.present.blocks import Block, Figure, Proof, Remark, Theorem, WriteUp, say
+from linsep.present.notation import Style
+from linsep.present.proofs import CHECKER, verdict_proof
+from linsep.present.refutation import refutation
+from linsep.present.reports import rows_text
+from linsep.present.separator import stated_unit, worked_rows
+from linsep.present.subject import Subject
+from linsep.questions.closest.certificate import FewestErrors, Nearest
+
+_SHOWN_SETS = 4
+
+
+def closest_proof(function: Function, convention: Convention, found: Nearest) -> WriteUp:
+    subject = Subject(function)
+    title = f"The closest perceptron to {subject.short}"
+    if not found.wrong:
+        *blocks, closing = verdict_proof(function, convention, found.unit).blocks
+        return WriteUp(title, [*blocks, say("So the closest perceptron makes no error."), closing])
+    style = Style(subject.function, convention)
+    errors, size = len(found.wrong), rows_text(function)
+    # What a stored answer says on the solver's word is no theorem.
+    bound = min(found.lower_bound, found.proved_bound)
+    blocks = [
+        subject.theorem(
+            f"A perceptron is wrong on just {errors:,} of the {size} of ", *subject.phrase, "."
+        ),
+        Proof(_unit_body(style, found)),
+        Figure(),
+    ]
+    checked = f"{CHECKER} confirmed the unit on every row"
+    if bound:
+        best = ", so none does better" if bound == errors else ""
+        blocks += [
+            Theorem([say(f"Every perceptron is wrong on at least {counted(bound, 'row')}{best}.")]),
+            Proof(_by_weights(found.proof, bound) if found.proof else _by_sets(style, found.cores)),
+        ]
+        checked += f", and the bound of {bound:,}"
+    if bound < errors:
+        blocks.append(Remark([say(_left_open(found, bound))]))
+    return WriteUp(title, [*blocks, subject.closing(f"{checked}, in exact arithmetic.")])
+
+
+def _unit_body(style: Style, found: Nearest) -> list[Block]:
+    function, (weights, bias) = style.function, (found.unit.weights, found.unit.bias)
+    which = "this row" if len(found.wrong) == 1 else "these rows"
+    blocks = stated_unit(style, "Take the unit that", weights, bias)
+    if not isinstance(function, Circuit) and function.row_count <= rows.ALL_ROWS:
+        wrong = {(tuple(row.x), row.y) for row in found.wrong}
+        right = [row for row in rows.every_row(function) if (row.x, row.y) not in wrong]
+        rest = [say("It is right on the others:"), *worked_rows(style, weights, bias, right)]
+    else:
+        rest = [say("A machine computation shows that it is right on all other rows.")]
+    return [
+        *blocks,
+        say(f"It is wrong on {which}:"),
+        *worked_rows(style, weights, bias, found.wrong[: rows.SHOWN_ROWS]),
+        *rows.more_rows(len(found.wrong)),
+        *rest,
+    ]
+
+
+def _by_sets(style: Style, cores: tuple[Core, ...]) -> list[Block]:
+    function = style.function
+    if len(cores) == 1:
+        return [
+            say("It is enough to show that no perceptron is right on every row."),
+            *refutation(function, style.convention, cores[0]),
+        ]
+    blocks: list[Block] = [
+        say(
+            f"There are {len(cores):,} sets of rows, with no row in two of them, in each of which "
+            "a weighted average of the rows of one class equals one of the rows of the other. A "
+            "perceptron gives the two averages the same score, so it is wrong on a row of each set."
+        )
+    ]
+    if len(cores) > _SHOWN_SETS or sum(map(len, cores)) > rows.SHOWN_ROWS:
+        return [*blocks, say("The JSON answer lists them, and a machine has checked each.")]
+    for number, core in enumerate(cores, 1):
+        grid = rows.row_grid(function, core, rows.input_heads(function))
+        blocks += [say(f"Set {number}:"), rows.with_multipliers(grid, core)]
+    return blocks
+
+
+def _by_weights(proof: FewestErrors, bound: int) -> list[Block]:
+    cases = "."
+    if proof.cases > 1:
+        cases = (
+            f", in each of {proof.cases:,} cases. The cases come from splitting on whether certain "
+            "rows are wrong: a row supposed wrong is counted apart, and one supposed right may "
+            "carry any weight."
+        )
+    return [
+        say(
+            "This is a proof by machine. Call a set of rows balanced when a weighted average of "
+            "its rows of one class equals one of its rows of the other. A perceptron gives the two "
+            "averages the same score, so it is wrong on a row of every balanced set. Give such "
+            "sets weights, so that the sets through any one row weigh at most 1 in all. Then the "
+            "wrong rows number at least the sum of the weights."
+        ),
+        say(
+            f"The JSON answer lists {counted(len(proof.cores), 'balanced set')}, and weights under "
+            f"which that count is above {bound - 1:,}{cases}"
+        ),
+    ]
+
+
+def _left_open(found: Nearest, bound: int) -> str:
+    text = (
+        f"The least number of wrong rows is left open here, from {bound:,} to {len(found.wrong):,}."
+    )
+    if found.lower_bound > bound:
+        text += f" A bound of {found.lower_bound:,} rests on the word of the solver Z3 alone."
+    return text
