@@ -12,15 +12,15 @@ def column : Nat → Nat → Nat
   | n + 1, i + 1 => column n i <<< 2 ^ n ||| column n i &&& ones n
 
 /-- Adds `a` on the rows of `t`, with carry `c`. -/
-def add (t : Nat) : List Nat → Int → Nat → List Nat
+def addOn (t : Nat) : List Nat → Int → Nat → List Nat
   | [], _, _ => []
   | p :: ps, a, c =>
-    if a % 2 = 1 then (p ^^^ t ^^^ c) :: add t ps (a / 2) (p &&& t ||| c &&& (p ^^^ t))
-    else (p ^^^ c) :: add t ps (a / 2) (p &&& c)
+    if a % 2 = 1 then (p ^^^ t ^^^ c) :: addOn t ps (a / 2) (p &&& t ||| c &&& (p ^^^ t))
+    else (p ^^^ c) :: addOn t ps (a / 2) (p &&& c)
 
 def digits (d : Nat) : List (Int × Nat) → List Nat
   | [] => List.replicate d 0
-  | (a, t) :: ts => add t (digits d ts) a 0
+  | (a, t) :: ts => addOn t (digits d ts) a 0
 
 def bound (ts : List (Int × Nat)) : Nat := (ts.map (·.1.natAbs)).sum
 
@@ -54,14 +54,14 @@ theorem column_row (x : List Bool) (i) : (column x.length i).testBit (row x) = x
     have hi : ¬ 2 ^ x.length + row x < 2 ^ x.length := by omega
     cases i <;> cases on <;> simp [column, row, ones, ih, small, lo, hi]
 
-theorem holds_add {k d ps v} (t a c) (h : Holds k d ps v) : Holds k d (add t ps a c)
+theorem holds_add {k d ps v} (t a c) (h : Holds k d ps v) : Holds k d (addOn t ps a c)
     (v + cond (t.testBit k) a 0 + cond (c.testBit k) 1 0) := by
   fun_induction Holds k d ps v generalizing a c with
   | case1 => simp [Holds]
   | case2 => contradiction
   | case3 d p ps v ih =>
     have hp := h.1
-    rw [add]
+    rw [addOn]
     split <;> refine ⟨?_, cast (congrArg _ ?_) (ih _ _ h.2)⟩ <;>
       simp only [Nat.testBit_xor, Nat.testBit_and, Nat.testBit_or] <;>
       generalize p.testBit k = p at hp <;> cases p <;> cases c.testBit k <;> cases t.testBit k <;>
