@@ -15,12 +15,13 @@ from linsep.model.packing import packed
 from linsep.readers.options import ReadOptions, distinct, offer
 from linsep.readers.tabular.cells import BOTH_VALUES, Uncomputed, truth_values
 from linsep.readers.tabular.columns import Column, find_columns, listed
+from linsep.readers.tabular.decimals import short_columns
 from linsep.readers.tabular.doubts import Doubt, Remarks
 from linsep.readers.tabular.grid import check_size
 from linsep.readers.tabular.marks import NO_MARKS, open_marks
 from linsep.readers.tabular.notation import plain_numbers
 from linsep.readers.tabular.quantities import as_numbers
-from linsep.readers.tabular.values import missing_rows, read_values
+from linsep.readers.tabular.values import Values, missing_rows, read_values
 
 
 @dataclass(frozen=True)
@@ -158,8 +159,9 @@ def _features(inputs: list[Column], notes: list[str]) -> Features:
     columns: list[Sequence[int]] = []
     scales, sources = [], []
     place, rows = inputs[0].places.source, len(inputs[0].cells)
+    numbers = short_columns(inputs)
     for column in inputs:
-        values = read_values(column)
+        values = Values(*numbers[column]) if column in numbers else read_values(column)
         if values.note:
             notes.append(values.note)
         source = Source(column.name, column.number, unit=column.unit)

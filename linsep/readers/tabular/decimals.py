@@ -15,6 +15,7 @@ from linsep.runtime.limits import MAX_DIGITS
 
 # A decimal of so many characters is the shortest one that rounds to its float.
 FAITHFUL_LENGTH = 15
+_SHORT_HEIGHT = 2_000
 _SHORT = re.compile(rf"(?:[-+.0-9]{{1,{FAITHFUL_LENGTH}}}+\n)*+")
 _E_AS_BREAK = bytes.maketrans(b"e", b"\n")
 _MODEST = re.compile(r"(?:[-+.0-9]{1,200}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
@@ -22,22 +23,39 @@ _MODEST = re.compile(r"(?:[-+.0-9]{1,200}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 def exact_numbers(column: Column) -> tuple[Sequence[int], int]:
     """The numerators and their least common denominator."""
-    if column.is_array and (infinite := np.isinf(column.cells)).any():
-        raise column.fault(int(infinite.argmax()), "an infinite value cannot be weighed.")
-    if column.is_array and column.cells.itemsize <= 8:
-        return _from_array(column.cells)
+    if (values := _as_array(column)) is not None:
+        (numerators,), (scale,) = dense_columns(values[:, None])
+        return numerators, scale
     if not len(column.cells):
         return (), 1
-    if column.plain_decimals and _SHORT.fullmatch(column.lines):
-        return _from_array(np.fromstring(column.lines, sep="\n"))
     if column.plain_decimals and _MODEST.fullmatch(column.lines):
         return _long_decimals(column.lines)
     return _fractions(column)
 
 
-def _from_array(values: Array) -> tuple[Sequence[int], int]:
-    (numerators,), (scale,) = dense_columns(values[:, None])
-    return numerators, scale
+def short_columns(columns: Sequence[Column]) -> dict[Column, tuple[Sequence[int], int]]:
+    """`exact_numbers` of the columns that can be done together, which is quicker for wide data."""
+    alike: dict[object, dict[Column, Array]] = {}
+    for column in columns:
+        short = len(column.cells) <= _SHORT_HEIGHT and not column.categorical
+        if short and (values := _as_array(column)) is not None:
+            alike.setdefault(values.dtype, {})[column] = values
+    found: dict[Column, tuple[Sequence[int], int]] = {}
+    for arrays in alike.values():
+        numbers = zip(*dense_columns(np.array(list(arrays.values())).T), strict=True)
+        found.update(zip(arrays, numbers, strict=True))
+    return found
+
+
+def _as_array(column: Column) -> Array | None:
+    """The column as machine numbers, where those stand for it exactly."""
+    if column.is_array:
+        if (infinite := np.isinf(column.cells)).any():
+            raise column.fault(int(infinite.argmax()), "an infinite value cannot be weighed.")
+        return column.cells if column.cells.itemsize <= 8 and len(column.cells) else None
+    if column.plain_decimals and _SHORT.fullmatch(column.lines):
+        return np.fromstring(column.lines, sep="\n")
+    return None
 
 
 def _long_decimals(lines: str) -> tuple[Sequence[int], int]:

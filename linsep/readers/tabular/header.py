@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from linsep.errors import quoted
-from linsep.readers.tabular.cells import DIVIDERS, DONT_CARE, MISSING, is_number, truth_values
+from linsep.readers.tabular.cells import (
+    DIVIDERS,
+    DONT_CARE,
+    MISSING,
+    is_number,
+    is_value,
+    truth_values,
+)
 from linsep.readers.tabular.grid import BUS, Grid, GridRow, filled_width
 from linsep.readers.tabular.quantities import is_quantity
 from linsep.readers.tabular.times import is_date
@@ -60,6 +67,9 @@ def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
         return "name" in votes or "rare" in votes or named_x
     numbers = [cell for cell, vote in zip(row.cells, votes, strict=True) if vote == "data"]
     if _counts_columns(row, numbers, votes, below):
+        return True
+    # Two names above numbers outweigh a word that recurs in its column.
+    if votes.count("name") > 1 and not any(is_value(cell) or _is_measure(cell) for cell in numbers):
         return True
     if "name" in votes:
         raise grid.fault(

@@ -77,7 +77,7 @@ def is_id(column: Column, has_header: bool) -> bool:
 
 
 def is_numeric(column: Column) -> bool:
-    return column.is_array or 2 * sum(map(is_number, column.head)) >= len(column.head)
+    return column.plain_decimals or 2 * sum(map(is_number, column.head)) >= len(column.head)
 
 
 def _holds_names(column: Column, has_header: bool) -> bool:

@@ -36,9 +36,9 @@ def refuse_sideways(columns: Sequence[Column], has_header: bool) -> None:
         sideways = complete and len(points) < len(columns)
     else:
         classes = Counter(labels)
-        measured = all(len(set(line)) > 3 and all(map(is_number, line)) for line in inputs)
+        measured = (len(set(line)) > 3 and all(map(is_number, line)) for line in inputs)
         few = 2 <= len(classes) <= 3 and min(classes.values()) > 1
-        sideways = few and measured and not is_truth_column(points[-1])
+        sideways = few and all(measured) and not is_truth_column(points[-1])
     if sideways:
         raise InputError(
             f"{first.places.source}: this looks like a table on its side, with the labels in its "

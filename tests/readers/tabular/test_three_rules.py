@@ -147,6 +147,11 @@ def test_no_row_of_xor_is_lost(write, name):
     assert list(function.rows()) == [((0, 0), 0), ((0, 1), 1), ((1, 0), 1), ((1, 1), 0)]
 
 
+def test_a_header_may_share_a_word_with_its_column(write):
+    (function,) = linsep.read(write("a.csv", "u,c,y\n1.5,c,0\n0.5,d,1\n2.5,c,1\n"))
+    assert (function.inputs, function.row_count) == (("u", "c=c", "c=d"), 3)
+
+
 def test_comments_are_reported_and_a_title_is_no_header(write):
     (function,) = linsep.read(write("a.txt", "# XOR truth table\n0 0 0\n# half way\n0 1 1\n"))
     assert function.inputs == ("x1", "x2")
