@@ -182,8 +182,8 @@ def _features(inputs: list[Column], notes: list[str]) -> Features:
         notes.append(f"One-hot encoded {listed(categories)}, giving {len(names):,} weights in all.")
         if len(inputs) == 1 and len(names) == rows:
             notes.append("Each row has a weight of its own, so any labels would be separable.")
-    numbers = [source.number for source in sources]
-    plain = numbers == sorted(numbers) and all(s == Source(s.name, s.number) for s in sources)
+    order = [source.number for source in sources]
+    plain = order == sorted(order) and all(s == Source(s.name, s.number) for s in sources)
     encoding = Encoding(() if plain else tuple(sources))
     return Features(distinct(names, place), tuple(columns), tuple(scales), encoding)
 

@@ -23,11 +23,11 @@ _MODEST = re.compile(r"(?:[-+.0-9]{1,200}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 def exact_numbers(column: Column) -> tuple[Sequence[int], int]:
     """The numerators and their least common denominator."""
+    if not len(column.cells):
+        return (), 1
     if (values := _as_array(column)) is not None:
         (numerators,), (scale,) = dense_columns(values[:, None])
         return numerators, scale
-    if not len(column.cells):
-        return (), 1
     if column.plain_decimals and _MODEST.fullmatch(column.lines):
         return _long_decimals(column.lines)
     return _fractions(column)
@@ -52,7 +52,7 @@ def _as_array(column: Column) -> Array | None:
     if column.is_array:
         if (infinite := np.isinf(column.cells)).any():
             raise column.fault(int(infinite.argmax()), "an infinite value cannot be weighed.")
-        return column.cells if column.cells.itemsize <= 8 and len(column.cells) else None
+        return column.cells if column.cells.itemsize <= 8 else None
     if column.plain_decimals and _SHORT.fullmatch(column.lines):
         return np.fromstring(column.lines, sep="\n")
     return None
