@@ -68,7 +68,7 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
         if coefficients[j] == 0:
             break
         end = box[j][1] if coefficients[j] > 0 else box[j][0]
-        steps = inf if abs(end) == inf else abs(end - starts[j])
+        steps: Limit = inf if abs(end) == inf else abs(end - starts[j])
         if j < budget.unknowns:
             steps = min(steps, left)
             left -= steps

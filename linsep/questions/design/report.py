@@ -37,10 +37,12 @@ def design_report(result: DesignResult) -> str:
         blocks.append(say(f"It is separable, but {stopped} with the conditions left open."))
         return as_report(headline(function, "unknown"), blocks)
     if not result.feasible:
-        cases = counted(sum(isinstance(step, Leaf) for step in result.found.proof), "case")
+        count = sum(isinstance(step, Leaf) for step in result.found.proof)
+        cases = f", in {count:,} cases" if count > 1 else ""
+        clash = _joined(result.clash)
         blocks += [
-            say(f"It is separable, but not by integers with {_joined(result.clash)}."),
-            say(f"The checker accepted the proof of that, in {cases}. `-o FILE` writes it up."),
+            say(f"It is separable, but not by integer weights and bias with {clash}."),
+            say(f"The checker accepted the proof of that{cases}. `-o FILE` writes it up."),
         ]
         return as_report(headline(function, "no such unit"), blocks)
     return as_report(headline(function, _outcome(result)), blocks + _unit(result, certificate))

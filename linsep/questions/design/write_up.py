@@ -164,7 +164,7 @@ def _having(least: Least, size: int, side: str) -> str:
 def _least(unknowns: Unknowns, least: Least, value: int, found: Design) -> list[Block]:
     bound, blocks = found.lower_bound, list[Block]()
     if bound:
-        best = " So the one above is the best." if bound == value else ""
+        best = " So none does better than the one above." if bound == value else ""
         claim = say(f"Every such perceptron {_having(least, bound, 'at least')}.{best}")
         blocks += [Theorem([claim]), Proof(_bound_argument(unknowns, least, found))]
     if bound != value:
