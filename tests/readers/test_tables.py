@@ -179,20 +179,20 @@ def test_which_of_two_labels_is_positive(labels, sign):
 
 
 @pytest.mark.parametrize(
-    ("x", "y"),
+    ("x", "y", "said"),
     [
-        ([[1], [2]], [0]),
-        ([[1], [2, 3]], [0, 1]),
-        ([[np.nan], [1]], [0, 1]),
-        ([[np.inf], [1]], [0, 1]),
-        ([], []),
-        (np.zeros((2, 2, 2)), [0, 1]),
-        ([[1j], [2]], [0, 1]),
-        ([[1], [2]], [0, None]),
+        ([[1], [2]], [0], "has 2 rows"),
+        ([[1], [2, 3]], [0, 1], "not as long"),
+        ([[np.nan], [1]], [0, 1], "row 0.*missing"),
+        ([[np.inf], [1]], [0, 1], "row 0.*infinite"),
+        ([], [], "is empty"),
+        (np.zeros((2, 2, 2)), [0, 1], "has the shape"),
+        ([[1j], [2]], [0, 1], "row 0.*complex"),
+        ([[1], [2]], [0, None], "row 1.*empty"),
     ],
 )
-def test_bad_arrays(x, y):
-    with pytest.raises(linsep.InputError):
+def test_bad_arrays(x, y, said):
+    with pytest.raises(linsep.InputError, match=said):
         linsep.check(x, y)
 
 
