@@ -10,6 +10,7 @@ from linsep.errors import InputError
 from linsep.model.answers import Core, Unit
 from linsep.model.columns import SparseColumns
 from linsep.model.convert import as_sample, is_boolean
+from linsep.model.encoding import PLAIN_NUMBERS
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.simulate import tabulated
 
@@ -34,7 +35,19 @@ def as_bipolar(function: Function) -> Sample:
             )
         columns = tuple(tuple(2 * bit - 1 for bit in column) for column in sample.columns)
         sample = replace(sample, columns=columns)
-    return replace(sample, origin=replace(sample.origin, classes=SIGNED_CLASSES))
+    encoding = replace(sample.origin.encoding or PLAIN_NUMBERS, labels=(-1, 1))
+    return replace(sample, origin=replace(sample.origin, classes=SIGNED_CLASSES, encoding=encoding))
+
+
+def refuse_bits_for_signs(function: Function, rows: Sample) -> None:
+    """New rows of 0s and 1s would get a bipolar unit's output at points that nobody meant."""
+    if not (has_signed_outputs(function) and is_bipolar(function) and is_boolean(rows)):
+        return
+    if any(0 in column for column in rows.columns):
+        raise InputError(
+            "The inputs of this function are -1 and 1, but the new rows hold 0 and 1. "
+            "Write -1 for each 0."
+        )
 
 
 def is_bipolar(function: Function) -> bool:

@@ -32,6 +32,7 @@ _CLASSES_IN_A_TITLE = 36
 _SHORT_NAME = 3
 _MAPPED_INPUTS = 8
 _INPUTS_ACROSS = 3
+_NEGATED_INPUT = re.compile(r"(?<!\w)\((¬\w+)\)")  # it needs no brackets
 _RANGE = re.compile(r"\.\.")
 
 
@@ -172,7 +173,7 @@ class Subject:
         return ["the function ", output, " that is defined here"], [Grid("rcp", lines), *notes]
 
     def _typeset(self, text: str, names: set[str]) -> Formula:
-        parts = list(Formula.of(text, names).parts)
+        parts = list(Formula.of(_NEGATED_INPUT.sub(r"\1", text), names).parts)
         if has_default_names(self._given):
             inputs = set(self._given.inputs)
             parts[1::2] = (p.translate(SUBSCRIPTS) if p in inputs else p for p in parts[1::2])

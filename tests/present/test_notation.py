@@ -73,6 +73,13 @@ def test_bipolar_keeps_every_verdict(convention):
         assert result.separable or len(result.core) == 4
 
 
+def test_a_bipolar_unit_is_not_asked_about_zeros():
+    result = linsep.check("or", bipolar=True)
+    assert result.predict([[-1, -1], [0.5, 0]]).tolist() == [-1, 1]
+    with pytest.raises(linsep.InputError, match="Write -1 for each 0"):
+        result.predict([[0, 0], [0, 1]])
+
+
 def test_a_saved_bipolar_answer_keeps_its_write_up(write):
     result = linsep.check("a xor b", bipolar=True, notation="threshold")
     (loaded,) = linsep.load(write("a.json", result.to_json()))

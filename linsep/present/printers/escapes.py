@@ -123,6 +123,13 @@ def markdown_text(text: str) -> str:
     )
 
 
+def typst_variable(name: str) -> str:
+    """A name in italics, for use in mathematics. A word stays text that a reader can search for."""
+    if len(name) == 1:
+        return f"italic({typst_string(name)})"
+    return f'#text(font: "New Computer Modern", style: "italic", {typst_string(name)});'
+
+
 def typst_string(text: str) -> str:
     text = _breakable(_LONG_NUMBER, text)
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'

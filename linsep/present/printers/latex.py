@@ -46,6 +46,7 @@ _FALLBACKS = (
     r"\newenvironment{proof}{\par\noindent\emph{Proof.}}{\hfill$\square$\par}\fi"
 )
 _NO_WIDER = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+_EQUALS_BETWEEN_FORMULAS = re.compile(r"(?<!\\)\$ = \$")
 _LINES_PER_PAGE = 40
 _DISPLAYED = 48  # characters, past which a formula must be able to break
 _WRAPPED = r">{\raggedright\arraybackslash}p{0.6\linewidth}"
@@ -149,13 +150,14 @@ def tabular(grid: Grid) -> str:
 
 
 def text(content: Text) -> str:
-    return joined(
+    printed = joined(
         content,
         math=lambda expression: f"${as_latex(expression)}$",
         formula=_formula,
         strong=lambda words: f"\\textbf{{{latex_text(words)}}}",
         plain=latex_text,
     )
+    return _EQUALS_BETWEEN_FORMULAS.sub(" = ", printed)
 
 
 def _formula(formula: Formula) -> str:

@@ -10,7 +10,7 @@ from sympy.printing.str import StrPrinter
 from linsep.model.numbers import number_text
 from linsep.present.algebra import Name, fraction, sign_of
 from linsep.present.blocks import Formula
-from linsep.present.printers.escapes import latex_math, latex_variable, typst_string
+from linsep.present.printers.escapes import latex_math, latex_variable, typst_variable
 from linsep.present.wording import SUBSCRIPTS, in_a_sum
 
 INDEX_MARK = "\1"  # in a variable of `as_formula`, before an index that is not a number
@@ -89,7 +89,7 @@ class _Typst(_Text):
 
     def _print_Symbol(self, symbol: Any) -> str:
         if isinstance(symbol, Name):
-            return f"italic({typst_string(in_a_sum(symbol.name))})"
+            return typst_variable(in_a_sum(symbol.name))
         stem, _, index = str(symbol.name).partition("_")
         return f'{stem}_"{index}"' if index else stem
 

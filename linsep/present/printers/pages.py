@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 
-from linsep.present.blocks import Grid, Paragraph, Text, inlines
+from linsep.present.blocks import Grid, Paragraph, Text
 from linsep.present.printers.text import plain
 
 _WRAPPED_ON_A_PAGE = 36  # characters on a line of a column that wraps; fewest on a slide
@@ -41,4 +41,4 @@ def pieces(grid: Grid, most_lines: int) -> Iterator[Grid]:
 
 def leads_in(paragraph: Paragraph) -> bool:
     """Whether its sentence runs on into the next block."""
-    return not plain(inlines(paragraph.text)[-1:]).rstrip().endswith((".", "∎", "?"))
+    return not plain(paragraph.text).rstrip().endswith((".", "∎", "?"))

@@ -17,7 +17,7 @@ from linsep.present.blocks import (
     flattened,
     joined,
 )
-from linsep.present.printers.escapes import typst_string
+from linsep.present.printers.escapes import typst_string, typst_variable
 from linsep.present.printers.mathematics import as_typst
 from linsep.present.printers.pages import leads_in, pieces
 from linsep.present.wording import typeset_prose, visible
@@ -100,8 +100,8 @@ def _formula(formula: Formula) -> str:
 
     def variable(name: str) -> str:
         stem = name.rstrip("₀₁₂₃₄₅₆₇₈₉")
-        italic = f"italic({typst_string(visible(stem))})"
-        index = normalize("NFKC", name[len(stem) :])
-        return f'${italic}_"{index}"$' if index else f"${italic}$"
+        if len(stem) != 1 or stem == name:
+            return f"${typst_variable(visible(name))}$"
+        return f'${typst_variable(visible(stem))}_"{normalize("NFKC", name[1:])}"$'
 
     return formula.printed(signs, variable)

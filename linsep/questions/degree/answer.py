@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from linsep.errors import Undecided
+from linsep.inequalities import fires
 from linsep.model.answers import Core
+from linsep.model.functions import Sample
 from linsep.questions.check.decided import FollowUp
 from linsep.questions.degree.certificate import (
     Polynomial,
@@ -13,6 +17,8 @@ from linsep.questions.degree.certificate import (
     polynomial_from_json,
     polynomial_to_json,
 )
+from linsep.questions.degree.signs import evaluator
+from linsep.runtime.limits import tick
 
 if TYPE_CHECKING:
     from linsep.present.blocks import WriteUp
@@ -55,6 +61,16 @@ class DegreeResult(FollowUp[Polynomial]):
         from linsep.questions.degree.write_up import degree_proof
 
         return degree_proof(self.function, self._certified)
+
+    def _outputs(self, rows: Sample) -> Sequence[int]:
+        terms = self._certified.terms
+        if terms is None:
+            raise Undecided(f"The search stopped before it found a polynomial for {self.name}.")
+        value, outputs = evaluator(self.function, terms), []
+        for x, _ in rows.rows():
+            tick()
+            outputs.append(int(fires(value(x), "ge")))
+        return outputs
 
     def _theorem(self, prover: str) -> str:
         from linsep.questions.degree.theorem import degree_theorem

@@ -13,7 +13,7 @@ from linsep.questions.train.certificate import RULES, Rule
 from linsep.questions.train.settings import training_settings
 
 
-@question_command("train", seconds=CHECK_SECONDS)
+@question_command("train", seconds=CHECK_SECONDS, predicts=True)
 @click.option(
     "--rule",
     type=click.Choice(RULES, case_sensitive=False),
