@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from linsep.model import bits
@@ -16,8 +16,10 @@ from linsep.model.origin import NO_ORIGIN, Origin
 Row = tuple[Number, ...]
 LabelledRow = tuple[Row, int]  # a row and its output, 0 or 1
 
+SPELLED_INPUTS = 200  # a row of data with more is shown by its position alone
 
-@cache
+
+@lru_cache(maxsize=32)
 def default_inputs(n: int) -> tuple[str, ...]:
     return tuple(f"x{i}" for i in range(1, n + 1))
 
@@ -122,6 +124,8 @@ class SampleRow(TupleLike[Number]):
         return tuple(self) > tuple(other)
 
     def __repr__(self) -> str:
+        if len(self) <= SPELLED_INPUTS:
+            return repr(tuple(self))
         return f"<row {self.position} of {self.sample!r}>"
 
 

@@ -21,6 +21,12 @@ _FLOAT_BYTES = 120  # wider integers could overflow a float
 _LIMB = 1 << 32
 
 
+def columns_at_a_time(height: int) -> int:
+    """A block's worth. Reading across rows is wasteful below 16, unless those are very long."""
+    fitting = BLOCK_CELLS / max(height, 1)
+    return int(max(fitting, min(16, 16 * fitting), 1))
+
+
 def packed(values: Array) -> Packed:
     """The integers of an array, in the fewest bytes that hold them.
 
@@ -116,7 +122,7 @@ def _blocks(columns: Columns, height: int) -> Iterator[tuple[list[int], list[Arr
     alike: dict[tuple[int, bool] | None, list[int]] = defaultdict(list)
     for j, column in enumerate(columns):
         alike[(column.width, column.signed) if type(column) is Packed else None].append(j)
-    step = max(8, BLOCK_CELLS // max(height, 1))
+    step = columns_at_a_time(height)
     for stored, positions in alike.items():
         for start in range(0, len(positions), step):
             tick()

@@ -8,13 +8,12 @@ from linsep.kernel import Json, natural, numbers
 from linsep.kernel.columns import COLUMN, PackedIntegers
 from linsep.kernel.sample import SAMPLE, read_sample
 from linsep.model.columns import Columns, Packed, SparseColumns
-from linsep.model.functions import Function, Row, Sample, SampleRow
+from linsep.model.functions import SPELLED_INPUTS, Function, Row, Sample, SampleRow
 from linsep.model.numbers import Number
 from linsep.runtime.limits import tick
 
-LISTED_CELLS = 1 << 17  # more are stored packed
+_LISTED_CELLS = 1 << 17  # more are stored packed
 _TUPLE_CELLS = 256  # more are left in their sample
-_SPELLED_INPUTS = 200  # a printed row with more has its position alone
 
 
 class Abridged(dict[str, Any]):
@@ -39,7 +38,7 @@ def columns_to_json(columns: Columns, height: int) -> Json:
         parts = {"starts": columns.starts, "positions": columns.positions, "values": columns.values}
         listed = len(columns.values) <= _TUPLE_CELLS
         return {"sparse": {key: _column(part, listed) for key, part in parts.items()}}
-    listed = len(columns) * height <= LISTED_CELLS
+    listed = len(columns) * height <= _LISTED_CELLS
     return {"columns": [_column(column, listed) for column in columns]}
 
 
@@ -78,7 +77,7 @@ def exact_scores(sample: Sample, weights: Sequence[Number], bias: Number) -> tup
 def rows_at(sample: Sample, positions: Sequence[int]) -> list[Row]:
     """Rows for a certificate: tuples where all is small, and else left in the sample."""
     width = len(sample.inputs)
-    if len(positions) * width <= _TUPLE_CELLS and sample.row_count * width <= LISTED_CELLS:
+    if len(positions) * width <= _TUPLE_CELLS and sample.row_count * width <= _LISTED_CELLS:
         return list(map(sample.row, positions))
     return [cast(Row, SampleRow(sample, k)) for k in positions]
 
@@ -90,7 +89,7 @@ def row_to_json(x: Row | SampleRow, keys: Json, line: int | None) -> Json:
     if not isinstance(x, SampleRow):
         return {"x": x, **keys}
     entry = {"row": x.position, **keys}
-    return entry if len(x) > _SPELLED_INPUTS else Abridged(entry, partial(_spelled, x, entry))
+    return entry if len(x) > SPELLED_INPUTS else Abridged(entry, partial(_spelled, x, entry))
 
 
 def _spelled(x: SampleRow, entry: Json) -> Json:

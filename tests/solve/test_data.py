@@ -76,11 +76,18 @@ def test_data_agrees_with_z3_on_all_rows(rows, convention):
     assert_certified(plain, exactly(x, y))
 
 
+def test_computed_floats_mean_their_binary_values():
+    x = np.array([[0, 0], [1, 1001 / 1024], [2, 2002 / 1024]], dtype=np.float32)
+    for dtype in np.float32, np.float64:
+        assert not linsep.check(x.astype(dtype), [0, 1, 0]).separable
+
+
 @pytest.mark.parametrize("weights", [None, np.array([1.0, -1, 1, -1, 0])])
 @pytest.mark.parametrize(("positive", "separable"), [(0, True), (2, False)])
 def test_a_wrong_hint_costs_no_answer(monkeypatch, weights, positive, separable):
     hint = Hint("highs", weights, np.arange(3) if weights is None else None)
-    monkeypatch.setattr(decide, "propose", lambda rows: hint)
+    for proposer in "propose", "propose_past_outliers":
+        monkeypatch.setattr(decide, proposer, lambda rows: hint)
     x, y = datasets.load_iris(return_X_y=True)
     result = linsep.check(x, y, positive=positive)
     assert (result.separable, result.decided_by) == (separable, "simplex")
@@ -90,3 +97,33 @@ def test_a_wrong_hint_costs_no_answer(monkeypatch, weights, positive, separable)
 def test_weights_have_few_digits():
     x, y = datasets.load_iris(return_X_y=True)
     assert max(map(abs, linsep.check(x, y, positive=0).weights)) < 10
+
+
+@pytest.mark.parametrize("convention", ["ge", "gt"])
+def test_weights_hold_in_floating_point(convention):
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        x = rng.normal(size=(12, rng.integers(1, 5))).round(1)
+        y = x @ rng.normal(size=x.shape[1]) > rng.normal()
+        result = linsep.check(x, y, convention=convention)
+        for dtype in np.float32, np.float64:
+            scores = x.astype(dtype) @ np.array(result.weights, dtype) + dtype(result.bias)
+            assert np.sign(scores).tolist() == np.where(y, 1, -1).tolist()
+
+
+@pytest.mark.parametrize("start", [0, 1_700_000_000, 2**58])
+def test_neighbouring_integers_are_both_off_the_boundary(start):
+    x = np.array([[start + 7], [start + 8]])
+    result = linsep.check(x, [0, 1])
+    assert (x @ np.array(result.weights, np.int64) + result.bias).tolist() == [-1, 1]
+
+
+@pytest.mark.parametrize("width", [4, 30, 90])
+@pytest.mark.parametrize("flips", [0, 0.2])
+def test_the_order_of_the_rows_makes_no_difference(width, flips):
+    rng = np.random.default_rng(width)
+    x = rng.normal(size=(6 * width, width))
+    y = (x[:, 0] > 0) ^ (rng.random(len(x)) < flips)
+    first, second = linsep.check(x, y), linsep.check(x[::-1], y[::-1])
+    assert (first.verdict, first.weights) == (second.verdict, second.weights)
+    assert {row[:3] for row in first.core or ()} == {row[:3] for row in second.core or ()}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from linsep.model.columns import SparseColumns
-from linsep.model.packing import BLOCK_CELLS, Array, packed, packed_columns
+from linsep.model.packing import Array, columns_at_a_time, packed, packed_columns
 from linsep.readers.arrays.floats import Runs, as_integers
 from linsep.runtime.limits import tick
 
@@ -21,7 +21,7 @@ def dense_columns(x: Array) -> tuple[tuple[Sequence[int], ...], tuple[int, ...]]
     height, count = x.shape
     columns: list[Sequence[int]] = []
     scales: list[int] = []
-    step = max(16, BLOCK_CELLS // height)
+    step = columns_at_a_time(height)
     for start in range(0, count, step):
         tick()
         block = np.ascontiguousarray(x[:, start : start + step].T)

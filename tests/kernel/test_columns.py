@@ -1,0 +1,115 @@
+"""Packed and sparse data, and rows that are named by their position."""
+
+import random
+from base64 import b64encode
+from fractions import Fraction
+
+import pytest
+
+from linsep import kernel
+from linsep.kernel import sample as kernel_sample
+from tests.kernel.forging import (
+    GONE,
+    XOR,
+    assert_rejected,
+    assert_too_large,
+    forgeries,
+    refuted,
+    row,
+    sample,
+    separable,
+)
+
+
+def packed(values, width=2, signed=True):
+    data = b"".join(value.to_bytes(width, "little", signed=signed) for value in values)
+    return {"width": width, "signed": signed, "data": b64encode(data).decode()}
+
+
+def sparse(columns, labels, scales=None):
+    keys = sample(columns, labels, scales)
+    rows = [[(j, v) for j, v in enumerate(x) if v] for x in zip(*columns, strict=True)]
+    del keys["function"]["columns"]
+    keys["function"]["sparse"] = {
+        "starts": [sum(map(len, rows[:k])) for k in range(len(rows) + 1)],
+        "positions": [j for entries in rows for j, _ in entries],
+        "values": [v for entries in rows for _, v in entries],
+    }
+    return keys
+
+
+def at(position, y, multiplier=1):
+    return {"row": position, "y": y, "multiplier": multiplier}
+
+
+PACKED = separable(sample([packed([-300, 400])], [0, 1]), [1], 0)
+SPARSE = separable(sparse([[1, 0, 0], [2, 0, 3]], [1, 0, 0]), [1, 0], -1)
+BENT = [[0, 1, 2], [4, 2, 0]], [1, 0, 1], [10, 1]
+BY_POSITION = refuted(sample([*map(packed, BENT[0])], *BENT[1:]), [at(0, 1), at(1, 0, 2), at(2, 1)])
+SPARSE_BY_POSITION = refuted(sparse(*BENT), BY_POSITION["core"])
+SPARSE_BY_VALUE = refuted(sparse(*BENT), [row([0, 4], 1), row(["0.1", 2], 0, 2), at(2, 1)])
+
+
+@forgeries(
+    (PACKED, {"function.columns.0.signed": False}, "the weights get a row wrong"),
+    (PACKED, {"function.columns.0": packed([0, 400])}, "the weights get a row wrong"),
+    (PACKED, {"function.columns.0.width": 1}, "a value for each label"),
+    (PACKED, {"function.columns.0.width": 3}, "ends within a number"),
+    (PACKED, {"function.columns.0.width": 0}, "a number is not positive"),
+    (PACKED, {"function.columns.0.data": lambda text: f"!{text}"}, "not in base 64"),
+    (PACKED, {"function.columns.0.data": [1, 2]}, "packed data is not text"),
+    (PACKED, {"function.columns.0.order": "big"}, "the key 'order' is unknown"),
+    (PACKED, {"function.columns": GONE}, "columns or else sparse"),
+    (SPARSE, {"function.columns": [[1, 0, 0], [2, 0, 3]]}, "columns or else sparse"),
+    (SPARSE, {"function.sparse.positions.2": 0}, "the weights get a row wrong"),
+    (SPARSE, {"function.sparse.positions.1": 0}, "positions do not rise"),
+    (SPARSE, {"function.sparse.positions.2": -1}, "positions do not rise"),
+    (SPARSE, {"function.sparse.positions.2": 2}, "positions do not rise"),
+    (SPARSE, {"function.sparse.values": [1, 2]}, "lacks a position or a value"),
+    (SPARSE, {"function.sparse.starts": [0, 2, 3]}, "a start for each label"),
+    (SPARSE, {"function.sparse.starts": [0, 2, 1, 3]}, "starts before the one above"),
+    (SPARSE, {"function.sparse.starts.0": -3}, "the first row does not start"),
+    (SPARSE, {"function.sparse.starts.3": 2}, "the last row does not end"),
+    (BY_POSITION, {"core.2.row": 3}, "past the end of the data"),
+    (BY_POSITION, {"core.2.row": -1}, "a number is negative"),
+    (BY_POSITION, {"core": [at(0, 1), at(0, 0)]}, "has the other output"),
+    (BY_POSITION, {"core.1.x": ["0.1", 3]}, "x is not the row at that position"),
+    (BY_POSITION, {"core.1.row": GONE}, "neither inputs nor a position"),
+    (BY_POSITION, {"core.1.multiplier": 0}, "a multiplier is not positive"),
+    (BY_POSITION, {"core.1.multiplier": 1}, "does not balance in count"),
+    (BY_POSITION, {"core.2.row": 0}, "does not balance in an input"),
+    (SPARSE_BY_POSITION, {"function.sparse.values.0": 5}, "does not balance in an input"),
+    (SPARSE_BY_VALUE, {"function.sparse.values.0": 5}, "no row .* with output 1"),
+    (SPARSE_BY_VALUE, {"function.sparse.values.3": 5}, "does not balance in an input"),
+    (XOR, {"core.0.row": 0}, "only a row of data has a position"),
+)
+def test_a_forgery_is_rejected(genuine, changes, message):
+    assert_rejected(genuine, changes, message)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
+    monkeypatch.setattr(kernel_sample, "BLOCK_BITS", 500)
+    rng = random.Random(seed)
+    layouts = [(rng.choice([1, 2, 3, 8, 9]), rng.random() < 0.5) for _ in range(3)]
+    columns = []
+    for width, signed in layouts:
+        low = -(256**width // 2) if signed else 0
+        ends = [low, low + 256**width - 1]
+        columns.append([rng.choice([0, *ends, rng.randint(*ends)]) for _ in range(20)])
+    scales, size = [rng.randint(1, 4) for _ in columns], 2 ** rng.choice([0, 7, 8, 64, 600])
+    weights = [rng.choice([0, size, -size, size - 1]) for _ in columns]
+    points = [tuple(map(Fraction, x, scales)) for x in zip(*columns, strict=True)]
+    expected = [sum(w * v for w, v in zip(weights, x, strict=True)) - 1 for x in points]
+    stores = [packed(column, *layout) for column, layout in zip(columns, layouts, strict=True)]
+    for keys in sample(stores, [0] * 20, scales), sparse(columns, [0] * 20, scales):
+        stored = kernel.stored_function(keys)
+        numerators, denominator = stored.scores((weights, -1))
+        assert [Fraction(top, denominator) for top in numerators] == expected
+        assert list(map(stored.row, range(20))) == points
+        assert list(map(list, stored.columns)) == columns
+
+
+def test_a_small_certificate_cannot_fill_out_sparse_data():
+    hostile = sparse([[0, 0]] * 100_000, [0, 1])
+    assert_too_large(refuted(hostile, [row([0], 0), *[at(1, 1)] * 1000]), "grow too long")

@@ -1,0 +1,167 @@
+"""The methods for large data, tried on data small enough for the exact simplex to agree."""
+
+import json
+import pickle
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import linsep
+from linsep.model.answers import Unit
+from linsep.runtime import progress
+from linsep.runtime.limits import time_limit
+from linsep.solve.backends import flint
+from linsep.solve.data import exactly, newton, propose
+from linsep.solve.data.matrix import Data
+from tests.support import ROOT, assert_certified
+
+
+def labelled(rng, x, flips):
+    return x, (x @ rng.normal(size=x.shape[1]) > 0) ^ (rng.random(x.shape[0]) < flips)
+
+
+def gaussian(rng, flips):
+    return labelled(rng, rng.normal(size=(30, 6)).astype(np.float32), flips)
+
+
+def rank_deficient(rng, flips):
+    return labelled(rng, rng.integers(-4, 5, (30, 4)) @ rng.integers(-2, 3, (4, 9)), flips)
+
+
+def with_rounded_sums(rng, flips):
+    x = rng.normal(size=(30, 4))
+    return labelled(rng, np.hstack([x, x @ rng.normal(size=(4, 2))]), flips)
+
+
+def nearly_in_a_plane(rng, flips):
+    x = rng.integers(-(10**12), 10**12, (24, 4))
+    x[:12, 0] = x[:12, 1] + rng.integers(-2, 3, 12)
+    return x, (x[:, 0] > x[:, 1]) ^ (rng.random(len(x)) < flips)
+
+
+def mostly_zero(rng, flips):
+    x = rng.integers(1, 9, (50, 14)) * (rng.random((50, 14)) < np.geomspace(0.9, 0.03, 14))
+    return labelled(rng, sparse.csr_array(x / 10), flips)
+
+
+def wide(rng, flips):
+    x, y = labelled(rng, 2 * rng.integers(0, 50, (8, 40)), 0.5)
+    x[0] = (x[1] + x[2]) // 2
+    y[:3] = not flips, True, True
+    return x, y
+
+
+@pytest.mark.parametrize("system", ["direct", "gradients"])
+@pytest.mark.parametrize(
+    "make", [gaussian, rank_deficient, with_rounded_sums, nearly_in_a_plane, mostly_zero, wide]
+)
+def test_agreement_with_the_exact_simplex(monkeypatch, make, system):
+    monkeypatch.setattr(propose, "_NARROW", 0)
+    monkeypatch.setattr(propose, "_MODEST", 0)
+    monkeypatch.setattr("linsep.solve.data.matrix._WORTH_SPARSE", 0)
+    if system == "gradients":
+        monkeypatch.setattr(newton, "_DIRECT_DENSE", 0)
+        monkeypatch.setattr(newton, "_DIRECT_SPARSE", 0)
+    verdicts = set()
+    for seed in range(8):
+        result = linsep.check(*make(np.random.default_rng(seed), 0.2 * (seed % 2)))
+        exact = exactly.by_simplex(Data(result.function), "ge")
+        assert result.separable == isinstance(exact, Unit)
+        assert_certified(result, list(result.function.rows()))
+        assert result.decided_by != "simplex" or make is nearly_in_a_plane
+        verdicts.add(result.verdict)
+    assert verdicts == {"separable", "not-separable"}
+
+
+@pytest.mark.parametrize("flips", [0, 0.2])
+def test_the_exact_simplex_adds_columns_as_it_needs_them(monkeypatch, flips):
+    monkeypatch.setattr(exactly, "_FIRST_COLUMNS", 1)
+    for proposer in "propose", "propose_past_outliers":
+        monkeypatch.setattr(f"linsep.solve.data.decide.{proposer}", lambda _: propose.Hint("none"))
+    x, y = wide(np.random.default_rng(0), flips)
+    for form in x, sparse.csr_array(x):
+        result = linsep.check(form, y)
+        assert (result.separable, result.decided_by) == (not flips, "simplex")
+
+
+def test_outliers_do_not_need_the_exact_simplex():
+    rng = np.random.default_rng(1)
+    result = linsep.check(*labelled(rng, rng.standard_cauchy((1500, 20)) ** 3, 0))
+    assert (result.separable, result.decided_by) == (True, "newton")
+
+
+def documents(flips):
+    x = sparse.random_array((300, 40_000), density=0.001, rng=0, format="lil")
+    x[0] = 2 * x[[1]]
+    x[2] = 0
+    y = np.arange(300) % 2 == 1
+    y[1] = bool(flips)
+    return x, y
+
+
+def pixels(flips):
+    rng = np.random.default_rng(0)
+    return labelled(rng, rng.integers(-128, 128, (700, 210)), flips)
+
+
+@pytest.mark.parametrize("flips", [0, 0.2])
+@pytest.mark.parametrize(("make", "most_bytes"), [(documents, 1_000_000), (pixels, 500_000)])
+def test_large_certificates_are_compact_and_checked(tmp_path, make, most_bytes, flips):
+    result, path = linsep.check(*make(flips)), tmp_path / "answer.json"
+    assert result.separable == (not flips)
+    path.write_text(text := result.to_json())
+    assert len(text) < most_bytes
+    for copy in *linsep.load(path), pickle.loads(pickle.dumps(result)):
+        assert (copy.function, copy.to_json(), str(copy)) == (result.function, text, str(result))
+    checker = [sys.executable, "-I", "-S", ROOT / "linsep/checker.py", path]
+    assert subprocess.run(checker, capture_output=True).returncode == 0
+    doctored = json.loads(text)
+    if flips:
+        doctored["core"][0]["row"] += 4
+    else:
+        doctored["function"]["labels"][5] ^= 1
+    path.write_text(json.dumps(doctored))
+    assert subprocess.run(checker, capture_output=True).returncode == 1
+
+
+def test_small_data_is_stored_in_plain_lists():
+    x, y = labelled(
+        np.random.default_rng(0), np.random.default_rng(1).integers(0, 9, (99, 20)), 0.4
+    )
+    stored = json.loads(linsep.check(x, y).to_json())
+    assert stored["function"]["columns"] == x.T.tolist()
+    assert [row["x"] for row in stored["core"]] == [x[r["row"]].tolist() for r in stored["core"]]
+
+
+def test_the_time_limit_stops_flint():
+    matrix = np.random.default_rng(0).integers(-(2**60), 2**60, (900, 901)).tolist()
+    start = time.monotonic()
+    with pytest.raises(linsep.Undecided, match="time limit"), time_limit(1):
+        flint.null_vector(matrix)
+    assert time.monotonic() - start < 8  # the call alone takes over twice that
+
+
+def test_progress_is_reported():
+    told = []
+    with progress.listening(told.append):
+        linsep.check(*pixels(0.2))
+    assert [text.split()[0] for text in (told[0], *told[-3:])] == [
+        "Newton",
+        "looking",
+        "finding",
+        "checking",
+    ]
+
+
+def test_small_data_does_not_load_scipy():
+    code = (
+        "import sys, linsep, numpy; rng = numpy.random.default_rng(0); "
+        "[linsep.check(rng.normal(size=(m, 40)), rng.random(m) < 0.5) for m in (30, 100, 900)]; "
+        "print('scipy' in sys.modules)"
+    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+    assert ran.stdout == "False\n"
