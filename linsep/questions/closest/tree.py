@@ -29,7 +29,6 @@ from linsep.solve.data.points import Balance
 
 _DENOMINATOR = 100_000
 _NEW_CORES = 100  # in one round
-_EXPLORATIONS = 1
 _ROUNDS, _ROOT_ROUNDS = 12, 400
 _PROGRESS, _ROOT_PROGRESS = 0.02, 0.004  # of the bound in a few rounds, or else they stop
 _DEEPEST = 200
@@ -139,11 +138,8 @@ class Tree:
         missed = self._pool.missed(wrong, _NEW_CORES)
         tight = [n for n, price in zip(self._active, cover.prices, strict=True) if price > 0]
         if len(missed) < _NEW_CORES // 2:
-            for _ in range(_EXPLORATIONS):
-                self._pool.explore(wrong, tight or self._active)
-                missed = self._pool.missed(wrong, _NEW_CORES)
-                if len(missed) >= _NEW_CORES // 10:
-                    break
+            self._pool.explore(wrong, tight or self._active)
+            missed = self._pool.missed(wrong, _NEW_CORES)
         if whole and not missed:
             # The rows that the cover keeps either have a core, or give a unit that meets it.
             core = self._problem.core_among(self.rows[wrong < 0.5], improving=True)
