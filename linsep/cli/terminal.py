@@ -75,9 +75,9 @@ def status_line() -> Iterator[None]:
         _status.clear()
 
 
-def show(text: object) -> None:
+def show(text: object, *, flush: bool = True) -> None:
     _status.clear()
-    print(text, flush=True)
+    print(text, flush=flush)
 
 
 def complain(message: object, word: str = "Error") -> None:

@@ -24,6 +24,9 @@ def census(
     `jobs` is the number of processes, by default one for each core from seven inputs on. `resume`
     is a folder of checkpoints, `scheduler` the address of a Dask cluster, and `list_file` gets a
     certificate for each class. Raises `Undecided` after `timeout` seconds.
+
+    >>> census(4).functions
+    1882
     """
     from linsep.questions.census.run import checked_inputs, findings
     from linsep.questions.census.search import Tally

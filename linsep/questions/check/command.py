@@ -126,7 +126,7 @@ class _Printer:
         self, source: str, found: list[LazyFunction], as_json: bool, *, spaced: bool
     ) -> None:
         self._source, self._as_json, self._gap = source, as_json, "\n" if spaced else ""
-        self._several = len(found) > 1
+        self._several, self._flush = len(found) > 1, len(found) <= _MANY_OUTPUTS
         self._width = min(max(len(output.name) for output in found), _NAME_WIDTH)
         self._verdicts: Counter[str] = Counter()
         self._notes: set[str] = set()
@@ -138,12 +138,12 @@ class _Printer:
         self._notes.update(notes)
         if self._as_json:
             warn_of(notes)
-            terminal.show(result.to_json())
+            terminal.show(result.to_json(), flush=self._flush)
         elif self._several:
             if not self._verdicts:
                 terminal.show(self._gap + self._heading(result))
             lines = [*map(visible, notes), summary_line(result, self._width)]
-            terminal.show("\n".join(f"  {line}" for line in lines))
+            terminal.show("\n".join(f"  {line}" for line in lines), flush=self._flush)
         else:
             terminal.show(f"{self._gap}{result}{_next_steps(result)}")
         self._verdicts[result.verdict] += 1
