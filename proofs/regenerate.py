@@ -1,7 +1,8 @@
 """Rebuild the gallery: python proofs/regenerate.py"""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import linsep
 
@@ -12,27 +13,46 @@ class Entry(NamedTuple):
     folder: str
     function: str  # or nothing, for the rule file in the folder
     lesson: str
-    convention: Literal["ge", "gt"] = "ge"
     formal: bool = False
-    question: Literal["check", "network", "degree"] = "check"
+    question: str = "check"
+    options: Mapping[str, Any] = {}
 
     def answer(self) -> Any:
         source = self.function or HERE / self.folder / f"{self.folder}.rule"
-        if self.question == "degree":
-            return linsep.degree(source)
-        return getattr(linsep, self.question)(source, convention=self.convention)
-
-    @property
-    def figure(self) -> str | None:
-        return None if self.question == "degree" else "figure.svg"
+        return getattr(linsep, self.question)(source, **self.options)
 
 
+FIGURE = "figure.svg"
 ENTRIES = [
     Entry("and", "and", "The first unit in every textbook."),
     Entry("or", "or", "The same weights with a lower threshold."),
     Entry("not", "not", "A weight can be negative."),
     Entry("xor", "xor", "Four rows contradict each other.", formal=True),
-    Entry("xor-gt", "xor", "The same proof for a unit that fires only above zero.", "gt"),
+    Entry(
+        "xor-gt",
+        "xor",
+        "The same proof for a unit that fires only above zero.",
+        options={"convention": "gt"},
+    ),
+    Entry(
+        "xor-bipolar",
+        "xor",
+        "The same with a threshold, and with −1 for false.",
+        options={"bipolar": True, "notation": "threshold"},
+    ),
+    Entry(
+        "and-training",
+        "and",
+        "The sign rule learns AND.",
+        question="train",
+        options={"rule": "sign"},
+    ),
+    Entry(
+        "xor-training",
+        "xor",
+        "The rule goes round in a circle, which is a proof.",
+        question="train",
+    ),
     Entry("door", "keycard_a xor keycard_b", "A door that opens for exactly one of two cards."),
     Entry("majority", "majority:3", "A plane cuts the cube."),
     Entry("parity", "parity:3", "XOR hides on a face of the cube."),
@@ -47,7 +67,7 @@ ENTRIES = [
 
 INDEX = """# Gallery of proofs
 
-Each page is the unedited output of `linsep prove`, `network` or `degree`. Check a certificate with
+Each page is the unedited output of `linsep prove`, `train`, `network` or `degree`. Check a certificate with
 `linsep verify FILE`. Read from the top: the proofs get harder on the way down.
 
 | proof | answer | what it shows | files |
@@ -63,12 +83,14 @@ def texts() -> dict[Path, str]:
     files, rows = {}, []
     for entry in ENTRIES:
         result, folder = entry.answer(), Path(entry.folder)
-        files[folder / "README.md"] = str(result.proof("markdown", figure=entry.figure))
+        files[folder / "README.md"] = str(result.proof("markdown", figure=FIGURE))
         files[folder / "certificate.json"] = result.to_json() + "\n"
         links = {"certificate": "certificate.json"}
-        links |= {} if entry.function else {"rule": f"{entry.folder}.rule"}
-        for prover, name in [("Lean", "proof.lean"), ("Coq", "proof.v")] * entry.formal:
-            files[folder / name], links[prover] = str(result.proof(prover.lower())), name
+        if not entry.function:
+            links["rule"] = f"{entry.folder}.rule"
+        if entry.formal:
+            for prover, name in (("Lean", "proof.lean"), ("Coq", "proof.v")):
+                files[folder / name], links[prover] = str(result.proof(prover.lower())), name
         cells = [
             f"[{entry.folder}]({entry.folder}/README.md)",
             str(result).splitlines()[0].rpartition(": ")[2],
@@ -84,8 +106,7 @@ def main() -> None:
         (HERE / path).parent.mkdir(exist_ok=True)
         (HERE / path).write_text(text, "utf-8")
     for entry in ENTRIES:
-        if entry.figure:
-            entry.answer().plot(HERE / entry.folder / entry.figure)
+        entry.answer().plot(HERE / entry.folder / FIGURE)
 
 
 if __name__ == "__main__":

@@ -110,10 +110,10 @@ def _latex_character(character: str) -> str:
         return _LATEX_TEXT.get(character, character)
     base, *accents = list(unicodedata.normalize("NFD", character))
     latin = ord(character) < 0x17F and base.isascii() and _LATEX_ACCENTS.issuperset(accents)
+    if latin or character in _LATEX_LETTERS:
+        return character
     # pdflatex stops at a character that its fonts lack.
-    return (
-        character if latin or character in _LATEX_LETTERS else f"{{[}}U+{ord(character):04X}{{]}}"
-    )
+    return f"{{[}}U+{ord(character):04X}{{]}}{_LATEX_TEXT[_MAY_BREAK]}"
 
 
 def markdown_text(text: str) -> str:
