@@ -67,8 +67,8 @@ ENTRIES = [
 
 INDEX = """# Gallery of proofs
 
-Each page is the unedited output of `linsep prove`, `train`, `network` or `degree`. Check a certificate with
-`linsep verify FILE`. Read from the top: the proofs get harder on the way down.
+Each page is the unedited write-up of `linsep prove`, `train`, `network` or `degree`. Check a
+certificate with `linsep verify FILE`. Read from the top: the proofs get harder on the way down.
 
 | proof | answer | what it shows | files |
 | --- | --- | --- | --- |
