@@ -43,7 +43,7 @@ _SIGNS = {
     "pla": r"^[ \t]*\.[io][ \t]+[0-9]",
     "blif": r"^[ \t]*\.(model|inputs|names)\b",
     "aiger": r"\A\s*aag[ \t]+[0-9]",
-    "bench": _FIRST_LINE + r"(in|out)put[ \t]*\(",
+    "bench": _FIRST_LINE + r"(in|out)put[ \t]*\([^()\n]*\)[ \t]*(#.*)?$",
     "verilog": r"^[ \t]*module[ \t]+\S+?\s*(#\s*)?[(;](?s:.*?)^[ \t]*(assign|wire|endmodule)\b"
     r"|\A\s*module\s.*\bendmodule\b",
     "eqn": r"^INORDER[ \t]*=",

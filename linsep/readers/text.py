@@ -11,6 +11,8 @@ from linsep.readers.votes import read_vote
 
 # No formula ends in a dot and a letter, or has a slash after anything but a digit.
 _FILE = re.compile(r"(?s)-|(\.{0,2}|~|[A-Za-z]:)[/\\].*|[^\[(]*[^0-9][/\\].*|.*[^.]\.[A-Za-z]\w*")
+# Except in operators such as /\ and \land, which a space sets apart.
+_SLASHED_OPERATOR = re.compile(r"\s(/\\|\\/|\\[A-Za-z]+)\s|(^|[(\s])\\(neg|lnot)[\s(]")
 _LONGEST_PATH = 4096
 
 
@@ -20,7 +22,9 @@ def names_file(text: str) -> bool:
     >>> names_file("adder.pla"), names_file("./xor"), names_file("xor")
     (True, True, False)
     """
-    return len(text) <= _LONGEST_PATH and "\n" not in text and bool(_FILE.fullmatch(text))
+    if len(text) > _LONGEST_PATH or "\n" in text or _SLASHED_OPERATOR.search(text):
+        return False
+    return bool(_FILE.fullmatch(text))
 
 
 def read_text(written: str, options: ReadOptions) -> Function:

@@ -27,6 +27,8 @@ def assert_reads_back(function):
     [
         ("p nand q", "1110"),
         ("p ↓ q", "1000"),
+        (r"\neg p \land (q \to p)", "1000"),
+        (r"p /\ q \/ r", "01010111"),
         ("p XNOR q", "1001"),
         ("(p ↑ q) ↑ r", "10101011"),
         ("a and b nor c", "10101000"),

@@ -56,7 +56,7 @@ def test_a_counter_is_proved_by_its_adders(convention):
 def test_a_saved_counter_opens_again(tmp_path):
     result = linsep.check(counter(150, 40, negated=True))
     (tmp_path / "a.json").write_text(result.to_json())
-    loaded = linsep.load(tmp_path / "a.json")
+    (loaded,) = linsep.load(tmp_path / "a.json")
     assert (loaded.certificate, loaded.to_json()) == (Unit((-1,) * 150, 39), result.to_json())
 
 

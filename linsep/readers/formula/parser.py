@@ -108,7 +108,7 @@ def _unexpected(token: Token) -> str:
     elif token.type == "_BREAK":
         mend = "Only the last formula has no name. Join the lines with an operator, or name each."
     elif token.type == "DEFINED":
-        mend = _MENDS["="]
+        found, mend = f"{found} =", _MENDS["="]
     elif token.type == "UNKNOWN" and found[-1].isdigit():
         mend = "Numbers other than 0 and 1 stand only in atleast(3, 2*a, b, c)."
     elif token.type in ("NAME", "GATE", "_OPEN", "_NOT"):

@@ -14,12 +14,12 @@ NAME = r"[^\W\d]\w*(?:\[[0-9]+\])*"
 FACTOR = re.compile(r"[^\W\d_][0-9₀-₉]*")  # a letter and its index, as in x1
 
 _SPELLINGS = {
-    "IFF": "iff <-> <=> <--> ↔ ⇔ ⟷ ⟺ ≡",
-    "IMPLIES": "implies -> => --> ==> → ⇒ ⟶ ⟹ ⊃",
-    "OR": "or || | ∨ + nor ↓ ⊽",
-    "XOR": "xor ^ ⊕ ⊻ xnor ⊙",
-    "AND": "and && & ∧ * · ⋅ ∙ • nand ↑ ⊼",
-    "_NOT": "not ~ ! ¬ ∼",
+    "IFF": r"iff <-> <=> <--> ↔ ⇔ ⟷ ⟺ ≡ \iff \leftrightarrow \Leftrightarrow",
+    "IMPLIES": r"implies -> => --> ==> → ⇒ ⟶ ⟹ ⊃ \implies \to \rightarrow \Rightarrow",
+    "OR": r"or || | ∨ + \/ \lor \vee nor ↓ ⊽",
+    "XOR": r"xor ^ ⊕ ⊻ \oplus xnor ⊙",
+    "AND": r"and && & ∧ * · ⋅ ∙ • /\ \land \wedge \cdot nand ↑ ⊼",
+    "_NOT": r"not ~ ! ¬ ∼ \neg \lnot",
     "_PRIME": "' ’ ′",
     "CONSTANT": "true false 0 1 ⊤ ⊥",
     "_ATLEAST": "atleast",
@@ -40,7 +40,7 @@ _PIECE = re.compile(
     rf"(?:[ \t]*\((?P<parameters>\s*{NAME}(?:\s*,\s*{NAME})*+\s*)\))?[ \t]*:?=(?![=>])"
     rf"|(?P<word>{NAME})(?P<call>(?=[ \t]*\())?"
     r"|(?P<number>[-−]?[0-9]+(?:\.[0-9]+|/[0-9]+)?(?:[ \t]*%)?)"
-    rf"|(?P<symbol>{'|'.join(map(re.escape, _SYMBOLS))}|\S)|\Z)"
+    rf"|(?P<symbol>\\[A-Za-z]+|{'|'.join(map(re.escape, _SYMBOLS))}|\S)|\Z)"
 )
 _TIMES = re.compile(r"\s*[*·⋅]")
 
