@@ -15,7 +15,7 @@ from pathlib import Path
 from measure import duration, header, process, row
 
 ROOT = Path(__file__).parent.parent
-FUNCTIONS = [
+FUNCTIONS: list[Path | str] = [
     ROOT / "proofs/security-council/security-council.rule",
     ROOT / "proofs/united-states/united-states.rule",
     ROOT / "benchmarks/nice.rule",
@@ -104,7 +104,8 @@ def main() -> None:
         for name, text in generated.items():
             Path(folder, name).write_text(text)
         public = sorted(Path(corpus).glob("wide/*")) if corpus else []
-        for function in [*FUNCTIONS, *(Path(folder, name) for name in generated), *public]:
+        functions = FUNCTIONS + [Path(folder, name) for name in generated] + public
+        for function in functions:
             ran = process("-m", "linsep", "check", function, "--json")
             answers = [json.loads(line) for line in ran.output.splitlines()]
             counts = Counter(answer["verdict"].replace("-", " ") for answer in answers)

@@ -154,8 +154,9 @@ class _Counting:
 
     def _reduce(self, literals: list[int]) -> tuple[list[int], list[int]]:
         """What is left of a column when no adder fits any more, and the carries."""
-        column, kept, carries = _Column(self._signals, self._threes), [], []
-        arriving = literals
+        column, arriving = _Column(self._signals, self._threes), literals
+        kept: list[int] = []  # a literal that arrives a second time
+        carries: list[int] = []
         while True:
             for literal in arriving:
                 if literal in column.keys:

@@ -1,6 +1,7 @@
 """Deciding a circuit that is too wide to tabulate. The cheaper ways are tried first."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -8,7 +9,7 @@ from linsep.errors import Undecided
 from linsep.model.answers import Core, Decision, Unit
 from linsep.model.functions import Circuit
 from linsep.model.simulate import FEW_INPUTS, tabulate
-from linsep.runtime.limits import MAX_TABLE_INPUTS
+from linsep.runtime.limits import MAX_TABLE_INPUTS, share_of_time
 from linsep.solve.circuits.structure import (
     first_use_order,
     interchangeable,
@@ -91,7 +92,9 @@ def _without_diagram(
         return Decision(core, "highs") if core else None
     from linsep.solve.circuits.adders import counted_vote
 
-    return counted_vote(circuit, order)
+    with suppress(Undecided), share_of_time(0.5):
+        return counted_vote(circuit, order)
+    return None
 
 
 def _by_solver(circuit: Circuit, grouping: Grouping, reason: str) -> Decision:

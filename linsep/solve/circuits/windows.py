@@ -1,4 +1,4 @@
-"""Proving a fact about a few nodes by trying all values of some nodes just below them."""
+"""Proving a fact about a few nodes for all values of some nodes just below them, the leaves."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -30,8 +30,8 @@ def leaves_that_prove(
     """Nodes such that the facts hold whatever their values, if a few will do.
 
     The window starts at the facts' operands. A fact may hold only because the leaves depend on each
-    other, so while it fails, the leaf that brings in the fewest new ones gives way to them.
-    The window first grows in strides, from one of `stops` to the next, and then gate by gate.
+    other, so while it fails, the leaf that brings in the fewest new ones gives way to them. The
+    window first grows in strides, from one of `stops` to the next, and then gate by gate.
     """
     for ends in (stops, gates):
         window = _Window(facts, gates, ends)
