@@ -1,4 +1,6 @@
-"""Every command and public function, small and ten times as large: python everything.py SEED [WORD]
+"""Every command and public function, on a small input and on one about ten times as large.
+
+    python benchmarks/everything.py SEED [WORD]
 
 It reports time, peak memory and growth. WORD keeps the workloads whose names hold it. A command's time
 includes start-up and reading its file; a call is timed warm, on arrays, in a process of its own.

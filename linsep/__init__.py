@@ -7,6 +7,7 @@
 (1, 1)
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from linsep.questions import registry as _registry
@@ -55,6 +56,8 @@ else:
 
 def __getattr__(name: str) -> Any:
     """Each name loads at its first use, so that a small job starts quickly."""
+    if name == "sklearn":  # optional, so it is not among the public names
+        return import_module("linsep.sklearn")
     if name not in _registry.PUBLIC:
         raise AttributeError(f"module 'linsep' has no attribute {name!r}")
     globals()[name] = _registry.public(name)

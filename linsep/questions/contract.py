@@ -15,7 +15,9 @@ from linsep.errors import Undecided
 from linsep.kernel import FORMAT, Json
 from linsep.model import to_json
 from linsep.model.functions import Function
+from linsep.model.stored_functions import function_from_json
 from linsep.questions.presentable import Presentable
+from linsep.questions.sameness import Against, Sameness, compare
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +26,7 @@ class Answer(Presentable):
 
     question: ClassVar[str]
     format: ClassVar[int] = FORMAT
+    counts_repeats: ClassVar[bool] = False  # whether repeating a row can change the answer
 
     @abstractmethod
     def _document(self) -> Json:
@@ -38,6 +41,15 @@ class Answer(Presentable):
     @abstractmethod
     def finished(self) -> bool:
         """Whether nothing is left open: neither the verdict nor an optimum."""
+
+    @classmethod
+    def _compared(cls, document: Json, against: Against) -> Sameness:
+        """Whether a stored answer is about that function. Override it to read in another way."""
+        meant = against.named(document.get("name", ""), len(document["inputs"]))
+        if meant is None:
+            return "different"
+        stored = function_from_json({key: document[key] for key in ("function", "inputs")})
+        return compare(stored, meant, count_repeats=cls.counts_repeats)
 
     def __post_init__(self) -> None:
         if self.reason is None:

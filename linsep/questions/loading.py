@@ -58,7 +58,7 @@ def _with_confirmed_formula(function: Function) -> Function:
     formula = function.origin.unconfirmed_formula
     if not formula:
         return function
-    from linsep.questions.check.sameness import compare
+    from linsep.questions.sameness import compare
     from linsep.readers.formula import read_formula
 
     try:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from linsep.inequalities import fires
 from linsep.model.answers import Convention
+from linsep.model.bipolar import refuse_bits_for_signs
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import Number
 
@@ -40,7 +41,9 @@ class Predicting(ABC):
 
         from linsep.readers.new_rows import rows_to_predict
 
-        outputs, labels = self._outputs(rows_to_predict(self.function, X)), self._labels()
+        rows = rows_to_predict(self.function, X)
+        refuse_bits_for_signs(self.function, rows)
+        outputs, labels = self._outputs(rows), self._labels()
         # NumPy would turn numbers among words into words.
         alike = len(set(map(type, labels))) == 1
         table = np.array(labels, dtype=None if alike else object)

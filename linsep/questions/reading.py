@@ -74,7 +74,7 @@ def read(source: Any, y: Any = None, **reading: Unpack[Reading]) -> list[Functio
     Every question takes them in place of the source, which is then read only once.
 
     >>> read([[0.5], [1.5], [2.5]], ["a", "b", "c"])[1]
-    <Sample 'b against the rest': 3 rows, 1 input>
+    <Sample 'b': 3 rows, 1 input>
     """
     return [tabulated(found.build()) for found in Reader.of(reading).all(source, y)]
 

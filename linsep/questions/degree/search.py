@@ -12,7 +12,7 @@ from linsep.model.answers import Core, CoreRow, LocatedRow, Unit
 from linsep.model.bipolar import is_bipolar
 from linsep.model.functions import TRUE, Circuit, Function, Sample, Table
 from linsep.questions.degree.certificate import Polynomial, Term
-from linsep.runtime.limits import tick
+from linsep.runtime.limits import grace_period, tick
 from linsep.solve.data.decide import separate
 from linsep.solve.data.points import Points
 from linsep.solve.listed import listable, refuse_twins
@@ -30,8 +30,9 @@ def least_degree(function: Function, found: Unit | Core) -> Polynomial:
     if isinstance(found, Unit):
         return _linear(function, found)
     function = listable(function, "degree", MAX_ROWS)
-    points = Points.of(function)
-    refuse_twins(function, points, "polynomial")
+    with grace_period():  # the verdict's core is already a bound worth giving
+        points = Points.of(function)
+        refuse_twins(function, points, "polynomial")
     exact, core = _interpolated(function), found
     two_valued = points.boolean or is_bipolar(function)
     for degree in count(2):

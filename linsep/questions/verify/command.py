@@ -8,6 +8,7 @@ from click.core import ParameterSource
 from linsep.cli import options, status, terminal
 from linsep.cli.request import take_reader
 from linsep.model.answers import Convention
+from linsep.questions.sameness import Against
 from linsep.questions.verify.api import VERIFY_SECONDS, verify
 from linsep.questions.verify.saved_answers import SavedAnswers
 
@@ -50,7 +51,7 @@ def command(
         found = verify(source, convention=convention, timeout=timeout, **given)
         terminal.show(found.to_json() if as_json else found)
         return status.ANSWERED if found.accepted else status.UNMET
-    meant = [] if against is None else take_reader(given).all(against)
+    meant = None if against is None else Against(against, take_reader(given))
     stated = convention if _was_typed("convention") else None
     return SavedAnswers(meant, stated, timeout, as_json).verify(source)
 

@@ -12,12 +12,11 @@ from linsep.kernel import CertificateError, Claim, Json
 from linsep.model import to_json
 from linsep.model.answers import Convention
 from linsep.model.numbers import counted
-from linsep.model.stored_functions import function_from_json
 from linsep.present.wording import visible
-from linsep.questions.check.sameness import compare
+from linsep.questions.registry import result_class
+from linsep.questions.sameness import Against
 from linsep.questions.verify.api import verify
 from linsep.readers.decoding import opened
-from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import time_limit
 
 _SAME = "it is the function given with --against"
@@ -26,7 +25,7 @@ _OWN_NETWORK_KEYS = {"layers", "skip", "convention"}
 
 @dataclass(frozen=True)
 class SavedAnswers:
-    meant: list[LazyFunction]  # what --against gave
+    against: Against | None
     convention: Convention | None  # if the user stated one
     timeout: float
     as_json: bool
@@ -58,8 +57,8 @@ class SavedAnswers:
             with time_limit(self.timeout):
                 claims = to_json.accept(document)
                 self._confirm_convention(document["convention"])
-                if self.meant:
-                    claims.append(self._same_function(document))
+                if self.against:
+                    claims.append(_same_function(document, self.against))
         except (CertificateError, Undecided) as error:
             return self._refuse(number, error)
         function = kernel.describe(document)
@@ -81,16 +80,15 @@ class SavedAnswers:
 
     def _own_network(self, document: Json, number: int) -> int:
         """A network written by hand need only give its layers."""
-        if len(self.meant) != 1:
+        if self.against is None:
             raise InputError(
-                "A network alone needs the function that it should compute. "
-                "Give it with --against, and pick one of several outputs with --output."
+                "A network alone needs the function that it should compute. Give it with --against."
             )
         if unknown := document.keys() - _OWN_NETWORK_KEYS:
             raise CertificateError(f"the key {min(unknown)!r:.40} is unknown in a bare network")
         convention = document.get("convention", self.convention or "ge")
         self._confirm_convention(convention)
-        function = self.meant[0].build()
+        function = self.against.reader.one(self.against.source).build()
         try:
             found = verify(
                 function,
@@ -107,20 +105,6 @@ class SavedAnswers:
             terminal.show(found)
         return status.ANSWERED if found.accepted else status.UNMET
 
-    def _same_function(self, document: Json) -> Claim:
-        # Of a file's several outputs, an answer must be about the one whose name it bears.
-        named = self.meant
-        if len(named) > 1:
-            named = [source for source in named if source.name == document.get("name")]
-        if not named:
-            raise CertificateError("its name is not that of any output given with --against")
-        stored = function_from_json({key: document[key] for key in ("function", "inputs")})
-        count_repeats = document["question"] == "closest"
-        sameness = compare(stored, named[0].build(), count_repeats=count_repeats)
-        if sameness == "different":
-            raise CertificateError("it is about another function than the one given with --against")
-        return Claim("checked" if sameness == "same" else "solver", _SAME)
-
     def _refuse(self, number: int, error: Exception) -> int:
         undecided = isinstance(error, Undecided)
         if self.as_json:
@@ -129,6 +113,13 @@ class SavedAnswers:
             word = "undecided" if undecided else "rejected"
             terminal.show(visible(f"{word}: answer {number}: {error}"))
         return status.UNDECIDED if undecided else status.UNMET
+
+
+def _same_function(document: Json, against: Against) -> Claim:
+    sameness = result_class(document["question"])._compared(document, against)
+    if sameness == "different":
+        raise CertificateError("it is about another function than the one given with --against")
+    return Claim("checked" if sameness == "same" else "solver", _SAME)
 
 
 def _show_json(number: int, **entries: Any) -> None:

@@ -1,7 +1,8 @@
 """Whether a stored function is the one that the user means."""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import gcd
 from typing import Literal
 
@@ -9,8 +10,34 @@ from linsep.model import bits
 from linsep.model.convert import as_table
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.simulate import tabulated
+from linsep.questions.reading import Reader
+from linsep.readers.options import LazyFunction
 
 Sameness = Literal["same", "same by Z3", "different"]
+
+
+@dataclass(frozen=True)
+class Against:
+    """What `verify --against` names. It is read once, however many answers there are."""
+
+    source: str
+    reader: Reader
+
+    @cached_property
+    def functions(self) -> dict[str, LazyFunction]:
+        return {found.name: found for found in self.reader.all(self.source)}
+
+    def named(self, name: str, width: int) -> Function | None:
+        """Of several outputs, an answer must be about the one whose name it bears."""
+        if len(self.functions) == 1:
+            return next(iter(self.functions.values())).build()
+        if name not in self.functions:
+            return None
+        function = self.functions[name].build()
+        if len(function.inputs) < width:  # a wide file gives all its inputs to an output picked
+            picking = self.reader._replace(options=replace(self.reader.options, output=name))
+            return picking.one(self.source).build()
+        return function
 
 
 def compare(stored: Function, meant: Function, *, count_repeats: bool = False) -> Sameness:
