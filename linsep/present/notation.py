@@ -97,7 +97,9 @@ class Style:
         """When a unit in a diagram fires."""
         if self.has_threshold or not bias:
             return f"sum {self.sign()} {typeset_number(-bias, 3)}"
-        return f"sum {'+' if bias > 0 else '−'} {typeset_number(abs(bias), 3)} {self.sign()} 0"
+        return (
+            f"sum {'+' if bias > 0 else '−'} {typeset_number(max(bias, -bias), 3)} {self.sign()} 0"
+        )
 
     def firing_text(self) -> str:
         """The rule in words, for a unit too long to write out."""

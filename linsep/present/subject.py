@@ -157,7 +157,7 @@ class Subject:
         true = function.true.bit_count() if isinstance(function, Table) else sum(function.labels)
         size = counted(function.row_count, "row")
         if self._boolean is None:
-            return [f"the given {size} of {inputs}"], []
+            return [f"the given data ({size}, {inputs})"], []
         return [f"the given function of {inputs}, which is true on {true:,} of its {size}"], []
 
     def _by_formula(self) -> tuple[list[Inline], list[Block]]:

@@ -136,7 +136,7 @@ def sum_text(terms: Iterable[tuple[Number, Sequence[str]]]) -> str:
             continue
         factors = list(map(in_a_sum, names))
         if coefficient not in (1, -1) or not factors:
-            factors.insert(0, number_text(abs(coefficient)))
+            factors.insert(0, number_text(coefficient).lstrip("-"))
         if text:
             text += " - " if coefficient < 0 else " + "
         elif coefficient < 0:

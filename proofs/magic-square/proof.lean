@@ -1,36 +1,61 @@
--- magic-square is not linearly separable. Check with: lean FILE.lean
--- The inputs, in order: c1..c9.
+-- magic-square is not linearly separable.
+-- Check with: lean FILE.lean
 set_option maxRecDepth 100000
 set_option maxHeartbeats 0
+set_option synthInstance.maxSize 1000
+set_option linter.unusedVariables false
+
+/-! ## Part 1: the function, and the terms of the claim (read this) -/
 
 open Std Lean.Grind
-
-/-! ## Part 1: the terms of the claim (read this) -/
-
--- `R` is any linearly ordered commutative ring: the integers, the rationals, the reals.
-variable {R : Type} [CommRing R]
 attribute [local instance] Ring.intCast
 
-/-- `w · x`: each weight times its input, added up. -/
-def dot : List R → List Int → R
-  | a :: w, v :: x => a * (v : R) + dot w x
+/-- `w · x` with weights from a ring `R`: each weight times its input, added up. -/
+def dotR {R : Type} [CommRing R] : List R → List Int → R
+  | a :: w, v :: x => a * (v : R) + dotR w x
   | _, _ => 0
 
-/-! ## Part 2: Farkas' lemma (Lean checks this; you may skip it) -/
+/-- The inputs as numbers: 1 for true, and 0 for false. -/
+def bits (x : List Bool) : List Int := x.map (cond · 1 0)
+
+/-- The weights of the votes that are on, added up. -/
+def tally : List (Int × Bool) → Int
+  | (weight, on) :: votes => cond on weight 0 + tally votes
+  | [] => 0
+
+def atleast_weighted (quota : Int) (votes : List (Int × Bool)) : Bool := quota ≤ tally votes
+def atleast (quota : Int) (voters : List Bool) : Bool := atleast_weighted quota (voters.map (1, ·))
+
+-- Renamed: row_ is row.
+
+/-- The function. -/
+def function (c1 c2 c3 c4 c5 c6 c7 c8 c9 : Bool) : Bool :=
+  let many := atleast 4 [c1, c2, c3, c4, c5, c6, c7, c8, c9]
+  let heavy := atleast 3 [c1, c2, c3, c4, c5, c6, c7, c8, c9] && atleast_weighted 16 [(1, c1),
+    (2, c2), (3, c3), (4, c4), (5, c5), (6, c6), (7, c7), (8, c8), (9, c9)]
+  let row_ := (c4 && c9 && c2) || (c3 && c5 && c7) || (c8 && c1 && c6)
+  many || heavy || row_
+
+/-! ## Part 2: the method of proof (Lean checks this; you may skip it) -/
+
+namespace Method
+
+section Farkas
+variable {R : Type} [CommRing R]
 
 def add : List Int → List Int → List Int
   | a :: u, b :: v => (a + b) :: add u v
   | [], v => v
   | u, [] => u
 
-theorem dot_add (w : List R) (u v) : dot w (add u v) = dot w u + dot w v := by
-  fun_induction add u v generalizing w <;> cases w <;> simp only [dot, Ring.intCast_add] <;> grind
+theorem dot_add (w : List R) (u v) : dotR w (add u v) = dotR w u + dotR w v := by
+  fun_induction add u v generalizing w <;> cases w <;> simp only [dotR, Ring.intCast_add] <;> grind
 
-theorem dot_scale (w : List R) (m : Int) (x) : dot w (x.map (m * ·)) = (m : R) * dot w x := by
-  induction x generalizing w <;> cases w <;> simp only [List.map, dot, Ring.intCast_mul] <;> grind
+theorem dot_scale (w : List R) (m : Int) (x) : dotR w (x.map (m * ·)) = (m : R) * dotR w x := by
+  induction x generalizing w <;> cases w <;> simp only [List.map, dotR, Ring.intCast_mul] <;> grind
 
-theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dot w x = 0 := by
-  induction x generalizing w <;> cases w <;> simp_all [dot, Ring.intCast_zero] <;> grind
+theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dotR w x = 0 := by
+  induction x generalizing w <;> cases w <;> simp_all [dotR, Ring.intCast_zero] <;> grind
 
 /-- Multipliers with their rows and outputs. -/
 abbrev Core := List (Int × List Int × Bool)
@@ -50,18 +75,18 @@ def gather (row : Nat → Option (List Int × Bool)) (c : List (Int × Nat)) : C
 variable [LE R] [LT R] [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R]
 
 theorem gain (w : List R) (b : R) (c : Core)
-    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 ≤ dot w r.2.1 + b)) :
-    0 ≤ dot (b :: w) (total c) ∧ (c.any (·.2.2 == false) → 0 < dot (b :: w) (total c)) := by
+    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 ≤ dotR w r.2.1 + b)) :
+    0 ≤ dotR (b :: w) (total c) ∧ (c.any (·.2.2 == false) → 0 < dotR (b :: w) (total c)) := by
   induction c with
-  | nil => simp [total, dot]
+  | nil => simp [total, dotR]
   | cons r c ih =>
     obtain ⟨m, x, y⟩ := r
     have ih := ih fun r hr => h r (.tail _ hr)
     have ⟨hm, hy⟩ := h (m, x, y) (.head _)
     have hm : (0 : R) < (m : R) := OrderedRing.pos_intCast_of_pos m hm
-    have e : dot (b :: w) (1 :: x) = dot w x + b := by simp only [dot, Ring.intCast_one]; grind
+    have e : dotR (b :: w) (1 :: x) = dotR w x + b := by simp only [dotR, Ring.intCast_one]; grind
     rw [total, dot_add, dot_scale, e, List.any_cons]
-    generalize dot w x + b = s at *
+    generalize dotR w x + b = s at *
     have pos := OrderedRing.mul_pos (b := s) hm
     have neg := OrderedRing.mul_neg_of_pos_of_neg (b := s) hm
     have zero : s = 0 → (m : R) * s = 0 := fun e => by rw [e, Semiring.mul_zero]
@@ -75,7 +100,7 @@ theorem gain (w : List R) (b : R) (c : Core)
 
 /-- The two sides of a core get the same total score, yet a unit would put one above the other. -/
 theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
-    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 ≤ dot w x + b) := by
+    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 ≤ dotR w x + b) := by
   intro h
   simp only [balances, Bool.and_eq_true] at ok
   obtain ⟨⟨positive, strict⟩, zero⟩ := ok
@@ -87,49 +112,47 @@ theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
   have := dot_zero (b :: w) _ zero
   grind
 
-/-! ## Part 3: the function and the theorem (read this) -/
+theorem farkas_rows (rows : List (List Int × Bool)) (view : List Int → List Int) (c)
+    (ok : balances (gather (fun k => rows[k]?.map fun r => (view r.1, r.2)) c)) (w : List R) (b : R) :
+    ¬ ∀ r ∈ rows, (r.2 = true ↔ 0 ≤ dotR w (view r.1) + b) :=
+  fun h => farkas _ c ok w b fun k x y found => by
+    obtain ⟨r, listed, ⟨⟩⟩ := Option.map_eq_some_iff.mp found
+    exact h r (List.mem_of_getElem? listed)
 
-/-- The inputs of row `k`: its binary digits, the most significant first. -/
-def inputs (k : Nat) : List Int := (List.range 9).map fun i => cond (k.testBit (8 - i)) 1 0
+theorem farkas_numbered (defined y : Nat → Bool) (x : Nat → List Int) (c)
+    (ok : balances (gather (fun k => cond (defined k) (some (x k, y k)) none) c)) (w : List R) (b : R) :
+    ¬ ∀ k, defined k = true → (y k = true ↔ 0 ≤ dotR w (x k) + b) :=
+  fun h => farkas _ c ok w b fun k _ _ found => by
+    cases e : defined k <;> rw [e] at found <;> cases found
+    exact h k e
 
-def all_of (xs : List Bool) : Bool := xs.all id
-def odd (xs : List Bool) : Bool := xs.foldr xor false
-def at_least (quota : Nat) (votes : List (Nat × Bool)) : Bool :=
-  quota.ble (votes.foldr (fun (weight, on) sum => cond on weight 0 + sum) 0)
+end Farkas
 
-/-- Input `i` of row `k`, counted from 1. -/
-def x (k i : Nat) : Bool := k.testBit (9 - i)
-
-def g1 (k : Nat) : Bool := at_least 4 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
-    (1, x k 8), (1, x k 9)]
-def g2 (k : Nat) : Bool := at_least 3 [(1, x k 1), (1, x k 2), (1, x k 3), (1, x k 4), (1, x k 5), (1, x k 6), (1, x k 7),
-    (1, x k 8), (1, x k 9)]
-def g3 (k : Nat) : Bool := at_least 16 [(1, x k 1), (2, x k 2), (3, x k 3), (4, x k 4), (5, x k 5), (6, x k 6), (7, x k 7),
-    (8, x k 8), (9, x k 9)]
-def g4 (k : Nat) : Bool := all_of [g2 k, g3 k]
-def g5 (k : Nat) : Bool := all_of [x k 4, x k 9, x k 2]
-def g6 (k : Nat) : Bool := all_of [x k 3, x k 5, x k 7]
-def g7 (k : Nat) : Bool := all_of [x k 8, x k 1, x k 6]
-def g8 (k : Nat) : Bool := all_of [!g5 k, !g6 k, !g7 k]
-def g9 (k : Nat) : Bool := all_of [!g1 k, !g4 k, g8 k]
-
-/-- The output on row `k`, if it has one. -/
-def f (k : Nat) : Option Bool := cond (!false) (some (!g9 k)) none
-
-/-- The core: multipliers, with the places of their rows. -/
+/-- The certificate: multipliers, with the places of their rows. -/
 def core : List (Int × Nat) := [(1, 84), (1, 98), (1, 140), (1, 161), (1, 266), (1, 273)]
 
-/-- No weights and bias give the function's output on every row. -/
-theorem not_separable : ¬ ∃ (w : List R) (b : R),
-    ∀ k < 1 <<< 9, ∀ y, f k = some y → (y = true ↔ 0 ≤ dot w (inputs k) + b) :=
-  fun ⟨w, b, h⟩ => farkas (fun k => if k < 1 <<< 9 then (f k).map (inputs k, ·) else none) core
-    (by decide +kernel) w (b) fun k x y found => by
-      obtain ⟨small, mapped⟩ := Option.ite_none_right_eq_some.mp found
-      obtain ⟨_, output, ⟨⟩⟩ := Option.map_eq_some_iff.mp mapped
-      exact h k small y output
+end Method
+
+/-! ## Part 3: the claim (read this, up to `:=`) -/
+
+-- No weights and bias give the function's output on every row.
+-- `R` is any linearly ordered commutative ring, such as the integers, the rationals or the
+-- reals. The six classes say just that, and nothing else is assumed.
+theorem not_separable (R : Type) [CommRing R] [LE R] [LT R]
+    [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R] :
+    ¬ ∃ (weights : List R) (bias : R),
+    ∀ c1 c2 c3 c4 c5 c6 c7 c8 c9 : Bool,
+      (function c1 c2 c3 c4 c5 c6 c7 c8 c9 = true ↔
+        0 ≤ dotR weights (bits [c1, c2, c3, c4, c5, c6, c7, c8, c9]) + bias) :=
+  fun ⟨w, bias, h⟩ => Method.farkas_numbered (fun k => true) (fun k => function (k.testBit 8)
+    (k.testBit 7) (k.testBit 6) (k.testBit 5) (k.testBit 4) (k.testBit 3) (k.testBit 2)
+    (k.testBit 1) (k.testBit 0)) (fun k => (bits [k.testBit 8, k.testBit 7, k.testBit 6,
+    k.testBit 5, k.testBit 4, k.testBit 3, k.testBit 2, k.testBit 1, k.testBit 0])) Method.core
+    (by decide +kernel) w (bias) fun k _ => h (k.testBit 8) (k.testBit 7) (k.testBit 6)
+    (k.testBit 5) (k.testBit 4) (k.testBit 3) (k.testBit 2) (k.testBit 1) (k.testBit 0)
 
 -- The assumptions on `R` can be met, so the theorem is not vacuous.
-example := not_separable (R := Int)
-example := not_separable (R := Rat)
+example := not_separable Int
+example := not_separable Rat
 
 #print axioms not_separable

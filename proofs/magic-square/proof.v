@@ -1,20 +1,44 @@
-(* magic-square is not linearly separable. Check with: coqc FILE.v, where FILE is letters, digits
-   and _
-   The inputs, in order: c1..c9. *)
+(* magic-square is not linearly separable.
+   Check with: coqc FILE.v, where FILE is letters, digits and _ *)
 Require Import Reals Lra ZArith List Bool.
 Import ListNotations.
 Open Scope Z_scope.
 
-(** Part 1: the terms of the claim (read this) *)
+(** Part 1: the function, and the terms of the claim (read this) *)
 
-(* w . x: each real weight times its input, added up. *)
-Fixpoint dot (w : list R) (x : list Z) : R :=
+(* w . x with real weights: each weight times its input, added up. *)
+Fixpoint dotR (w : list R) (x : list Z) : R :=
   match w, x with
-  | a :: w, v :: x => (a * IZR v + dot w x)%R
+  | a :: w, v :: x => (a * IZR v + dotR w x)%R
   | _, _ => 0%R
   end.
 
-(** Part 2: Farkas' lemma (Coq checks this; you may skip it) *)
+(* The inputs as numbers: 1 for true, and 0 for false. *)
+Definition bits : list bool -> list Z := map (fun on : bool => if on then 1 else 0).
+
+(* The weights of the votes that are on, added up. *)
+Fixpoint tally (votes : list (Z * bool)) : Z :=
+  match votes with
+  | (weight, on) :: votes => if on then weight + tally votes else tally votes
+  | [] => 0
+  end.
+
+Definition atleast_weighted (quota : Z) (votes : list (Z * bool)) : bool := quota <=? tally votes.
+Definition atleast (quota : Z) (voters : list bool) := atleast_weighted quota (map (pair 1) voters).
+
+(* Renamed: row_ is row. *)
+
+(* The function. *)
+Definition function (c1 c2 c3 c4 c5 c6 c7 c8 c9 : bool) : bool :=
+  let many := atleast 4 [c1; c2; c3; c4; c5; c6; c7; c8; c9] in
+  let heavy := atleast 3 [c1; c2; c3; c4; c5; c6; c7; c8; c9] && atleast_weighted 16 [(1, c1);
+    (2, c2); (3, c3); (4, c4); (5, c5); (6, c6); (7, c7); (8, c8); (9, c9)] in
+  let row_ := (c4 && c9 && c2) || (c3 && c5 && c7) || (c8 && c1 && c6) in
+  many || heavy || row_.
+
+(** Part 2: the method of proof (Coq checks this; you may skip it) *)
+
+Module Method.
 
 Fixpoint add (u v : list Z) : list Z :=
   match u, v with
@@ -23,13 +47,13 @@ Fixpoint add (u v : list Z) : list Z :=
   | u, [] => u
   end.
 
-Lemma dot_add w : forall u v, dot w (add u v) = (dot w u + dot w v)%R.
+Lemma dot_add w : forall u v, dotR w (add u v) = (dotR w u + dotR w v)%R.
 Proof. induction w; intros [|p u] [|q v]; simpl; rewrite ?IHw, ?plus_IZR; lra. Qed.
 
-Lemma dot_scale m w : forall x, dot w (map (Z.mul m) x) = (IZR m * dot w x)%R.
+Lemma dot_scale m w : forall x, dotR w (map (Z.mul m) x) = (IZR m * dotR w x)%R.
 Proof. induction w; intros [|v x]; simpl; rewrite ?IHw, ?mult_IZR; lra. Qed.
 
-Lemma dot_zero w : forall x, forallb (Z.eqb 0) x = true -> dot w x = 0%R.
+Lemma dot_zero w : forall x, forallb (Z.eqb 0) x = true -> dotR w x = 0%R.
 Proof.
   induction w; intros [|[] x] H; try discriminate; simpl; trivial. rewrite (IHw x H). lra.
 Qed.
@@ -55,19 +79,19 @@ Section Farkas.
   Definition balances c := let (sum, strict) := total c in strict && forallb (Z.eqb 0) sum.
 
   Variables (w : list R) (b : R).
-  Hypothesis agrees : forall k x y, row k = Some (x, y) -> (y = true <-> (0 <= dot w x + b)%R).
+  Hypothesis agrees : forall k x y, row k = Some (x, y) -> (y = true <-> (0 <= dotR w x + b)%R).
 
   Lemma gain c : let (sum, strict) := total c in
-    (0 <= dot (b :: w) sum)%R /\ (strict = true -> (0 < dot (b :: w) sum)%R).
+    (0 <= dotR (b :: w) sum)%R /\ (strict = true -> (0 < dotR (b :: w) sum)%R).
   Proof.
     induction c as [|[m k] c IH]; cbn [total].
     - simpl. split; [lra | discriminate].
     - destruct (total c) as [sum strict], (row k) as [[x y]|] eqn:found; [|exact IH].
       destruct (agrees k x y found) as [fires silent], IH as [weak strong].
       rewrite dot_add, dot_scale.
-      replace (dot (b :: w) (1 :: x)) with (dot w x + b)%R by (simpl; lra).
+      replace (dotR (b :: w) (1 :: x)) with (dotR w x + b)%R by (simpl; lra).
       assert (0 < IZR (Zpos m))%R by now apply IZR_lt.
-      destruct y; [specialize (fires eq_refl) | assert (~ (0 <= dot w x + b)%R) by
+      destruct y; [specialize (fires eq_refl) | assert (~ (0 <= dotR w x + b)%R) by
         (intro p; discriminate (silent p))]; rewrite ?opp_IZR; clear silent; cbn [eqb orb];
         (split; [|intro s; try specialize (strong s)]); nra.
   Qed.
@@ -80,48 +104,48 @@ Section Farkas.
   Qed.
 End Farkas.
 
-(** Part 3: the function and the theorem (read this) *)
-
-Definition all_of (xs : list bool) : bool := forallb (fun on => on) xs.
-Definition odd (xs : list bool) : bool := fold_right xorb false xs.
-Definition at_least (quota : Z) (votes : list (Z * bool)) : bool :=
-  quota <=? fold_right (fun vote sum => fst vote * Z.b2z (snd vote) + sum) 0 votes.
-
-(* The output on a row, if it has one. x i is input i, counted from 1. *)
-Definition f (inputs : list bool) : option bool :=
-  let x i := nth (Z.to_nat (i - 1)) inputs false in
-  let g1 := at_least 4 [(1, x 1); (1, x 2); (1, x 3); (1, x 4); (1, x 5); (1, x 6); (1, x 7); (1, x 8); (1, x 9)] in
-  let g2 := at_least 3 [(1, x 1); (1, x 2); (1, x 3); (1, x 4); (1, x 5); (1, x 6); (1, x 7); (1, x 8); (1, x 9)] in
-  let g3 := at_least 16 [(1, x 1); (2, x 2); (3, x 3); (4, x 4); (5, x 5); (6, x 6); (7, x 7); (8, x 8); (9, x 9)] in
-  let g4 := all_of [g2; g3] in
-  let g5 := all_of [x 4; x 9; x 2] in
-  let g6 := all_of [x 3; x 5; x 7] in
-  let g7 := all_of [x 8; x 1; x 6] in
-  let g8 := all_of [negb (g5); negb (g6); negb (g7)] in
-  let g9 := all_of [negb (g1); negb (g4); g8] in
-  if negb (false) then Some (negb (g9)) else None.
-
-(* The inputs of row k: its n binary digits, the most significant first. *)
-Definition digits (n : nat) (k : Z) := rev (map (fun i => Z.testbit k (Z.of_nat i)) (seq 0 n)).
-
-(* The core: multipliers, with the places of their rows. *)
-Definition core := [(1%positive, 84); (1%positive, 98); (1%positive, 140); (1%positive, 161);
-  (1%positive, 266); (1%positive, 273)].
-
-(* No real weights and bias give the function's output on every row. *)
-Theorem not_separable : ~ exists (w : list R) (b : R),
-  forall x y, length x = 9%nat -> f x = Some y ->
-    (y = true <-> (0 <= dot w (map Z.b2z x) + b)%R).
+Lemma farkas_rows (rows : list (list Z * bool)) (view : list Z -> list Z) c w b :
+  (forall x y, In (x, y) rows -> (y = true <-> (0 <= dotR w (view x) + b)%R)) ->
+  balances Z (fun k => option_map (fun r => (view (fst r), snd r)) (nth_error rows (Z.to_nat k))) c
+    = true -> False.
 Proof.
-  intros (w & b & h).
-  refine (farkas Z (fun k => option_map (pair (map Z.b2z (digits 9 k))) (f (digits 9 k))) w (b)%R _ core _).
-  - intros k x y found.
-    assert (size : length (digits 9 k) = 9%nat)
-      by (unfold digits; now rewrite rev_length, map_length, seq_length).
-    revert found size. generalize (digits 9 k). intros row found size.
-    destruct (f row) eqn:output; [|discriminate found].
-    injection found as <- <-. exact (h _ _ size output).
-  - vm_cast_no_check (eq_refl true). (* Qed runs the check. *)
+  intros h. apply (farkas _ _ w b). intros k x y found.
+  destruct (nth_error rows (Z.to_nat k)) as [[u v]|] eqn:listed; [|discriminate found].
+  injection found as <- <-. exact (h _ _ (nth_error_In _ _ listed)).
+Qed.
+
+Lemma farkas_numbered (defined y : Z -> bool) (x : Z -> list Z) c w b :
+  (forall k, defined k = true -> (y k = true <-> (0 <= dotR w (x k) + b)%R)) ->
+  balances Z (fun k => if defined k then Some (x k, y k) else None) c = true -> False.
+Proof.
+  intros h. apply (farkas _ _ w b). intros k u v found.
+  destruct (defined k) eqn:e; [|discriminate found]. injection found as <- <-. exact (h k e).
+Qed.
+
+(* The certificate: multipliers, with the places of their rows. *)
+Definition core := [(1%positive, 84); (1%positive, 98); (1%positive, 140); (1%positive, 161);
+    (1%positive, 266); (1%positive, 273)].
+
+End Method.
+
+(** Part 3: the claim (read this, up to `Proof`) *)
+
+(* No weights and bias give the function's output on every row.
+   R is the real numbers. *)
+Theorem not_separable : ~ exists (weights : list R) (bias : R),
+  forall c1 c2 c3 c4 c5 c6 c7 c8 c9 : bool,
+    (function c1 c2 c3 c4 c5 c6 c7 c8 c9 = true <->
+      (0 <= dotR weights (bits [c1; c2; c3; c4; c5; c6; c7; c8; c9]) + bias)%R).
+Proof.
+  intros (w & bias & h).
+  refine (Method.farkas_numbered (fun k => true) (fun k => function (Z.testbit k 8)
+    (Z.testbit k 7) (Z.testbit k 6) (Z.testbit k 5) (Z.testbit k 4) (Z.testbit k 3)
+    (Z.testbit k 2) (Z.testbit k 1) (Z.testbit k 0)) (fun k => (bits [Z.testbit k 8;
+    Z.testbit k 7; Z.testbit k 6; Z.testbit k 5; Z.testbit k 4; Z.testbit k 3; Z.testbit k 2;
+    Z.testbit k 1; Z.testbit k 0])) Method.core w (bias)%R (fun k _ => h (Z.testbit k 8)
+    (Z.testbit k 7) (Z.testbit k 6) (Z.testbit k 5) (Z.testbit k 4) (Z.testbit k 3)
+    (Z.testbit k 2) (Z.testbit k 1) (Z.testbit k 0)) _).
+  vm_cast_no_check (eq_refl true). (* Qed runs the check. *)
 Qed.
 
 Print Assumptions not_separable.

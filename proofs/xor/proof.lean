@@ -1,36 +1,47 @@
--- xor is not linearly separable. Check with: lean FILE.lean
--- The inputs, in order: x1, x2.
+-- xor is not linearly separable.
+-- Check with: lean FILE.lean
 set_option maxRecDepth 100000
 set_option maxHeartbeats 0
+set_option synthInstance.maxSize 1000
+set_option linter.unusedVariables false
+
+/-! ## Part 1: the function, and the terms of the claim (read this) -/
 
 open Std Lean.Grind
-
-/-! ## Part 1: the terms of the claim (read this) -/
-
--- `R` is any linearly ordered commutative ring: the integers, the rationals, the reals.
-variable {R : Type} [CommRing R]
 attribute [local instance] Ring.intCast
 
-/-- `w · x`: each weight times its input, added up. -/
-def dot : List R → List Int → R
-  | a :: w, v :: x => a * (v : R) + dot w x
+/-- `w · x` with weights from a ring `R`: each weight times its input, added up. -/
+def dotR {R : Type} [CommRing R] : List R → List Int → R
+  | a :: w, v :: x => a * (v : R) + dotR w x
   | _, _ => 0
 
-/-! ## Part 2: Farkas' lemma (Lean checks this; you may skip it) -/
+/-- The inputs as numbers: 1 for true, and 0 for false. -/
+def bits (x : List Bool) : List Int := x.map (cond · 1 0)
+
+/-- The function. -/
+def function (x1 x2 : Bool) : Bool :=
+  x1 ^^ x2
+
+/-! ## Part 2: the method of proof (Lean checks this; you may skip it) -/
+
+namespace Method
+
+section Farkas
+variable {R : Type} [CommRing R]
 
 def add : List Int → List Int → List Int
   | a :: u, b :: v => (a + b) :: add u v
   | [], v => v
   | u, [] => u
 
-theorem dot_add (w : List R) (u v) : dot w (add u v) = dot w u + dot w v := by
-  fun_induction add u v generalizing w <;> cases w <;> simp only [dot, Ring.intCast_add] <;> grind
+theorem dot_add (w : List R) (u v) : dotR w (add u v) = dotR w u + dotR w v := by
+  fun_induction add u v generalizing w <;> cases w <;> simp only [dotR, Ring.intCast_add] <;> grind
 
-theorem dot_scale (w : List R) (m : Int) (x) : dot w (x.map (m * ·)) = (m : R) * dot w x := by
-  induction x generalizing w <;> cases w <;> simp only [List.map, dot, Ring.intCast_mul] <;> grind
+theorem dot_scale (w : List R) (m : Int) (x) : dotR w (x.map (m * ·)) = (m : R) * dotR w x := by
+  induction x generalizing w <;> cases w <;> simp only [List.map, dotR, Ring.intCast_mul] <;> grind
 
-theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dot w x = 0 := by
-  induction x generalizing w <;> cases w <;> simp_all [dot, Ring.intCast_zero] <;> grind
+theorem dot_zero (w : List R) (x : List Int) (h : x.all (· == 0)) : dotR w x = 0 := by
+  induction x generalizing w <;> cases w <;> simp_all [dotR, Ring.intCast_zero] <;> grind
 
 /-- Multipliers with their rows and outputs. -/
 abbrev Core := List (Int × List Int × Bool)
@@ -50,18 +61,18 @@ def gather (row : Nat → Option (List Int × Bool)) (c : List (Int × Nat)) : C
 variable [LE R] [LT R] [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R]
 
 theorem gain (w : List R) (b : R) (c : Core)
-    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 ≤ dot w r.2.1 + b)) :
-    0 ≤ dot (b :: w) (total c) ∧ (c.any (·.2.2 == false) → 0 < dot (b :: w) (total c)) := by
+    (h : ∀ r ∈ c, 0 < r.1 ∧ (r.2.2 = true ↔ 0 ≤ dotR w r.2.1 + b)) :
+    0 ≤ dotR (b :: w) (total c) ∧ (c.any (·.2.2 == false) → 0 < dotR (b :: w) (total c)) := by
   induction c with
-  | nil => simp [total, dot]
+  | nil => simp [total, dotR]
   | cons r c ih =>
     obtain ⟨m, x, y⟩ := r
     have ih := ih fun r hr => h r (.tail _ hr)
     have ⟨hm, hy⟩ := h (m, x, y) (.head _)
     have hm : (0 : R) < (m : R) := OrderedRing.pos_intCast_of_pos m hm
-    have e : dot (b :: w) (1 :: x) = dot w x + b := by simp only [dot, Ring.intCast_one]; grind
+    have e : dotR (b :: w) (1 :: x) = dotR w x + b := by simp only [dotR, Ring.intCast_one]; grind
     rw [total, dot_add, dot_scale, e, List.any_cons]
-    generalize dot w x + b = s at *
+    generalize dotR w x + b = s at *
     have pos := OrderedRing.mul_pos (b := s) hm
     have neg := OrderedRing.mul_neg_of_pos_of_neg (b := s) hm
     have zero : s = 0 → (m : R) * s = 0 := fun e => by rw [e, Semiring.mul_zero]
@@ -75,7 +86,7 @@ theorem gain (w : List R) (b : R) (c : Core)
 
 /-- The two sides of a core get the same total score, yet a unit would put one above the other. -/
 theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
-    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 ≤ dot w x + b) := by
+    ¬ ∀ k x y, row k = some (x, y) → (y = true ↔ 0 ≤ dotR w x + b) := by
   intro h
   simp only [balances, Bool.and_eq_true] at ok
   obtain ⟨⟨positive, strict⟩, zero⟩ := ok
@@ -87,26 +98,43 @@ theorem farkas (row c) (ok : balances (gather row c)) (w : List R) (b : R) :
   have := dot_zero (b :: w) _ zero
   grind
 
-/-! ## Part 3: the function and the theorem (read this) -/
+theorem farkas_rows (rows : List (List Int × Bool)) (view : List Int → List Int) (c)
+    (ok : balances (gather (fun k => rows[k]?.map fun r => (view r.1, r.2)) c)) (w : List R) (b : R) :
+    ¬ ∀ r ∈ rows, (r.2 = true ↔ 0 ≤ dotR w (view r.1) + b) :=
+  fun h => farkas _ c ok w b fun k x y found => by
+    obtain ⟨r, listed, ⟨⟩⟩ := Option.map_eq_some_iff.mp found
+    exact h r (List.mem_of_getElem? listed)
 
-/-- The function: each row that it defines, with its output. -/
-def rows : List (List Int × Bool) := [
-  ([0, 0], false),
-  ([0, 1], true),
-  ([1, 0], true),
-  ([1, 1], false)]
+theorem farkas_numbered (defined y : Nat → Bool) (x : Nat → List Int) (c)
+    (ok : balances (gather (fun k => cond (defined k) (some (x k, y k)) none) c)) (w : List R) (b : R) :
+    ¬ ∀ k, defined k = true → (y k = true ↔ 0 ≤ dotR w (x k) + b) :=
+  fun h => farkas _ c ok w b fun k _ _ found => by
+    cases e : defined k <;> rw [e] at found <;> cases found
+    exact h k e
 
-/-- The core: multipliers, with the places of their rows. -/
+end Farkas
+
+/-- The certificate: multipliers, with the places of their rows. -/
 def core : List (Int × Nat) := [(1, 0), (1, 1), (1, 2), (1, 3)]
 
-/-- No weights and bias give the function's output on every row. -/
-theorem not_separable : ¬ ∃ (w : List R) (b : R),
-    ∀ r ∈ rows, (r.2 = true ↔ 0 ≤ dot w r.1 + b) :=
-  fun ⟨w, b, h⟩ => farkas (rows[·]?) core
-    (by decide +kernel) w (b) fun _ x y found => h (x, y) (List.mem_of_getElem? found)
+end Method
+
+/-! ## Part 3: the claim (read this, up to `:=`) -/
+
+-- No weights and bias give the function's output on every row.
+-- `R` is any linearly ordered commutative ring, such as the integers, the rationals or the
+-- reals. The six classes say just that, and nothing else is assumed.
+theorem not_separable (R : Type) [CommRing R] [LE R] [LT R]
+    [LawfulOrderLT R] [IsLinearOrder R] [OrderedRing R] :
+    ¬ ∃ (weights : List R) (bias : R),
+    ∀ x1 x2 : Bool,
+      (function x1 x2 = true ↔ 0 ≤ dotR weights (bits [x1, x2]) + bias) :=
+  fun ⟨w, bias, h⟩ => Method.farkas_numbered (fun k => true) (fun k => function (k.testBit 1)
+    (k.testBit 0)) (fun k => (bits [k.testBit 1, k.testBit 0])) Method.core (by decide +kernel) w
+    (bias) fun k _ => h (k.testBit 1) (k.testBit 0)
 
 -- The assumptions on `R` can be met, so the theorem is not vacuous.
-example := not_separable (R := Int)
-example := not_separable (R := Rat)
+example := not_separable Int
+example := not_separable Rat
 
 #print axioms not_separable

@@ -1,19 +1,30 @@
-(* xor is not linearly separable. Check with: coqc FILE.v, where FILE is letters, digits and _
-   The inputs, in order: x1, x2. *)
+(* xor is not linearly separable.
+   Check with: coqc FILE.v, where FILE is letters, digits and _ *)
 Require Import Reals Lra ZArith List Bool.
 Import ListNotations.
 Open Scope Z_scope.
 
-(** Part 1: the terms of the claim (read this) *)
+(** Part 1: the function, and the terms of the claim (read this) *)
 
-(* w . x: each real weight times its input, added up. *)
-Fixpoint dot (w : list R) (x : list Z) : R :=
+(* w . x with real weights: each weight times its input, added up. *)
+Fixpoint dotR (w : list R) (x : list Z) : R :=
   match w, x with
-  | a :: w, v :: x => (a * IZR v + dot w x)%R
+  | a :: w, v :: x => (a * IZR v + dotR w x)%R
   | _, _ => 0%R
   end.
 
-(** Part 2: Farkas' lemma (Coq checks this; you may skip it) *)
+(* The inputs as numbers: 1 for true, and 0 for false. *)
+Definition bits : list bool -> list Z := map (fun on : bool => if on then 1 else 0).
+
+Infix "^^" := xorb (at level 50, left associativity).
+
+(* The function. *)
+Definition function (x1 x2 : bool) : bool :=
+  x1 ^^ x2.
+
+(** Part 2: the method of proof (Coq checks this; you may skip it) *)
+
+Module Method.
 
 Fixpoint add (u v : list Z) : list Z :=
   match u, v with
@@ -22,13 +33,13 @@ Fixpoint add (u v : list Z) : list Z :=
   | u, [] => u
   end.
 
-Lemma dot_add w : forall u v, dot w (add u v) = (dot w u + dot w v)%R.
+Lemma dot_add w : forall u v, dotR w (add u v) = (dotR w u + dotR w v)%R.
 Proof. induction w; intros [|p u] [|q v]; simpl; rewrite ?IHw, ?plus_IZR; lra. Qed.
 
-Lemma dot_scale m w : forall x, dot w (map (Z.mul m) x) = (IZR m * dot w x)%R.
+Lemma dot_scale m w : forall x, dotR w (map (Z.mul m) x) = (IZR m * dotR w x)%R.
 Proof. induction w; intros [|v x]; simpl; rewrite ?IHw, ?mult_IZR; lra. Qed.
 
-Lemma dot_zero w : forall x, forallb (Z.eqb 0) x = true -> dot w x = 0%R.
+Lemma dot_zero w : forall x, forallb (Z.eqb 0) x = true -> dotR w x = 0%R.
 Proof.
   induction w; intros [|[] x] H; try discriminate; simpl; trivial. rewrite (IHw x H). lra.
 Qed.
@@ -54,19 +65,19 @@ Section Farkas.
   Definition balances c := let (sum, strict) := total c in strict && forallb (Z.eqb 0) sum.
 
   Variables (w : list R) (b : R).
-  Hypothesis agrees : forall k x y, row k = Some (x, y) -> (y = true <-> (0 <= dot w x + b)%R).
+  Hypothesis agrees : forall k x y, row k = Some (x, y) -> (y = true <-> (0 <= dotR w x + b)%R).
 
   Lemma gain c : let (sum, strict) := total c in
-    (0 <= dot (b :: w) sum)%R /\ (strict = true -> (0 < dot (b :: w) sum)%R).
+    (0 <= dotR (b :: w) sum)%R /\ (strict = true -> (0 < dotR (b :: w) sum)%R).
   Proof.
     induction c as [|[m k] c IH]; cbn [total].
     - simpl. split; [lra | discriminate].
     - destruct (total c) as [sum strict], (row k) as [[x y]|] eqn:found; [|exact IH].
       destruct (agrees k x y found) as [fires silent], IH as [weak strong].
       rewrite dot_add, dot_scale.
-      replace (dot (b :: w) (1 :: x)) with (dot w x + b)%R by (simpl; lra).
+      replace (dotR (b :: w) (1 :: x)) with (dotR w x + b)%R by (simpl; lra).
       assert (0 < IZR (Zpos m))%R by now apply IZR_lt.
-      destruct y; [specialize (fires eq_refl) | assert (~ (0 <= dot w x + b)%R) by
+      destruct y; [specialize (fires eq_refl) | assert (~ (0 <= dotR w x + b)%R) by
         (intro p; discriminate (silent p))]; rewrite ?opp_IZR; clear silent; cbn [eqb orb];
         (split; [|intro s; try specialize (strong s)]); nra.
   Qed.
@@ -79,28 +90,42 @@ Section Farkas.
   Qed.
 End Farkas.
 
-(** Part 3: the function and the theorem (read this) *)
+Lemma farkas_rows (rows : list (list Z * bool)) (view : list Z -> list Z) c w b :
+  (forall x y, In (x, y) rows -> (y = true <-> (0 <= dotR w (view x) + b)%R)) ->
+  balances Z (fun k => option_map (fun r => (view (fst r), snd r)) (nth_error rows (Z.to_nat k))) c
+    = true -> False.
+Proof.
+  intros h. apply (farkas _ _ w b). intros k x y found.
+  destruct (nth_error rows (Z.to_nat k)) as [[u v]|] eqn:listed; [|discriminate found].
+  injection found as <- <-. exact (h _ _ (nth_error_In _ _ listed)).
+Qed.
 
-(* The function: each row that it defines, with its output. *)
-Definition rows : list (list Z * bool) := [
-  ([0; 0], false);
-  ([0; 1], true);
-  ([1; 0], true);
-  ([1; 1], false)].
+Lemma farkas_numbered (defined y : Z -> bool) (x : Z -> list Z) c w b :
+  (forall k, defined k = true -> (y k = true <-> (0 <= dotR w (x k) + b)%R)) ->
+  balances Z (fun k => if defined k then Some (x k, y k) else None) c = true -> False.
+Proof.
+  intros h. apply (farkas _ _ w b). intros k u v found.
+  destruct (defined k) eqn:e; [|discriminate found]. injection found as <- <-. exact (h k e).
+Qed.
 
-(* The core: multipliers, with the places of their rows. *)
+(* The certificate: multipliers, with the places of their rows. *)
 Definition core := [(1%positive, 0); (1%positive, 1); (1%positive, 2); (1%positive, 3)].
 
-(* No real weights and bias give the function's output on every row. *)
-Theorem not_separable : ~ exists (w : list R) (b : R),
-  forall x y, In (x, y) rows ->
-    (y = true <-> (0 <= dot w x + b)%R).
+End Method.
+
+(** Part 3: the claim (read this, up to `Proof`) *)
+
+(* No weights and bias give the function's output on every row.
+   R is the real numbers. *)
+Theorem not_separable : ~ exists (weights : list R) (bias : R),
+  forall x1 x2 : bool,
+    (function x1 x2 = true <-> (0 <= dotR weights (bits [x1; x2]) + bias)%R).
 Proof.
-  intros (w & b & h).
-  refine (farkas Z (fun k => nth_error rows (Z.to_nat k)) w (b)%R _ core _).
-  - intros k x y found.
-    exact (h x y (nth_error_In _ _ found)).
-  - vm_cast_no_check (eq_refl true). (* Qed runs the check. *)
+  intros (w & bias & h).
+  refine (Method.farkas_numbered (fun k => true) (fun k => function (Z.testbit k 1)
+    (Z.testbit k 0)) (fun k => (bits [Z.testbit k 1; Z.testbit k 0])) Method.core w (bias)%R (fun
+    k _ => h (Z.testbit k 1) (Z.testbit k 0)) _).
+  vm_cast_no_check (eq_refl true). (* Qed runs the check. *)
 Qed.
 
 Print Assumptions not_separable.

@@ -42,6 +42,7 @@ _RESULTS = {
     "network": lambda: linsep.network("parity:3", skip=True),
     "network-patterns": lambda: linsep.network("(a and b and c) or (d and e)"),
     "network-none": lambda: linsep.network("and"),
+    "closest": lambda: linsep.closest("xor"),
     "degree-data": lambda: linsep.degree([[-1.5], [0], [0.25], [2]], [1, 0, 0, 1]),
     "degree-long": lambda: linsep.degree("parity:6", notation="threshold"),
     "degree": lambda: linsep.degree("xor", inputs=AWKWARD_NAMES[:2]),

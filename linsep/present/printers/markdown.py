@@ -1,5 +1,6 @@
 """Printing Markdown, with mathematics as GitHub renders it."""
 
+import re
 from typing import Any
 from urllib.parse import quote
 
@@ -19,6 +20,7 @@ from linsep.present.blocks import (
 from linsep.present.printers.escapes import markdown_text
 from linsep.present.printers.mathematics import as_formula, as_latex
 
+_ITALICS_THAT_MEET = re.compile(r"(?<=\w)\*\*")
 _ALIGN = {"l": ":--", "p": ":--", "c": ":-:", "r": "--:"}
 
 
@@ -57,11 +59,13 @@ def _text(text: Text) -> str:
 
 
 def _formula(formula: Formula) -> str:
-    # Asterisks would not open italics between a sign such as ¬ and a letter everywhere.
-    return formula.printed(
-        lambda signs: markdown_text(signs.replace("-", "−")),
-        lambda name: f"<i>{markdown_text(name)}</i>",
-    )
+    def italic(name: str) -> str:
+        # Next to punctuation, an asterisk may not open or close italics.
+        plain = name[0].isalnum() and name[-1].isalnum()
+        return f"*{markdown_text(name)}*" if plain else f"<i>{markdown_text(name)}</i>"
+
+    printed = formula.printed(lambda signs: markdown_text(signs.replace("-", "−")), italic)
+    return _ITALICS_THAT_MEET.sub("", printed)
 
 
 def _math(expression: Any) -> str:
