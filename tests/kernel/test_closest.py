@@ -57,3 +57,73 @@ def test_each_claim_has_its_own_assurance():
     ]
     stored = TWICE | {"cores": [CLASH], "assurance": "solver"}
     assert claims(stored)[2] == ("solver", "errors of any unit: no fewer than 2")
+
+
+# Five points in a line, with labels 0, 1, 0, 1, 0. These cores overlap, but no row is in all.
+ZIGZAG = sample([[0, 1, 2, 3, 4]], [0, 1, 0, 1, 0])
+FIRST = [row([0], 0), row([1], 1, 2), row([2], 0)]
+CORES = [
+    {"rows": [0, 1, 2], "multipliers": [-1, 2, -1]},
+    {"rows": [2, 3, 4], "multipliers": [-1, 2, -1]},
+    {"rows": [0, 1, 4], "multipliers": [-3, 4, -1]},
+    {"rows": [1, 2, 3], "multipliers": [1, -2, 1]},
+    {"rows": [0, 3, 4], "multipliers": [-1, 4, -3]},
+]
+
+
+def leaf(cores, weights, denominator=1):
+    return {"cores": cores, "weights": weights, "denominator": denominator}
+
+
+def proved(tree):
+    rows = [{"x": [k], "y": k % 2} for k in range(5)]
+    found = closest(ZIGZAG, unit([0], -1), [([1], 1), ([3], 1)], [FIRST])
+    return found | {"lower_bound": 2, "proof": {"rows": rows, "cores": CORES, "tree": tree}}
+
+
+WEIGHED = proved(leaf([0, 1, 2, 3, 4], [1] * 5, 3))
+SPLIT = proved({"variable": 2, "at": 0, "below": leaf([0, 1], [1, 1]), "above": leaf([2], [1])})
+BY_POSITION = TWICE | {
+    "wrong": [{"row": k, "y": 0} for k in (0, 1)],
+    "cores": [[{"row": k + 2 * y, "y": y, "multiplier": 1} for y in (0, 1)] for k in (0, 1)],
+}
+
+
+@forgeries(
+    (WEIGHED, {"proof": GONE}, "its bound is not proved"),
+    (WEIGHED, {"proof.tree.denominator": 5}, "fall short of the bound"),
+    (WEIGHED, {"proof.tree": leaf([0, 1], [1, 1])}, "fall short of the bound"),  # row 2 carries 2
+    (WEIGHED, {"proof.tree": leaf([0], [9])}, "fall short of the bound"),
+    (WEIGHED, {"proof.tree.weights.0": -1}, "weight is negative"),
+    (WEIGHED, {"proof.tree.weights.0": GONE}, "a weight for each of its cores"),
+    (WEIGHED, {"proof.tree.cores.0": 5}, "names a core that it does not have"),
+    (WEIGHED, {"proof.tree.cores.0": -1}, "names a core that it does not have"),
+    (WEIGHED, {"proof.tree.denominator": 0}, "not positive"),
+    (WEIGHED, {"proof.cores.0.rows.0": 5}, "names a row that it does not have"),
+    (WEIGHED, {"proof.cores.0.rows.2": 4}, "does not balance$"),
+    (WEIGHED, {"proof.cores.0.multipliers.0": -2}, "does not balance in count"),
+    (WEIGHED, {"proof.cores.0": {"rows": [0, 2, 4], "multipliers": [-1, 2, -1]}}, "wrong side"),
+    (WEIGHED, {"proof.rows.1.y": 0}, "the function has no row"),
+    (WEIGHED, {"proof.rows": lambda old: [*old, old[0]]}, "lists a row twice"),
+    (SPLIT, {"proof.tree.above": leaf([], [])}, "fall short of the bound"),
+    (SPLIT, {"proof.tree.above": leaf([0], [1])}, "fall short of the bound"),  # row 2 pays twice
+    (SPLIT, {"proof.tree.below": leaf([0], [1])}, "fall short of the bound"),
+    (SPLIT, {"proof.tree.variable": 1}, "fall short of the bound"),
+    (SPLIT, {"proof.tree.at": 1}, "is not at 0"),
+    (AND, {"errors": 1, "wrong": [{"x": [1, 1], "y": 1}]}, "a separator is listed as wrong"),
+    (BY_POSITION, {"wrong.1.row": 0}, "a wrong row is listed too often"),
+    (BY_POSITION, {"wrong.1": {"row": 2, "y": 1}}, "a listed row is not wrong"),
+    (BY_POSITION, {"wrong.1.row": 2}, "has the other output"),
+    (BY_POSITION, {"cores.1.0.row": 0}, "two cores share a row"),
+    (BY_POSITION, {"cores": lambda old: [*old, CLASH]}, "two cores share a row"),
+)
+def test_a_forged_proof_or_position_is_rejected(genuine, changes, message):
+    assert_rejected(genuine, changes, message)
+
+
+def test_a_row_may_carry_as_much_as_it_has_copies():
+    rows = [{"x": [5], "y": y} for y in (0, 1)]
+    proof = {"rows": rows, "cores": [{"rows": [0, 1], "multipliers": [-1, 1]}]}
+    doubled = TWICE | {"cores": [CLASH], "proof": proof | {"tree": leaf([0], [2])}}
+    assert claims(doubled)[2] == ("checked", "errors of any unit: no fewer than 2")
+    assert_rejected(doubled, {"proof.tree": leaf([0], [4])}, "fall short of the bound")

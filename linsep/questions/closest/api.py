@@ -33,6 +33,7 @@ def closest(
     """The unit that gets fewest rows wrong.
 
     After `timeout` seconds it is the best found so far, and `lower_bound` is below `errors`.
+    The checker has accepted the bound either way.
 
     >>> closest("parity:3").errors
     2

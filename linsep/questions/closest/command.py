@@ -9,7 +9,7 @@ from linsep.questions.arguments import SEARCH_SECONDS
 from linsep.questions.closest.api import closest_of
 
 
-@question_command("closest", seconds=SEARCH_SECONDS)
+@question_command("closest", seconds=SEARCH_SECONDS, predicts=True)
 @options.convention
 def command(request: Request, convention: Convention, timeout: float) -> int:
     """Find the unit that gets fewest rows wrong.
@@ -18,5 +18,6 @@ def command(request: Request, convention: Convention, timeout: float) -> int:
     Examples:
       linsep closest parity:4
       linsep closest iris.csv --positive virginica
+      linsep closest iris.csv --positive virginica -o closest.pdf
     """
     return request.answer_each(partial(closest_of, convention=convention, timeout=timeout))

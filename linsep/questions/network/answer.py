@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from linsep.inequalities import fires
 from linsep.model.answers import Unit
+from linsep.model.functions import Sample
+from linsep.model.stored_samples import exact_scores
 from linsep.questions.check.decided import FollowUp
 from linsep.questions.network.certificate import Network, network_from_json, network_to_json
+from linsep.questions.predicting import unit_outputs
 
 if TYPE_CHECKING:
     from linsep.present.blocks import WriteUp
@@ -49,6 +54,16 @@ class NetworkResult(FollowUp[Network]):
     @property
     def finished(self) -> bool:
         return self.found is not None and self.hidden == self.lower_bound
+
+    def _outputs(self, rows: Sample) -> Sequence[int]:
+        network, convention = self._certified, self.convention
+        count, off = len(network.hidden), -1 if network.bipolar else 0
+        votes, direct = network.output.weights[:count], network.output.weights[count:]
+        scores, one = exact_scores(rows, direct or [0] * len(rows.inputs), network.output.bias)
+        for unit, vote in zip(network.hidden, votes, strict=True):
+            values = unit_outputs(rows, unit.weights, unit.bias, convention)
+            scores = [s + vote * one * (on or off) for s, on in zip(scores, values, strict=True)]
+        return [int(fires(score, convention)) for score in scores]
 
     def __str__(self) -> str:
         from linsep.questions.network.report import network_report

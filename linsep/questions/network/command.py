@@ -13,7 +13,9 @@ from linsep.questions.arguments import SEARCH_SECONDS
 from linsep.questions.network.api import network_of
 
 
-@question_command("network", seconds=SEARCH_SECONDS, formats=[*DOCUMENTS, *PROOF_ASSISTANTS])
+@question_command(
+    "network", seconds=SEARCH_SECONDS, predicts=True, formats=[*DOCUMENTS, *PROOF_ASSISTANTS]
+)
 @click.option("--skip", is_flag=True, help="Let the output unit see the inputs too.")
 @options.convention
 def command(request: Request, skip: bool, convention: Convention, timeout: float) -> int:

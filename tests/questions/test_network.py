@@ -1,0 +1,207 @@
+import json
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pytest
+from sklearn import datasets
+
+import linsep
+from linsep.errors import Undecided
+from linsep.model.answers import Unit
+from linsep.questions.network.by_clauses import ClauseSearch
+from linsep.questions.network.by_weights import network_or_obstacle
+from linsep.questions.network.gates import gate_name
+from linsep.questions.network.layers import Layers
+from linsep.questions.network.view import View
+from tests.support import all_columns, all_rows, labelled, output
+
+
+def network_output(result, x):
+    *hidden, (last,) = result.layers
+    seen = [output(u.weights, u.bias, x, result.convention) for layer in hidden for u in layer]
+    if result.bipolar:
+        seen = [2 * bit - 1 for bit in seen]
+    return output(last.weights, last.bias, [*seen, *x][: len(last.weights)], result.convention)
+
+
+def assert_closed(result, hidden):
+    assert (result.hidden, result.lower_bound, result.assurance) == (hidden, hidden, "checked")
+    assert "Z3's word" not in str(result)
+
+
+@cache
+def threshold_columns(n):
+    """Weights up to 3 give every threshold function of four inputs."""
+    units = np.array(list(product(*[range(-3, 4)] * n, range(-8, 9))))
+    return np.unique(units[:, :-1] @ np.array(all_rows(n)).T + units[:, -1:] >= 0, axis=0)
+
+
+@cache
+def computed_with(units, skip):
+    """The functions of three inputs that a network of this size computes, by trying all."""
+    seen = units + 3 if skip else units
+    inputs = np.arange(8) if skip else 0
+    found = set()
+    for hidden in product(threshold_columns(3).astype(int), repeat=units):
+        rows = sum(column << (seen - 1 - j) for j, column in enumerate(hidden)) + inputs
+        found.update(map(bytes, threshold_columns(seen)[:, rows]))
+    return found
+
+
+@pytest.mark.parametrize("skip", [False, True])
+def test_every_function_of_three_inputs_against_brute_force(skip):
+    for column in all_columns(3):
+        result = linsep.network(column, skip=skip)
+        if bytes(column) in set(map(bytes, threshold_columns(3))):
+            fewest = 0
+        else:
+            fewest = next((k for k in (1, 2) if bytes(column) in computed_with(k, skip)), 3)
+        assert_closed(result, fewest)
+        assert all(network_output(result, x) == y for x, y in labelled(column))
+
+
+@pytest.mark.parametrize("skip", [False, True])
+def test_the_clauses_allow_just_the_networks_that_linear_arithmetic_finds(skip):
+    """Symmetric functions test the mirrors, and don't-cares the gaps between rows."""
+    random = np.random.default_rng(0)
+    columns = [[by_sum[sum(x)] for x in all_rows(4)] for by_sum in product((0, 1), repeat=5)][:16]
+    columns += [[[0, 1, 0, 1, None][k] for k in random.integers(0, 5, 16)] for _ in range(12)]
+    for column in columns[1:]:
+        points = View(linsep.read(column)[0]).points
+        for units in (1, 2):
+            expected = isinstance(network_or_obstacle(points, units, skip=skip), Layers)
+            assert (ClauseSearch(points, units, skip=skip).network() is not None) == expected
+
+
+@pytest.mark.parametrize("n", [2, 3, 4, 5, 6])
+def test_the_clauses_never_rule_out_the_known_networks_for_parity(n):
+    points = View(linsep.read(f"parity:{n}")[0]).points
+    assert ClauseSearch(points, n, skip=False).network()
+    assert ClauseSearch(points, n // 2, skip=True).network()
+
+
+@pytest.mark.parametrize("convention", ["ge", "gt"])
+@pytest.mark.parametrize(
+    ("n", "skip", "hidden"),
+    [(1, False, 0), (4, False, 4), (5, False, 5), (3, True, 1), (4, True, 2), (5, True, 2)],
+)
+def test_hidden_units_of_parity(n, skip, hidden, convention):
+    result = linsep.network(f"parity:{n}", skip=skip, convention=convention, timeout=None)
+    assert_closed(result, hidden)
+    assert all(network_output(result, x) == sum(x) % 2 for x in all_rows(n))
+
+
+@pytest.mark.slow
+def test_parity_of_six_inputs_needs_six_hidden_units():
+    assert_closed(linsep.network("parity:6", timeout=None), 6)
+
+
+@pytest.mark.parametrize("convention", ["ge", "gt"])
+@pytest.mark.parametrize(("skip", "hidden"), [(False, 4), (True, 2)])
+def test_data_in_a_line_needs_a_unit_for_each_change_of_class(skip, hidden, convention):
+    x, y = [[0.5], [1.5], [1.5], [2.5], [3.25], [7]], [0, 1, 1, 0, 1, 0]
+    result = linsep.network(x, y, skip=skip, convention=convention)
+    assert_closed(result, hidden)
+    assert [network_output(result, row) for row in x] == result.predict(x).tolist() == y
+
+
+@pytest.mark.parametrize(("skip", "hidden"), [(False, 3), (True, 2)])
+def test_a_ring_around_a_disc(skip, hidden):
+    x, y = datasets.make_circles(60, noise=0.05, factor=0.5, random_state=0)
+    assert_closed(linsep.network(x.round(2), y, skip=skip, timeout=None), hidden)
+
+
+def test_a_point_with_both_labels_has_no_network():
+    with pytest.raises(linsep.InputError, match="One point has both labels"):
+        linsep.network([[0.5], [0.5]], [0, 1])
+
+
+@pytest.mark.parametrize("skip", [False, True])
+@pytest.mark.parametrize("width", [18, 60])
+def test_an_output_of_a_wide_circuit_that_uses_few_inputs(write, width, skip):
+    names = " ".join(f"i{k}" for k in range(width))
+    odd = "100 1\n010 1\n001 1\n111 1\n"
+    path = write("wide.blif", f".inputs {names}\n.outputs o\n.names i2 i9 i17 o\n{odd}.end\n")
+    result = linsep.network(path, skip=skip)
+    assert_closed(result, 1 if skip else 3)
+    for x in np.random.default_rng(0).integers(0, 2, (30, width)).tolist():
+        assert network_output(result, x) == (x[2] + x[9] + x[17]) % 2
+    assert "hidden unit" in result.proof()
+
+
+@pytest.mark.parametrize("skip", [False, True])
+@pytest.mark.parametrize("labels", [(-1, 1), ("no", "yes")])
+def test_inputs_of_minus_one_and_one(labels, skip):
+    x = list(product((-1, 1), repeat=4))
+    y = [labels[row.count(1) % 2] for row in x]
+    result = linsep.network(x, y, skip=skip)
+    assert_closed(result, 2 if skip else 4)
+    assert result.bipolar == (labels == (-1, 1))
+    assert [labels[network_output(result, row)] for row in x] == y
+
+
+def test_xor_is_and_of_or_and_nand(cli):
+    for options in ([], ["--convention", "gt"], ["--bipolar"]):
+        assert "AND(OR, NAND)" in cli("network", "xor", *options).out
+    assert "x1 + x2 ≥ 1" in cli("network", "xor", "--notation", "threshold").out
+
+
+def test_a_gate_is_named_exactly_when_it_is_that_gate():
+    meanings = {
+        "AND": all,
+        "OR": any,
+        "NAND": lambda x: not all(x),
+        "NOR": lambda x: not any(x),
+        "MAJORITY": lambda x: sum(x) > 1,
+    }
+    for *weights, bias in product([-3, -2, -1, 1, 2, 3], [-2, -1, 1, 2], [-1, 1], range(-7, 8)):
+        names = [
+            name
+            for name, f in meanings.items()
+            if all(f(x) == output(weights, bias, x) for x in all_rows(3))
+        ]
+        assert gate_name(Unit(tuple(weights), bias), "ge") == "".join(names)
+
+
+def test_a_time_out_still_gives_a_checked_network():
+    column = np.random.default_rng(0).integers(0, 2, 2**10).tolist()
+    result = linsep.network(column, timeout=0.5)
+    assert 2 <= result.lower_bound < result.hidden
+    assert (result.finished, result.assurance) == (False, "checked")
+    assert all(network_output(result, x) == y for x, y in labelled(column)[::37])
+
+
+def test_a_proof_that_is_not_ready_in_time_lowers_the_bound(monkeypatch):
+    written = ClauseSearch.proof
+
+    def slow_from_four_units(search, rows):
+        if search.units == 4:
+            raise Undecided("the time limit ran out")
+        return written(search, rows)
+
+    monkeypatch.setattr(ClauseSearch, "proof", slow_from_four_units)
+    result = linsep.network("parity:5")
+    assert (result.lower_bound, result.hidden, result.assurance) == (4, 5, "checked")
+    assert "open, from 4 to 5" in str(result)
+
+
+def test_a_search_too_large_to_try_keeps_the_verdict(cli):
+    ran = cli("network", "parity:40")
+    assert (ran.status, "not separable" in ran.out, "4,096 rows" in ran.out) == (3, True, True)
+
+
+def test_a_saved_proof_opens_again(write):
+    result = linsep.network("parity:4")
+    (loaded,) = linsep.load(write("net.json", result.to_json()))
+    assert loaded.to_json() == result.to_json()
+    assert "nothing rests on the solver's word" in " ".join(loaded.proof().split())
+
+
+def test_a_bound_stored_on_the_solvers_word_still_says_so(write):
+    stored = json.loads(linsep.network("parity:3").to_json()) | {"assurance": "solver"}
+    del stored["proof"]
+    (loaded,) = linsep.load(write("old.json", json.dumps(stored)))
+    assert (loaded.lower_bound, loaded.assurance) == (3, "solver")
+    assert "Z3's word" in str(loaded)
+    assert "rests on the word of the solver" in " ".join(loaded.proof().split())
