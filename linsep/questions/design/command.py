@@ -12,7 +12,7 @@ from linsep.questions.design.api import design_of
 from linsep.questions.design.options import Options
 
 
-@question_command("design", seconds=SEARCH_SECONDS)
+@question_command("design", seconds=SEARCH_SECONDS, predicts=True)
 @click.option(
     "--bounds", metavar="LOW,HIGH", help="Limits on every weight. Either may be left out: 0, or ,5."
 )

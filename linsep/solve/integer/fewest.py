@@ -6,13 +6,24 @@ or gives a new cover. The smaller a cover is, the more it rules out, so T is gro
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from math import inf
 
+from linsep.errors import Undecided
 from linsep.kernel.boxes import Box
-from linsep.runtime.limits import tick
+from linsep.runtime.limits import share_of_time, tick
 from linsep.solve.integer.feasible import solve_box
 from linsep.solve.integer.least import Progress, Proved
-from linsep.solve.integer.regions import best_of, explore, is_refuted
+from linsep.solve.integer.regions import (
+    best_of,
+    can_guide,
+    explore,
+    explore_exactly,
+    in_sight,
+    is_refuted,
+    is_small,
+)
 from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Node
 
@@ -29,6 +40,7 @@ class _Covers:
     def __init__(self, system: System, box: Box, progress: Progress) -> None:
         self._system, self._box, self._progress = system, box, progress
         self.found: list[tuple[Inputs, Node]] = []
+        self._proofs: dict[Inputs, Node] = {}
         self._enough = [_used(progress.best)]  # sets of inputs that are known to have a solution
 
     def _only(self, inputs: Inputs) -> Box:
@@ -43,45 +55,73 @@ class _Covers:
         if len(_used(values)) < len(_used(self._progress.best)):
             self._progress.best = values
 
-    def _refutation(self, inputs: Inputs) -> Node | None:
-        """A proof that these inputs are too few, if one is quick to find."""
+    def _seem_too_few(self, inputs: Inputs) -> bool:
+        """A quick look. It keeps the solution or the proof that it comes upon."""
         tick()
         if any(known <= inputs for known in self._enough):
-            return None
-        search = explore(self._system, self._only(inputs), goal="first", splits=_TRIAL_SPLITS)
-        if found := best_of(search):
+            return False
+        box = self._only(inputs)
+        if self._system.wiring or is_small(box) or can_guide(box, inf):
+            search = explore(self._system, box, goal="first", splits=_TRIAL_SPLITS)
+            found, too_few = best_of(search), is_refuted(search)
+            if too_few:
+                self._proofs[inputs] = search.root
+        else:
+            found = in_sight(self._system, box)
+            too_few = found is None
+        if found:
             self._keep(found)
-        return search.root if is_refuted(search) else None
+        return too_few
 
     def drop_inputs(self) -> None:
         """A good solution early on, in case time runs out."""
-        for j in sorted(_used(self._progress.best), key=lambda j: abs(self._progress.best[j])):
-            self._refutation(_used(self._progress.best) - {j})
+        best = self._progress.best
+
+        def dropped(block: list[int]) -> bool:
+            self._seem_too_few(_used(self._progress.best).difference(block))
+            return _used(self._progress.best).isdisjoint(block)
+
+        _take_blocks(sorted(_used(best), key=lambda j: abs(best[j])), dropped)
 
     def attempt(self, inputs: Inputs) -> None:
         proof = solve_box(self._system, self._only(inputs))
         if not isinstance(proof, Node):
             self._keep(proof)
             return
+        self._proofs, grown = {inputs: proof}, set(inputs)
+
+        def added(block: list[int]) -> bool:
+            if too_few := self._seem_too_few(frozenset([*grown, *block])):
+                grown.update(block)
+            return too_few
+
         # Inputs that covers often hold come first, so that the new cover differs from the old.
+        everything = frozenset(range(self._system.n))
         often = Counter(j for cover, _ in self.found for j in cover)
-        others = sorted(set(range(self._system.n)) - inputs, key=lambda j: -often[j])
-        blocks, left_out = [others], []
-        while blocks:
-            block = blocks.pop()
-            if block and (wider := self._refutation(inputs.union(block))):
-                inputs, proof = inputs.union(block), wider
-            elif len(block) > 1:
-                blocks += [block[len(block) // 2 :], block[: len(block) // 2]]
-            else:
-                left_out += block
-        self.found.append((frozenset(left_out), proof))
+        _take_blocks(sorted(everything - inputs, key=lambda j: -often[j]), added)
+        if frozenset(grown) not in self._proofs:
+            box = self._only(frozenset(grown))
+            search = explore_exactly(self._system, box, inf, "first", _TRIAL_SPLITS)
+            if is_refuted(search):
+                self._proofs[frozenset(grown)] = search.root
+        widest = max(self._proofs, key=len)
+        self.found.append((everything - widest, self._proofs[widest]))
+
+
+def _take_blocks(inputs: list[int], take: Callable[[list[int]], bool]) -> None:
+    """Offer all the inputs at once, and then the halves of whatever is refused."""
+    blocks = [inputs] if inputs else []
+    while blocks:
+        block = blocks.pop()
+        if not take(block) and len(block) > 1:
+            blocks += [block[len(block) // 2 :], block[: len(block) // 2]]
 
 
 def fewest_inputs(system: System, box: Box, progress: Progress) -> None:
     """Improve `progress` until its ends meet. Raises `Undecided` when time runs out."""
     covers = _Covers(system, box, progress)
-    covers.drop_inputs()
+    with suppress(Undecided), share_of_time(0.5):
+        covers.drop_inputs()
     while progress.lower_bound < len(_used(progress.best)):
         numbered = list(enumerate(cover for cover, _ in covers.found))
         chosen = _hitting_set(numbered, progress.lower_bound)

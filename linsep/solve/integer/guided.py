@@ -11,7 +11,9 @@ from math import floor, gcd, inf
 import numpy as np
 
 from linsep.kernel.boxes import NO_BUDGET, Box, Budget, Limit, Premise, added_up, highest
+from linsep.kernel.rules.design import region_up_to
 from linsep.solve.backends.highs_margin import MarginProgram, Roomiest
+from linsep.solve.integer.branching import PseudoCosts
 from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Cut, Path, Prices, Relaxed
@@ -19,6 +21,7 @@ from linsep.solve.loop import Batch, Constraint
 from linsep.solve.simplex import Matrix, exact_matrix
 
 _TOLERANCE = 1e-6
+_CUBES = [4**k for k in range(15)]
 _PRECISIONS = (16, 44)  # binary digits of the multipliers: short ones usually do
 
 
@@ -33,6 +36,7 @@ class GuidedRelaxation:
         self._premises: list[tuple[Constraint, Premise, int]] = []  # with the size of each
         self._latest: Batch | None = None
         self._whole = False  # whether the program has all the rows of the function
+        self._costs = PseudoCosts(system.n + 1)
         if system.conditions:
             numbers = range(len(system.conditions))
             self._add(list(numbers), exact_matrix(system.conditions), soft=False)
@@ -87,24 +91,40 @@ class GuidedRelaxation:
                 return hint._replace(point=point)
 
     def solve(self, box: Box, path: Path, parent: Relaxed | None) -> Relaxed:
+        """The roomiest case is split first."""
         hint = self._hint(box)
+        if hint and hint.margin > -inf and parent and parent.state is not None:
+            j, sign, least = path[-1]
+            loss, distance = -parent.rank - hint.margin, abs(parent.state[j] - sign * least)
+            self._costs.record(j, sign > 0, loss, distance)
         if hint and hint.margin < 0 and (prices := self._refutation(hint.multipliers, box)):
             return Relaxed(prices, inf)
         if hint and hint.margin > -_TOLERANCE:
             cut, solution = self._cut(hint.point, box), self._solution(hint.point, box)
             if cut or solution:
-                return Relaxed([], 0, (-len(path), -hint.margin), cut, solution)
+                return Relaxed([], 0, -hint.margin, cut, solution, hint.point)
         exact = self._exact.solve(box, path, None)
         if exact.bound > self._ceiling or exact.bound == inf:
             return exact
-        return Relaxed([], 0, (-len(path), 0.0), exact.cut, exact.solution)
+        return Relaxed([], 0, 0.0, exact.cut, exact.solution)
+
+    def in_sight(self) -> Values | None:
+        """The roomiest point, rounded, of the smallest cube in which that gives a solution."""
+
+        def within(size: int) -> Values | None:
+            cube, _ = region_up_to("max", size, self.box)
+            hint = self._hint(cube)
+            return self._solution(hint.point, cube) if hint and hint.margin > -inf else None
+
+        largest = within(_CUBES[-1])
+        return largest and next(filter(None, map(within, _CUBES[:-1])), largest)
 
     def _cut(self, point: Matrix, box: Box) -> Cut | None:
-        """At the weight that is furthest from whole; at the bias only when all weights are."""
-        off = np.abs(point - point.round())
-        j = int(off[:-1].argmax()) if off[:-1].max(initial=0) > _TOLERANCE else self.system.n
+        fractions = point - np.floor(point)
+        candidates = np.minimum(fractions, 1 - fractions) > _TOLERANCE
+        j = self._costs.choose(fractions, candidates)
         at = floor(point[j])
-        return (j, at) if off[j] > _TOLERANCE and box[j][0] <= at < box[j][1] else None
+        return (j, at) if candidates[j] and box[j][0] <= at < box[j][1] else None
 
     def _solution(self, point: Matrix, box: Box) -> Values | None:
         found = self.system.completed([round(w) for w in point[:-1].tolist()], box)

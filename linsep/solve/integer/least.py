@@ -12,6 +12,7 @@ from linsep.runtime.limits import share_of_time, tick
 from linsep.solve.integer.regions import (
     MAX_SPLITS,
     best_of,
+    by_symmetry,
     can_guide,
     explore,
     explore_exactly,
@@ -105,8 +106,10 @@ class _Bisection:
 def least_size(system: System, box: Box, size: Size, progress: Progress) -> None:
     """Improve `progress` until its ends meet. Raises `Undecided` when time runs out."""
     bisection = _Bisection(system, box, size, progress)
-    if size == "sum" and bisection.value > 0:
-        with share_of_time(0.5):
+    if size == "sum" and (symmetric := by_symmetry(system, box, bisection.value - 1)):
+        bisection.take(symmetric)
+    if size == "sum" and progress.lower_bound < bisection.value:
+        with share_of_time(0.25):
             ceiling = bisection.value - 1
             bisection.take(explore_exactly(system, box, ceiling, "least", _FIRST_SPLITS))
     splits = _FIRST_SPLITS

@@ -1,7 +1,6 @@
 """`check --minimal`: integer weights of least absolute sum, with no conditions."""
 
 from contextlib import suppress
-from math import lcm
 
 from linsep.errors import Undecided
 from linsep.model.answers import Convention, CoreRow, Decision, Unit
@@ -11,6 +10,7 @@ from linsep.model.numbers import whole_numbers
 from linsep.runtime.limits import grace_period
 from linsep.solve.data.points import Points
 from linsep.solve.integer.exact import ExactRelaxation
+from linsep.solve.integer.symmetry import share
 from linsep.solve.integer.system import System, systems
 from linsep.solve.integer.tree import Node, Search
 
@@ -47,7 +47,7 @@ def _bounded(system: System, best: Unit) -> tuple[Unit, WeightBound]:
         if not search.finished:
             root = search.next_case
             spares.append(relaxation.scaled_up(root))
-            if _share(system) == 1:  # a split would tell the inputs of a group apart
+            if share(system.grouping) == 1:  # a split would tell the inputs of a group apart
                 search.run(_EARLY_SPLITS, _MAX_DEPTH)
                 if not search.finished:
                     spares.append(relaxation.nudged(root, search.ceiling))
@@ -57,11 +57,6 @@ def _bounded(system: System, best: Unit) -> tuple[Unit, WeightBound]:
             best = Unit(tuple(system.grouping.expand(values[:-1])[0]), values[-1])
     with grace_period():
         return best, WeightBound(search.lower_bound, _proof(system, search.root, 0))
-
-
-def _share(system: System) -> int:
-    """A multiplier that can be shared evenly among the inputs of any group."""
-    return lcm(*map(len, system.grouping.groups))
 
 
 def _proof(system: System, node: Node, depth: int) -> DualBound | Split:
@@ -76,5 +71,5 @@ def _proof(system: System, node: Node, depth: int) -> DualBound | Split:
     rows = [(tag, m) for tag, m in prices if not isinstance(tag, int)]
     if isinstance(system.source, Points):
         return DualBound(tuple(CoreRow(system.unscaled(x), y, m) for (x, y), m in rows), splits)
-    shared = ((row, m * _share(system)) for row, m in rows)
+    shared = ((row, m * share(system.grouping)) for row, m in rows)
     return DualBound(grouping.real_rows(shared, even=True), splits)

@@ -6,8 +6,9 @@ from math import inf
 from linsep.errors import Undecided
 from linsep.kernel.boxes import Box, Limit
 from linsep.solve.integer.exact import ExactRelaxation
+from linsep.solve.integer.symmetry import grouped, separate_prices
 from linsep.solve.integer.system import System, Values
-from linsep.solve.integer.tree import Goal, Search
+from linsep.solve.integer.tree import Goal, Relaxed, Search
 
 MAX_SPLITS = 200_000  # of one proof, which the checker must then go through
 # Small problems go to the exact simplex first: its proofs are short and its weights least.
@@ -23,6 +24,10 @@ def can_guide(box: Box, ceiling: Limit) -> bool:
     return bool(max([0, *sizes, *limits]) <= _LARGEST_LIMIT)
 
 
+def is_small(box: Box) -> bool:
+    return sum(limits != (0, 0) for limits in box[:-1]) <= _EXACT_INPUTS
+
+
 def explore(
     system: System,
     box: Box,
@@ -36,7 +41,9 @@ def explore(
     `least` asks for a small solution only as far as that comes cheap.
     """
     guided = can_guide(box, ceiling)
-    if system.n <= _EXACT_INPUTS or not guided:
+    if goal != "every" and (early := _head_start(system, box, ceiling, guided)):
+        return early
+    if is_small(box) or not guided:
         exact_splits = min(splits, _EXACT_SPLITS) if guided else splits
         search = explore_exactly(system, box, ceiling, goal, exact_splits, solutions)
         if not guided or search.finished or (search.solutions and goal != "every"):
@@ -47,6 +54,50 @@ def explore(
     search = Search(relaxation, ceiling, "every" if goal == "every" else "first")
     with suppress(Undecided):
         search.run(splits, solutions=solutions)
+    return search
+
+
+def _head_start(system: System, box: Box, ceiling: Limit, guided: bool) -> Search | None:
+    """What spares a large problem the exact simplex: its symmetry, or a solution in plain sight."""
+    if is_small(box):
+        return None
+    search = by_symmetry(system, box, ceiling)
+    if search and (search.finished or search.solutions):
+        return search
+    if guided or not (found := in_sight(system, box)):
+        return None
+    search = Search(ExactRelaxation(system, box), ceiling, "first")
+    search.offer(found)
+    return search if search.solutions else None
+
+
+def in_sight(system: System, box: Box) -> Values | None:
+    """A solution that HiGHS points to, in a box without limits. None proves nothing."""
+    from linsep.solve.integer.guided import GuidedRelaxation
+
+    if can_guide(box, 0):
+        with suppress(Undecided):
+            return GuidedRelaxation(system, box, inf).in_sight()
+    return None
+
+
+def by_symmetry(system: System, box: Box, ceiling: Limit) -> Search | None:
+    """A search that holds the bound over the reals, and perhaps a solution. It cannot be run on."""
+    if not (found := grouped(system, box)):
+        return None
+    coarse, coarse_box = found
+    relaxation = ExactRelaxation(coarse, coarse_box)
+    try:
+        root = relaxation.solve(coarse_box, (), None)
+        prices = separate_prices(coarse, root.prices)
+    except Undecided:
+        return None
+    search = Search(ExactRelaxation(system, box), ceiling, "least")
+    search.start(Relaxed(prices, root.bound))
+    if not search.finished:
+        among_groups = explore_exactly(coarse, coarse_box, ceiling, "least", _EXACT_SPLITS)
+        if values := best_of(among_groups):
+            search.offer((*coarse.grouping.expand(values[:-1])[0], values[-1]))
     return search
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from math import inf
 from operator import mul
 
@@ -37,6 +38,8 @@ class System:
     convention: Convention
     one: int = 1  # what the number 1 is in the scale of the rows
     conditions: Sequence[Premise] = ()
+    # Of a circuit: the inputs that are wired alike, and its rows for any finer grouping.
+    wiring: tuple[Grouping, Callable[[Grouping], RowSource]] | None = None
 
     @property
     def n(self) -> int:
@@ -120,9 +123,10 @@ def systems(
     from linsep.solve.circuits.structure import interchangeable
 
     diagram = diagram_of(function)
-    graphs, groupings = diagram.graphs(), [separate]
-    if grouped:
-        wired = Grouping(separate.n, tuple((i,) for i in function.support()))
-        groupings = list(dict.fromkeys([interchangeable(function), wired]))
-    found = [System(DiagramRows(graphs, grouping), grouping, convention) for grouping in groupings]
-    return found, diagram.order
+    rows_for, alike = partial(DiagramRows, diagram.graphs()), interchangeable(function)
+    if not grouped:
+        system = System(rows_for(separate), separate, convention, wiring=(alike, rows_for))
+        return [system], diagram.order
+    wired = Grouping(separate.n, tuple((i,) for i in function.support()))
+    groupings = dict.fromkeys([alike, wired])
+    return [System(rows_for(each), each, convention) for each in groupings], diagram.order
