@@ -135,6 +135,30 @@ def test_ternary_weights_for_random_rows(seed, feasible):
     assert (result.feasible, result.decided_by) == (feasible, "branch and bound")
 
 
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize("least", [None, *MEASURES])
+def test_grouping_the_inputs_of_a_circuit_changes_no_answer(least, bias, monkeypatch):
+    rule = "not k or atleast(3, a1..a5) and atleast(1, a1..a5, b1, b2)"
+    cases = [{}, {"bounds": (-2, 2)}, {"require": "a1 + a2 > 2*a3"}, {"require": "a1 + a2 < b1"}]
+    tables = [linsep.design(rule, least=least, bias=bias, **case) for case in cases]
+    monkeypatch.setattr("linsep.questions.check.api.tabulated", lambda function: function)
+    monkeypatch.setattr("linsep.solve.integer.regions._EXACT_INPUTS", -1)
+    for case, expected in zip(cases, tables, strict=True):
+        result = linsep.design(rule, least=least, bias=bias, **case)
+        assert document(result)["function"]["kind"] == "circuit"
+        assert (result.feasible, result.value, result.finished) == (
+            expected.feasible,
+            expected.value,
+            True,
+        )
+
+
+def test_a_designed_unit_predicts():
+    assert list(linsep.design("a and b", require="a > b").predict([[1, 1], [1, 0]])) == [1, 0]
+    with pytest.raises(linsep.InputError, match="none can predict"):
+        linsep.design("a and b", bias=False).predict([[1, 1]])
+
+
 def test_a_wide_rule():
     rule = "king and atleast(16, m1..m30)"
     assert linsep.design(rule, least="max").value == 15

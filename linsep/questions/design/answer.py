@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from linsep.errors import Undecided
+from linsep.errors import InputError, Undecided
 from linsep.kernel import Json
 from linsep.kernel.rules.design import measure
 from linsep.model import from_json
 from linsep.model.answers import Core, Unit
-from linsep.model.functions import Function
+from linsep.model.functions import Function, Sample
 from linsep.questions.check.decided import Decided
 from linsep.questions.design.certificate import Design, design_from_json, design_to_json
 from linsep.questions.design.conditions import Least
@@ -99,6 +100,11 @@ class DesignResult(Decided):
     def __repr__(self) -> str:
         words = {True: "feasible", False: "not feasible", None: "unknown"}[self.feasible]
         return f"<DesignResult {self.name!r}: {words}>"
+
+    def _outputs(self, rows: Sample) -> Sequence[int]:
+        if isinstance(self._settled(), Unit) and not self.feasible:
+            raise InputError(f"No unit for {self.name} meets the conditions, so none can predict.")
+        return super()._outputs(rows)
 
     def _settled(self) -> Unit | Core:
         if self.feasible is None and not self.reason:

@@ -13,7 +13,6 @@ import numpy as np
 from linsep.kernel.boxes import NO_BUDGET, Box, Budget, Limit, Premise, added_up, highest
 from linsep.kernel.rules.design import region_up_to
 from linsep.solve.backends.highs_margin import MarginProgram, Roomiest
-from linsep.solve.integer.branching import PseudoCosts
 from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Cut, Path, Prices, Relaxed
@@ -36,7 +35,6 @@ class GuidedRelaxation:
         self._premises: list[tuple[Constraint, Premise, int]] = []  # with the size of each
         self._latest: Batch | None = None
         self._whole = False  # whether the program has all the rows of the function
-        self._costs = PseudoCosts(system.n + 1)
         if system.conditions:
             numbers = range(len(system.conditions))
             self._add(list(numbers), exact_matrix(system.conditions), soft=False)
@@ -96,7 +94,7 @@ class GuidedRelaxation:
         if hint and hint.margin > -inf and parent and parent.state is not None:
             j, sign, least = path[-1]
             loss, distance = -parent.rank - hint.margin, abs(parent.state[j] - sign * least)
-            self._costs.record(j, sign > 0, loss, distance)
+            self.system.costs.record(j, sign > 0, loss, distance)
         if hint and hint.margin < 0 and (prices := self._refutation(hint.multipliers, box)):
             return Relaxed(prices, inf)
         if hint and hint.margin > -_TOLERANCE:
@@ -122,7 +120,7 @@ class GuidedRelaxation:
     def _cut(self, point: Matrix, box: Box) -> Cut | None:
         fractions = point - np.floor(point)
         candidates = np.minimum(fractions, 1 - fractions) > _TOLERANCE
-        j = self._costs.choose(fractions, candidates)
+        j = self.system.costs.choose(fractions, candidates)
         at = floor(point[j])
         return (j, at) if candidates[j] and box[j][0] <= at < box[j][1] else None
 

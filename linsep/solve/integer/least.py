@@ -14,6 +14,7 @@ from linsep.solve.integer.regions import (
     best_of,
     by_symmetry,
     can_guide,
+    cheap_splits,
     explore,
     explore_exactly,
     is_refuted,
@@ -111,7 +112,7 @@ def least_size(system: System, box: Box, size: Size, progress: Progress) -> None
     if size == "sum" and progress.lower_bound < bisection.value:
         with share_of_time(0.25):
             ceiling = bisection.value - 1
-            bisection.take(explore_exactly(system, box, ceiling, "least", _FIRST_SPLITS))
+            bisection.take(explore_exactly(system, box, ceiling, "least", cheap_splits(system)))
     splits = _FIRST_SPLITS
     while progress.lower_bound < bisection.value and splits < 4 * MAX_SPLITS:
         for upwards in (True, False):

@@ -14,6 +14,7 @@ MAX_SPLITS = 200_000  # of one proof, which the checker must then go through
 # Small problems go to the exact simplex first: its proofs are short and its weights least.
 _EXACT_INPUTS = 12
 _EXACT_SPLITS = 40
+_SHORT_SCALE = 1000
 _LARGEST_LIMIT = 10**12  # floats cannot tell larger integers from their neighbours well enough
 
 
@@ -26,6 +27,11 @@ def can_guide(box: Box, ceiling: Limit) -> bool:
 
 def is_small(box: Box) -> bool:
     return sum(limits != (0, 0) for limits in box[:-1]) <= _EXACT_INPUTS
+
+
+def cheap_splits(system: System) -> int:
+    """How far the exact simplex is worth taking. Long numbers slow it, and spoil a short proof."""
+    return _EXACT_SPLITS if system.one <= _SHORT_SCALE else 2
 
 
 def explore(
@@ -44,7 +50,7 @@ def explore(
     if goal != "every" and (early := _head_start(system, box, ceiling, guided)):
         return early
     if is_small(box) or not guided:
-        exact_splits = min(splits, _EXACT_SPLITS) if guided else splits
+        exact_splits = min(splits, cheap_splits(system)) if guided else splits
         search = explore_exactly(system, box, ceiling, goal, exact_splits, solutions)
         if not guided or search.finished or (search.solutions and goal != "every"):
             return search
@@ -114,7 +120,7 @@ def explore_exactly(
         if not search.finished:
             search.offer(relaxation.scaled_up(search.next_case))
         search.run(splits, solutions=1)
-        search.run(min(splits, _EXACT_SPLITS))
+        search.run(min(splits, cheap_splits(system)))
     return search
 
 

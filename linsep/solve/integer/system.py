@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 from operator import mul
 
@@ -18,6 +18,7 @@ from linsep.model.functions import Circuit, Function, Row, Sample
 from linsep.model.numbers import simplest
 from linsep.solve.data.points import Points
 from linsep.solve.grouping import Grouping
+from linsep.solve.integer.branching import PseudoCosts
 from linsep.solve.loop import Batch, FixedRows, RowSource
 from linsep.solve.simplex import Matrix, largest
 from linsep.solve.tables.rows import TableRows
@@ -48,6 +49,11 @@ class System:
     @property
     def everywhere(self) -> Box:
         return ((-inf, inf),) * (self.n + 1)
+
+    @cached_property
+    def costs(self) -> PseudoCosts:
+        """What splits have taught so far. It serves the searches of all regions."""
+        return PseudoCosts(self.n + 1)
 
     def under(self, conditions: Sequence[Premise]) -> System:
         return replace(self, conditions=conditions)
