@@ -2,8 +2,9 @@
 
     python benchmarks/everything.py SEED [WORD]
 
-It reports time, peak memory and growth. WORD keeps the workloads whose names hold it. A command's time
-includes start-up and reading its file; a call is timed warm, on arrays, in a process of its own.
+It reports time, peak memory and growth. WORD keeps the workloads whose names hold it.
+A command's time includes start-up and reading its file. A call is timed warm, on arrays, in a
+process of its own.
 """
 
 import json

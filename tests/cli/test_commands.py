@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -97,8 +98,9 @@ def test_against_compares_functions_and_not_their_text(cli, write, stored, meant
 
 
 def test_verify_lists_what_it_could_not_check_and_rejects_unknown(cli, write):
-    ran = cli("verify", write("a.json", cli("network", "parity:3", "--json").out))
-    assert (ran.status, "NOT checked: hidden units: no fewer than 3" in ran.out) == (0, True)
+    ran = cli("verify", ROOT / "tests/stored/answers-1.jsonl")
+    assert ran.status == 0
+    assert re.search("NOT checked: .*no fewer than .*, on the solver's word", ran.out)
     unknown = cli("check", "majority:24", "--timeout", "1e-9", "--json").out
     for content in (unknown, "", "{}", "null", "[" * 100_000):
         assert cli("verify", write("a.json", content)).status == 1
