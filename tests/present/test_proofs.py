@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
@@ -191,3 +192,13 @@ def test_constraints_and_a_census_have_write_ups(cli):
     clash = cli("census", 3, "--list", "a.md", "-o", "a.md")
     assert clash.status == 2
     assert "a file of its own" in clash.err
+
+
+def test_a_degree_that_has_only_its_lower_bound():
+    whole = linsep.degree("parity:3")
+    result = replace(whole, found=replace(whole.found, terms=None))
+    assert str(result).startswith("parity:3: degree 3 or more")
+    assert "No polynomial of degree below 3 has the sign of x₁ ⊕ x₂ ⊕ x₃" in claim(result)
+    assert "least degree still open" in words(result.proof("html"))
+    with pytest.raises(linsep.Undecided, match="before it found a polynomial"):
+        result.predict([[0, 0, 0]])
