@@ -141,7 +141,7 @@ def test_grouping_the_inputs_of_a_circuit_changes_no_answer(least, bias, monkeyp
     rule = "not k or atleast(3, a1..a5) and atleast(1, a1..a5, b1, b2)"
     cases = [{}, {"bounds": (-2, 2)}, {"require": "a1 + a2 > 2*a3"}, {"require": "a1 + a2 < b1"}]
     tables = [linsep.design(rule, least=least, bias=bias, **case) for case in cases]
-    monkeypatch.setattr("linsep.questions.check.api.tabulated", lambda function: function)
+    monkeypatch.setattr("linsep.questions.check.api.cheapest_form", lambda function: function)
     monkeypatch.setattr("linsep.solve.integer.regions._EXACT_INPUTS", -1)
     for case, expected in zip(cases, tables, strict=True):
         result = linsep.design(rule, least=least, bias=bias, **case)
@@ -167,7 +167,7 @@ def test_a_wide_rule():
 
 def test_no_such_unit_differs_from_not_separable():
     clash, xor = linsep.design("and", bias=False, bounds=(-5, 5)), linsep.design("xor", bias=False)
-    assert (clash.verdict, clash.feasible, clash.clash) == ("separable", False, ("no bias",))
+    assert (clash.verdict, clash.feasible, clash.clash) == ("separable", False, ("bias = 0",))
     assert (xor.verdict, xor.feasible, len(xor.core)) == ("not-separable", False, 4)
     assert "weights" not in document(clash)
     assert clash.separator.weights == (1, 1)

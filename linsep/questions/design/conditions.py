@@ -32,7 +32,7 @@ class NoBias:
         return {"kind": "no-bias"}
 
     def text(self, inputs: Sequence[str]) -> str:
-        return "no bias"
+        return "bias = 0"
 
 
 @dataclass(frozen=True)

@@ -39,20 +39,20 @@ def design_report(result: DesignResult) -> str:
     if not result.feasible:
         count = sum(isinstance(step, Leaf) for step in result.found.proof)
         cases = f", in {count:,} cases" if count > 1 else ""
-        clash = _joined(result.clash)
+        clash = _joined(result.clash, " and ")
         blocks += [
-            say(f"It is separable, but not by integer weights and bias with {clash}."),
-            say(f"The checker accepted the proof of that{cases}. `-o FILE` writes it up."),
+            say(f"It is separable, but no separator of integers has {clash}."),
+            say(f"The checker accepted the proof of that{cases}."),
         ]
         return as_report(headline(function, "no such unit"), blocks)
     return as_report(headline(function, _outcome(result)), blocks + _unit(result, certificate))
 
 
-def _joined(conditions: Sequence[str]) -> str:
+def _joined(conditions: Sequence[str], between: str = "; ") -> str:
     shown = list(conditions[:_SHOWN_CONDITIONS])
     if len(conditions) > len(shown):
-        shown.append(f"and {len(conditions) - len(shown):,} more")
-    return "; ".join(shown)
+        shown.append(f"{len(conditions) - len(shown):,} more")
+    return between.join(shown)
 
 
 def _outcome(result: DesignResult) -> str:

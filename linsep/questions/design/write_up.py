@@ -89,7 +89,7 @@ def _claim(
 
 def _notation(unknowns: Unknowns) -> list[Inline]:
     style = unknowns.style
-    function, fires = style.function, f"It outputs {style.output(1)} exactly when "
+    function, fires = style.function, f"Such a perceptron outputs {style.output(1)} exactly when "
     if len(function.inputs) <= _WRITTEN_OUT:
         return [fires, style.general_rule(), "."]
     words: list[Inline] = [f"{fires}{style.firing_text()}. Write ", Math(unknowns.weights[0])]
