@@ -66,7 +66,10 @@ class Delivery:
         if not (self.format or self.figure):
             return
         if not result.has_write_up:
-            terminal.complain(f"there is nothing to write up: {result.reason}.", "Undecided")
+            terminal.complain(
+                f"there is nothing to write up: {result.reason or 'the search found nothing'}.",
+                "Undecided",
+            )
             return
         if self.figure:
             result.plot(self.figure)

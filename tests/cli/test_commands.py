@@ -128,7 +128,7 @@ def test_a_network_in_markdown_links_to_its_diagram(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", ["-o old.lean", "-o old.doc", "--format pdf", "--fragment", "-o a.pdf --plot a.pdf"]
+    "options", ["-o old.smt2", "-o old.doc", "--format pdf", "--fragment", "-o a.pdf --plot a.pdf"]
 )
 def test_a_write_up_that_cannot_be_made_is_refused_before_the_search(cli, options):
     ran = cli("network", "xor", *options.split())

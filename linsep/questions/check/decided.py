@@ -136,6 +136,10 @@ class FollowUp(Decided, Generic[Found]):
         return document | {"notes": (*self.notes, self._unfinished)}
 
     @property
+    def has_write_up(self) -> bool:
+        return self.found is not None
+
+    @property
     def _unfinished(self) -> str:
         return f"The search of `{self.question}` gave no answer: {self.stopped}."
 

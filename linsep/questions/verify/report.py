@@ -27,8 +27,10 @@ def outcome(found: Verification) -> str:
 
 
 def verification_report(found: Verification) -> str:
-    blocks = [*what_was_read(found.function), *findings(found, found.function)]
-    return as_report(headline(found.function, outcome(found)), blocks)
+    function, blocks = found.function, what_was_read(found.function)
+    if isinstance(found.attempt, OwnUnit):
+        blocks += rows.unit_blocks(function, found.convention, *found.attempt)
+    return as_report(headline(function, outcome(found)), [*blocks, *findings(found, function)])
 
 
 def findings(found: Verification, function: Function) -> list[Block]:
@@ -36,10 +38,9 @@ def findings(found: Verification, function: Function) -> list[Block]:
     attempt, style = found.attempt, Style(function, found.convention)
     if isinstance(attempt, OwnRefutation):
         return _refutation(found, function, attempt)
-    if isinstance(attempt, OwnUnit):
-        blocks = rows.unit_blocks(function, found.convention, *attempt)
-    else:
-        blocks = [_units(function, style, attempt)]
+    blocks: list[Block] = []
+    if isinstance(attempt, OwnNetwork):
+        blocks.append(_units(function, style, attempt))
     if found.accepted:
         return [*blocks, say(f"The checker confirmed this on {rows_text(function)}.")]
     count = "some" if found.errors is None else f"{found.errors:,}"
