@@ -90,7 +90,8 @@ def as_bytes(values: Array, width: int) -> bytes:
 
 def unpacked(column: Sequence[int]) -> Array:
     """The exact integers, as int64 where they fit and else as Python objects."""
-    return integer_matrix([column], len(column))[0]
+    values: Array = integer_matrix([column], len(column))[0]
+    return values
 
 
 def integer_matrix(columns: Columns, height: int, rows: Array | None = None) -> Array:

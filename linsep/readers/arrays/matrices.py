@@ -57,7 +57,7 @@ def sparse_columns(x: Any) -> tuple[SparseColumns, tuple[int, ...]]:
         found = as_integers(Runs(values[by_column], sizes))
         numerators, ends = found.numerators, sizes.cumsum()
         if found.long:
-            numerators = np.frompyfunc(int, 1, 1)(numerators)
+            numerators = np.array(list(map(int, numerators.tolist())), dtype=object)
         for j, long in found.long.items():
             numerators[ends[j] - len(long) : ends[j]] = np.array(long, dtype=object)
         values = np.empty_like(numerators)

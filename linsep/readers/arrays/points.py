@@ -152,10 +152,10 @@ def _plain_matrix(x: Any) -> Any:
     return x if plain else None
 
 
-def _as_array(rows: list[Sequence[Any]]) -> Array | None:
+def _as_array(rows: list[Any]) -> Array | None:
     """The rows as an array, unless that could change a number."""
     if all(type(row) is np.ndarray for row in rows):
-        return np.array(rows) if len({getattr(row, "dtype", 0) for row in rows}) == 1 else None
+        return np.array(rows) if len({row.dtype for row in rows}) == 1 else None
     kinds = set(map(type, chain.from_iterable(rows)))
     if not kinds <= {bool, int, float}:
         return None

@@ -6,7 +6,7 @@ A matrix is a list of rows of integers. Large work runs in a process that can be
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from flint import fmpq_mat, fmpz_mat, nmod_mat
+from flint import fmpz_mat, nmod_mat
 
 from linsep.runtime.limits import tick
 
@@ -93,7 +93,7 @@ def _independent_columns(matrix: Rows) -> list[int]:
 
 def _solve(matrix: Rows, right: Rows) -> tuple[list[list[int]], int] | None:
     try:
-        solution: fmpq_mat = _matrix(matrix).solve(_matrix(right))
+        solution: Any = _matrix(matrix).solve(_matrix(right))
     except ZeroDivisionError:
         return None
     numerators, denominator = solution.numer_denom()

@@ -29,7 +29,7 @@ def widest_margin(rows: Matrix, first: Matrix) -> Hint:
         values = np.array(solution.col_value)
         weights, margin = values[:-1], values[-1]
         if margin < _ZERO:
-            return Hint.balancing("highs", chosen, np.abs(solution.row_dual))
+            return Hint.balancing("highs", chosen, np.abs(solution.row_dual) - _ZERO / 100)
         margins = rows @ weights
         margins[chosen] = np.inf
         new = (margins < margin / 2).nonzero()[0]

@@ -8,8 +8,6 @@ import numpy as np
 
 from linsep.model.packing import Array
 
-NEGLIGIBLE = 1e-12
-
 
 class Hint(NamedTuple):
     """Weights, or rows, or neither where the method failed."""
@@ -21,4 +19,4 @@ class Hint(NamedTuple):
     @classmethod
     def balancing(cls, method: str, rows: Array, multipliers: Array) -> Hint:
         order = np.argsort(multipliers, kind="stable")
-        return cls(method, rows=rows[order[multipliers[order] > NEGLIGIBLE]])
+        return cls(method, rows=rows[order[multipliers[order] > 0]])

@@ -20,13 +20,12 @@ from linsep.solve.data.thinning import thinned
 Done = TypeVar("Done")
 
 _ROUNDS = 50
-_FORCED = 32
 _ZERO = 1e-11
 _BRIEF = 3 * 10**8  # cells times pivots: under half a second
 
 
 def nearest_to_zero(rows: Floats, first: Array) -> Hint:
-    """Start from the rows `first`, the likeliest to be in a core leading. Add more as needed."""
+    """Start from the rows `first`, and add those that the nearest point so far gets wrong."""
     chosen = first
     for _ in range(_ROUNDS):
         report(f"looking for a core among {len(chosen):,} rows")
@@ -39,7 +38,7 @@ def nearest_to_zero(rows: Floats, first: Array) -> Hint:
         weights = np.zeros(rows.shape[1])
         weights[used] = point
         margins = rows @ weights
-        if margins.min() > 0.3:
+        if margins.min() > 0.1:
             return Hint("nnls", weights)
         margins[chosen] = np.inf
         new = (margins < 0.9).nonzero()[0]
@@ -69,49 +68,47 @@ def _on_used_columns(work: Callable[[Array], Done], rows: Floats) -> tuple[Done 
     return work(part) if part.size * min(part.shape) < _BRIEF else killable(work, part), used
 
 
-def _balance(rows: Array) -> Array | None:
-    """Multipliers under which the rows add up to zero, if there are any."""
+def _whitened(rows: Array) -> Array:
+    """An orthonormal basis of the columns, whose rows balance or separate just when these do.
+
+    There the method takes a tenth of the pivots, and dependent columns no longer make it cycle.
+    """
     from scipy.linalg import qr
 
-    # Rows balance just when those of an orthonormal basis of their columns do. There the method
-    # takes a tenth of the pivots, and dependent columns no longer make it cycle.
     basis, triangle, _ = qr(rows, mode="economic", pivoting=True)
     sizes = np.abs(triangle.diagonal())
-    basis = basis[:, sizes > _ZERO * sizes[0]]
+    return np.asarray(basis[:, sizes > _ZERO * sizes[0]])
+
+
+def _balance(rows: Array) -> Array | None:
+    """Multipliers, positive on just the rows of a core, if the rows hold one."""
+    basis = _whitened(rows)
     basis /= np.linalg.norm(basis, axis=1, keepdims=True)
-    # The last rows to come in get multipliers as small as rounding errors. So a few rows are
-    # forced in, and thinning then drops the smallest. Failing that, any balance will do.
-    found = _least_squares(basis.T, -basis[:_FORCED].sum(axis=0))
-    if found and found[1] < _ZERO:
-        found[0][:_FORCED] += 1
-    else:
-        found = _nearest(basis)
+    found = _nearest(basis)
     return thinned(basis, found[0]) if found and found[1] < _ZERO else None
 
 
 def _widest(rows: Array) -> Array | None:
-    """The shortest weights that score every row 1 or more."""
+    """Weights that score every row 1 or more, with the least sum of squared scores."""
     from scipy.linalg import lstsq
 
-    if not (found := _nearest(rows)):
+    basis = _whitened(rows)
+    if not (found := _nearest(basis)):
         return None
     # Summing these rows would give the direction too, but cancellation would eat a thin margin.
-    support = rows[found[0] > 0]
-    return np.asarray(lstsq(support, np.ones(len(support)), lapack_driver="gelsy")[0])
+    support = basis[found[0] > 0]
+    scores = basis @ lstsq(support, np.ones(len(support)), lapack_driver="gelsy")[0]
+    return np.asarray(lstsq(rows, scores, cond=_ZERO / 10, lapack_driver="gelsy")[0])
 
 
 def _nearest(rows: Array) -> tuple[Array, float] | None:
     """The nearest point's multipliers, up to a factor, and a number that is zero if it is."""
-    target = np.zeros(rows.shape[1] + 1)
-    target[-1] = 1
-    return _least_squares(np.vstack([rows.T, np.ones(len(rows))]), target)
-
-
-def _least_squares(matrix: Array, target: Array) -> tuple[Array, float] | None:
     from scipy.optimize import nnls
 
+    target = np.zeros(rows.shape[1] + 1)
+    target[-1] = 1
     try:
-        found = nnls(matrix, target, maxiter=10 * matrix.shape[1])
+        found = nnls(np.vstack([rows.T, np.ones(len(rows))]), target, maxiter=10 * len(rows))
     except RuntimeError:  # it ran out of pivots
         return None
     return found[0], found[1]

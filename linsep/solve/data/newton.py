@@ -14,7 +14,8 @@ from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.solve.data.matrix import Floats, dense, row_blocks
 
-_STEPS = 40
+_STEPS, _MOST_STEPS = 30, 120  # past the first it goes on only while the loss keeps falling
+_NEARLY_SEPARATED = 20  # a loss that only a few wrong rows give
 _LEAST_RIDGE = 1e-9
 _GOOD_MARGIN = 0.3  # of the 1 that the loss asks for
 _POLISHING_STEPS = 2  # after the rows are first separated, for a wider margin
@@ -34,11 +35,13 @@ def squared_hinge(rows: Floats) -> Fit:
     height, width = rows.shape
     system = _system(rows)
     fit = Fit(np.zeros(width), np.zeros(height))
-    best, separated, residuals = None, 0, np.ones(height)
-    ridge, loss = min(height / 1000, 10.0), float(height)
-    for step in range(1, _STEPS + 1):
+    best, separated, residuals, length = None, 0, np.ones(height), 1.0
+    ridge, losses = min(height / 1000, 10.0), [float(height)]
+    for step in range(1, _MOST_STEPS + 1):
         tick()
-        move = system.solve(residuals > 0, ridge, residuals @ rows - ridge * fit.weights)
+        # Rows that are about to enter cut a step short, unless the next one reckons with them.
+        active = fit.margins < (1.02 if length < 0.2 else 1)
+        move = system.solve(active, ridge, residuals @ rows - ridge * fit.weights)
         change = rows @ move
         length = _step_length(fit, move, change, ridge)
         fit = Fit(fit.weights + length * move, fit.margins + length * change)
@@ -50,8 +53,10 @@ def squared_hinge(rows: Floats) -> Fit:
             break
         report(f"Newton step {step}: {np.count_nonzero(fit.margins <= 0):,} rows are wrong")
         residuals = np.maximum(1 - fit.margins, 0)
-        before, loss = loss, residuals @ residuals
-        if abs(before - loss) < 1e-4 * loss and ridge < 1e-2:
+        losses.append(loss := residuals @ residuals)
+        settled = abs(losses[-2] - loss) < 1e-4 * loss and ridge < 1e-2 and length > 0.5
+        stalled = step >= _STEPS and loss > max(0.97 * losses[-6], _NEARLY_SEPARATED)
+        if settled or stalled:
             break
         # A short step means that the rows in play are still changing. A smaller ridge would stall.
         ridge = max(ridge / (8 if length > 0.9 else 3 if length > 0.5 else 1.2), _LEAST_RIDGE)

@@ -79,5 +79,4 @@ def _drawn(residuals: Array, count: int) -> Array:
     """Rows drawn in proportion to their residuals. All of them balance, so a sample nearly does."""
     rows = (residuals > 1e-4).nonzero()[0]
     waits = np.random.default_rng(0).exponential(size=len(rows)) / residuals[rows]
-    drawn = rows[np.argsort(waits)[:count]]
-    return drawn[np.argsort(-residuals[drawn])]
+    return rows[np.argsort(waits)[:count]]

@@ -12,6 +12,7 @@ from linsep.solve.data.matrix import Data
 
 _MOST_COLUMNS = 1200  # the decomposition then takes about a second
 _FAINT = 1e-6
+_BLOCK = 4096
 
 
 def residues(data: Data) -> list[list[int]]:
@@ -19,11 +20,12 @@ def residues(data: Data) -> list[list[int]]:
     rows = data.rows
     if not isinstance(rows, np.ndarray) or not rows.shape[1] <= min(len(rows), _MOST_COLUMNS):
         return []
-    varying = rows.any(axis=0).nonzero()[0]
+    varying = np.flatnonzero(rows.any(axis=0))
     triangle = np.zeros((0, len(varying)))
-    for start in range(0, len(rows), 4096):
+    for start in range(0, len(rows), _BLOCK):
         tick()
-        triangle = np.linalg.qr(np.vstack([triangle, rows[start : start + 4096, varying]]), "r")
+        stacked = np.vstack([triangle, rows[start : start + _BLOCK, varying]])
+        triangle = np.asarray(np.linalg.qr(stacked, "r"))
     tick()
     _, sizes, vectors = np.linalg.svd(triangle)
     faint = vectors[sizes < _FAINT * sizes[0]]
