@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 import subprocess
 import sys
 import time
@@ -16,7 +17,9 @@ from linsep.runtime import progress
 from linsep.runtime.limits import time_limit
 from linsep.solve.backends import flint
 from linsep.solve.data import exactly, newton, propose
+from linsep.solve.data.lifting import lifted_null_vector
 from linsep.solve.data.matrix import Data
+from linsep.solve.simplex import exact_matrix
 from tests.support import ROOT, assert_certified
 
 
@@ -135,6 +138,25 @@ def test_small_data_is_stored_in_plain_lists():
     stored = json.loads(linsep.check(x, y).to_json())
     assert stored["function"]["columns"] == x.T.tolist()
     assert [row["x"] for row in stored["core"]] == [x[r["row"]].tolist() for r in stored["core"]]
+
+
+@pytest.mark.parametrize(("low", "bits"), [(0, 1), (0, 8), (-1, 35), (0, 47), (-1, 62), (-1, 70)])
+def test_lifting_agrees_with_flint(low, bits):
+    rng = random.Random(bits)
+    rows = [[rng.randrange(low << bits, 1 << bits) for _ in range(151)] for _ in range(150)]
+    rows[0] = [7, *[0] * 149, -1]  # a small denominator comes first
+    vector = flint.null_vector(rows)
+    # With the largest entry last, as the proposers arrange it, no other is above 1 beside it.
+    heaviest = max(range(151), key=lambda j: abs(vector[j]))
+    matrix = exact_matrix(rows)[:, [*range(heaviest), *range(heaviest + 1, 151), heaviest]]
+    assert lifted_null_vector(matrix) == flint.null_vector(matrix.tolist())
+
+
+def test_lifting_declines_a_singular_system():
+    rng = np.random.default_rng(0)
+    assert not lifted_null_vector(
+        rng.integers(-99, 99, (150, 149)) @ rng.integers(-9, 9, (149, 151))
+    )
 
 
 def test_the_time_limit_stops_flint():

@@ -14,6 +14,7 @@ from linsep.runtime.progress import report
 from linsep.solve.data import rounding
 from linsep.solve.data.exactly import by_simplex, widened, with_inputs
 from linsep.solve.data.hints import Hint
+from linsep.solve.data.lifting import lifted_null_vector
 from linsep.solve.data.matrix import Data, Floats, core_of
 from linsep.solve.data.points import Balance, Points
 from linsep.solve.data.propose import propose, propose_past_outliers
@@ -93,7 +94,8 @@ def exact_balance(data: Data, rows: Array) -> Balance | None:
     report(f"finding exact multipliers for {len(rows):,} rows")
     _, equations = data.integers(rows)
     equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
-    vector = null_vector([[1] * len(rows), *equations.tolist()])
+    equations = np.vstack([np.ones(len(rows), dtype=np.int64), equations])
+    vector = lifted_null_vector(equations) or null_vector(equations.tolist())
     if vector is None:
         return None
     # The vector's entries must be positive on one class and negative on the other.
