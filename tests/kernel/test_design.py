@@ -188,3 +188,8 @@ def test_one_long_scale_is_not_copied_into_every_row():
     fine = CLASH | sample([[0, 0], [0, 1]], [0, 1], [1 << 600_000, 1])
     hostile = fine | {"separator": unit([0, 1], -1), "rows": rows((0, 0, 0)) * 3000}
     assert_too_large(hostile, "grow too long")
+
+
+def test_many_covers_of_many_inputs_are_refused(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_BITS", 10_000)
+    assert_too_large(INPUTS | {"covers": COVERS * 50}, "grow too long")
