@@ -3,10 +3,14 @@
 It trusts nothing in an answer but the stored function, and refuses what it does not understand.
 
     errors, values, schema      how it fails; exact numbers; the shapes of stored values
-    table, sample, circuit      the kinds of function, with `diagram` for a circuit's rows
-    verdicts, linear            separators and cores; proofs by adding inequalities
+    functions                   what every kind of function offers:
+      table, sample, circuit      with `columns` for data, and `gates`, `diagram` and `adders`
+    verdicts, batch             separators and cores, for one function and for many
+    linear, boxes, clauses      proofs by adding inequalities, by branch and bound, and by clauses
     claims, registry, rules/    what an answer claims, and one rule for each question
     answers, program            checking one answer; reading files, and running alone
+
+The other files hold parts of a rule.
 
 tools/build_checker.py joins these files into linsep/checker.py. So they import from each other only
 as `from linsep.kernel.module import name`, and no two of them define the same top-level name.
