@@ -1,8 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from linsep import kernel
 from linsep.kernel.errors import MAX_BITS, MAX_DIGITS, MAX_STEPS, need_room, need_steps
