@@ -116,7 +116,7 @@ def compare(name: str, tasks: list[Task], peer: str, target: str) -> float:
     """Prints one line of the table, and returns linsep's share of the peer's time."""
     (own, verdicts), (other, theirs) = timed(by_linsep, tasks), timed(PEERS[peer], tasks)
     if differing := sum(a != b for a, b in zip(verdicts, theirs, strict=True)):
-        peer += f" (wrong on {differing})"
+        peer += f" (differs on {differing})"
     row(name, duration(own), peer, duration(other), times(own / other), target)
     return own / other
 

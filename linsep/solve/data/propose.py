@@ -23,7 +23,7 @@ def propose(rows: Floats) -> Hint:
     >>> propose(np.array([[1.0, 1], [-0.5, -1], [0, 1]])).rows.tolist()
     [0, 2, 1]
     """
-    height, width = rows.shape
+    width = rows.shape[1]
     is_dense = isinstance(rows, np.ndarray)
     if is_dense and width <= _NARROW:
         sides = (rows[:, -1] < 0).nonzero()[0], (rows[:, -1] >= 0).nonzero()[0]
