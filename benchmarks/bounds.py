@@ -1,7 +1,7 @@
 """`network` and `closest`, checker included, beside plain Z3 and HiGHS's integer solver.
 
 The peers prove nothing. LINSEP_CORPUS may name a folder with data/breast-cancer-wisconsin.csv.
-With --full the peers get 30 s in place of 5, there are more random tables, and parity:6 is added.
+With --slow the peers get 30 s in place of 5, there are more random tables, and parity:6 is added.
 """
 
 import os
@@ -14,17 +14,17 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+import highspy
 import numpy as np
 import z3
 from measure import duration, header, row
-from scipy.optimize import Bounds, LinearConstraint, milp
 from sklearn import datasets
 
 import linsep
 
-FULL = "--full" in sys.argv
-PEER_SECONDS = 30 if FULL else 5
-TABLES = 100 if FULL else 20
+SLOW = "--slow" in sys.argv
+PEER_SECONDS = 30 if SLOW else 5
+TABLES = 100 if SLOW else 20
 
 
 def timed(work):
@@ -70,16 +70,19 @@ def highs_closest(x, y):
     """The usual big-M program. Its bound holds only for weights up to 1,000 times the margin."""
     rows = np.c_[(x - x.mean(axis=0)) / np.ptp(x, axis=0), np.ones(len(x))]
     rows *= np.where(y, 1, -1)[:, None]
-    binary = np.r_[np.zeros(rows.shape[1]), np.ones(len(x))]
-    matrix = np.c_[rows, np.diag(1000 * np.abs(rows).sum(axis=1) + 1)]
-    found = milp(
-        binary,
-        constraints=LinearConstraint(matrix, lb=1),
-        integrality=binary,
-        bounds=Bounds(np.where(binary, 0, -1000), np.where(binary, 1, 1000)),
-        options={"time_limit": PEER_SECONDS},
+    solver = highspy.Highs()
+    solver.silent()
+    solver.setOptionValue("time_limit", float(PEER_SECONDS))
+    weights, wrong = (
+        solver.addVariables(rows.shape[1], lb=-1000, ub=1000),
+        solver.addBinaries(len(x)),
     )
-    return round(found.fun), int(np.ceil(found.mip_dual_bound - 1e-6))
+    for values, excused in zip(rows, wrong, strict=True):
+        solver.addConstr(
+            solver.qsum(weights * values) + (1000 * abs(values).sum() + 1) * excused >= 1
+        )
+    solver.minimize(solver.qsum(wrong))
+    return round(solver.getObjectiveValue()), int(np.ceil(solver.getInfo().mip_dual_bound - 1e-6))
 
 
 def peer(work, *arguments):
@@ -89,7 +92,7 @@ def peer(work, *arguments):
 
 def parities():
     header("network", "hidden units", "proof", f"plain Z3, up to {PEER_SECONDS} s")
-    for n in (4, 5, 6) if FULL else (4, 5):
+    for n in (4, 5, 6) if SLOW else (4, 5):
         result, seconds = timed(partial(linsep.network, f"parity:{n}", timeout=600))
         size = f"{len(result.found.proof.lemmas):,} lemmas, {len(result.to_json()) / 1e3:,.0f} kB"
         column = [sum(x) % 2 for x in product((0, 1), repeat=n)]

@@ -124,7 +124,7 @@ def test_the_write_up_states_the_unit_and_the_bound():
     for n, grounds in [(2, "no perceptron is right"), (3, "Set 2"), (4, "balanced")]:
         result = linsep.closest(f"parity:{n}")
         text = " ".join(result.proof().split())
-        assert f"wrong on just {result.errors} of the {2**n} rows" in text
+        assert f"wrong on just {result.errors} row" in text
         assert "so none does better" in text
         assert grounds in text
         assert "<table" in result._repr_html_()

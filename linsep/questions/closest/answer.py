@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False)
 class ClosestResult(FollowUp[Nearest]):
     question = "closest"
+    counts_repeats = True
     _found_to_json = staticmethod(nearest_to_json)
 
     @classmethod

@@ -8,7 +8,6 @@ from linsep.present.blocks import Block, Figure, Proof, Remark, Theorem, WriteUp
 from linsep.present.notation import Style
 from linsep.present.proofs import CHECKER, verdict_proof
 from linsep.present.refutation import refutation
-from linsep.present.reports import rows_text
 from linsep.present.separator import stated_unit, worked_rows
 from linsep.present.subject import Subject
 from linsep.questions.closest.certificate import FewestErrors, Nearest
@@ -23,12 +22,12 @@ def closest_proof(function: Function, convention: Convention, found: Nearest) ->
         *blocks, closing = verdict_proof(function, convention, found.unit).blocks
         return WriteUp(title, [*blocks, say("So the closest perceptron makes no error."), closing])
     style = Style(subject.function, convention)
-    errors, size = len(found.wrong), rows_text(function)
+    errors = len(found.wrong)
     # What a stored answer says on the solver's word is no theorem.
     bound = min(found.lower_bound, found.proved_bound)
     blocks = [
         subject.theorem(
-            f"A perceptron is wrong on just {errors:,} of the {size} of ", *subject.phrase, "."
+            f"A perceptron is wrong on just {counted(errors, 'row')} of ", *subject.phrase, "."
         ),
         Proof(_unit_body(style, found)),
         Figure(),
@@ -54,6 +53,7 @@ def _unit_body(style: Style, found: Nearest) -> list[Block]:
         wrong = {(tuple(row.x), row.y) for row in found.wrong}
         right = [row for row in rows.every_row(function) if (row.x, row.y) not in wrong]
         rest = [say("It is right on the others:"), *worked_rows(style, weights, bias, right)]
+        rest.append(say("That accounts for every row."))
     else:
         rest = [say("A machine computation shows that it is right on all other rows.")]
     return [
@@ -84,7 +84,7 @@ def _by_sets(style: Style, cores: tuple[Core, ...]) -> list[Block]:
     for number, core in enumerate(cores, 1):
         grid = rows.row_grid(function, core, rows.input_heads(function))
         blocks += [say(f"Set {number}:"), rows.with_multipliers(grid, core)]
-    return blocks
+    return [*blocks, say("In each set, the multipliers are the weights of the two averages.")]
 
 
 def _by_weights(proof: FewestErrors, bound: int) -> list[Block]:

@@ -27,6 +27,15 @@ class _Edge(NamedTuple):
     weight: int
 
 
+class _Box(NamedTuple):
+    """Lines end at its sides, so that none passes behind another box."""
+
+    text: str
+    place: Any
+    entry: Any
+    exit: Any
+
+
 def _layer(across: float, count: int, lift: float = 0) -> list[Any]:
     shown = min(count, _MOST_NODES)
     return [np.array([across, (shown - 1) / 2 - k + lift]) for k in range(shown)]
@@ -50,25 +59,33 @@ def network_picture(function: Function, convention: Convention, network: Network
     lift = (min(len(used), _MOST_NODES) + min(count, _MOST_NODES)) / 3 if network.skip else 0
     inputs = dict(zip(used, _layer(0, len(used)), strict=False))
     hidden, output = _layer(1, count, lift), np.array([2 if count else 1, 0])
-    votes, direct = network.output.weights[:count], network.output.weights[count:]
-    edges = [
-        _Edge(source, target, unit.weights[j])
-        for target, unit in zip(hidden, network.hidden, strict=False)
-        for j, source in inputs.items()
-    ]
-    edges += [_Edge(source, output, vote) for source, vote in zip(hidden, votes, strict=False)]
-    if direct:
-        edges += [_Edge(source, output, direct[j]) for j, source in inputs.items()]
-    edges = [edge for edge in edges if edge.weight]
     heights = [place[1] for place in [*inputs.values(), *hidden, output]]
     across, up = (-0.1, output[0] + 0.3), (min(heights) - 0.6, max(heights) + 0.6)
     inches = (_WIDTH, min(9, 0.85 * (max(heights) - min(heights) + 1.6)))
     per_inch = (np.ptp(across) / inches[0], np.ptp(up) / inches[1])
-    gates = gate_names(function, network, convention)
 
-    def draw_unit(axes: Any, place: Any, title: str, unit: Unit) -> None:
-        text = f"{title.strip()}\n{style.node_text(unit.bias)}"
-        axes.text(*place, text, ha="center", va="center", color="black", bbox=_BOX)
+    def box(place: Any, name: str, gate: str, unit: Unit) -> _Box:
+        lines = [f"{name} {gate}".strip(), style.node_text(unit.bias)]
+        reach = np.array([max(map(len, lines)) * _LETTER * per_inch[0] / 2, 0])
+        return _Box("\n".join(lines), place, place - reach, place + reach)
+
+    *gates, last_gate = gate_names(function, network, convention)
+    stem = hidden_stem(function)
+    boxes = [
+        box(place, f"{stem}{k + 1}".translate(SUBSCRIPTS), gates[k], network.hidden[k])
+        for k, place in enumerate(hidden)
+    ]
+    last = box(output, "output", last_gate, network.output)
+    votes, direct = network.output.weights[:count], network.output.weights[count:]
+    edges = [
+        _Edge(source, target.entry, unit.weights[j])
+        for target, unit in zip(boxes, network.hidden, strict=False)
+        for j, source in inputs.items()
+    ]
+    edges += [_Edge(b.exit, last.entry, vote) for b, vote in zip(boxes, votes, strict=False)]
+    if direct:
+        edges += [_Edge(source, last.entry, direct[j]) for j, source in inputs.items()]
+    edges = [edge for edge in edges if edge.weight]
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
@@ -81,10 +98,8 @@ def network_picture(function: Function, convention: Convention, network: Network
             _label(axes, edges, per_inch)
         for j, place in inputs.items():
             axes.text(place[0] - 0.04, place[1], names[j], ha="right", va="center")
-        for k, place in enumerate(hidden):
-            name = f"{hidden_stem(function)}{k + 1}".translate(SUBSCRIPTS)
-            draw_unit(axes, place, f"{name} {gates[k]}", network.hidden[k])
-        draw_unit(axes, output, f"output {gates[-1]}", network.output)
+        for text, place, _, _ in [*boxes, last]:
+            axes.text(*place, text, ha="center", va="center", color="black", bbox=_BOX)
 
     caption = (
         "Solid lines are positive weights and dashed ones negative. Each unit shows when it is 1."
@@ -99,11 +114,7 @@ def network_picture(function: Function, convention: Convention, network: Network
 def _label(axes: Any, edges: list[_Edge], per_inch: tuple[float, float]) -> None:
     texts = [typeset_number(edge.weight, 3) for edge in edges]
     size = ((max(map(len, texts)) + 1) * _LETTER * per_inch[0], _LINE * per_inch[1])
-    # Each line is cut short where it enters a unit's box.
-    free = []
-    for source, target, _ in edges:
-        way = (target - source) / (target[0] - source[0])
-        free.append((source + 0.12 * way if source[0] else source, target - 0.1 * way))
-    for edge, text, place in zip(edges, texts, marks.clear_places(free, size), strict=True):
+    places = marks.clear_places([(edge.source, edge.target) for edge in edges], size)
+    for edge, text, place in zip(edges, texts, places, strict=True):
         colour = marks.COLOURS[edge.weight > 0]
         axes.text(*place, text, ha="center", va="center", fontsize=9, color=colour, bbox=_LABEL)
