@@ -13,14 +13,14 @@ import struct
 import sys
 from base64 import b64decode
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from io import TextIOWrapper
 from itertools import combinations, combinations_with_replacement, islice, pairwise, repeat
-from math import comb, gcd, inf, lcm, log10, prod
+from math import comb, gcd, inf, isfinite, lcm, log10, prod
 from operator import add, eq, ge, gt, index, le, lt, mul, ne, sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -2693,6 +2693,173 @@ def check_solutions(
         check_no_solution(answer["completeness"], premises, *region, function.tick, listed)
         claims.append(Claim("checked", "no other such unit does as well"))
     return claims
+
+
+# ---- rules/margin.py -----------------------------------------------------------------------------
+# `margin`: how far a boundary can keep from every row, bounded from both sides.
+#
+# A separator (w, b) keeps the distance |w·x + b| / |w| from the row x, so its nearest row bounds
+# the
+# widest margin from below. The `support` is rows with multipliers, which give a weighted average p
+# of true rows and one q of false rows. A boundary that keeps m from every row keeps m from p and
+# from q, on opposite sides. So no margin is above |p − q| / 2. Both bounds have rational squares.
+
+
+def printed_float(value: Any) -> Number:
+    return number(repr(value) if type(value) is float and isfinite(value) else value)
+
+
+MARGIN_BOUNDS: dict[str, Shape] = {
+    "squared_lower_bound": NUMBER,
+    "squared_upper_bound": NUMBER,
+    "support": CORE,
+}
+MARGIN_KEYS: dict[str, Shape] = {**MARGIN_BOUNDS, "margin": Value(printed_float)}
+FLOAT_ERROR = Fraction(1, 10**12)  # the share by which the square of `margin` may be off
+
+
+@rule("margin", {"verdict": VERDICT}, {**EVIDENCE, **MARGIN_KEYS})
+def check_margin(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    refuse_stray_unit(answer)
+    refuse_stray_core(answer)
+    if answer["verdict"] != "separable":
+        need(answer.keys().isdisjoint(MARGIN_KEYS), "it has a margin, but is not separable")
+        return [check_verdict(function, answer, strict)]
+    need(answer.keys() >= MARGIN_BOUNDS.keys(), "a bound on the margin or the support is missing")
+    lower, upper = answer["squared_lower_bound"], answer["squared_upper_bound"]
+    need(squared_half_gap(function, answer["support"]) <= upper, "the upper bound is too low")
+    kept = squared_clearance(function, answer)
+    need(lower <= kept, "the unit does not keep the lower bound")
+    if "margin" in answer:
+        near = abs(answer["margin"] ** 2 - kept) <= kept * FLOAT_ERROR
+        need(near and answer["margin"] > 0, "margin is not the distance to the nearest row")
+    return [
+        SEPARABLE,
+        Claim("checked", f"the square of the unit's margin is at least {shown(lower)}"),
+        Claim("checked", f"by the support, no margin has a square above {shown(upper)}"),
+    ]
+
+
+def squared_clearance(function: Function, answer: Json) -> Fraction:
+    """The squared distance from the unit's boundary to the nearest row.
+
+    Every row must be strictly on its side. As the support has both classes, some weight is not 0.
+    """
+    rows, unit = function.sample(), read_unit(answer, function.n)
+    scores, denominator = rows.scores(unit)
+    least = min(score if y else -score for score, y in zip(scores, rows.labels, strict=True))
+    need(least > 0, "a row is on the boundary or on its wrong side")
+    return Fraction(least**2, denominator**2 * sum(weight**2 for weight in unit[0]))
+
+
+def squared_half_gap(function: Function, support: Sequence[Json]) -> Fraction:
+    """(|p − q| / 2)², for the weighted averages p and q of the support's two classes."""
+    need(support, "the support is empty")
+    signed = signed_multipliers(support)
+    need(sum(signed) == 0, "the two classes of the support do not weigh the same")
+    totals: list[Number] = []
+    if all("row" in row for row in support):
+        for row in support:
+            data = data_with_row(function, row)
+        scale = common_multiple(data.scales)
+        need_room(function.n, longest(signed) + scale.bit_length())
+        stored = data.totals([row["row"] for row in support], signed)
+        totals += (total * (scale // own) for total, own in zip(stored, data.scales, strict=True))
+    else:
+        scale = 1
+        need_room(function.n, longest(signed))
+        for column in zip(*signed_rows(function, support)[0], strict=True):
+            function.tick()
+            totals.append(sum(map(mul, signed, column)))
+    squares: Number = 0
+    for total in totals:
+        function.tick()
+        squares += total**2
+    # The multipliers of both classes together are twice those of one.
+    return Fraction(squares, (scale * sum(map(abs, signed))) ** 2)
+
+
+# ---- rules/multiclass.py -------------------------------------------------------------------------
+# `multiclass`: a linear machine, or comparisons that no machine can all get right.
+#
+# A machine has a unit for each class, and is right on a row if the row's own class scores strictly
+# highest. Each entry of a core names a row and a `rival`, and so demands own score − rival's > 0.
+# The core balances if, for each class, the rows that it must win add up, in count and in every
+# input,
+# to those that it must lose. The demands then add up to 0 > 0 (Gordan's theorem).
+
+COMPARISON = Record(
+    {"row": NATURAL, "y": NATURAL, "rival": NATURAL, "multiplier": POSITIVE}, {"line": NATURAL}
+)
+
+
+class Classified:
+    """Data whose labels are positions in the answer's `classes`."""
+
+    def __init__(self, answer: Json, tick: Tick) -> None:
+        stored, inputs = answer["function"], answer["inputs"]
+        self.labels: Sequence[int] = stored["labels"]
+        self.class_count = len(answer["classes"])
+        need(len(set(inputs)) == len(inputs), "two inputs have the same name")
+        need(len(set(answer["classes"])) == self.class_count, "two classes have the same name")
+        need(self.class_count >= 2, "there are fewer than two classes")
+        need(set(self.labels) == set(range(self.class_count)), "the labels are not the classes")
+        unlabelled = stored | {"labels": bytes(len(self.labels))}
+        self.points: Sample = read_sample(unlabelled, len(inputs), tick)
+
+    def __str__(self) -> str:
+        return f"{len(self.labels)} rows of data in {self.class_count} classes"
+
+
+@rule(
+    "multiclass",
+    {"verdict": VERDICT, "classes": TEXTS, "function": ByKind({"sample": SAMPLE})},
+    {"units": ListOf(Record(WHOLE_UNIT)), "core": ListOf(COMPARISON)},
+    subject=Classified,
+)
+def check_multiclass(data: Classified, answer: Json, strict: bool) -> list[Claim]:
+    separable = answer["verdict"] == "separable"
+    need(("units" in answer) == separable, "units go with the verdict separable, and with no other")
+    need(("core" in answer) != separable, "a core goes with not-separable, and with no other")
+    if separable:
+        check_machine(data, answer["units"])
+        return [Claim("checked", "separable: on every row its own class's unit scores highest")]
+    check_comparisons(data, answer["core"])
+    return [Claim("checked", "not separable: the comparisons of the core balance for every class")]
+
+
+def check_machine(data: Classified, units: Sequence[Json]) -> None:
+    need(len(units) == data.class_count, "there is not one unit for each class")
+    points = data.points
+    common = common_multiple(data.points.scales)
+    own: dict[int, int] = {}
+    best_rival: dict[int, int] = {}
+    for c, unit in enumerate(units):
+        scores, denominator = points.scores(read_unit(unit, points.n))
+        factor = common // denominator  # whole, since the weights are
+        for k, score in enumerate(scores):
+            score *= factor
+            if data.labels[k] == c:
+                own[k] = score
+            elif k not in best_rival or score > best_rival[k]:
+                best_rival[k] = score
+    need(all(own[k] > best_rival[k] for k in own), "on a row another class scores as high")
+
+
+def check_comparisons(data: Classified, core: Sequence[Json]) -> None:
+    need(core, "the core is empty")
+    terms: dict[int, list[tuple[int, int]]] = defaultdict(list)  # of each class
+    for entry in core:
+        k, y, rival = entry["row"], entry["y"], entry["rival"]
+        need(k < len(data.labels), "a row's position is past the end of the data")
+        need(data.labels[k] == y, "the row at that position is of another class")
+        need(rival < data.class_count and rival != y, "a rival is not one of the other classes")
+        terms[y].append((k, entry["multiplier"]))
+        terms[rival].append((k, -entry["multiplier"]))
+    for listed in terms.values():
+        rows, signed = zip(*listed, strict=True)
+        need(sum(signed) == 0, "a class does not balance in count")
+        need(not any(data.points.totals(rows, signed)), "a class does not balance in an input")
 
 
 # ---- rules/network.py ----------------------------------------------------------------------------

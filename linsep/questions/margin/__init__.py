@@ -1,0 +1,1 @@
+"""`margin`: the boundary that keeps furthest from every row."""

@@ -1,0 +1,100 @@
+"""The answer of `margin`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from linsep.kernel import Json
+from linsep.model import from_json
+from linsep.model.answers import CoreRow
+from linsep.model.functions import Function
+from linsep.model.numbers import Number
+from linsep.questions.check.decided import Decided
+from linsep.questions.contract import Answer
+from linsep.questions.margin.certificate import Widest, widest_from_json, widest_to_json
+
+if TYPE_CHECKING:
+    from linsep.present.blocks import WriteUp
+    from linsep.present.plots.canvas import Picture
+
+
+@dataclass(frozen=True, repr=False)
+class MarginResult(Decided):
+    """The unit of widest margin with its support rows; or a core, and then no margin."""
+
+    found: Widest | None = None
+
+    question = "margin"
+
+    def __post_init__(self) -> None:
+        if self.found and self.found.unit != self.decision.certificate:
+            raise ValueError("The separator of a margin's answer must be its widest unit.")
+        super().__post_init__()
+
+    def _document(self) -> Json:
+        return super()._document() | (widest_to_json(self.found) if self.found else {})
+
+    @classmethod
+    def _from_document(cls, function: Function, document: Json) -> Self:
+        found = widest_from_json(document, function) if "support" in document else None
+        return cls(function, document["convention"], from_json.decision(document), found)
+
+    @property
+    def margin(self) -> float | None:
+        """The distance from the unit's boundary to the nearest row."""
+        return self.found.margin if self.found else None
+
+    @property
+    def squared_lower_bound(self) -> Number | None:
+        """The square of the widest margin is at least this, exactly."""
+        return self.found.lower if self.found else None
+
+    @property
+    def squared_upper_bound(self) -> Number | None:
+        """The square of the widest margin is at most this, exactly."""
+        return self.found.upper if self.found else None
+
+    @property
+    def support(self) -> tuple[CoreRow, ...]:
+        """The rows that hold the margin in. Their multipliers give a point of each class's hull."""
+        return self.found.support if self.found else ()
+
+    @property
+    def finished(self) -> bool:
+        """Whether the bounds agree to one part in a million, or there is no margin to find."""
+        return self.found.is_tight if self.found else super().finished
+
+    def __str__(self) -> str:
+        from linsep.questions.margin.report import margin_report
+
+        if self.found:
+            return margin_report(self.function, self.convention, self.found)
+        if self.core:
+            advice = "There is no margin. `linsep closest` finds the unit with the fewest errors."
+            return f"{super().__str__()}\n  {advice}"
+        return super().__str__()
+
+    def __repr__(self) -> str:
+        if self.found is None:
+            return super().__repr__()
+        words = "" if self.finished else "at least "
+        return f"<MarginResult {self.name!r}: {words}{self.found.margin:.7g}>"
+
+    def _write_up(self) -> WriteUp:
+        from linsep.questions.margin.write_up import margin_proof
+
+        if self.found is None:
+            return super()._write_up()
+        return margin_proof(self.function, self.convention, self.found)
+
+    def _picture(self) -> Picture:
+        from linsep.questions.margin.picture import margin_picture
+
+        if self.found is None:
+            return super()._picture()
+        return margin_picture(self.function, self.convention, self.found)
+
+    def _theorem(self, prover: str) -> str:
+        # A theorem of the verdict alone would not say what this answer says.
+        return Answer._theorem(self, prover) if self.found else super()._theorem(prover)

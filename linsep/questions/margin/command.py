@@ -1,0 +1,23 @@
+"""`linsep margin`."""
+
+from functools import partial
+
+from linsep.cli import options
+from linsep.cli.request import Request, question_command
+from linsep.model.answers import Convention
+from linsep.questions.arguments import CHECK_SECONDS
+
+
+@question_command("margin", seconds=CHECK_SECONDS, predicts=True)
+@options.convention
+def command(request: Request, convention: Convention, timeout: float) -> int:
+    """Find the boundary that keeps furthest from every row.
+
+    \b
+    Examples:
+      linsep margin and
+      linsep margin iris.csv --positive setosa -o margin.html
+    """
+    from linsep.questions.margin.api import margin_of
+
+    return request.answer_each(partial(margin_of, convention=convention, timeout=timeout))

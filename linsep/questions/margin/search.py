@@ -1,0 +1,166 @@
+"""Closing in on the widest margin from both sides. Floats propose, and exact numbers measure."""
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, ROUND_FLOOR
+from fractions import Fraction
+
+import numpy as np
+
+from linsep.errors import Undecided
+from linsep.model.answers import Unit
+from linsep.model.functions import Function, Sample
+from linsep.model.numbers import Number, simplest
+from linsep.model.packing import Array
+from linsep.questions.margin import bounds
+from linsep.questions.margin.certificate import PRECISION, Widest, root, to_digits
+from linsep.runtime.limits import grace_period
+from linsep.runtime.progress import report
+from linsep.solve.data import lengths
+from linsep.solve.data.matrix import Data, core_of
+from linsep.solve.data.points import Balance
+from linsep.solve.data.widest import BIAS_COLUMN, towards_widest
+
+_AIM = 1e-8  # the gap between the bounds at which floating point stops
+_UNIT_DIGITS, _SHARE_DIGITS = 10**7, 10**4  # each loses under a tenth of the precision
+_BOUND_DIGITS = 12
+# On data this small the exact optimum may be short enough to read, and takes a moment to find.
+_SHORT_RANK, _SHORT_CELLS, _SHORT_SCALE = 24, 1 << 21, 10**4
+
+
+def widest_margin(function: Function, sample: Sample, separator: Unit) -> Widest:
+    """The best bounds found, also when the time runs out. `sample` is the function's rows."""
+    with grace_period():
+        data = Data(sample)
+    best, guess = _Best(sample, sum(lengths.ranges(data))), _Guess()
+    with suppress(Undecided), np.errstate(all="ignore"):
+        _improve(guess, data)
+    with grace_period():
+        if len(guess.rows):
+            best.offer_shares(dict(zip(guess.rows.tolist(), guess.shares.tolist(), strict=True)))
+        if guess.direction:
+            best.offer_direction(guess.direction)
+        if not best.lower:
+            best.offer_unit(*bounds.centred(sample, separator.weights))
+    if not best.is_tight or _may_be_short(sample):
+        _exactly(best, guess)
+    with grace_period():
+        return best.found(function)
+
+
+@dataclass
+class _Guess:
+    """The best that floating point has found on each side."""
+
+    direction: list[float] = field(default_factory=list)
+    rows: Array = field(default_factory=lambda: np.zeros(0, dtype=int))  # the heaviest first
+    shares: Array = field(default_factory=lambda: np.zeros(0))
+
+
+def _improve(guess: _Guess, data: Data) -> None:
+    rows, true = data.rows, data.y == 1
+    lengths.centre(rows)
+    factors, unit = lengths.to_own_units(rows, lengths.ranges(data), BIAS_COLUMN)
+    lower, upper = 0.0, np.inf
+    for weights, margins, multipliers in towards_widest(rows):
+        gap = upper - lower
+        kept = (margins[true].min() + margins[~true].min()) / 2 / np.linalg.norm(weights[:-1])
+        if kept > lower:
+            direction = np.zeros(len(data.sample.inputs))
+            direction[data.used] = weights[:-1] * (factors > 0)
+            lower, guess.direction = kept, direction.tolist()
+        shares = multipliers / np.where(true, multipliers[true].sum(), multipliers[~true].sum())
+        if (half_gap := np.linalg.norm(shares @ rows) / 2) < upper:
+            heaviest = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+            upper, guess.rows, guess.shares = half_gap, heaviest, shares[heaviest]
+        if upper < np.inf:
+            ends = (to_digits(Fraction(end) * unit, 8) for end in (lower, upper))
+            report("the margin is between {:g} and {:g}".format(*ends))
+        stalled = upper - lower > gap / 2 and upper - lower < lower * PRECISION / 2
+        if stalled or upper - lower < lower * _AIM:
+            return
+
+
+def _may_be_short(sample: Sample) -> bool:
+    height, width = sample.row_count, len(sample.inputs)
+    small = min(height, width) <= _SHORT_RANK and height * width <= _SHORT_CELLS
+    return small and max(sample.scales) <= _SHORT_SCALE
+
+
+class _Best:
+    """The best exact bounds so far, on the square of the margin, and what proves each."""
+
+    def __init__(self, sample: Sample, extent: Number) -> None:
+        self.sample = sample
+        self._extent = extent  # the ranges of the inputs, added up
+        self.unit, self.lower = Unit((), 0), Fraction(0)
+        self.balance = {sample.labels.index(label): 1 for label in (0, 1)}
+        self.upper = bounds.squared_half_gap(sample, self.balance)
+
+    @property
+    def is_tight(self) -> bool:
+        return self.upper <= self.lower * (1 + PRECISION)
+
+    def _size(self, digits: int) -> int:
+        """Rounding to whole numbers of this size costs the margin one part in about `digits`."""
+        return bounds.power_of_ten_above(digits * (self._extent + 1) / Fraction(root(self.upper)))
+
+    def offer_unit(self, unit: Unit, square: Fraction) -> None:
+        if square > self.lower:
+            self.unit, self.lower = unit, square
+
+    def offer_balance(self, balance: Balance) -> None:
+        if (square := bounds.squared_half_gap(self.sample, balance)) <= self.upper:
+            self.balance, self.upper = balance, square
+
+    def offer_direction(self, direction: Sequence[Number | float]) -> None:
+        self.offer_unit(*bounds.rounded(self.sample, direction, self._size(_UNIT_DIGITS)))
+
+    def offer_shares(self, shares: bounds.Shares) -> None:
+        # The digits that are needed depend on the margin, which each try tells better.
+        total = 0
+        while total < (needed := self._size(_SHARE_DIGITS * len(shares))):
+            total = needed
+            self.offer_balance(bounds.whole_shares(self.sample, shares, total))
+
+    def offer_exact(self, balance: Balance, direction: list[int]) -> None:
+        """As they are if that is no longer than rounded."""
+        self.offer_shares(balance)
+        if sum(balance.values()) <= 2 * self._size(_SHARE_DIGITS * len(balance)):
+            self.offer_balance(balance)
+        if max(map(abs, direction)) <= self._size(_UNIT_DIGITS):
+            unit, square = bounds.centred(self.sample, direction)
+            if square >= self.lower:
+                self.unit, self.lower = unit, square
+        else:
+            self.offer_direction(direction)
+
+    def found(self, function: Function) -> Widest:
+        support = tuple(core_of(self.sample, self.balance))
+        if not isinstance(function, Sample):  # only a row of data can be named by its position
+            support = tuple(row._replace(x=tuple(row.x)) for row in support)
+        lower, upper = self.lower, self.upper
+        if lower != upper:
+            lower = Fraction(to_digits(lower, _BOUND_DIGITS, ROUND_FLOOR))
+            upper = Fraction(to_digits(upper, _BOUND_DIGITS, ROUND_CEILING))
+        return Widest(self.unit, support, simplest(lower), simplest(upper), float(root(self.lower)))
+
+
+def _exactly(best: _Best, guess: _Guess) -> None:
+    from linsep.questions.margin.exactly import MOST_ROWS, Hulls, Step
+
+    labels = best.sample.labels
+    rows = guess.rows.tolist() or list(best.balance)
+    most = 2 * len(best.sample.inputs) + 2
+    if min(len(rows), most // 2) > MOST_ROWS:
+        return
+    heaviest = [next(k for k in rows if labels[k] == label) for label in (0, 1)]
+    start = list(dict.fromkeys(heaviest + rows))[: min(most, MOST_ROWS)]
+    last: deque[Step] = deque(maxlen=1)
+    with suppress(Undecided):
+        last.extend(Hulls(best.sample).steps(start))
+    if last:
+        with grace_period():
+            best.offer_exact(*last[0])

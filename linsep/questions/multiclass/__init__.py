@@ -1,0 +1,1 @@
+"""`multiclass`: whether one linear machine fits all the classes."""

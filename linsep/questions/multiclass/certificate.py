@@ -1,0 +1,109 @@
+"""A machine, or comparisons that refute all machines, as plain values and in JSON.
+
+The data is a `Sample` whose labels are the positions of its classes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import lcm
+from typing import ClassVar, NamedTuple
+
+from linsep.kernel import Json, natural
+from linsep.model import from_json, to_json
+from linsep.model.answers import Unit, Unknown, Verdict
+from linsep.model.functions import Row, Sample
+from linsep.model.lines import line_at
+from linsep.model.stored_samples import exact_scores, rows_at
+
+
+class Machine(tuple[Unit, ...]):
+    """A unit for each class. The class whose unit scores highest wins."""
+
+    __slots__ = ()
+    verdict: ClassVar[Verdict] = "separable"
+
+    def scores(self, sample: Sample) -> tuple[list[list[int]], int]:
+        """For each class its score on every row, as numerators over one denominator."""
+        points, common = unlabelled(sample), lcm(*set(sample.scales))
+        scored = (exact_scores(points, unit.weights, unit.bias) for unit in self)
+        return [[top * (common // bottom) for top in tops] for tops, bottom in scored], common
+
+    def leads(self, sample: Sample) -> list[Fraction]:
+        """For each row, by how much its own class outscores the best of the others."""
+        scores, denominator = self.scores(sample)
+        by_row = zip(sample.labels, zip(*scores, strict=True), strict=True)
+        return [Fraction(row[y] - max(row[:y] + row[y + 1 :]), denominator) for y, row in by_row]
+
+    def winners(self, sample: Sample) -> list[int]:
+        """Of classes that tie, the first."""
+        return [row.index(max(row)) for row in zip(*self.scores(sample)[0], strict=True)]
+
+
+class Comparison(NamedTuple):
+    """On this row its own class `y` must score above the class `rival`."""
+
+    row: int  # its position in the data, from 0
+    x: Row
+    y: int
+    rival: int
+    multiplier: int
+    line: int | None = None
+
+
+class Comparisons(tuple[Comparison, ...]):
+    """For each class, the rows that it must win add up to those that it must lose."""
+
+    __slots__ = ()
+    verdict: ClassVar[Verdict] = "not-separable"
+
+    @property
+    def classes(self) -> list[int]:
+        return sorted({c for entry in self for c in (entry.y, entry.rival)})
+
+
+Evidence = Machine | Comparisons | Unknown
+Multipliers = dict[tuple[int, int], int]  # by the position of a row and its rival
+
+
+def unlabelled(sample: Sample) -> Sample:
+    return replace(sample, labels=(0,) * sample.row_count)
+
+
+def comparisons_of(sample: Sample, multipliers: Multipliers) -> Comparisons:
+    pairs = sorted(multipliers)
+    points = rows_at(sample, [k for k, _ in pairs])
+    return Comparisons(
+        Comparison(k, x, sample.labels[k], rival, multipliers[k, rival], line_at(sample, k))
+        for (k, rival), x in zip(pairs, points, strict=True)
+    )
+
+
+def evidence_to_json(evidence: Evidence) -> Json:
+    if isinstance(evidence, Machine):
+        return {"verdict": evidence.verdict, "units": [to_json.unit(unit) for unit in evidence]}
+    if isinstance(evidence, Comparisons):
+        return {"verdict": evidence.verdict, "core": [_entry(entry) for entry in evidence]}
+    return to_json.verdict(evidence)
+
+
+def _entry(entry: Comparison) -> Json:
+    return {key: v for key, v in entry._asdict().items() if key != "x" and v is not None}
+
+
+def evidence_from_json(document: Json, sample: Sample) -> Machine | Comparisons:
+    if "units" in document:
+        return Machine(map(from_json.unit, document["units"]))
+    core: Sequence[Json] = document["core"]
+    points = rows_at(sample, [natural(entry["row"]) for entry in core])
+    return Comparisons(
+        Comparison(
+            natural(entry["row"]),
+            x,
+            *(natural(entry[key]) for key in ("y", "rival", "multiplier")),
+            from_json.line(entry),
+        )
+        for entry, x in zip(core, points, strict=True)
+    )

@@ -1,0 +1,156 @@
+"""A machine by floating point: a fit, and its rounding to integers with room to spare."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from linsep.model.answers import Unit
+from linsep.model.functions import Sample
+from linsep.model.packing import Array
+from linsep.questions.multiclass.certificate import Machine
+from linsep.runtime.limits import tick
+from linsep.runtime.progress import report
+from linsep.solve.data import lengths
+from linsep.solve.data.matrix import Data
+
+_SINGLE, _DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation
+_MODERATE_BITS = 200  # products of a few numbers of this size fit a float
+_CLEAR = 0.2  # of the lead of 1 that the loss asks for
+
+
+class Classified:
+    """`points` has (z, 1) in floats for each row, with z as in `Data`, less `means`."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.y = np.array(sample.labels)
+        self.class_count = int(self.y.max()) + 1
+        self.data = Data(replace(sample, labels=(1,) * sample.row_count))
+        self.points = self.data.rows
+        self.means = lengths.centre(self.points)
+
+    def leads(self, weights: Array) -> Array:
+        """By how much each row's own class outscores each class; infinite for the own class."""
+        scores, own = self.points @ weights, (np.arange(len(self.y)), self.y)
+        leads: Array = scores[own][:, None] - scores
+        leads[own] = np.inf
+        return leads
+
+
+def exact_leads(rows: Classified, machine: Machine) -> Array:
+    """As `Classified.leads`, but up to a factor, and with exact signs."""
+    scores = np.array(machine.scores(rows.sample)[0], dtype=object).T
+    own = np.arange(len(rows.y)), rows.y
+    exact = scores[own][:, None] - scores
+    leads: Array = (exact / max(np.abs(exact).max(), 1)).astype(float)
+    leads[(exact > 0) & (leads == 0)] = np.finfo(float).tiny
+    leads[own] = np.inf
+    return leads
+
+
+def add_hardest(chosen: Array, leads: Array, count: int) -> None:
+    """Mark so many more comparisons, those with the least leads."""
+    left = np.where(chosen, np.inf, leads).ravel()
+    hardest = np.argsort(left, kind="stable")[:count]
+    chosen.flat[hardest[left[hardest] < np.inf]] = True
+
+
+class Fit(NamedTuple):
+    weights: Array  # a column for each class
+    leads: Array
+
+    @property
+    def merit(self) -> tuple[int, float]:
+        least = self.leads.min(axis=1)
+        return int(np.count_nonzero(least > 0)), float(least.min())
+
+
+def fits(rows: Classified, stages: tuple[int, ...]) -> Iterator[Fit]:
+    """After each stage's count of steps, the best fit so far: the one right on most rows.
+
+    L-BFGS minimises the squared hinge loss Σ max(0, 1 − lead)², which is 0 at a fitting machine.
+    """
+    from scipy.optimize import minimize
+
+    spreads = np.sqrt(lengths.squares(rows.points))
+    spreads = np.maximum(spreads, np.median(spreads) / 2 + 1e-9)[:, None]
+    shape, own = (len(spreads), rows.class_count), (np.arange(len(rows.y)), rows.y)
+    best = Fit(np.zeros(shape), rows.leads(np.zeros(shape)))
+    merit = best.merit
+
+    def loss(variables: Array) -> tuple[float, Array]:
+        nonlocal best, merit
+        tick()
+        weights = variables.reshape(shape) / spreads
+        fit = Fit(weights, rows.leads(weights))
+        if (found := fit.merit) > merit:
+            best, merit = fit, found
+            report(f"fitting a machine: {len(rows.y) - merit[0]:,} rows are wrong")
+        residuals = np.maximum(1 - fit.leads, 0)
+        value = np.vdot(residuals, residuals) / 2
+        residuals[own] = -residuals.sum(axis=1)
+        return float(value), ((residuals.T @ rows.points).T / spreads).ravel()
+
+    def stop_when_clear(_: Array) -> None:
+        if merit[1] > _CLEAR:
+            raise StopIteration
+
+    variables = np.zeros(shape).ravel()
+    for steps in stages:
+        options = {"maxiter": steps, "maxfun": 2 * steps, "ftol": 1e-6}
+        variables = minimize(
+            loss, variables, (), "L-BFGS-B", True, callback=stop_when_clear, options=options
+        ).x
+        yield best
+
+
+def in_own_units(rows: Classified, weights: Array) -> tuple[Array, Array]:
+    """The weights on all inputs, with a line for each class, and the biases."""
+    lows, spans = _lows_and_spans(rows.data)
+    on_used = weights[:-1].T / spans
+    on_all = np.zeros((rows.class_count, len(rows.sample.inputs)))
+    on_all[:, rows.data.used] = on_used
+    return on_all, weights[-1] - on_used @ (lows + rows.means * spans)
+
+
+def _lows_and_spans(data: Data) -> tuple[Array, Array]:
+    scales = [data.sample.scales[j] for j in data.used.tolist()]
+    lows, spans = (
+        np.array([top / scale for top, scale in zip(part, scales, strict=True)])
+        for part in (data.lows, data.spans)
+    )
+    return lows, spans
+
+
+def rounded_machine(rows: Classified, weights: Array, kept: float = 0.25) -> Machine | None:
+    """Integers with few digits, which keep that share of these weights' least lead.
+
+    Each lead stays above the errors of single precision where the weights allow, and always above
+    every error made here. None where floats cannot vouch for that.
+    """
+    data, points = rows.data, rows.points
+    if max(map(abs, [*data.sample.scales, *data.spans, *data.lows])).bit_length() > _MODERATE_BITS:
+        return None
+    lows, spans = _lows_and_spans(data)
+    centres, reach = lows + rows.means * spans, np.abs(lows) + spans
+    terms = len(spans) if isinstance(points, np.ndarray) else int(np.diff(points.indptr).max())
+    direction, leads = weights[:-1].T / spans, rows.leads(weights)
+    top = np.abs(direction).max(initial=0)
+    magnitude = 4 * (np.abs(direction) @ reach).max() + 2 * np.abs(weights[-1]).max()
+    if not (top > 0 and leads.min() > 16 * (terms + 4) * _DOUBLE * magnitude):
+        return None
+    least = max(kept * leads.min(), min((terms + 3) * _SINGLE * magnitude, leads.min() / 2))
+    for size in (digit * 10.0**power for power in range(100) for digit in (1, 2, 5)):
+        tick()
+        factor = size / top
+        whole = np.rint(factor * direction)
+        biases = np.rint(factor * weights[-1] - whole @ centres)
+        candidate = np.vstack([(whole * spans).T, biases + whole @ centres])
+        if rows.leads(candidate).min() > factor * least:
+            on_all = np.zeros((rows.class_count, len(data.sample.inputs)))
+            on_all[:, data.used] = whole
+            pairs = zip(on_all.tolist(), biases.tolist(), strict=True)
+            return Machine(Unit(tuple(map(int, line)), int(bias)) for line, bias in pairs)
+    return None

@@ -1,0 +1,49 @@
+"""Any source as rows with all their classes."""
+
+from typing import Any, NamedTuple
+
+from linsep.errors import InputError, quoted
+from linsep.model.functions import Sample
+from linsep.model.numbers import counted
+from linsep.questions.reading import Reader
+from linsep.readers.datasets import class_column, origin_of, read_dataset
+from linsep.readers.tabular.classes import classes_of
+from linsep.readers.tabular.columns import listed
+from linsep.readers.tabular.dataset import Dataset
+from linsep.readers.tabular.settling import Verdicts
+
+
+class Labelled(NamedTuple):
+    sample: Sample  # its labels are positions in `classes`
+    classes: tuple[str, ...]
+
+
+def read_classes(source: Any, y: Any, reader: Reader, verdicts: Verdicts) -> Labelled:
+    if reader.options.positive is not None:
+        raise InputError(
+            "multiclass fits all classes at once, so it takes no --positive (positive=). "
+            "`check` sets one class against the rest."
+        )
+    if reader.bipolar or reader.notation != "bias":
+        raise InputError(
+            "A machine compares scores and has no threshold, so multiclass takes neither "
+            "--bipolar (bipolar=) nor --notation threshold (notation=)."
+        )
+    return labelled(read_dataset(source, y, reader.options, verdicts))
+
+
+def labelled(dataset: Dataset) -> Labelled:
+    column, features = class_column(dataset), dataset.features
+    classes = classes_of(column)
+    where = column.title if column.number else "y"
+    if len(classes.names) < 2:
+        raise InputError(
+            f"{column.places.source}: {where} has {'only one' if classes.names else 'no'} class, "
+            "and a machine needs two or more."
+        )
+    count = counted(len(classes.names), "class", "classes")
+    note = f"The label is {where}, with {count}: {listed([*map(quoted, classes.names)])}."
+    origin = origin_of(dataset, note, labels=classes.labels)
+    name, scales = column.header or "f", tuple(features.scales)
+    sample = Sample(features.names, features.columns, scales, classes.of_row, name, origin)
+    return Labelled(sample, classes.names)

@@ -1,0 +1,100 @@
+"""Questions about two classes whose answers settle one about many."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from linsep.model.answers import Unit
+from linsep.model.columns import Columns, SparseColumns
+from linsep.model.functions import Sample, default_inputs
+from linsep.model.packing import (
+    Array,
+    integer_matrix,
+    packed_columns,
+    sparse_from_entries,
+    unpacked,
+)
+from linsep.questions.multiclass.certificate import Machine, Multipliers
+from linsep.solve.data.decide import separate_sample
+
+
+def entries(sample: Sample, rows: Array) -> tuple[Array, Array, Array]:
+    """The stored integers of these rows that are not 0: the place in `rows`, input and value."""
+    columns = sample.columns
+    if not isinstance(columns, SparseColumns):
+        matrix = integer_matrix(columns, sample.row_count, rows)
+        inputs, places = matrix.nonzero()
+        return places, inputs, matrix[inputs, places]
+    starts = unpacked(columns.starts)
+    counts = starts[rows + 1] - starts[rows]
+    chosen = np.arange(counts.sum()) + np.repeat(starts[rows] - counts.cumsum() + counts, counts)
+    inputs, values = (unpacked(part)[chosen] for part in (columns.positions, columns.values))
+    return np.repeat(np.arange(len(rows)), counts), inputs, values
+
+
+def between(sample: Sample, first: int, second: int) -> tuple[Unit | Multipliers, str]:
+    """A unit that fires on the second class and not on the first, or comparisons of the two."""
+    y = np.array(sample.labels)
+    rows = np.isin(y, (first, second)).nonzero()[0]
+    columns: Columns = sample.columns
+    if len(rows) < len(y) and isinstance(columns, SparseColumns):
+        columns = sparse_from_entries((len(rows), len(columns)), *entries(sample, rows))
+    elif len(rows) < len(y):
+        columns = tuple(packed_columns(integer_matrix(columns, len(y), rows)))
+    labels = tuple((y[rows] == second).astype(int).tolist())
+    found, method = separate_sample(Sample(sample.inputs, columns, sample.scales, labels))
+    if isinstance(found, Unit):
+        return found, method
+    return {(int(rows[k]), first if labels[k] else second): m for k, m in found.items()}, method
+
+
+def by_kesler(sample: Sample, pairs: Array) -> tuple[Machine | Multipliers, str]:
+    """A machine that is right on these pairs of a row and a rival, or comparisons among them.
+
+    In Kesler's construction all units are laid end to end, with that of class 0 held at zero. A
+    pair becomes the point with (x, 1) in the place of its own class and −(x, 1) in that of its
+    rival. A machine scores all these points above 0, so it separates them from the point 0.
+    """
+    rows, rivals = pairs.T
+    width, class_count = len(sample.inputs) + 1, max(sample.labels) + 1
+    origin, places, inputs, values = _from_near(sample, rows)
+    places = np.concatenate([places, np.arange(len(rows))])
+    inputs = np.concatenate([inputs, np.full(len(rows), width - 1)])
+    values = np.concatenate([values, np.ones(len(rows), dtype=int)])
+    classes = np.concatenate([np.array(sample.labels)[rows][places], rivals[places]])
+    kept = classes > 0
+    columns = sparse_from_entries(
+        (len(rows) + 1, (class_count - 1) * width),
+        np.tile(places, 2)[kept],
+        ((classes - 1) * width + np.tile(inputs, 2))[kept],
+        np.concatenate([values, -values])[kept],
+    )
+    scales, labels = (*sample.scales, 1) * (class_count - 1), (1,) * len(rows) + (0,)
+    found, method = separate_sample(Sample(default_inputs(len(scales)), columns, scales, labels))
+    if not isinstance(found, Unit):
+        return {(int(rows[k]), int(rivals[k])): m for k, m in found.items() if labels[k]}, method
+    weights = (0,) * width + found.weights
+    ends = pairwise(range(0, len(weights) + 1, width))
+    return Machine(_moved(weights[start:end], origin) for start, end in ends), method
+
+
+def _from_near(sample: Sample, rows: Array) -> tuple[list[int], Array, Array, Array]:
+    """A whole point near the rows, and their entries from there. Floats cannot see past an offset."""
+    if isinstance(sample.columns, SparseColumns):
+        return [0] * len(sample.inputs), *entries(sample, rows)
+    matrix = integer_matrix(sample.columns, sample.row_count, rows)
+    if np.abs(matrix).max(initial=0) >> 61 or matrix.min(initial=0) < -(1 << 61):
+        matrix = matrix.astype(object)
+    origin = []
+    for line, scale in zip(matrix, sample.scales, strict=True):
+        low, high = int(line.min()), int(line.max())
+        origin.append(low // scale if low > 0 else -(-high // scale) if high < 0 else 0)
+        line -= origin[-1] * scale
+    inputs, places = matrix.nonzero()
+    return origin, places, inputs, matrix[inputs, places]
+
+
+def _moved(numbers: Sequence[int], origin: Sequence[int]) -> Unit:
+    *weights, bias = numbers
+    return Unit(tuple(weights), bias - sum(w * x for w, x in zip(weights, origin, strict=True)))

@@ -1,0 +1,85 @@
+"""Finding a machine or comparisons that refute all. Each step is dearer than the one before."""
+
+from math import lcm
+
+import numpy as np
+
+from linsep.errors import Undecided
+from linsep.model.answers import Unit
+from linsep.model.functions import Sample
+from linsep.questions.multiclass.certificate import Comparisons, Machine, comparisons_of
+from linsep.questions.multiclass.fitting import (
+    Classified,
+    Fit,
+    add_hardest,
+    exact_leads,
+    fits,
+    rounded_machine,
+)
+from linsep.questions.multiclass.reductions import between, by_kesler
+from linsep.runtime.limits import MAX_CELLS
+from linsep.runtime.progress import report
+
+Found = tuple[Machine | Comparisons, str]  # with the name of what found it
+
+_STAGES = (150, 1500)
+_PAIRS_TRIED = 6  # after each stage
+_PAIRS_AT_ONCE = 3  # for each unknown of the machine
+
+
+def decide_classes(sample: Sample) -> Found:
+    """A certificate, not yet checked. Raises `Undecided` when time or memory runs out."""
+    if max(sample.labels) == 1:
+        return _two_classes(sample)
+    rows = Classified(sample)
+    separable: set[tuple[int, int]] = set()
+    for fit in fits(rows, _STAGES):
+        if machine := rounded_machine(rows, fit.weights):
+            return machine, "lbfgs"
+        # Two classes that overlap refute every machine, and are the easiest to understand.
+        for pair in [pair for pair in _confused(rows, fit) if pair not in separable][:_PAIRS_TRIED]:
+            found, method = between(sample, *pair)
+            if not isinstance(found, Unit):
+                return comparisons_of(sample, found), method
+            separable.add(pair)
+    return _all_classes(rows, fit)
+
+
+def _two_classes(sample: Sample) -> Found:
+    found, method = between(sample, 0, 1)
+    if not isinstance(found, Unit):
+        return comparisons_of(sample, found), method
+    machine = Machine([Unit((0,) * len(found.weights), 0), found])
+    if 0 in machine.scores(sample)[0][1]:
+        # Scaled so that every score is even, and then raised by 1, the unit has no tie.
+        factor = 2 * lcm(*sample.scales)
+        raised = Unit(tuple(factor * w for w in found.weights), factor * found.bias + 1)
+        machine = Machine([machine[0], raised])
+    return machine, method
+
+
+def _confused(rows: Classified, fit: Fit) -> list[tuple[int, int]]:
+    """The pairs of classes between which the fit errs, the worst first."""
+    wrong, rivals = (fit.leads <= 0).nonzero()
+    pairs = np.sort(np.column_stack([rows.y[wrong], rivals]), axis=1)
+    pairs, counts = np.unique(pairs, axis=0, return_counts=True)
+    return [(a, b) for a, b in pairs[np.argsort(-counts, kind="stable")].tolist()]
+
+
+def _all_classes(rows: Classified, fit: Fit) -> Found:
+    """Start from the comparisons that the fit finds hardest, and add those that a machine fails."""
+    sample, leads = rows.sample, fit.leads
+    step = _PAIRS_AT_ONCE * (rows.class_count - 1) * rows.points.shape[1] + 100
+    chosen = np.zeros(leads.shape, dtype=bool)
+    while True:
+        add_hardest(chosen, leads, step)
+        pairs = np.argwhere(chosen)
+        if 2 * len(pairs) * rows.points.size / len(rows.y) > MAX_CELLS:
+            raise Undecided(f"its {len(pairs):,} hardest comparisons are too many to solve exactly")
+        report(f"solving {len(pairs):,} comparisons")
+        found, method = by_kesler(sample, pairs)
+        if not isinstance(found, Machine):
+            return comparisons_of(sample, found), method
+        leads = exact_leads(rows, found)
+        if leads.min() > 0:
+            return found, method
