@@ -24,9 +24,6 @@ class Abridged(dict[str, Any]):
         self.printed = printed
 
 
-RowByPosition = Abridged
-
-
 def sample_to_json(sample: Sample) -> Json:
     stored = columns_to_json(sample.columns, sample.row_count)
     return {"kind": "sample", **stored, "scales": sample.scales, "labels": sample.labels}

@@ -16,7 +16,7 @@ from linsep.model.functions import Function
 from linsep.model.numbers import number_text
 from linsep.model.origin import NO_ORIGIN, origin_to_json
 from linsep.model.stored_functions import function_to_json
-from linsep.model.stored_samples import RowByPosition, row_to_json
+from linsep.model.stored_samples import Abridged, row_to_json
 from linsep.runtime.limits import tick
 
 _EXACT_IN_JSON = 1 << 53
@@ -51,7 +51,7 @@ def _portable(value: Any) -> Any:
         return value if abs(value) <= _EXACT_IN_JSON else number_text(value)
     if type(value) is bytes:
         return b64encode(value).decode()
-    if isinstance(value, RowByPosition):
+    if isinstance(value, Abridged):
         value = value.printed()
     if isinstance(value, dict):
         return {key: _portable(item) for key, item in value.items()}
