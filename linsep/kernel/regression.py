@@ -1,0 +1,153 @@
+"""A regression on stored data: its columns, and which way each row pulls on its own score.
+
+The likelihood of a row rises with its score if it has only successes (side 1), and falls if it has
+only failures or is a Poisson count of zero (side −1). A row with both, or with a positive Poisson
+count, is likeliest at a finite score (side 0). A row with no trials is not `observed`.
+
+Vectors here weigh the stored integers. A column's scale is positive, so it changes no sign.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import compress
+from typing import Any
+
+from linsep.kernel.columns import COLUMN, PackedIntegers
+from linsep.kernel.errors import Tick, need
+from linsep.kernel.functions import read_function
+from linsep.kernel.rank import Entries
+from linsep.kernel.sample import Sample, SparseSample
+from linsep.kernel.schema import POSITIVE, TEXT, TEXTS, ListOf, OneOf, OrNull, Record, Shape
+from linsep.kernel.values import Json, cleared, shown
+
+MODEL: dict[str, Shape] = {
+    "family": OneOf("binomial", "poisson"),
+    "counts": ListOf(Record({"name": TEXT, "values": COLUMN, "scale": POSITIVE})),
+    "intercept": OrNull(TEXT),  # the name of an added column of ones
+    "reference_levels": TEXTS,  # inputs that get no coefficient
+}
+NONZERO_BYTE = re.compile(rb"[^\0]")
+
+
+class Regression:
+    def __init__(self, answer: Json, tick: Tick) -> None:
+        need(answer["function"]["kind"] == "sample", "a regression needs rows of data")
+        self.sample: Sample = read_function(answer, tick).sample()
+        self.tick, self.family, self.height = tick, answer["family"], len(self.sample.labels)
+        self.sides, self.unobserved = row_sides(self.family, answer["counts"], self.sample.labels)
+        self.observed = self.height - len(self.unobserved)
+        self.left_out = set(answer["reference_levels"])
+        need(self.left_out.issubset(answer["inputs"]), "a reference level is not an input")
+        # For each column of the model, its input; or None for the intercept, which comes first.
+        self.inputs: list[int | None] = [
+            j for j, name in enumerate(answer["inputs"]) if name not in self.left_out
+        ]
+        self.names = [name for name in answer["inputs"] if name not in self.left_out]
+        self.has_intercept = answer["intercept"] is not None
+        if self.has_intercept:
+            need(answer["intercept"] not in answer["inputs"], "an input has the intercept's name")
+            self.inputs.insert(0, None)
+            self.names.insert(0, answer["intercept"])
+        self.scales = [1 if j is None else self.sample.scales[j] for j in self.inputs]
+        self.places = {name: column for column, name in enumerate(self.names)}
+        self.thin = thin_columns(self.sample)
+
+    def vector(self, weights: dict[str, int]) -> Entries:
+        """A positive multiple of these weights on the named columns."""
+        for name in weights:
+            need(name in self.places, f"{shown(name)} is not a coefficient")
+        used = {self.places[name]: weight for name, weight in weights.items() if weight}
+        whole = cleared([Fraction(weight, self.scales[j]) for j, weight in used.items()])
+        return dict(zip(used, whole, strict=True))
+
+    def rows(self, positions: Sequence[int], columns: Iterable[int]) -> list[Entries]:
+        """These observed rows, within these columns."""
+        rows: dict[int, Entries] = {k: {} for k in positions}
+        for k in rows:
+            need(0 <= k < self.height and k not in self.unobserved, "it names no observed row")
+        for column in columns:
+            self.tick()
+            for k, value in self.cells(self.inputs[column], rows):
+                if value:
+                    rows[k][column] = value
+        return [rows[k] for k in positions]
+
+    def cells(self, j: int | None, rows: dict[int, Any]) -> Iterable[tuple[int, int]]:
+        if j is None:
+            return ((k, 1) for k in rows)
+        if j in self.thin:
+            return ((k, self.thin[j][k]) for k in self.thin[j].keys() & rows.keys())
+        column = self.sample.columns[j]
+        if isinstance(column, PackedIntegers):
+            return zip(rows, column.at(list(rows)), strict=True)
+        return ((k, column[k]) for k in rows)
+
+    def scores(self, vector: Entries) -> Entries:
+        """The score of each observed row on which it is not zero."""
+        weights = {self.inputs[column]: weight for column, weight in vector.items()}
+        constant = weights.get(None, 0)
+        return self.input_scores({j: w for j, w in weights.items() if j is not None}, constant)
+
+    def input_scores(self, weights: Entries, constant: int = 0) -> Entries:
+        full = {j: weight for j, weight in weights.items() if j not in self.thin}
+        totals: Any = defaultdict(int)
+        if full:
+            blocks = self.sample.sums([full.get(j, 0) for j in range(self.sample.n)])
+            totals = [total + constant for block in blocks for total in block]
+        elif constant:
+            totals = [constant] * self.height
+        for j in self.thin.keys() & weights.keys():
+            self.tick()
+            for k, value in self.thin[j].items():
+                totals[k] += weights[j] * value
+        if isinstance(totals, list):
+            scores = dict(compress(enumerate(totals), totals))
+        else:
+            scores = {k: total for k, total in totals.items() if total}
+        for k in self.unobserved & scores.keys():
+            del scores[k]
+        return scores
+
+    def __str__(self) -> str:
+        model = f"a {self.family} regression {'with' if self.has_intercept else 'without'} an added"
+        levels = f", less {len(self.left_out)} reference levels," if self.left_out else ""
+        return f"{model} intercept{levels} on {self.height} rows of data"
+
+
+def row_sides(family: str, counts: Sequence[Json], labels: bytes) -> tuple[list[int], set[int]]:
+    """The side of each row, and the rows with no trials."""
+    if family == "binomial" and not counts:
+        return [2 * label - 1 for label in labels], set()
+    wanted = 1 if family == "poisson" else 2
+    need(len(counts) == wanted, f"a {family} regression has another number of count columns")
+    columns = [list(column["values"]) for column in counts]
+    for column in columns:
+        need(len(column) == len(labels), "a column of counts does not have a value for each row")
+        need(min(column, default=0) >= 0, "a count is negative")
+    need(bytes(map(bool, columns[0])) == labels, "the labels do not mark the positive counts")
+    if family == "poisson":
+        return [label - 1 for label in labels], set()
+    pairs = list(zip(labels, map(bool, columns[1]), strict=True))
+    sides = [succeeds - fails for succeeds, fails in pairs]
+    return sides, {k for k, pair in enumerate(pairs) if not any(pair)}
+
+
+def thin_columns(sample: Sample) -> dict[int, Entries]:
+    """The inputs that are mostly zero, as the levels of a category are, with their other cells."""
+    thin: dict[int, Entries] = {}
+    if isinstance(sample, SparseSample):
+        thin = {j: {} for j in range(sample.n)}
+        for k in range(len(sample.labels)):
+            for j, value in zip(*sample.entries(k), strict=True):
+                thin[j][k] = value
+        return thin
+    for j, column in enumerate(sample.columns):
+        sample.tick()
+        if not (isinstance(column, PackedIntegers) and column.width == 1):
+            continue
+        if 32 * column.data.count(0) > 31 * len(column):
+            rows = [cell.start() for cell in NONZERO_BYTE.finditer(column.data)]
+            thin[j] = dict(zip(rows, column.at(rows), strict=True))
+    return thin

@@ -1,0 +1,1 @@
+"""`separation`: will a logistic or Poisson regression have finite estimates?"""

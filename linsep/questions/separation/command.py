@@ -1,0 +1,35 @@
+"""`linsep separation`."""
+
+import click
+
+from linsep.cli.request import Request, question_command
+from linsep.questions.arguments import CHECK_SECONDS
+from linsep.questions.separation.certificate import Family
+
+
+@question_command("separation", seconds=CHECK_SECONDS)
+@click.option(
+    "--family",
+    type=click.Choice(["binomial", "poisson"]),
+    default="binomial",
+    help="binomial (the default) takes a label, or two --label columns that count successes and "
+    "failures. poisson takes counts.",
+)
+@click.option("--no-bias", is_flag=True, help="Add no intercept.")
+def command(request: Request, timeout: float, family: Family, no_bias: bool) -> int:
+    """Decide whether a regression has finite estimates.
+
+    Says complete separation, quasi-complete separation or overlap; which rows are predicted
+    perfectly; and which coefficients run to infinity.
+
+    \b
+    Examples:
+      linsep separation patients.csv
+      linsep separation trial.csv --label cured --label not_cured
+      linsep separation visits.csv --family poisson --categorical clinic
+    """
+    from linsep.questions.separation.api import separation_of
+
+    return request.answer_once(
+        separation_of(request.source, None, request.reader, family, not no_bias, timeout)
+    )

@@ -1,0 +1,160 @@
+"""Splitting the rows into those that balance and those that a direction separates.
+
+Every direction scores balanced rows zero. So each balance that is found narrows the space of
+weights, and closes the rows that the narrower space cannot score. This is facial reduction. It ends
+when no row is open, or when one direction scores all the open rows above zero.
+"""
+
+from collections.abc import Sequence
+from math import floor
+
+from linsep.errors import InputError
+from linsep.kernel import cleared
+from linsep.kernel.rank import Entries, independent_vectors
+from linsep.kernel.regression import Regression
+from linsep.kernel.rules.separation import separation_kind, transposed, weighted_sum
+from linsep.model.numbers import Number, whole_numbers
+from linsep.questions.separation.balancing import Balanced, wide_balance
+from linsep.questions.separation.certificate import Combination, Separation, Status, Weights
+from linsep.questions.separation.cone import Cone, Rows
+from linsep.questions.separation.plainest import plainest
+from linsep.questions.separation.signs import Signs
+from linsep.questions.separation.spaces import Space, Span, primitive
+from linsep.runtime.limits import tick
+from linsep.runtime.progress import report
+
+MAX_RANK = 5_000
+_FEW_DIMENSIONS = 12  # up to so many, cores are as quick as a wide balance, and far shorter
+_SHORT_BITS = 256
+
+Stage = tuple[Space, Balanced]
+
+
+def find_separation(model: Regression) -> Separation:
+    if min(model.observed, len(model.names)) > MAX_RANK:
+        raise InputError(
+            f"The model has {len(model.names):,} coefficients. With more than {MAX_RANK:,} rows, "
+            f"the limit is {MAX_RANK:,}."
+        )
+    observed = [k for k in range(model.height) if k not in model.unobserved]
+    data = Rows(model, _useful_width(model, observed))
+    stages, cone, direction = _reduced(data, observed)
+    cone, aliases, spanning = _without_aliases(cone)
+    direction = _cleared_of(aliases, direction)
+    signs = Signs(cone, direction)
+    direction = plainest(cone, direction, signs.either)
+
+    statuses: list[Status] = ["aliased"] * len(model.names)
+    for j in set(range(data.width)).difference(map(max, aliases)):
+        statuses[j] = signs.status(j)
+    report("checking the answer")
+    return Separation(
+        separation_kind(len(cone.open_rows), model.observed),
+        tuple(cone.open_rows),
+        tuple(zip(model.names, statuses, strict=True)),
+        _named(model, direction),
+        _sided(model, _merged(data, stages)),
+        tuple(_named(model, vector) for vector in cone.space.vectors),
+        tuple(spanning),
+        tuple((model.names[j], _sided(model, rows)) for j, rows in sorted(signs.proofs.items())),
+        tuple(_named(model, other) for other in signs.directions_beside(direction)),
+        tuple(_named(model, alias) for alias in aliases),
+    )
+
+
+def _useful_width(model: Regression, observed: Sequence[int]) -> int:
+    """How many of the first columns it takes to fit any scores; or all, if they cannot."""
+    width = len(model.names)
+    if width <= len(observed):
+        return width
+    different = {frozenset(row.items()): row for row in model.rows(observed, range(width))}
+    columns = transposed(list(different.values()))
+    chosen = independent_vectors([columns.get(j, {}) for j in range(width)], len(different), tick)
+    return chosen[-1] + 1 if len(chosen) == len(different) else width
+
+
+def _reduced(data: Rows, open_rows: Sequence[int]) -> tuple[list[Stage], Cone, Entries]:
+    space = Space({j: 1} for j in range(data.width))
+    stages: list[Stage] = []
+    while open_rows:
+        report(f"{len(open_rows):,} rows are open, in {len(space):,} dimensions")
+        first = data.some(open_rows, len(space))
+        both = [k for k in first if data.model.sides[k] == 0]
+        cone = Cone(data, space, open_rows, both or first)
+        found = Balanced(cone.positions, [0] * len(cone.rows), Span(cone.rows)) if both else _split(cone)
+        if not isinstance(found, Balanced):
+            return stages, cone, found
+        stages.append((space, found))
+        space = space.null_on(found.span)
+        open_rows = data.scored(space)
+    return stages, Cone(data, space, [], []), {}
+
+
+def _split(cone: Cone) -> Balanced | Entries:
+    """Open rows that balance, or a direction that scores them all."""
+    while True:
+        is_wide = len(cone.space) > _FEW_DIMENSIONS and all(cone.rows)
+        if is_wide and (balanced := wide_balance(cone.positions, cone.rows)):
+            return balanced
+        direction, core = cone.decided()
+        if direction is None:
+            span = Span([cone.rows[k] for k in core])
+            return Balanced([cone.positions[k] for k in core], list(core.values()), span)
+        if not (wrong := cone.wrong_rows(direction, strictly=True)):
+            return direction
+        cone.learn(wrong)
+
+
+def _without_aliases(cone: Cone) -> tuple[Cone, list[Entries], list[int]]:
+    """The cone without aliased columns, the weights that score no row, and rows that span it."""
+    while True:
+        span = Span(cone.rows)
+        idle = cone.space.null_on(span)
+        if not cone.open_rows or not (scored := cone.data.scored(idle)):
+            break
+        cone.learn(cone.data.some(scored, len(idle)))
+    spanning = [cone.positions[k] for k in span.basis]
+    if len(idle):
+        cone = cone.within(Space(cone.space.vectors[k] for k in span.pivots))
+    return cone, idle.vectors, spanning
+
+
+def _cleared_of(aliases: Sequence[Entries], direction: Entries) -> Entries:
+    """The same scores from columns that are not aliased. An alias's last weight is positive."""
+    for alias in aliases:
+        if (last := max(alias)) in direction:
+            terms = [(alias[last], direction), (-direction[last], alias)]
+            direction = primitive(weighted_sum(terms, tick))
+    return direction
+
+
+def _merged(data: Rows, stages: Sequence[Stage]) -> dict[int, Number]:
+    """One balance of the rows of all stages.
+
+    The later rows add up to something in a stage's span. Its basis cancels that, and enough of its
+    own balance makes the multipliers positive again.
+    """
+    later: dict[int, Number] = {}
+    for space, (rows, own, span) in reversed(stages):
+        *whole, denominator = cleared([*later.values(), 1])
+        total = weighted_sum(zip(whole, data.signed(later), strict=True), tick)
+        mends = {k: m / denominator for k, m in span.cancelling(space.scores(total)).items()}
+        times = 1 + max([0, *(floor(-mend / own[k]) for k, mend in mends.items() if own[k])])
+        # The basis goes first, so that the checker soon has the rank.
+        multipliers: dict[int, Number] = {rows[k]: times * own[k] + m for k, m in mends.items()}
+        others = {rows[k]: times * m for k, m in enumerate(own) if m and k not in mends}
+        later = multipliers | later | others
+    return later
+
+
+def _sided(model: Regression, multipliers: dict[int, Number]) -> Combination:
+    """Multipliers of signed rows as those of the data's own rows."""
+    values = [-m if model.sides[k] < 0 else m for k, m in multipliers.items()]
+    if all(value.denominator.bit_length() <= _SHORT_BITS for value in values):
+        values = list(whole_numbers(values))
+    return Combination(tuple(multipliers), tuple(values))
+
+
+def _named(model: Regression, vector: Entries) -> Weights:
+    weights = primitive({j: weight * model.scales[j] for j, weight in vector.items()})
+    return tuple((model.names[j], weight) for j, weight in sorted(weights.items()))

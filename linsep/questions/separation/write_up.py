@@ -1,0 +1,126 @@
+"""The proof of `separation`: a direction, a balance, and what they leave of each coefficient."""
+
+from linsep.model.numbers import counted, number_text
+from linsep.present.blocks import Block, Figure, Grid, Proof, Remark, Theorem, WriteUp, say
+from linsep.present.wording import rounded, typeset_quotes
+from linsep.questions.separation.certificate import Combination
+from linsep.questions.separation.view import MEANINGS, SHOWN, View, names_text
+
+_SHOWN_ROWS, _SHOWN_COLUMNS = 20, 7
+_SHORT_BITS = 40
+
+
+def separation_write_up(view: View) -> WriteUp:
+    claim = f"The {view.regression}, on {counted(view.data.observed, 'row')}, has {view.kind}. "
+    claim += view.rows_text() if view.found.rows else "No row is predicted perfectly."
+    proof = [_meaning(view), *_separated(view), *_balanced(view), *_coefficients(view)]
+    blocks: list[Block] = [Theorem([say(claim), view.coefficient_grid()]), Proof(proof), Figure()]
+    if view.found.rows:
+        blocks.append(Remark([say(text) for text in view.remedies()], "What to do"))
+    notes = [*map(typeset_quotes, view.sample.origin.notes), *view.set_aside()]
+    checked = (
+        "linsep's checker confirmed the kind, the rows and every coefficient in exact arithmetic. "
+        "The JSON answer holds every number that it used."
+    )
+    blocks.append(Remark([say(" ".join([checked, *notes]))]))
+    return WriteUp(f"{view.kind.capitalize()} in the regression for {view.sample.name}", blocks)
+
+
+def _meaning(view: View) -> Block:
+    demands = {1: "0 or more", -1: "0 or less", 0: "exactly 0"}
+    sides = [side for side in demands if side in view.data.sides]
+    rules = ", and ".join(f"{demands[side]} on each row with {view.outcome(side)}" for side in sides)
+    return say(
+        f"Call weights on the columns a direction if their weighted sum, the score, is {rules}. "
+        "Moving the coefficients along a direction never lowers the likelihood, and drives each "
+        "row whose score is not 0 to a perfect prediction. Along any other line the likelihood "
+        "falls in the end."
+    )
+
+
+def _separated(view: View) -> list[Block]:
+    if not view.found.rows:
+        return []
+    others = view.data.observed - len(view.found.rows)
+    rest = f", and the other {others:,} exactly 0" if others else ""
+    return [
+        say(" ".join(view.explanation())),
+        say(
+            f"So a direction is given by {view.sum_of(view.found.direction)}. It scores "
+            f"{counted(len(view.found.rows), 'row')} away from 0{rest}."
+        ),
+    ]
+
+
+def _balanced(view: View) -> list[Block]:
+    balance = view.found.balance
+    if view.found.kind == "complete":
+        return []
+    if not balance.rows:
+        return [say("The remaining rows are 0 in every column, so no direction scores them.")]
+    if any(balance.multipliers):
+        reason = (
+            f"Take {counted(len(balance.rows), 'row')}, each times a multiplier of the sign that "
+            "its score may have, so that they add up to 0 in every column. Then their scores, so "
+            "multiplied, add up to 0 as well. None of those terms is negative, so every direction "
+            "scores these rows 0."
+        )
+    else:
+        reason = (
+            f"Take {counted(len(balance.rows), 'row')} with {view.outcome(0)}. Every direction "
+            "scores these rows 0."
+        )
+    rank = len(view.statuses) - len(view.having("aliased")) - len(view.found.free)
+    which = "each row that is not listed above" if view.found.rows else "each row of the data"
+    span = f"They have rank {rank:,}, and {which} is a combination of them. So it scores 0 too."
+    return [say(reason), *_grid(view, balance), say(span)]
+
+
+def _grid(view: View, balance: Combination) -> list[Block]:
+    names = [name for name, status in view.statuses.items() if status != "aliased"]
+    if len(balance.rows) > _SHOWN_ROWS or len(names) > _SHOWN_COLUMNS:
+        return []
+    pairs = sorted(zip(balance.rows, balance.multipliers, strict=True))
+    rows = [k for k, _ in pairs]
+    columns = [
+        [view.row_name(k) for k in rows],
+        *(list(map(rounded, view.values(name, rows))) for name in names),
+        [view.outcome(view.data.sides[k]) for k in rows],
+    ]
+    header, align = [view.row_word, *names, "outcome"], f"r|{'r' * len(names)}|l"
+    if any(balance.multipliers):
+        short = all(m.numerator.bit_length() <= _SHORT_BITS for m in balance.multipliers)
+        columns.append([number_text(m) if short else rounded(m) for _, m in pairs])
+        header, align = [*header, "multiplier"], f"{align}r"
+    return [Grid(align, list(zip(*columns, strict=True)), header)]
+
+
+def _coefficients(view: View) -> list[Block]:
+    sentences = []
+    if finite := view.having("finite"):
+        sentences.append(
+            f"Weights that score those rows 0 are 0 on {names_text(finite)}. No direction moves "
+            f"{'this coefficient, so it is' if len(finite) == 1 else 'these, so they are'} finite."
+        )
+    for name, (rows, _) in view.found.signs[:SHOWN]:
+        where = names_text([view.row_name(k) for k in sorted(rows)])
+        sign = "positive" if view.statuses[name] == "+inf" else "negative"
+        sentences.append(
+            f"In every direction, the weight of {name} is a fixed {sign} combination of the "
+            f"absolute scores at {view.row_word}{'s' if len(rows) > 1 else ''} {where}. So it "
+            f"{MEANINGS[view.statuses[name]]}."
+        )
+    if more := [name for name, _ in view.found.signs[SHOWN:]]:
+        sentences.append(f"The same holds for {names_text(more)}.")
+    if either := view.having("either"):
+        others = view.found.other_directions
+        shown = "; ".join(map(view.sum_of, others[:4])) + ("; and more" if others[4:] else "")
+        sentences.append(
+            f"Other directions: {shown}. With the first, these give both signs to "
+            f"{names_text(either)}, which may therefore run either way."
+        )
+    if aliased := view.having("aliased"):
+        sentences.append(
+            f"Left out throughout, as a combination of earlier columns: {names_text(aliased)}."
+        )
+    return [say(sentence) for sentence in sentences]
