@@ -9,6 +9,7 @@ from linsep.errors import InputError, quoted
 from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import counted
 
+_FOR_ANY_SOURCE = ("inputs", "output", "observations")
 _OPPOSITE_FLAGS = {"header": "no-header", "comments": "no-comments", "day_first": "month-first"}
 
 
@@ -28,13 +29,15 @@ class ReadOptions:
     categorical: tuple[str, ...] = ()
     comments: bool | None = None  # whether a row that starts with # is skipped
     day_first: bool | None = None
+    # Set by a question, not by the user: rows are a regression's, and never a truth table's.
+    observations: bool = False
 
     def refuse_table_options(self, their_use: str = "tables and data") -> None:
         """For input that is not a table, where these options would be silently ignored."""
         if self is DEFAULT_OPTIONS:
             return
         for name, value in vars(self).items():
-            if name not in ("inputs", "output") and value != getattr(DEFAULT_OPTIONS, name):
+            if name not in _FOR_ANY_SOURCE and value != getattr(DEFAULT_OPTIONS, name):
                 flag = _OPPOSITE_FLAGS[name] if value is False else name.replace("_", "-")
                 raise InputError(f"--{flag} ({name}=) is for {their_use}. Leave it out here.")
 

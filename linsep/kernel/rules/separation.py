@@ -164,7 +164,9 @@ def check_coefficients(
             sign = 1 if status == "+inf" else -1
             need(sign * directions[0].get(j, 0) > 0, f"{fault} run to {status} in the direction")
             _, total = sided_sum(model, answer["signs"][name], kept)
-            scores = weighted_sum(((sign * v, free.get(i, {})) for i, v in total.items()), model.tick)
+            scores = weighted_sum(
+                ((sign * v, free.get(i, {})) for i, v in total.items()), model.tick
+            )
             need(is_positive_multiple(scores, free.get(j, {})), f"{fault} keep its sign")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from linsep.kernel import FORMAT, Json
 from linsep.model.functions import Function, Sample
@@ -24,8 +24,8 @@ from linsep.questions.separation.certificate import (
 if TYPE_CHECKING:
     from linsep.present.blocks import WriteUp
     from linsep.present.plots.canvas import Picture
+    from linsep.questions.sameness import Against, Sameness
     from linsep.questions.separation.view import View
-    from linsep.readers.options import ReadOptions
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,18 +54,19 @@ class SeparationResult(Answer):
         return cls(sample, model_from_json(document), separation_from_json(document))
 
     @classmethod
-    def _is_about(cls, document: Json, source: Any, options: ReadOptions) -> bool:
-        """Whether the source, read for the stored family, is the stored data, row for row."""
+    def _compared(cls, document: Json, against: Against) -> Sameness:
+        """The source is read for the stored family, and must match row for row, counts included."""
         from linsep.questions.separation.reading import as_regression, read_observations
 
-        model = model_from_json(document)
+        stored, options = model_from_json(document), against.reader.options
         # A doubt needs no settling: the stored answer shows how the source was read.
-        dataset = read_observations(source, None, options, lambda *_: None)
-        return any(
-            as_regression(dataset, model.family, bias, options.positive)
-            == (function_from_json(document), model)
-            for bias in (True, False)
+        dataset = read_observations(against.source, None, options, lambda *_: None)
+        if len(dataset.labels) != max(1, len(stored.counts)):
+            return "different"
+        meant = as_regression(
+            dataset, stored.family, stored.intercept is not None, options.positive
         )
+        return "same" if meant == (function_from_json(document), stored) else "different"
 
     @property
     def finished(self) -> bool:

@@ -56,7 +56,11 @@ class Separation(NamedTuple):
 
 def regression_to_json(sample: Sample, model: Model) -> Json:
     counts = [
-        {"name": name, "values": columns_to_json([values], len(values))["columns"][0], "scale": scale}
+        {
+            "name": name,
+            "values": columns_to_json([values], len(values))["columns"][0],
+            "scale": scale,
+        }
         for name, values, scale in model.counts
     ]
     data = {"inputs": sample.inputs, "function": sample_to_json(sample)}

@@ -36,7 +36,9 @@ class Rows:
     def signed(self, positions: Collection[int]) -> list[Entries]:
         if new := [k for k in positions if k not in self._signed]:
             for k, row in zip(new, self.model.rows(new, range(self.width)), strict=True):
-                self._signed[k] = {j: -v for j, v in row.items()} if self.model.sides[k] < 0 else row
+                self._signed[k] = (
+                    {j: -v for j, v in row.items()} if self.model.sides[k] < 0 else row
+                )
         return [self._signed[k] for k in positions]
 
     def scored(self, space: Space) -> list[int]:

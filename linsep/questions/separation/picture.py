@@ -21,7 +21,9 @@ def separation_picture(view: View) -> Picture:
     boundary: Number | None = None
     if not view.found.rows:
         names = [name for name in view.having("finite") if name != view.constant]
-        panels = [(n, view.values(n, rows)) for n in names[:_MOST_PANELS] or list(view.statuses)[:1]]
+        panels = [
+            (n, view.values(n, rows)) for n in names[:_MOST_PANELS] or list(view.statuses)[:1]
+        ]
         some = f"the first {_MOST_PANELS} columns" if names[_MOST_PANELS:] else "each column"
         caption = f"{which} along {some}. No column, and no weighted sum, parts the outcomes."
     else:

@@ -23,8 +23,12 @@ def plainest(cone: Cone, direction: Entries, either: Sequence[int]) -> Entries:
     tries = min(max(_EFFORT // size, _LEAST_TRIES), _MOST_TRIES)
     spreads = _spreads(cone, either)
     constant = [j for j in either if not spreads[j]]
-    optional = sorted(set(either) - set(constant), key=lambda j: abs(direction.get(j, 0)) * spreads[j])
-    best = _with_one_at_most(cone, optional, tries // 2) or _pruned(cone, direction, optional, tries)
+    optional = sorted(
+        set(either) - set(constant), key=lambda j: abs(direction.get(j, 0)) * spreads[j]
+    )
+    best = _with_one_at_most(cone, optional, tries // 2) or _pruned(
+        cone, direction, optional, tries
+    )
     if best.keys() & constant:
         best = _without(cone, [*constant, *(j for j in optional if j not in best)]) or best
     return best

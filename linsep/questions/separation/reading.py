@@ -25,7 +25,7 @@ def read_observations(source: Any, y: Any, options: ReadOptions, verdicts: Verdi
     if y is not None and (names := _design_names(y)):
         import pandas
 
-        y = pandas.DataFrame(_unwrapped(y), columns=list(names))
+        y = pandas.DataFrame(y.toarray() if hasattr(y, "tocsr") else y, columns=list(names))
     options = replace(options, observations=True)
     return read_dataset(_unwrapped(source), _unwrapped(y), options, verdicts)
 
@@ -154,5 +154,7 @@ def _free_name(names: Sequence[str]) -> str:
 
 def _reference_levels(features: Features, *, has_constant: bool) -> list[str]:
     """Without a constant, the first category keeps all its levels, as in R and patsy."""
-    levels = [features.names[at[0]] for source, at in features.sources() if source.kind == "category"]
+    levels = [
+        features.names[at[0]] for source, at in features.sources() if source.kind == "category"
+    ]
     return levels if has_constant else levels[1:]

@@ -81,7 +81,11 @@ def _reduced(data: Rows, open_rows: Sequence[int]) -> tuple[list[Stage], Cone, E
         first = data.some(open_rows, len(space))
         both = [k for k in first if data.model.sides[k] == 0]
         cone = Cone(data, space, open_rows, both or first)
-        found = Balanced(cone.positions, [0] * len(cone.rows), Span(cone.rows)) if both else _split(cone)
+        found = (
+            Balanced(cone.positions, [0] * len(cone.rows), Span(cone.rows))
+            if both
+            else _split(cone)
+        )
         if not isinstance(found, Balanced):
             return stages, cone, found
         stages.append((space, found))

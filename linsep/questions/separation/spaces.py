@@ -52,7 +52,9 @@ class Span:
         right = [[target.get(j, 0) for target in targets] for j in self.pivots]
         lines, denominator = _solved(self._dense(self.pivots), right)
         columns = zip(*lines, strict=True)
-        return [{k: v for k, v in zip(self.basis, c, strict=True) if v} for c in columns], denominator
+        return [
+            {k: v for k, v in zip(self.basis, c, strict=True) if v} for c in columns
+        ], denominator
 
     def cancelling(self, target: Entries) -> dict[int, Fraction]:
         """Multipliers of the basis whose sum is minus the target."""
@@ -65,7 +67,8 @@ class Span:
         vectors = {j: {j: 1} for j in range(width) if j not in pivots}
         if tied := [j for j in vectors if j in self._columns]:
             square, right = (
-                list(map(list, zip(*self._dense(part), strict=True))) for part in (self.pivots, tied)
+                list(map(list, zip(*self._dense(part), strict=True)))
+                for part in (self.pivots, tied)
             )
             lines, denominator = _solved(square, right)
             for j, column in zip(tied, zip(*lines, strict=True), strict=True):

@@ -185,7 +185,11 @@ class View:
         facts = [self._all_have(counts[s], self._condition(s), s) for s in (1, -1) if counts[s]]
         names = [name for name, _ in reversed(self.found.direction)]
         text = f"{_capital(', and '.join(facts))}{self._consequence(names)}."
-        return text if self.cut else f"Let {self.letter} be {self.sum_of(self.found.direction)}. {text}"
+        return (
+            text
+            if self.cut
+            else f"Let {self.letter} be {self.sum_of(self.found.direction)}. {text}"
+        )
 
     @property
     def letter(self) -> str:

@@ -29,7 +29,9 @@ def separation_write_up(view: View) -> WriteUp:
 def _meaning(view: View) -> Block:
     demands = {1: "0 or more", -1: "0 or less", 0: "exactly 0"}
     sides = [side for side in demands if side in view.data.sides]
-    rules = ", and ".join(f"{demands[side]} on each row with {view.outcome(side)}" for side in sides)
+    rules = ", and ".join(
+        f"{demands[side]} on each row with {view.outcome(side)}" for side in sides
+    )
     return say(
         f"Call weights on the columns a direction if their weighted sum, the score, is {rules}. "
         "Moving the coefficients along a direction never lowers the likelihood, and drives each "

@@ -29,7 +29,8 @@ def read_points(x: Any, y: Any, options: ReadOptions) -> Dataset:
     replace(
         options, positive=None, drop_incomplete=False, categorical=(), day_first=None
     ).refuse_table_options("a file, or a frame that holds its labels")
-    x, label = _shaped(x, "X"), _label(_shaped(y, "y"))
+    x, labels = _shaped(x, "X"), _labels(_shaped(y, "y"), options)
+    label = labels[0]
     height, width = _shape(x)
     if height != len(label.cells):
         raise InputError(f"X has {counted(height, 'row')}, but y has {len(label.cells):,}.")
@@ -37,7 +38,7 @@ def read_points(x: Any, y: Any, options: ReadOptions) -> Dataset:
     own = frames.headers(x) if frames.is_frame(x) or frames.is_series(x) else []
     names, places = options.input_names(width, distinct(own, "X")), frames.places_of(x, "X")
     row_names = places.row_names if len(places.row_names) else label.places.row_names
-    label = replace(label, places=replace(label.places, row_names=row_names))
+    labels = [replace(c, places=replace(c.places, row_names=row_names)) for c in labels]
     matrix = _plain_matrix(x)
     if options.categorical and _is_sparse(x):
         raise InputError("categorical= needs dense data. One-hot encode those columns first.")
@@ -45,11 +46,11 @@ def read_points(x: Any, y: Any, options: ReadOptions) -> Dataset:
     by_column = options.categorical or open_rows
     if matrix is None or (by_column and not _is_sparse(x)):
         pairs = zip(_columns(x, "X"), names, strict=True)
-        return encoded([replace(c, header=name) for c, name in pairs], [label], options)
+        return encoded([replace(c, header=name) for c, name in pairs], labels, options)
     notes: list[str] = []
-    matrix, label = _complete(matrix, names, places, label, options, notes)
+    matrix, labels = _complete(matrix, names, places, labels, options, notes)
     features = _features(matrix, names, named=names != default_inputs(width))
-    return Dataset(features, [label], [read_note(matrix.shape[0], names), *notes])
+    return Dataset(features, labels, [read_note(matrix.shape[0], names), *notes])
 
 
 def read_frame(frame: Any, options: ReadOptions) -> Dataset:
@@ -116,11 +117,20 @@ def _shape(data: Any) -> tuple[int, int]:
     return data.shape[0], data.shape[1] if len(data.shape) > 1 else 1
 
 
-def _label(y: Any) -> Column:
-    if (width := _shape(y)[1]) != 1:
-        raise InputError(f"y has {width:,} columns, but must hold one label for each row of X.")
-    (column,) = _columns(y.toarray() if _is_sparse(y) else y, "y")
-    return replace(column, number=0, header=column.header or "y", as_typed=True)
+def _labels(y: Any, options: ReadOptions) -> list[Column]:
+    """One column; or for a regression, perhaps two that count successes and failures."""
+    width = _shape(y)[1]
+    if width > (2 if options.observations else 1):
+        counts = ", or its successes and failures" if options.observations else ""
+        raise InputError(
+            f"y has {width:,} columns, but must hold one label for each row of X{counts}."
+        )
+    columns = _columns(y.toarray() if _is_sparse(y) else y, "y")
+    names = ["y"] if width == 1 else ["successes", "failures"]
+    return [
+        replace(column, number=0, header=column.header or name, as_typed=True)
+        for column, name in zip(columns, names, strict=True)
+    ]
 
 
 def _columns(data: Any, what: str) -> list[Column]:
@@ -179,10 +189,10 @@ def _complete(
     matrix: Any,
     names: Sequence[str],
     places: Places,
-    label: Column,
+    labels: list[Column],
     options: ReadOptions,
     notes: list[str],
-) -> tuple[Any, Column]:
+) -> tuple[Any, list[Column]]:
     """The rows without a gap, where gaps may be dropped. Infinity is always an error."""
     gaps, values = np.zeros(matrix.shape[0]), _values(matrix)
     if values.dtype.kind == "f" and not np.isfinite(values).all():
@@ -191,8 +201,9 @@ def _complete(
         gaps[_rows_and_columns(matrix, np.isnan(values))[0]] = np.nan
     # One column stands in for X, so that rows are dropped and counted as in any table.
     stand_in = Column(1, "", gaps, places)
-    kept, label = complete_rows([stand_in, label], [NO_MARKS] * 2, options, notes)
-    return matrix if len(kept.cells) == len(gaps) else matrix[list(kept.places.lines)], label
+    columns = [stand_in, *labels]
+    kept, *labels = complete_rows(columns, [NO_MARKS] * len(columns), options, notes)
+    return matrix if len(kept.cells) == len(gaps) else matrix[list(kept.places.lines)], labels
 
 
 def _rows_and_columns(matrix: Any, marked: Array) -> tuple[Array, Array]:

@@ -87,7 +87,9 @@ def dataset_of(
     separator: str = ",",
 ) -> Dataset:
     n = len(inputs)
-    marks = open_marks(inputs, labels, options.positive)
+    marks = [NO_MARKS] * (n + len(labels))
+    if not options.observations:
+        marks = open_marks(inputs, labels, options.positive)
     columns = complete_rows([*inputs, *labels], marks, options, remarks.notes)
     columns[:n] = [as_numbers(column, options.day_first, remarks) for column in columns[:n]]
     columns = plain_numbers(columns, options.decimal, separator, remarks)

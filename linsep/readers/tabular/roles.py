@@ -38,7 +38,7 @@ def assign(
     else:
         labels = labels or _default_label(used, layout, options)
         inputs = without_ids([c for c in used if c not in labels], layout.has_header, remarks)
-        if inputs:
+        if inputs and not options.observations:
             misplaced_labels.refuse_hidden_outputs(inputs, labels)
     if not inputs or not labels:
         raise InputError(f"{source}: no column is left for the {'output' if inputs else 'inputs'}.")

@@ -1,0 +1,169 @@
+"""The rule of `separation`."""
+
+from tests.kernel.forging import GONE, answer, assert_rejected, changed, claims, forgeries, sample, table
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy import Matrix, isprime
+
+from linsep.kernel.errors import no_limit
+from linsep.kernel.rank import RANK_PRIME, independent_vectors
+
+
+def combination(rows, multipliers):
+    return {"rows": rows, "multipliers": multipliers}
+
+
+def separation(columns, labels, kind, rows, statuses, **keys):
+    function = sample(columns, labels)
+    coefficients = dict(zip(["b", *function["inputs"]], statuses.split(), strict=True))
+    model = {"family": "binomial", "counts": [], "intercept": "b", "reference_levels": []}
+    proof = {"direction": {}, "balance": combination([], []), "signs": {}}
+    proof |= {key: [] for key in ("free", "spanning", "other_directions", "aliases")}
+    stated = {"kind": kind, "rows": rows, "coefficients": coefficients}
+    return answer("separation", function, **(model | stated | proof | keys))
+
+
+def counts(*columns):
+    return [{"name": "n", "values": values, "scale": 1} for values in columns]
+
+
+OVERLAP = separation(
+    [[0, 1, 2]],
+    [1, 0, 1],
+    "overlap",
+    [],
+    "finite finite",
+    balance=combination([0, 1, 2], [1, -2, 1]),
+)
+QUASI = separation(
+    [[0, 0, 1, 1], [0, 0, 2, 2]],
+    [0, 1, 1, 1],
+    "quasi-complete",
+    [2, 3],
+    "finite +inf aliased",
+    direction={"x1": 1},
+    balance=combination([0, 1], [-1, 1]),
+    free=[{"x1": 1}],
+    spanning=[2],
+    signs={"x1": combination([2], [1])},
+    aliases=[{"x1": -2, "x2": 1}],
+)
+COMPLETE = separation(
+    [[-1, 1]],
+    [0, 1],
+    "complete",
+    [0, 1],
+    "either +inf",
+    direction={"b": 1, "x1": 2},
+    free=[{"b": 1}, {"x1": 1}],
+    spanning=[0, 1],
+    signs={"x1": combination([0, 1], [-1, 1])},
+    other_directions=[{"b": -1, "x1": 1}],
+)
+WIDE = changed(
+    COMPLETE,
+    {
+        **sample([[-1, 1], [3, 7]], [0, 1]),
+        "coefficients.x2": "aliased",
+    },
+)
+POISSON = separation(
+    [[0, 1]],
+    [1, 0],
+    "quasi-complete",
+    [1],
+    "finite -inf",
+    family="poisson",
+    counts=counts([4, 0]),
+    direction={"x1": -1},
+    balance=combination([0], [0]),
+    free=[{"x1": 1}],
+    spanning=[1],
+    signs={"x1": combination([1], [-1])},
+)
+TRIALS = changed(
+    POISSON,
+    {**sample([[0, 1, 2]], [1, 0, 0]), "family": "binomial", "counts": counts([4, 0, 0], [1, 2, 0])},
+)
+
+
+def test_the_claims():
+    assert claims(QUASI) == [
+        ("checked", "kind: quasi-complete"),
+        ("checked", "rows: these 2 are predicted perfectly, and no others"),
+        ("checked", "coefficients: each of the 2 estimated and 1 aliased"),
+    ]
+
+
+@forgeries(
+    (QUASI, {"kind": "complete"}, "make the kind quasi-complete"),
+    (OVERLAP, {"kind": "quasi-complete"}, "make the kind overlap"),
+    (COMPLETE, {"kind": "quasi-complete"}, "make the kind complete"),
+    (QUASI, {"rows": [2]}, "not those that the direction scores"),
+    (QUASI, {"rows": [1, 2, 3]}, "not those that the direction scores"),
+    (QUASI, {"function.labels.3": 0}, "against its outcome"),
+    (COMPLETE, {"other_directions.0.b": -2}, "against its outcome"),
+    (TRIALS, {"counts.0.values.1": 1, "function.labels.1": 1}, "against its outcome"),
+    (
+        COMPLETE,
+        {"kind": "quasi-complete", "rows": [1], "direction.x1": 1},
+        "a free vector scores an unlisted row",
+    ),
+    (OVERLAP, {"balance.multipliers.1": -3}, "does not add up to zero"),
+    (OVERLAP, {"function.labels.1": 1}, "does not have its row's sign"),
+    (OVERLAP, {"balance.multipliers": [0, 0, 0]}, "does not have its row's sign"),
+    (OVERLAP, {"balance.multipliers": [1]}, "differ in number"),
+    (OVERLAP, {"balance.rows.2": -1}, "names no observed row"),
+    (TRIALS, {"balance": combination([2], [0])}, "names no observed row"),
+    (OVERLAP, {"balance": combination([], [])}, "leaves more room"),
+    (
+        POISSON,
+        {"kind": "overlap", "rows": [], "direction": {}, "free": [], "signs": {}}
+        | {"coefficients.x1": "finite"},
+        "leaves more room",
+    ),
+    (COMPLETE, {"free.0": {"x1": 2}}, "free vectors are not independent"),
+    (QUASI, {"spanning": []}, "not shown to be independent"),
+    (QUASI, {"coefficients.x1": "finite", "signs": {}}, "'x1' is not shown to be finite"),
+    (QUASI, {"coefficients.x1": "either", "signs": {}}, "'x1' is not shown to run either way"),
+    (QUASI, {"coefficients.x1": "-inf"}, "not shown to run to -inf"),
+    (QUASI, {"signs": {}}, "not those of the infinite coefficients"),
+    (
+        COMPLETE,
+        {"coefficients.b": "+inf", "signs.b": combination([1], [1])},
+        "'b' is not shown to keep its sign",
+    ),
+    (COMPLETE, {"signs.x1.multipliers": [-1, 2]}, "'x1' is not shown to keep its sign"),
+    (COMPLETE, {"signs.x1": combination([], [])}, "'x1' is not shown to keep its sign"),
+    (QUASI, {"aliases.0.x1": -1}, "an alias scores a row"),
+    (QUASI, {"coefficients.x1": "aliased", "coefficients.x2": "+inf"}, "does not end at a new"),
+    (QUASI, {"function.columns.1.3": 5, "aliases": []}, "not shown to be aliased"),
+    (WIDE, {"coefficients.x1": "aliased", "coefficients.x2": "+inf"}, "not shown to be aliased"),
+    (QUASI, {"direction": {"x2": 1}}, "use an aliased column"),
+    (QUASI, {"direction": {"z": 1}}, "'z' is not a coefficient"),
+    (QUASI, {"coefficients.x2": GONE}, "not those of the model"),
+    (QUASI, {"coefficients.x1": "large"}, "is not one of finite"),
+    (QUASI, {"reference_levels": ["z"]}, "a reference level is not an input"),
+    (QUASI, {"intercept": "x1"}, "an input has the intercept's name"),
+    (OVERLAP, table("01"), "needs rows of data"),
+    (POISSON, {"counts": []}, "another number of count columns"),
+    (POISSON, {"counts.0.values": [4]}, "does not have a value for each row"),
+    (POISSON, {"counts.0.values.0": -4}, "a count is negative"),
+    (POISSON, {"counts.0.values.1": 1}, "do not mark the positive counts"),
+)
+def test_forgeries(genuine, changes, message):
+    assert_rejected(genuine, changes, message)
+
+
+def test_weights_are_on_the_values_and_not_on_the_stored_integers():
+    assert claims(changed(QUASI, {"function.scales.1": 4, "aliases.0": {"x1": -1, "x2": 2}}))
+
+
+def test_the_modulus_is_prime():
+    assert isprime(RANK_PRIME)
+
+
+@given(st.lists(st.lists(st.integers(-2, 2), min_size=4, max_size=4), min_size=1, max_size=6))
+def test_independent_vectors_are_the_pivots(rows):
+    vectors = [{j: value for j, value in enumerate(row) if value} for row in rows]
+    assert independent_vectors(vectors, 4, no_limit) == list(Matrix(rows).T.rref()[1])
