@@ -19,7 +19,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from io import TextIOWrapper
-from itertools import combinations, combinations_with_replacement, islice, pairwise, repeat
+from itertools import (
+    combinations,
+    combinations_with_replacement,
+    compress,
+    islice,
+    pairwise,
+    repeat,
+)
 from math import comb, gcd, inf, isfinite, lcm, log10, prod
 from operator import add, eq, ge, gt, index, le, lt, mul, ne, sub
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -2230,6 +2237,205 @@ def leaves(
         pending.append((split["above"], [*cases, Case(variable, 1, at + 1)]))
 
 
+# ---- rank.py -------------------------------------------------------------------------------------
+# Linear independence, by Gaussian elimination modulo a prime.
+#
+# A determinant that is not zero modulo the prime is not zero. So vectors that are independent here
+# are independent. The converse fails only if the prime divides a determinant, and is never relied
+# on.
+
+Entries = dict[int, int]  # a vector, by the positions where it is not zero
+
+RANK_PRIME = 828_122_566_398_759_713
+RANK_LANE = 2 * RANK_PRIME.bit_length() + 30  # room for a billion products of two residues
+
+
+def independent_vectors(vectors: Sequence[Entries], enough: int, tick: Tick) -> list[int]:
+    """The places of the vectors that are no combination of earlier ones, up to `enough` of them.
+
+    A vector's residues are the digits of one long integer, so that one multiplication scales them
+    all. The rarest positions are the highest and are cleared first, which keeps sparse rows sparse.
+
+    >>> independent_vectors([{0: 1, 1: 2}, {0: -2, 1: -4}, {1: 5}], 3, lambda: None)
+    [0, 2]
+    """
+    uses = Counter(position for vector in vectors for position in vector)
+    shifts = {position: k * RANK_LANE for k, (position, _) in enumerate(uses.most_common())}
+    enough = min(enough, len(shifts))
+    need_room(enough, len(shifts) * RANK_LANE // 2)
+    pivots: dict[int, int] = {}  # for the shift of a leading 1, the digits below it
+    found: list[int] = []
+    for place, vector in enumerate(vectors):
+        if len(found) >= enough:
+            break
+        tick()
+        digits = sum(value % RANK_PRIME << shifts[j] for j, value in vector.items())
+        while digits:
+            shift, lead, digits = highest_digit(digits)
+            if shift in pivots:
+                digits += -lead % RANK_PRIME * pivots[shift]
+            elif lead % RANK_PRIME:
+                inverse = pow(lead, -1, RANK_PRIME)
+                pivots[shift] = sum(d * inverse % RANK_PRIME << s for s, d in all_digits(digits))
+                found.append(place)
+                break
+    return found
+
+
+def highest_digit(digits: int) -> tuple[int, int, int]:
+    """Its shift, its value, and the digits below it."""
+    shift = (digits.bit_length() - 1) // RANK_LANE * RANK_LANE
+    lead = digits >> shift
+    return shift, lead, digits ^ lead << shift
+
+
+def all_digits(digits: int) -> Iterator[tuple[int, int]]:
+    while digits:
+        shift, lead, digits = highest_digit(digits)
+        yield shift, lead
+
+
+# ---- regression.py -------------------------------------------------------------------------------
+# A regression on stored data: its columns, and which way each row pulls on its own score.
+#
+# The likelihood of a row rises with its score if it has only successes (side 1), and falls if it
+# has
+# only failures or is a Poisson count of zero (side −1). A row with both, or with a positive Poisson
+# count, is likeliest at a finite score (side 0). A row with no trials is not `observed`.
+#
+# Vectors here weigh the stored integers. A column's scale is positive, so it changes no sign.
+
+MODEL: dict[str, Shape] = {
+    "family": OneOf("binomial", "poisson"),
+    "counts": ListOf(Record({"name": TEXT, "values": COLUMN, "scale": POSITIVE})),
+    "intercept": OrNull(TEXT),  # the name of an added column of ones
+    "reference_levels": TEXTS,  # inputs that get no coefficient
+}
+NONZERO_BYTE = re.compile(rb"[^\0]")
+
+
+class Regression:
+    def __init__(self, answer: Json, tick: Tick) -> None:
+        need(answer["function"]["kind"] == "sample", "a regression needs rows of data")
+        self.sample: Sample = read_function(answer, tick).sample()
+        self.tick, self.family, self.height = tick, answer["family"], len(self.sample.labels)
+        self.sides, self.unobserved = row_sides(self.family, answer["counts"], self.sample.labels)
+        self.observed = self.height - len(self.unobserved)
+        self.left_out = set(answer["reference_levels"])
+        need(self.left_out.issubset(answer["inputs"]), "a reference level is not an input")
+        # For each column of the model, its input; or None for the intercept, which comes first.
+        self.inputs: list[int | None] = [
+            j for j, name in enumerate(answer["inputs"]) if name not in self.left_out
+        ]
+        self.names: list[str] = [name for name in answer["inputs"] if name not in self.left_out]
+        self.has_intercept = answer["intercept"] is not None
+        if self.has_intercept:
+            need(answer["intercept"] not in answer["inputs"], "an input has the intercept's name")
+            self.inputs.insert(0, None)
+            self.names.insert(0, answer["intercept"])
+        self.scales = [1 if j is None else self.sample.scales[j] for j in self.inputs]
+        self.places = {name: column for column, name in enumerate(self.names)}
+        self.thin = thin_columns(self.sample)
+
+    def vector(self, weights: dict[str, int]) -> Entries:
+        """A positive multiple of these weights on the named columns."""
+        for name in weights:
+            need(name in self.places, f"{shown(name)} is not a coefficient")
+        used = {self.places[name]: weight for name, weight in weights.items() if weight}
+        whole = cleared([Fraction(weight, self.scales[j]) for j, weight in used.items()])
+        return dict(zip(used, whole, strict=True))
+
+    def rows(self, positions: Sequence[int], columns: Iterable[int]) -> list[Entries]:
+        """These observed rows, within these columns."""
+        rows: dict[int, Entries] = {k: {} for k in positions}
+        for k in rows:
+            need(0 <= k < self.height and k not in self.unobserved, "it names no observed row")
+        for column in columns:
+            self.tick()
+            for k, value in self.cells(self.inputs[column], rows):
+                if value:
+                    rows[k][column] = value
+        return [rows[k] for k in positions]
+
+    def cells(self, j: int | None, rows: dict[int, Any]) -> Iterable[tuple[int, int]]:
+        if j is None:
+            return ((k, 1) for k in rows)
+        if j in self.thin:
+            return ((k, self.thin[j][k]) for k in self.thin[j].keys() & rows.keys())
+        column = self.sample.columns[j]
+        if isinstance(column, PackedIntegers):
+            return zip(rows, column.at(list(rows)), strict=True)
+        return ((k, column[k]) for k in rows)
+
+    def scores(self, vector: Entries) -> Entries:
+        """The score of each observed row on which it is not zero."""
+        weights = {self.inputs[column]: weight for column, weight in vector.items()}
+        constant = weights.get(None, 0)
+        return self.input_scores({j: w for j, w in weights.items() if j is not None}, constant)
+
+    def input_scores(self, weights: Entries, constant: int = 0) -> Entries:
+        full = {j: weight for j, weight in weights.items() if j not in self.thin}
+        totals: Any = defaultdict(int)
+        if full:
+            blocks = self.sample.sums([full.get(j, 0) for j in range(self.sample.n)])
+            totals = [total + constant for block in blocks for total in block]
+        elif constant:
+            totals = [constant] * self.height
+        for j in self.thin.keys() & weights.keys():
+            self.tick()
+            for k, value in self.thin[j].items():
+                totals[k] += weights[j] * value
+        if isinstance(totals, list):
+            scores = dict(compress(enumerate(totals), totals))
+        else:
+            scores = {k: total for k, total in totals.items() if total}
+        for k in self.unobserved & scores.keys():
+            del scores[k]
+        return scores
+
+    def __str__(self) -> str:
+        model = f"a {self.family} regression {'with' if self.has_intercept else 'without'} an added"
+        levels = f", less {len(self.left_out)} reference levels," if self.left_out else ""
+        return f"{model} intercept{levels} on {self.height} rows of data"
+
+
+def row_sides(family: str, counts: Sequence[Json], labels: bytes) -> tuple[list[int], set[int]]:
+    """The side of each row, and the rows with no trials."""
+    if family == "binomial" and not counts:
+        return [2 * label - 1 for label in labels], set()
+    wanted = 1 if family == "poisson" else 2
+    need(len(counts) == wanted, f"a {family} regression has another number of count columns")
+    columns = [list(column["values"]) for column in counts]
+    for column in columns:
+        need(len(column) == len(labels), "a column of counts does not have a value for each row")
+        need(min(column, default=0) >= 0, "a count is negative")
+    need(bytes(map(bool, columns[0])) == labels, "the labels do not mark the positive counts")
+    if family == "poisson":
+        return [label - 1 for label in labels], set()
+    pairs = list(zip(labels, map(bool, columns[1]), strict=True))
+    sides = [succeeds - fails for succeeds, fails in pairs]
+    return sides, {k for k, pair in enumerate(pairs) if not any(pair)}
+
+
+def thin_columns(sample: Sample) -> dict[int, Entries]:
+    """The inputs that are mostly zero, as the levels of a category are, with their other cells."""
+    thin: dict[int, Entries] = {}
+    if isinstance(sample, SparseSample):
+        thin = {j: {} for j in range(sample.n)}
+        for k in range(len(sample.labels)):
+            for j, value in zip(*sample.entries(k), strict=True):
+                thin[j][k] = value
+        return thin
+    for j, column in enumerate(sample.columns):
+        sample.tick()
+        if not (isinstance(column, PackedIntegers) and column.width == 1):
+            continue
+        if 32 * column.data.count(0) > 31 * len(column):
+            rows = [cell.start() for cell in NONZERO_BYTE.finditer(column.data)]
+            thin[j] = dict(zip(rows, column.at(rows), strict=True))
+    return thin
+
+
 # ---- rules/check.py ------------------------------------------------------------------------------
 # `check`: a separator or a core, and for `--minimal` a bound on the sum of the weights.
 #
@@ -2919,6 +3125,197 @@ def voting_on_bits(output: Unit, count: int) -> Unit:
     """A `bipolar` hidden unit gives 2h − 1, which is −1 or 1, where another gives h."""
     weights, bias = output
     return [*(2 * vote for vote in weights[:count]), *weights[count:]], bias - sum(weights[:count])
+
+
+# ---- rules/separation.py -------------------------------------------------------------------------
+# `separation`: which rows a regression predicts perfectly, and which coefficients are infinite.
+#
+# Call weights a *direction* if each row's score is zero or has the sign of the row's side. Along a
+# direction the likelihood never falls, and estimates are finite just when zero is the only one. A
+# row
+# is *separated* if some direction scores it. Aliased columns are dropped first.
+#
+# - `direction` scores the listed `rows` and no others, so those are separated.
+# - The rows of `balance`, each times a multiplier of its side's sign, add up to zero. A direction
+#   makes no term of that sum negative, so it scores them all zero. Their rank leaves room only for
+#   the span of `free`, and each vector in `free` scores only listed rows. So no other is separated.
+# - A coefficient is `finite` if it is zero throughout `free`, and so in every direction.
+# - It is `+inf` if it is positive in `direction` and never negative: throughout `free` it is a
+#   positive multiple of the score of its combination in `signs`. `-inf` is the mirror image.
+# - It is `either` if it has both signs among `direction` and `other_directions`.
+# - A column is `aliased` if it is the last in one of the `aliases`, which score no row, or if the
+#   columns before it already fit any scores. The rest are independent on `balance` and `spanning`.
+
+
+class ByName(Shape):
+    """An object with a value for each of some coefficients."""
+
+    def __init__(self, item: Shape) -> None:
+        self.item = item
+
+    def read(self, value: Any, tick: Tick) -> Any:
+        return Record(dict.fromkeys(SUBTREE.read(value, tick), self.item)).read(value, tick)
+
+
+NAMED_WEIGHTS = ByName(INTEGER)
+ROW_COMBINATION = Record({"rows": INTEGERS, "multipliers": NUMBERS})
+SEPARATION = {
+    "kind": OneOf("complete", "quasi-complete", "overlap"),
+    "rows": INTEGERS,
+    "coefficients": ByName(OneOf("finite", "+inf", "-inf", "either", "aliased")),
+    "direction": NAMED_WEIGHTS,
+    "balance": ROW_COMBINATION,
+    "free": ListOf(NAMED_WEIGHTS),
+    "spanning": INTEGERS,
+    "signs": ByName(ROW_COMBINATION),
+    "other_directions": ListOf(NAMED_WEIGHTS),
+    "aliases": ListOf(NAMED_WEIGHTS),
+}
+
+
+@rule("separation", {**MODEL, **SEPARATION}, {}, Regression)
+def check_separation(model: Regression, answer: Json, strict: bool) -> list[Claim]:
+    stated = answer["coefficients"]
+    need(stated.keys() == set(model.names), "the coefficients are not those of the model")
+    kept = [j for j, name in enumerate(model.names) if stated[name] != "aliased"]
+    check_aliases(model, answer["aliases"], kept)
+    directions = [model.vector(w) for w in [answer["direction"], *answer["other_directions"]]]
+    free = [model.vector(weights) for weights in answer["free"]]
+    need(set().union(*directions, *free).issubset(kept), "weights use an aliased column")
+
+    separated = scored_rows(model, directions[0])
+    need(list(answer["rows"]) == separated, "the rows are not those that the direction scores")
+    kind = separation_kind(len(separated), model.observed)
+    need(answer["kind"] == kind, f"the rows make the kind {kind}")
+    check_span(model, answer, free, kept)
+    if kind != "complete":
+        listed = set(separated)
+        for vector in free:
+            need(listed.issuperset(model.scores(vector)), "a free vector scores an unlisted row")
+
+    for direction in directions[1:]:
+        scored_rows(model, direction)
+    check_coefficients(model, answer, directions, transposed(free), kept)
+    aliased = len(model.names) - len(kept)
+    return [
+        Claim("checked", f"kind: {kind}"),
+        Claim("checked", f"rows: these {len(separated)} are predicted perfectly, and no others"),
+        Claim("checked", f"coefficients: each of the {len(kept)} estimated and {aliased} aliased"),
+    ]
+
+
+def separation_kind(separated: int, observed: int) -> str:
+    if separated == 0:
+        return "overlap"
+    return "complete" if separated == observed else "quasi-complete"
+
+
+def check_aliases(model: Regression, aliases: Sequence[Json], kept: Sequence[int]) -> None:
+    unshown = set(range(len(model.names))).difference(kept)
+    for vector in map(model.vector, aliases):
+        need(not model.scores(vector), "an alias scores a row")
+        need(max(vector, default=None) in unshown, "an alias does not end at a new aliased column")
+        unshown.remove(max(vector))
+    if unshown:
+        # As many independent columns as there are different rows give those rows any scores.
+        observed = [k for k in range(model.height) if k not in model.unobserved]
+        rows = model.rows(observed, range(len(model.names)))
+        different = len({frozenset(row.items()) for row in rows})
+        first = min(unshown)
+        before = sum(j < first for j in kept)
+        need(before == different, "a column is not shown to be aliased")
+
+
+def scored_rows(model: Regression, direction: Entries) -> list[int]:
+    scores = model.scores(direction)
+    right = all(model.sides[k] * score > 0 for k, score in scores.items())
+    need(right, "a direction scores a row against its outcome")
+    return sorted(scores)
+
+
+def sided_sum(model: Regression, combination: Json, rows: dict[int, Entries]) -> Entries:
+    """A positive multiple of the combination's sum, which no direction scores below zero."""
+    positions, multipliers = combination["rows"], cleared(combination["multipliers"])
+    need(len(positions) == len(multipliers), "rows and multipliers differ in number")
+    terms = list(zip(multipliers, positions, strict=True))
+    for multiplier, k in terms:
+        side = model.sides[k]
+        need(side == 0 or side * multiplier > 0, "a multiplier does not have its row's sign")
+    return weighted_sum(((multiplier, rows[k]) for multiplier, k in terms), model.tick)
+
+
+def rows_in(
+    model: Regression, combinations: Iterable[Json], kept: Sequence[int]
+) -> dict[int, Entries]:
+    positions = [k for combination in combinations for k in combination["rows"]]
+    return dict(zip(positions, model.rows(positions, kept), strict=True))
+
+
+def check_span(model: Regression, answer: Json, free: list[Entries], kept: Sequence[int]) -> None:
+    balanced = rows_in(model, [answer["balance"]], kept)
+    total, rows = sided_sum(model, answer["balance"], balanced), list(balanced.values())
+    need(not total, "the balance does not add up to zero")
+    independent = independent_vectors(free, len(free), model.tick)
+    need(len(independent) == len(free), "the free vectors are not independent")
+    rank = len(kept) - len(free)
+    basis = [rows[k] for k in independent_vectors(rows, rank, model.tick)]
+    need(len(basis) == rank, "the balance leaves more room than the free vectors fill")
+    if free:
+        basis += model.rows(answer["spanning"], kept)
+        full = len(independent_vectors(basis, len(kept), model.tick)) == len(kept)
+        need(full, "the columns that are not aliased are not shown to be independent")
+
+
+def check_coefficients(
+    model: Regression,
+    answer: Json,
+    directions: Sequence[Entries],
+    free: dict[int, Entries],  # for each column, its weights in the free vectors
+    kept: Sequence[int],
+) -> None:
+    weights, rows = transposed(directions), rows_in(model, answer["signs"].values(), kept)
+    signed = {name for name, end in answer["coefficients"].items() if end in ("+inf", "-inf")}
+    need(answer["signs"].keys() == signed, "the signs are not those of the infinite coefficients")
+    for j in kept:
+        name = model.names[j]
+        status, fault = answer["coefficients"][name], f"{shown(name)} is not shown to"
+        if status == "finite":
+            need(j not in free, f"{fault} be finite")
+        elif status == "either":
+            both = {weight > 0 for weight in weights.get(j, {}).values()}
+            need(len(both) == 2, f"{fault} run either way")
+        else:
+            sign = 1 if status == "+inf" else -1
+            need(sign * directions[0].get(j, 0) > 0, f"{fault} run to {status} in the direction")
+            total = sided_sum(model, answer["signs"][name], rows)
+            scores = weighted_sum(
+                ((sign * v, free.get(i, {})) for i, v in total.items()), model.tick
+            )
+            need(is_positive_multiple(scores, free.get(j, {})), f"{fault} keep its sign")
+
+
+def weighted_sum(terms: Iterable[tuple[int, Entries]], tick: Tick) -> Entries:
+    total: Entries = defaultdict(int)
+    for factor, vector in terms:
+        tick()
+        for j, value in vector.items():
+            total[j] += factor * value
+    return {j: value for j, value in total.items() if value}
+
+
+def transposed(vectors: Sequence[Entries]) -> dict[int, Entries]:
+    columns: dict[int, Entries] = {}
+    for k, vector in enumerate(vectors):
+        for j, value in vector.items():
+            columns.setdefault(j, {})[k] = value
+    return columns
+
+
+def is_positive_multiple(one: Entries, other: Entries) -> bool:
+    if not one or one.keys() != other.keys():
+        return False
+    k = min(one)
+    return one[k] * other[k] > 0 and all(one[j] * other[k] == other[j] * one[k] for j in one)
 
 
 # ---- rules/train.py ------------------------------------------------------------------------------

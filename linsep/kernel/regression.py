@@ -44,7 +44,7 @@ class Regression:
         self.inputs: list[int | None] = [
             j for j, name in enumerate(answer["inputs"]) if name not in self.left_out
         ]
-        self.names = [name for name in answer["inputs"] if name not in self.left_out]
+        self.names: list[str] = [name for name in answer["inputs"] if name not in self.left_out]
         self.has_intercept = answer["intercept"] is not None
         if self.has_intercept:
             need(answer["intercept"] not in answer["inputs"], "an input has the intercept's name")

@@ -1,12 +1,20 @@
 """The rule of `separation`."""
 
-from tests.kernel.forging import GONE, answer, assert_rejected, changed, claims, forgeries, sample, table
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sympy import Matrix, isprime
 
 from linsep.kernel.errors import no_limit
 from linsep.kernel.rank import RANK_PRIME, independent_vectors
+from tests.kernel.forging import (
+    GONE,
+    answer,
+    assert_rejected,
+    changed,
+    claims,
+    forgeries,
+    sample,
+    table,
+)
 
 
 def combination(rows, multipliers):
@@ -83,7 +91,11 @@ POISSON = separation(
 )
 TRIALS = changed(
     POISSON,
-    {**sample([[0, 1, 2]], [1, 0, 0]), "family": "binomial", "counts": counts([4, 0, 0], [1, 2, 0])},
+    {
+        **sample([[0, 1, 2]], [1, 0, 0]),
+        "family": "binomial",
+        "counts": counts([4, 0, 0], [1, 2, 0]),
+    },
 )
 
 

@@ -307,3 +307,16 @@ def test_write_ups_and_pictures(write):
     assert "tikzpicture" in found.proof("latex")
     assert found.plot().axes[0].get_xlabel() == "<b>&"
     assert len(linsep.separation("xor").plot().axes) == 2
+
+
+def test_a_column_that_is_aliased_but_for_rounding_gets_a_caution():
+    random = np.random.default_rng(4)
+    x, y = random.normal(size=(60, 2)), random.integers(0, 2, 60)
+    assert "Warning" not in str(linsep.separation(x, y))
+    summed = linsep.separation(np.column_stack([x, x.sum(axis=1)]), y)
+    assert "Warning: x3 is a combination of earlier columns but for rounding" in str(summed)
+
+
+def test_one_class_against_the_rest_in_the_users_terms():
+    found = linsep.separation([0.5, 0.7, 2, 3], ["a", "a", "b", "c"], positive="a")
+    assert "Both rows with x1 ≤ 0.7 have y = a, and both rows with x1 ≥ 2 have y ≠ a" in str(found)

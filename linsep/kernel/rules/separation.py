@@ -115,21 +115,27 @@ def scored_rows(model: Regression, direction: Entries) -> list[int]:
     return sorted(scores)
 
 
-def sided_sum(
-    model: Regression, combination: Json, kept: Sequence[int]
-) -> tuple[list[Entries], Entries]:
-    """The rows, and a positive multiple of their sum, which no direction scores below zero."""
+def sided_sum(model: Regression, combination: Json, rows: dict[int, Entries]) -> Entries:
+    """A positive multiple of the combination's sum, which no direction scores below zero."""
     positions, multipliers = combination["rows"], cleared(combination["multipliers"])
     need(len(positions) == len(multipliers), "rows and multipliers differ in number")
-    rows = model.rows(positions, kept)
-    for k, multiplier in zip(positions, multipliers, strict=True):
+    terms = list(zip(multipliers, positions, strict=True))
+    for multiplier, k in terms:
         side = model.sides[k]
         need(side == 0 or side * multiplier > 0, "a multiplier does not have its row's sign")
-    return rows, weighted_sum(zip(multipliers, rows, strict=True), model.tick)
+    return weighted_sum(((multiplier, rows[k]) for multiplier, k in terms), model.tick)
+
+
+def rows_in(
+    model: Regression, combinations: Iterable[Json], kept: Sequence[int]
+) -> dict[int, Entries]:
+    positions = [k for combination in combinations for k in combination["rows"]]
+    return dict(zip(positions, model.rows(positions, kept), strict=True))
 
 
 def check_span(model: Regression, answer: Json, free: list[Entries], kept: Sequence[int]) -> None:
-    rows, total = sided_sum(model, answer["balance"], kept)
+    balanced = rows_in(model, [answer["balance"]], kept)
+    total, rows = sided_sum(model, answer["balance"], balanced), list(balanced.values())
     need(not total, "the balance does not add up to zero")
     independent = independent_vectors(free, len(free), model.tick)
     need(len(independent) == len(free), "the free vectors are not independent")
@@ -149,7 +155,7 @@ def check_coefficients(
     free: dict[int, Entries],  # for each column, its weights in the free vectors
     kept: Sequence[int],
 ) -> None:
-    weights = transposed(directions)
+    weights, rows = transposed(directions), rows_in(model, answer["signs"].values(), kept)
     signed = {name for name, end in answer["coefficients"].items() if end in ("+inf", "-inf")}
     need(answer["signs"].keys() == signed, "the signs are not those of the infinite coefficients")
     for j in kept:
@@ -163,7 +169,7 @@ def check_coefficients(
         else:
             sign = 1 if status == "+inf" else -1
             need(sign * directions[0].get(j, 0) > 0, f"{fault} run to {status} in the direction")
-            _, total = sided_sum(model, answer["signs"][name], kept)
+            total = sided_sum(model, answer["signs"][name], rows)
             scores = weighted_sum(
                 ((sign * v, free.get(i, {})) for i, v in total.items()), model.tick
             )

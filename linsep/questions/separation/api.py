@@ -1,5 +1,6 @@
 """`linsep.separation`."""
 
+from dataclasses import replace
 from typing import Any, Unpack
 
 from linsep.errors import InputError, Undecided, one_of, switch
@@ -7,6 +8,7 @@ from linsep.questions.arguments import CHECK_SECONDS
 from linsep.questions.reading import Reader, Reading
 from linsep.questions.separation.answer import SeparationResult
 from linsep.questions.separation.certificate import Family, regression_of
+from linsep.questions.separation.near_aliases import near_alias_cautions
 from linsep.questions.separation.reading import as_regression, read_observations
 from linsep.questions.separation.search import find_separation
 from linsep.readers.options import ReadOptions
@@ -33,7 +35,11 @@ def separation_of(
     sample, model = as_regression(dataset, family, bias, reader.options.positive)
     try:
         with time_limit(timeout), dependable_ctrl_c():
-            return SeparationResult(sample, model, find_separation(regression_of(sample, model)))
+            regression = regression_of(sample, model)
+            found = find_separation(regression)
+            notes = (*sample.origin.notes, *near_alias_cautions(regression, found))
+            noted = replace(sample, origin=replace(sample.origin, notes=notes))
+            return SeparationResult(noted, model, found)
     except Undecided as error:
         return SeparationResult(sample, model, None, str(error))
 

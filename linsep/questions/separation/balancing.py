@@ -36,7 +36,7 @@ class Balanced(NamedTuple):
 
 def wide_balance(positions: Sequence[int], rows: Sequence[Entries]) -> Balanced | None:
     """Most rows keep rounded multipliers, and those of a basis are solved for."""
-    kept, proposed = _proposed(_floats(rows))
+    kept, proposed = _proposed(scaled_floats(rows))
     if not len(kept):
         return None
     order = np.argsort(-proposed, kind="stable")
@@ -55,14 +55,14 @@ def wide_balance(positions: Sequence[int], rows: Sequence[Entries]) -> Balanced 
     )
 
 
-def _floats(rows: Sequence[Entries]) -> Floats:
+def scaled_floats(rows: Sequence[Entries]) -> Floats:
     """The rows, with each column that is in use scaled to the size 1."""
     sizes: dict[int, int] = {}
     for row in rows:
         tick()
         for j, value in row.items():
             sizes[j] = max(sizes.get(j, 0), abs(value))
-    place = {j: k for k, j in enumerate(sizes)}
+    place = {j: k for k, j in enumerate(sorted(sizes))}
     values = [value / sizes[j] for row in rows for j, value in row.items()]
     lines = np.repeat(np.arange(len(rows)), list(map(len, rows)))
     columns = [place[j] for row in rows for j in row]

@@ -103,7 +103,7 @@ class Cone:
 
         Those are the true rows of a sample whose one false row is the origin (Gordan's theorem).
         """
-        rows = [*self.rows, *extra]
+        rows = [*self.rows, *map(self._lengthened, extra)]
         if not all(rows):
             return None, {rows.index({}): 1}
         # With these scales the weights get few digits in the user's own units.
@@ -115,6 +115,12 @@ class Cone:
             return None, {k: multiplier for k, multiplier in found.items() if k < len(rows)}
         weights: list[Number] = [Fraction(w, s) for w, s in zip(found.weights, scales, strict=True)]
         return self.space.at({k: w for k, w in enumerate(cleared(weights)) if w}), {}
+
+    def _lengthened(self, row: Entries) -> Entries:
+        """A multiple as long as the working rows. Floats would not see a far shorter one."""
+        sizes = {k: max(abs(other.get(k, 0)) for other in self.rows) for k in row}
+        factor = max(1, min(sizes[k] // abs(value) for k, value in row.items()))
+        return {k: factor * value for k, value in row.items()}
 
     def direction(self, extra: Sequence[Entries] = ()) -> tuple[Entries | None, dict[int, int]]:
         """The same, with weights that hold on all the data. With `extra`, a row may score zero."""

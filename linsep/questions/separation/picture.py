@@ -12,6 +12,7 @@ from linsep.questions.separation.view import View
 _MOST_ROWS = 300  # of each outcome, both among the separated rows and among the others
 _MOST_PANELS = 4
 _COUNTED_VALUES = 12
+_LONGEST_TITLE = 50
 _LOOKS = {-1: ("s", marks.COLOURS[0]), 0: ("D", marks.GREY), 1: ("o", marks.COLOURS[1])}
 
 
@@ -32,7 +33,9 @@ def separation_picture(view: View) -> Picture:
             panels = [(name, view.values(name, rows))]
         else:
             boundary = 0
-            panels = [(f"score: {view.sum_of(view.found.direction)}", _scores(view, rows))]
+            score = view.sum_of(view.found.direction)
+            title = f"score: {score}" if len(score) < _LONGEST_TITLE else "the direction's score"
+            panels = [(title, _scores(view, rows))]
         caption = f"{which} along the direction. Those off the line are predicted perfectly."
 
     def draw(figure: Any) -> None:
@@ -84,8 +87,11 @@ def _lanes(
             axes.annotate(f"{count:,}", place, (5, 5), textcoords="offset points", fontsize=8)
     if boundary is not None:
         axes.axvline(scale.place(boundary), color=INK, lw=1, label="boundary")
-    axes.set(xlabel=scale.title(marks.label(title, 70)), ylim=(-0.6, len(sides) - 0.3))
+    axes.set(
+        xlabel=scale.title(marks.label(title, _LONGEST_TITLE + 10)), ylim=(-0.6, len(sides) - 0.3)
+    )
     axes.set_yticks(range(len(sides)), [marks.label(view.outcome(side)) for side in sides])
     axes.margins(x=0.08)
+    axes.locator_params(axis="x", nbins=6)
     if all(value.denominator == 1 for value in values) and not scale.power:
         axes.xaxis.get_major_locator().set_params(integer=True)

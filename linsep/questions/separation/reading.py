@@ -22,12 +22,12 @@ from linsep.readers.tabular.values import Values
 def read_observations(source: Any, y: Any, options: ReadOptions, verdicts: Verdicts) -> Dataset:
     if y is not None and options.inputs is None:
         options = replace(options, inputs=_design_names(source))
-    if y is not None and (names := _design_names(y)):
-        import pandas
-
-        y = pandas.DataFrame(y.toarray() if hasattr(y, "tocsr") else y, columns=list(names))
     options = replace(options, observations=True)
-    return read_dataset(_unwrapped(source), _unwrapped(y), options, verdicts)
+    dataset = read_dataset(_unwrapped(source), _unwrapped(y), options, verdicts)
+    if names := _design_names(y):
+        pairs = zip(dataset.labels, names, strict=True)
+        return replace(dataset, labels=[replace(label, header=name) for label, name in pairs])
+    return dataset
 
 
 def _design_names(matrix: Any) -> tuple[str, ...] | None:

@@ -144,11 +144,12 @@ def _merged(data: Rows, stages: Sequence[Stage]) -> dict[int, Number]:
         total = weighted_sum(zip(whole, data.signed(later), strict=True), tick)
         mends = {k: m / denominator for k, m in span.cancelling(space.scores(total)).items()}
         times = 1 + max([0, *(floor(-mend / own[k]) for k, mend in mends.items() if own[k])])
-        # The basis goes first, so that the checker soon has the rank.
         multipliers: dict[int, Number] = {rows[k]: times * own[k] + m for k, m in mends.items()}
         others = {rows[k]: times * m for k, m in enumerate(own) if m and k not in mends}
         later = multipliers | later | others
-    return later
+    # With the bases first, the checker soon has the rank.
+    bases = [rows[k] for _, (rows, _, span) in stages for k in span.basis]
+    return {k: later[k] for k in bases} | later
 
 
 def _sided(model: Regression, multipliers: dict[int, Number]) -> Combination:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from linsep.kernel.rank import Entries
-from linsep.kernel.rules.separation import transposed, weighted_sum
+from linsep.kernel.rules.separation import weighted_sum
 from linsep.model.numbers import Number
 from linsep.questions.separation.certificate import Status
 from linsep.questions.separation.cone import Cone
@@ -73,9 +73,12 @@ class Signs:
             return None
         order = sorted(range(len(rows)), key=lambda k: len(rows[k]))
         units = [{k: 1} for k in range(len(self._cone.space))]
-        made, _ = Span([rows[k] for k in order]).multipliers(units)
-        made = [{order[k]: m for k, m in multipliers.items()} for multipliers in made]
-        return made, transposed(made)
+        edges, _ = Span([rows[k] for k in order]).multipliers(units)
+        made: list[Entries] = [{} for _ in units]
+        for k, edge in edges.items():
+            for coordinate, multiplier in edge.items():
+                made[coordinate][order[k]] = multiplier
+        return made, {order[k]: edge for k, edge in edges.items()}
 
     def _by_inverse(self, wanted: Entries) -> tuple[Entries | None, dict[int, int]] | None:
         if self._inverse is None:

@@ -18,6 +18,7 @@ from linsep.questions.separation.certificate import (
     Weights,
     regression_of,
 )
+from linsep.readers.tabular.classes import REST
 
 SHOWN = 12  # names, rows or terms in one list
 _SHOWN_CAUSES = 6
@@ -55,8 +56,10 @@ class View:
         """What the rows of a side have."""
         counts = self.model.counts
         if not counts:
-            word = (self.sample.origin.classes or ("0", "1"))[side > 0]
-            return f"{self.sample.name} = {word}"
+            false, true = self.sample.origin.classes or ("0", "1")
+            if side < 0 and false == REST:
+                return f"{self.sample.name} ≠ {true}"
+            return f"{self.sample.name} = {true if side > 0 else false}"
         if self.model.family == "poisson":
             return f"{counts[0].name} {'=' if side else '>'} 0"
         return f"{counts[side > 0].name} = 0" if side else "both counts above 0"
@@ -95,8 +98,7 @@ class View:
     def sum_of(self, weights: Weights) -> str:
         """With the intercept last, as a plain number."""
         ordered = sorted(weights, key=lambda term: term[0] == self.model.intercept)
-        longest = max(abs(weight) for _, weight in weights).bit_length()
-        if len(ordered) > SHOWN or longest > _LONGEST_WEIGHT:
+        if not is_short(weights):
             return f"a weighted sum of {names_text([name for name, _ in ordered])}"
         return sum_text((w, [] if name == self.model.intercept else [name]) for name, w in ordered)
 
@@ -119,20 +121,25 @@ class View:
                 f"{'that is not aliased ' if 'aliased' in self.statuses.values() else ''}has a "
                 "finite estimate."
             ]
-        causes = self._causes()
+        causes: list[Cause] = []
+        explained: set[int] = set()
+        for cause in self._causes():
+            if not cause.rows <= explained:
+                causes.append(cause)
+                explained |= cause.rows
+        if len(explained) < len(self.found.rows):
+            return [*map(self._cause_text, causes[:2]), self._direction_text()]
         sentences = [self._cause_text(cause) for cause in causes[:_SHOWN_CAUSES]]
         if more := [cause.name for cause in causes[_SHOWN_CAUSES:]]:
             sentences.append(f"The rows of {names_text(more)} each have one outcome too.")
-        if len(frozenset().union(*(cause.rows for cause in causes))) < len(self.found.rows):
-            sentences.append(self._direction_text())
         return sentences
 
     def _causes(self) -> list[Cause]:
-        """Indicators that separate rows on their own, those with the most rows first."""
-        named = {name for name, _ in self.found.direction} | set(self.model.reference_levels)
+        """Indicators that separate rows on their own: reference levels, then by their rows."""
         separated, causes = set(self.found.rows), []
+        first = self.found.rows[:SHOWN]  # they rule out most columns of measurements
         for j, name in enumerate(self.sample.inputs):
-            if name not in named:
+            if self.statuses.get(name) == "finite" or len({*self.values(name, first)} - {0}) > 1:
                 continue
             cells = self.data.input_scores({j: 1})
             if not (cells and separated.issuperset(cells)):
@@ -141,7 +148,7 @@ class View:
             if len(sides) == len(values) == 1:
                 condition = self._equals(name, Fraction(values.pop(), self.sample.scales[j]))
                 causes.append(Cause(name, condition, sides.pop(), frozenset(cells)))
-        return sorted(causes, key=lambda cause: -len(cause.rows))
+        return sorted(causes, key=lambda cause: (cause.name in self.statuses, -len(cause.rows)))
 
     @cached_property
     def _words(self) -> dict[str, tuple[str, Sequence[str]]]:
@@ -164,6 +171,8 @@ class View:
 
     def _cause_text(self, cause: Cause) -> str:
         fact = self._all_have(len(cause.rows), cause.condition, cause.side)
+        if cause.name in self.model.reference_levels:
+            return f"{_capital(fact)}, and the other levels are measured against that one."
         return f"{_capital(fact)}{self._consequence([cause.name])}."
 
     def _all_have(self, count: int, condition: str, side: int) -> str:
@@ -183,8 +192,10 @@ class View:
     def _direction_text(self) -> str:
         counts = Counter(self.data.sides[k] for k in self.found.rows)
         facts = [self._all_have(counts[s], self._condition(s), s) for s in (1, -1) if counts[s]]
-        names = [name for name, _ in reversed(self.found.direction)]
-        text = f"{_capital(', and '.join(facts))}{self._consequence(names)}."
+        names = sorted(dict(self.found.direction), key=lambda name: name == self.constant)
+        # Where other directions serve too, this one says little about any coefficient.
+        consequence = "" if set(names) & set(self.having("either")) else self._consequence(names)
+        text = f"{_capital(', and '.join(facts))}{consequence}."
         return (
             text
             if self.cut
@@ -204,11 +215,14 @@ class View:
             return f"{self.letter} {'>' if side > 0 else '<'} 0"
         name, sign, boundary = self.cut
         rows = [k for k in self.found.rows if self.data.sides[k] == side]
-        if len(set(self.values(name, rows[:100]))) == 1:
-            value, *others = set(self.values(name, rows))
-            if not others:
-                return self._equals(name, value)
-        return f"{name} {'>' if side * sign > 0 else '<'} {rounded(boundary)}"
+        values, above = self.values(name, rows), side * sign > 0
+        if len(set(values)) == 1:
+            return self._equals(name, values[0])
+        if self.found.kind == "complete":  # the boundary is then anywhere in a gap
+            return (
+                f"{name} ≥ {rounded(min(values))}" if above else f"{name} ≤ {rounded(max(values))}"
+            )
+        return f"{name} {'>' if above else '<'} {rounded(boundary)}"
 
     def row_name(self, k: int) -> str:
         origin, line = self.sample.origin, line_at(self.sample, k)
@@ -248,15 +262,21 @@ class View:
     def remedies(self) -> list[str]:
         if not self.found.rows:
             return []
-        dropping = "drop the rows that are predicted perfectly and report the finite coefficients; "
-        return [
-            "The usual remedies: use a penalised fit (Firth's) or a weakly informative prior; "
-            f"{dropping if self.having('finite') else ''}or merge rare levels or leave out a column."
+        remedies = [
+            "fit with a penalty (Firth's) or a weakly informative prior",
+            "merge rare levels or leave out a column",
         ]
+        if self.having("finite"):
+            remedies.append("drop these rows and report only the finite coefficients")
+        return [f"The usual remedies: {'; or '.join(remedies)}."]
 
     def set_aside(self) -> list[str]:
         count = len(self.data.unobserved)
         return [f"Set aside {counted(count, 'row')} with no trials."] if count else []
+
+
+def is_short(weights: Weights) -> bool:
+    return len(weights) <= SHOWN and all(w.bit_length() <= _LONGEST_WEIGHT for _, w in weights)
 
 
 def names_text(names: Sequence[str], total: int | None = None, most: int = SHOWN) -> str:

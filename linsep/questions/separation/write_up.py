@@ -4,9 +4,9 @@ from linsep.model.numbers import counted, number_text
 from linsep.present.blocks import Block, Figure, Grid, Proof, Remark, Theorem, WriteUp, say
 from linsep.present.wording import rounded, typeset_quotes
 from linsep.questions.separation.certificate import Combination
-from linsep.questions.separation.view import MEANINGS, SHOWN, View, names_text
+from linsep.questions.separation.view import MEANINGS, SHOWN, View, is_short, names_text
 
-_SHOWN_ROWS, _SHOWN_COLUMNS = 20, 7
+_SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_DIRECTIONS = 20, 7, 4
 _SHORT_BITS = 40
 
 
@@ -73,8 +73,8 @@ def _balanced(view: View) -> list[Block]:
             "scores these rows 0."
         )
     rank = len(view.statuses) - len(view.having("aliased")) - len(view.found.free)
-    which = "each row that is not listed above" if view.found.rows else "each row of the data"
-    span = f"They have rank {rank:,}, and {which} is a combination of them. So it scores 0 too."
+    which = "each row that the direction scores 0" if view.found.rows else "each row of the data"
+    span = f"They have rank {rank:,}, and {which} is a combination of them, so it always scores 0."
     return [say(reason), *_grid(view, balance), say(span)]
 
 
@@ -107,18 +107,24 @@ def _coefficients(view: View) -> list[Block]:
     for name, (rows, _) in view.found.signs[:SHOWN]:
         where = names_text([view.row_name(k) for k in sorted(rows)])
         sign = "positive" if view.statuses[name] == "+inf" else "negative"
+        source = (
+            f"combination of the absolute scores at {view.row_word}s"
+            if len(rows) > 1
+            else f"multiple of the absolute score at {view.row_word}"
+        )
         sentences.append(
-            f"In every direction, the weight of {name} is a fixed {sign} combination of the "
-            f"absolute scores at {view.row_word}{'s' if len(rows) > 1 else ''} {where}. So it "
+            f"In every direction, the weight of {name} is the same {sign} {source} {where}. So it "
             f"{MEANINGS[view.statuses[name]]}."
         )
     if more := [name for name, _ in view.found.signs[SHOWN:]]:
         sentences.append(f"The same holds for {names_text(more)}.")
     if either := view.having("either"):
         others = view.found.other_directions
-        shown = "; ".join(map(view.sum_of, others[:4])) + ("; and more" if others[4:] else "")
+        shown = ""
+        if len(others) <= _SHOWN_DIRECTIONS and all(map(is_short, others)):
+            shown = f" ({'; '.join(map(view.sum_of, others))})"
         sentences.append(
-            f"Other directions: {shown}. With the first, these give both signs to "
+            f"The first direction and {counted(len(others), 'other')}{shown} give both signs to "
             f"{names_text(either)}, which may therefore run either way."
         )
     if aliased := view.having("aliased"):
