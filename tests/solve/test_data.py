@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn import datasets
 
 import linsep
@@ -127,3 +128,9 @@ def test_the_order_of_the_rows_makes_no_difference(width, flips):
     first, second = linsep.check(x, y), linsep.check(x[::-1], y[::-1])
     assert (first.verdict, first.weights) == (second.verdict, second.weights)
     assert {row[:3] for row in first.core or ()} == {row[:3] for row in second.core or ()}
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_an_empty_column_gets_no_weight(form):
+    x = np.array([[0, 2**64 - 1, 0], [0, 2**64 - 2, 0]], dtype=np.uint64)
+    assert linsep.check(form(x), [0, 1]).weights == (0, -2, 0)

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import time
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -187,3 +188,12 @@ def test_small_data_does_not_load_scipy():
     )
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
     assert ran.stdout == "False\n"
+
+
+def test_classes_that_differ_in_the_rounding_of_a_sum_are_separated():
+    x = np.random.default_rng(0).normal(size=(400, 30))
+    x[:, 0] = x[:, 1] + x[:, 2]
+    errors = np.array([Fraction(a) - Fraction(b) - Fraction(c) for a, b, c in x[:, :3]])
+    result = linsep.check(x[errors != 0], errors[errors != 0] > 0)
+    assert (result.separable, result.decided_by) == (True, "newton")
+    assert max(map(abs, result.weights)) < 2**63

@@ -1,5 +1,8 @@
 """The one module that speaks to HiGHS. All that it returns is a hint in floating point."""
 
+from functools import lru_cache
+from threading import get_ident
+
 import highspy
 import numpy as np
 
@@ -35,15 +38,23 @@ def widest_margin(rows: Matrix, first: Matrix) -> Hint:
         new = (margins < margin / 2).nonzero()[0]
         new = new[np.argsort(margins[new], kind="stable")[:step]]
         if not len(new):
-            return Hint("highs", weights)
+            return Hint("highs", weights * rows.any(axis=0))  # none on a constant column
 
 
-def _solver(width: int) -> highspy.Highs:
+@lru_cache(maxsize=8)
+def _instance(thread: int) -> highspy.Highs:
+    """One for each thread, since making it takes longer than solving a small problem."""
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("presolve", "off")
     solver.setOptionValue("primal_feasibility_tolerance", 1e-9)
     solver.setOptionValue("dual_feasibility_tolerance", 1e-9)
+    return solver
+
+
+def _solver(width: int) -> highspy.Highs:
+    solver = _instance(get_ident())
+    solver.clearModel()
     # No bias or margin past these bounds is ever needed, and bounds spare the dual simplex a phase.
     bounds = np.array([*[1.0] * width, 4.0 * width + 4, 2.0 * width + 2])
     solver.addVars(width + 2, -bounds, bounds)

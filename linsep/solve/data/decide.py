@@ -120,8 +120,9 @@ def _with_residues(
     data: Data, extra: list[list[int]], convention: Convention
 ) -> tuple[Hint, Unit | Balance | None]:
     """Try again with more columns, each an exact combination of the inputs. No verdict changes."""
-    sample, n = data.sample, len(data.sample.inputs)
-    columns, scales = zip(*(exact_scores(sample, weights, 0) for weights in extra), strict=True)
+    used = data.used.tolist()
+    sample = with_inputs(data.sample, used)
+    columns, scales = zip(*(exact_scores(data.sample, w, 0) for w in extra), strict=True)
     wider = Data(
         replace(
             sample,
@@ -134,5 +135,6 @@ def _with_residues(
     if hint.weights is None:
         return hint, _confirmed(data, hint, convention)
     weights = np.array(wider.direction(hint.weights), dtype=object)
-    direction = weights[:n] + weights[n:].dot(np.array(extra, dtype=object))
-    return hint, _exact_unit(sample, direction.tolist(), convention)
+    direction = weights[len(used) :].dot(np.array(extra, dtype=object))
+    direction[used] += weights[: len(used)]
+    return hint, _exact_unit(data.sample, direction.tolist(), convention)
