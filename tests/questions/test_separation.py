@@ -133,7 +133,7 @@ def test_a_category_is_coded_against_its_first_level():
     stated = pd.DataFrame({"g": pd.Categorical(groups, list("bac"))})
     found = linsep.separation(stated, y)
     assert found.coefficients == {"intercept": "+inf", "g=a": "-inf", "g=c": "-inf"}
-    assert "Both rows with g = b have y = 1." in str(found)
+    assert "g = b have y = 1, and the other levels are measured against that one." in str(found)
     found = linsep.separation(pd.DataFrame({"g": groups}), y, bias=False)
     assert found.coefficients == {"g=a": "finite", "g=b": "+inf", "g=c": "finite"}
 
@@ -240,6 +240,12 @@ def test_a_table_of_bits_is_data(write, text, rows):
     assert linsep.separation(write("bits.csv", text)).rows == rows
 
 
+def test_successes_are_named_first(write):
+    path = write("counts.csv", "x,s,f\n0,1,2\n1,3,0\n")
+    assert linsep.separation(path, label=["s", "f"]).coefficients["x"] == "+inf"
+    assert linsep.separation(path, label=["f", "s"]).coefficients["x"] == "-inf"
+
+
 def test_a_row_with_no_trials_counts_for_nothing():
     found = linsep.separation([0, 1, 2], [[0, 3], [2, 0], [0, 0]])
     assert (found.kind, found.rows) == ("complete", (0, 1))
@@ -260,6 +266,7 @@ def test_a_row_with_no_trials_counts_for_nothing():
         ("a,y\n1,0\n0,-\n1,1\n", "", "3, column 'y': the cell is missing"),
         ("x,s,f\n1,0,1\n5,2,1\n", "--label s --label f --family poisson", "takes one count"),
         ("x,n\n1,0\n5,2\n", "--family poisson --positive 2", "the outcome here is counts"),
+        ("a,s,f\n0,0,1\n1,1,1\n", "--inputs a", "could be any of 's', 'f'"),
         (TRIAL, "--bipolar", "not for a regression"),
     ],
 )

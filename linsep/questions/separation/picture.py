@@ -87,9 +87,7 @@ def _lanes(
             axes.annotate(f"{count:,}", place, (5, 5), textcoords="offset points", fontsize=8)
     if boundary is not None:
         axes.axvline(scale.place(boundary), color=INK, lw=1, label="boundary")
-    axes.set(
-        xlabel=scale.title(marks.label(title, _LONGEST_TITLE + 10)), ylim=(-0.6, len(sides) - 0.3)
-    )
+    axes.set(xlabel=scale.title(marks.label(title, 60)), ylim=(-0.6, len(sides) - 0.3))
     axes.set_yticks(range(len(sides)), [marks.label(view.outcome(side)) for side in sides])
     axes.margins(x=0.08)
     axes.locator_params(axis="x", nbins=6)

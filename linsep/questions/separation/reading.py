@@ -24,6 +24,12 @@ def read_observations(source: Any, y: Any, options: ReadOptions, verdicts: Verdi
         options = replace(options, inputs=_design_names(source))
     options = replace(options, observations=True)
     dataset = read_dataset(_unwrapped(source), _unwrapped(y), options, verdicts)
+    if y is None and not options.label and len(dataset.labels) > 1:
+        raise InputError(
+            f"{dataset.labels[0].places.source}: the outcome could be any of "
+            f"{listed([quoted(label.name) for label in dataset.labels])}. Name it with --label "
+            "(label=), or name two columns that count successes and failures."
+        )
     if names := _design_names(y):
         pairs = zip(dataset.labels, names, strict=True)
         return replace(dataset, labels=[replace(label, header=name) for label, name in pairs])

@@ -1,4 +1,4 @@
-"""Points and labels from Python. A matrix of plain numbers is read whole, and all else by column."""
+"""Points and labels from Python. A matrix of plain numbers is read whole, all else by column."""
 
 from collections.abc import Sequence
 from dataclasses import replace
