@@ -1935,7 +1935,9 @@ class NetworkClauses:
             raise TooLarge(f"a proof about over {MAX_REFUTED_UNITS} units has too many clauses")
         need(all(a < b for a, b in pairwise(points)), "the rows of a proof are not in rising order")
         self.points, self.labels, self.skip, self.tick = points, labels, skip, tick
-        self.position = {point: row for row, point in enumerate(points)}
+        self.position: dict[tuple[Number, ...], int] = {
+            point: row for row, point in enumerate(points)
+        }
         self.units, self.rows, self.patterns = range(units), range(len(points)), range(1 << units)
         self.output_rows = self.rows if skip else range(1)  # without skips, one stands for all
         self.variables = units * len(points) + len(self.patterns) * len(self.output_rows)
@@ -2127,7 +2129,8 @@ def network_agrees(
         hidden = [([weights[j] for j in kept], bias) for weights, bias in hidden]
         output = [*votes, *(direct[j] for j in kept if skip)], output[1]
     rows = function.sample()
-    need_steps(len(hidden) * (rows.n + 1) * len(rows.labels), "the network")
+    terms = sum(1 + sum(map(bool, weights)) for weights, _ in hidden)
+    need_steps(terms * len(rows.labels), "the network")
     values = [rows.outputs(unit, strict) for unit in hidden]
     return rows.behind(values, skip).separated(output, strict)
 

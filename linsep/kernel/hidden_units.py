@@ -26,7 +26,7 @@ from linsep.kernel.listed import (
     need_positions,
 )
 from linsep.kernel.schema import INTEGER, INTEGERS, POSITIVE, ListOf, Record
-from linsep.kernel.values import Json
+from linsep.kernel.values import Json, Number
 
 MAX_REFUTED_UNITS = 12
 MAX_CLAUSE_LITERALS = 10_000_000
@@ -54,7 +54,9 @@ class NetworkClauses:
             raise TooLarge(f"a proof about over {MAX_REFUTED_UNITS} units has too many clauses")
         need(all(a < b for a, b in pairwise(points)), "the rows of a proof are not in rising order")
         self.points, self.labels, self.skip, self.tick = points, labels, skip, tick
-        self.position = {point: row for row, point in enumerate(points)}
+        self.position: dict[tuple[Number, ...], int] = {
+            point: row for row, point in enumerate(points)
+        }
         self.units, self.rows, self.patterns = range(units), range(len(points)), range(1 << units)
         self.output_rows = self.rows if skip else range(1)  # without skips, one stands for all
         self.variables = units * len(points) + len(self.patterns) * len(self.output_rows)

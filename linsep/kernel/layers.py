@@ -24,7 +24,8 @@ def network_agrees(
         hidden = [([weights[j] for j in kept], bias) for weights, bias in hidden]
         output = [*votes, *(direct[j] for j in kept if skip)], output[1]
     rows = function.sample()
-    need_steps(len(hidden) * (rows.n + 1) * len(rows.labels), "the network")
+    terms = sum(1 + sum(map(bool, weights)) for weights, _ in hidden)
+    need_steps(terms * len(rows.labels), "the network")
     values = [rows.outputs(unit, strict) for unit in hidden]
     return rows.behind(values, skip).separated(output, strict)
 

@@ -11,7 +11,7 @@ from linsep.present.reports import rows_text
 from linsep.present.separator import separation
 from linsep.present.subject import Subject
 
-CHECKER = "The checker of linsep, a program that shares no code with the search,"
+CHECKER = "The checker of linsep, a program that takes nothing from the search on trust,"
 CHECKED_ROWS = (
     f"{CHECKER} confirmed in exact arithmetic that these rows have these outputs, and that they "
     "contradict each other."

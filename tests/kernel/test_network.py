@@ -128,7 +128,7 @@ def with_core(core, **changes):
     (PARITY, {"proof.lemmas.0.from": []}, "reach no contradiction"),
     (PARITY, {"proof.lemmas.0.from": [-1]}, "does not come before it"),
     (PARITY, {"proof.lemmas.0.from": [10**6]}, "does not come before it"),
-    (PARITY, {"proof.lemmas.0": {"clause": [], "from": [0]}}, "forces nothing"),
+    (PARITY, {"proof.lemmas.0": {"clause": [], "from": [1]}}, "forces nothing"),
     (PARITY, {"proof.lemmas.0.clause": lambda old: [*old, 0]}, "the literal 0"),
     (PARITY, {"proof.lemmas.0.why": "trust me"}, "the key 'why' is unknown"),
     (PARITY, {"proof.rows.0.y": 1}, "the function has no row"),

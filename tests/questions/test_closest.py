@@ -109,7 +109,7 @@ def test_large_sparse_data_names_its_rows_by_position(write):
 
 
 def test_a_time_out_gives_the_best_unit_so_far(cli):
-    ran = cli("closest", "parity:9", "--timeout", "0.3", "--json")
+    ran = cli("closest", "parity:9", "--timeout", "0.001", "--json")
     (answer,) = ran.answers
     assert (ran.status, answer["assurance"]) == (3, "checked")
     assert 0 < answer["lower_bound"] < answer["errors"]

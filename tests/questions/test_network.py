@@ -10,9 +10,10 @@ import linsep
 from linsep.errors import Undecided
 from linsep.model.answers import Unit
 from linsep.questions.network.by_clauses import ClauseSearch
+from linsep.questions.network.by_training import trained
 from linsep.questions.network.by_weights import network_or_obstacle
 from linsep.questions.network.gates import gate_name
-from linsep.questions.network.layers import Layers
+from linsep.questions.network.layers import Layers, wrong_rows
 from linsep.questions.network.view import View
 from tests.support import all_columns, all_rows, labelled, output
 
@@ -205,3 +206,19 @@ def test_a_bound_stored_on_the_solvers_word_still_says_so(write):
     assert (loaded.lower_bound, loaded.assurance) == (3, "solver")
     assert "Z3's word" in str(loaded)
     assert "rests on the word of the solver" in " ".join(loaded.proof().split())
+
+
+def test_training_finds_a_small_network_where_z3_is_slow():
+    x, y = datasets.load_digits(return_X_y=True)
+    points = View(linsep.read(x[:600, 1:], y[:600] % 2)[0]).points
+    found = next(filter(None, (trained(points, 6, seed, skip=False) for seed in range(5))))
+    assert len(found.hidden) == 6
+    assert not len(wrong_rows(points, found, skip=False))
+
+
+def test_with_no_time_at_all_noisy_data_still_gets_a_network():
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(300, 8)), random.integers(0, 2, 300)
+    result = linsep.network(x, y, timeout=1e-6)
+    assert result.lower_bound == 2
+    assert result.predict(x).tolist() == y.tolist()

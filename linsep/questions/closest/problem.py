@@ -21,7 +21,8 @@ _STEPS_NEARBY = 40
 class Problem:
     def __init__(self, sample: Sample, convention: Convention) -> None:
         self.sample, self._convention = sample, convention
-        self.data = Data(sample)
+        with grace_period():  # even when the time is very short there should be a unit
+            self.data = Data(sample)
         mostly_true = 2 * self.data.y.sum() >= len(self.data.y)
         self.unit = Unit((0,) * len(sample.inputs), 1 if mostly_true else -1)
         self.wrong = self.data.y != mostly_true
@@ -33,6 +34,9 @@ class Problem:
             self._walk = fewest_errors.Walk(self.data.rows, weights)
         with grace_period():
             self._offer_weights(weights)
+            # On a function as symmetric as parity a fit has no slope to follow.
+            for sign in (1, -1):
+                self._offer_weights(np.full(len(weights), float(sign)))
 
     @property
     def errors(self) -> int:

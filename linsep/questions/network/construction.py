@@ -5,6 +5,7 @@ earliest cut that fires have its way.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,12 @@ from linsep.errors import Undecided
 from linsep.model.answers import Unit
 from linsep.model.numbers import whole_numbers
 from linsep.questions.network.layers import Layers
+from linsep.runtime.limits import grace_period, share_of_time, tick
 from linsep.solve.data.points import Points
 from linsep.solve.loop import Batch, FreeSpace
 from linsep.solve.simplex import Matrix, Simplex
 
+_MOST_WORK = 100_000_000  # multiplications, to try a network on every row
 _TRIES = 48  # rows that a cut fails to take in, before it stops growing
 
 
@@ -31,12 +34,38 @@ def constructed(points: Points, *, skip: bool) -> Layers:
     left = np.arange(len(points))
     by_sum = _ladder(points, left, [1] * points.x.shape[1])
     cuts: list[_Cut] = []
-    with suppress(Undecided):
+    with suppress(Undecided), share_of_time(0.25):
         while len(set(points.y[left].tolist())) > 1:
             cuts.append(_largest_cut(points, left))
             left = np.setdiff1d(left, cuts[-1].rows)
-    cuts += _ladder(points, left, _dictionary_order(points)) or []
-    return _assembled(points, by_sum if by_sum and len(by_sum) < len(cuts) else cuts, skip=skip)
+    cuts += _any_ladder(points, left)
+    options = [
+        ladder for ladder in (cuts, by_sum) if ladder and _work(points, ladder) <= _MOST_WORK
+    ]
+    if not options:
+        raise Undecided(f"the best network found, of {len(cuts):,} units, is too large to check")
+    with grace_period():
+        return _assembled(points, min(options, key=len), skip=skip)
+
+
+def _work(points: Points, cuts: list[_Cut]) -> int:
+    return len(points) * sum(sum(map(bool, cut.unit.weights)) for cut in cuts)
+
+
+def _any_ladder(points: Points, left: Matrix) -> list[_Cut]:
+    """A ladder on just enough inputs to tell the classes apart, so that its weights are short."""
+    n, used = points.x.shape[1], 1
+    while True:
+        weights = _dictionary_order(replace(points, x=points.x[:, :used]))
+        if (cuts := _ladder(points, left, [*weights, *[0] * (n - used)])) is not None:
+            return cuts
+        used = min(2 * used, n)
+
+
+def _scores(points: Points, unit: Unit) -> Matrix:
+    used = [j for j, weight in enumerate(unit.weights) if weight]
+    narrow = replace(points, x=points.x[:, used])
+    return narrow.scores([unit.weights[j] for j in used], unit.bias)
 
 
 def _dictionary_order(points: Points) -> list[int]:
@@ -51,11 +80,11 @@ def _ladder(points: Points, left: Matrix, weights: list[int]) -> list[_Cut] | No
     """A cut wherever the class changes along one direction; None if a sum has both classes."""
     sums = points.sums(weights)
     order = left[np.argsort(-sums[left], kind="stable")]
-    cuts, start = [], 0
+    cuts, start, scaled = [], 0, tuple(w * points.one for w in weights)
     for end in (np.diff(points.y[order]).nonzero()[0] + 1).tolist():
         if sums[order[end]] == sums[order[end - 1]]:
             return None
-        unit = Unit(tuple(w * points.one for w in weights), -int(sums[order[end - 1]]))
+        unit = Unit(scaled, -int(sums[order[end - 1]]))
         cuts.append(_Cut(unit, order[start:end], int(points.y[order[start]])))
         start = end
     return cuts
@@ -99,12 +128,13 @@ def _assembled(points: Points, cuts: list[_Cut], *, skip: bool) -> Layers:
     scores = points.scores(direct.weights, direct.bias).astype(object)
     hidden, votes, bias = [], [], direct.bias
     for cut in reversed(cuts):
+        tick()
         if cut.y:
             vote = max(0, -(scores[cut.rows].min() // points.one))
         else:
             vote = min(0, -(scores[cut.rows].max() // points.one) - 1)
         if vote:
-            scores[points.scores(cut.unit.weights, cut.unit.bias) >= 0] += vote * points.one
+            scores[_scores(points, cut.unit) >= 0] += vote * points.one
             # Negating a unit makes its vote positive, so that the output reads as an AND or an OR.
             hidden.append(cut.unit if vote > 0 else _negated(cut.unit, points.one))
             votes.append(abs(vote))

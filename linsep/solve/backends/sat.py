@@ -49,7 +49,7 @@ class SatSession(Session):
 @contextmanager
 def refutation_log(clauses: Sequence[Clause], variables: int) -> Iterator[Iterator[LogLine]]:
     """What Z3 learns and forgets on its way to a contradiction, which these clauses must have."""
-    with tempfile.TemporaryDirectory(prefix="linsep-") as folder:
+    with tempfile.TemporaryDirectory(prefix="linsep-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "lemmas.drat")
         session = SatSession(path)
         # The log numbers the variables in Z3's own way. These first clauses, which one spare
