@@ -28,7 +28,7 @@ from itertools import (
     repeat,
 )
 from math import comb, gcd, inf, isfinite, lcm, log10, prod
-from operator import add, eq, ge, gt, index, le, lt, mul, ne, sub
+from operator import add, eq, ge, gt, le, lt, mul, ne, sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
 # ---- errors.py -----------------------------------------------------------------------------------
@@ -51,9 +51,11 @@ class CertificateError(ValueError):
     place: tuple[str | int, ...] = ()  # the keys and positions that lead to the fault
 
     def __str__(self) -> str:
-        if self.place:
-            return f"in {'.'.join(map(str, self.place))}, {super().__str__()}"
-        return super().__str__()
+        if not self.place:
+            return super().__str__()
+        # A key may be a name from the answer, which must not start a line of its own.
+        steps = [str(step) if str(step).isprintable() else repr(step) for step in self.place]
+        return f"in {'.'.join(steps)}, {super().__str__()}"
 
 
 class TooLarge(CertificateError):
@@ -238,16 +240,25 @@ NUMBER_TEXT = re.compile(
     r"(?P<sign>-?)(?P<whole>[0-9]+)"
     r"(/(?P<denominator>[1-9][0-9]*)|(\.(?P<decimals>[0-9]+))?([eE](?P<exponent>[-+]?[0-9]{1,3}))?)"
 )
+PRODUCTS_PER_TICK = 256
 
 
 class Brief(reprlib.Repr):
+    """Claims quote numbers, so a long one is given roughly, and its digits are never cut off."""
+
     def repr_int(self, x: int, level: int) -> str:
         if x.bit_length() > 190:
-            return f"a number of about {round(x.bit_length() * log10(2)):,} digits"
+            kind = "negative number" if x < 0 else "number"
+            return f"a {kind} of about {round(x.bit_length() * log10(2)):,} digits"
         return str(x)
 
     def repr_Fraction(self, x: Fraction, level: int) -> str:
-        return f"{self.repr_int(x.numerator, level)}/{self.repr_int(x.denominator, level)}"
+        if x.numerator.bit_length() + x.denominator.bit_length() <= 180:
+            return str(x)
+        power = round(log10(abs(x.numerator)) - log10(x.denominator))
+        if abs(power) < 300:
+            return f"about {float(x):.12g}"
+        return f"about {'-' if x < 0 else ''}10^{power}"
 
 
 def shown(value: Any) -> str:
@@ -320,6 +331,15 @@ def integers(values: Any, count: int) -> tuple[int, ...]:
 def longest(values: Iterable[int]) -> int:
     """The most binary digits that any of the integers has."""
     return max(map(int.bit_length, values), default=0)
+
+
+def dot(left: Sequence[Any], right: Iterable[Any], tick: Tick) -> Any:
+    """The sum of the products. One long number may recur in them all, so the caller can stop it."""
+    products, total = map(mul, left, right), 0
+    for _ in range(0, len(left), PRODUCTS_PER_TICK):
+        tick()
+        total += sum(islice(products, PRODUCTS_PER_TICK))
+    return total
 
 
 def common_multiple(denominators: Sequence[int]) -> int:
@@ -475,6 +495,13 @@ def positive(value: Any) -> int:
     return whole
 
 
+def small_count(value: Any) -> int:
+    """A number that only describes, such as a line of a file. No check would limit its length."""
+    whole = natural(value)
+    need(whole < 2**63, "a count is too large to be real")
+    return whole
+
+
 def zero_or_one(value: Any) -> int:
     if type(value) is not int or value not in (0, 1):
         raise CertificateError(f"{shown(value)} is not 0 or 1")
@@ -487,6 +514,7 @@ SUBTREE = OfType(dict, "an object")  # the rule that walks a tree reads each nod
 NUMBER = Value(number, int)
 INTEGER = Value(integer, int)
 NATURAL = Value(natural)
+COUNT = Value(small_count)
 POSITIVE = Value(positive)
 BIT = Value(zero_or_one)
 TEXTS = ListOf(TEXT)
@@ -667,21 +695,28 @@ def bound_claims(what: str, found: int, stated: int, proved: int) -> list[Claim]
 # ---- descriptions.py -----------------------------------------------------------------------------
 # The keys of any answer that only describe. Their types are checked, and they prove nothing.
 
+
+class TypedLabel(Shape):
+    def read(self, value: Any, tick: Tick) -> Any:
+        need(len(TEXTS.read(value, tick)) == 2, "a label is not the name of a type and a text")
+        return value
+
+
 ENCODED_COLUMN = Record(
-    {"name": TEXT, "number": NATURAL},
+    {"name": TEXT, "number": COUNT},
     {"kind": OneOf("truth", "category"), "levels": TEXTS, "unit": TEXT, "as_typed": FLAG},
 )
 ENCODING = Record(
     {},
     {
         "sources": ListOf(ENCODED_COLUMN),
-        "label_columns": ListOf(NATURAL),
-        "unused_columns": ListOf(NATURAL),
+        "label_columns": ListOf(COUNT),
+        "unused_columns": ListOf(COUNT),
         "named": FLAG,
         "decimal": OneOf("point", "comma"),
         "day_first": FLAG,
-        "first_index": NATURAL,
-        "labels": ListOf(TEXTS),
+        "first_index": COUNT,
+        "labels": ListOf(TypedLabel()),
     },
 )
 
@@ -718,11 +753,8 @@ class PackedIntegers(Sequence[int]):
     def __getitem__(self, k: Any) -> Any:
         width = self.width
         if not isinstance(k, slice):
-            start = index(k) * width
-            digits = self.data[start : start + width or None]
-            if len(digits) < width:
-                raise IndexError("there is no such packed integer")
-            return int.from_bytes(digits, "little", signed=self.signed)
+            start = range(0, len(self.data), width)[k]  # which counts from the end as a list does
+            return int.from_bytes(self.data[start : start + width], "little", signed=self.signed)
         start, stop, step = k.indices(len(self))
         if step != 1:
             return tuple(self)[k]
@@ -748,7 +780,7 @@ def packed_sums(
     The values of a column are laid side by side as the digits of one long integer, in lanes so
     wide that no sum can reach into the next. One multiplication then serves all the rows.
     """
-    reach = sum(abs(weight) << 8 * column.width for weight, column in terms)
+    reach = sum(abs(weight) << (8 * column.width) for weight, column in terms)
     lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
     half, count = 1 << (8 * lane - 1), stop - start
     # Starting at a half keeps every lane positive, so that none borrows from its neighbour.
@@ -846,11 +878,11 @@ class Sample:
     def totals(self, rows: Sequence[int], multipliers: Sequence[int]) -> Iterator[int]:
         """For each input, its stored integers in these rows times their multipliers, added up."""
         for column in self.columns:
-            self.tick()
             if isinstance(column, PackedIntegers):
-                yield sum(map(mul, multipliers, column.at(rows)))
+                need_room(len(rows), 8 * column.width)
+                yield dot(multipliers, column.at(rows), self.tick)
             else:
-                yield sum(map(mul, multipliers, map(column.__getitem__, rows)))
+                yield dot(multipliers, map(column.__getitem__, rows), self.tick)
 
     def outputs(self, unit: Unit, strict: bool) -> bytes:
         """The unit's output on each row."""
@@ -868,7 +900,7 @@ class Sample:
         """Whole weights on the stored integers and a bias, and by what factor they score higher."""
         *whole, bias, factor = cleared([*unit[0], unit[1], 1])
         scale = common_multiple([s for w, s in zip(whole, self.scales, strict=True) if w])
-        weights = [w and w * (scale // s) for w, s in zip(whole, self.scales, strict=True)]
+        weights = [w * (scale // s) if w else 0 for w, s in zip(whole, self.scales, strict=True)]
         return weights, bias * scale, factor * scale
 
     def sums(self, weights: Sequence[int]) -> Iterator[list[int]]:
@@ -896,10 +928,11 @@ class Sample:
         factors = sum(1 + len(monomial) for _, monomial in terms)
         need_steps(factors * len(self.labels), "the polynomial")
         # Multiplying by input j, or by its scale, adds at most growth[j] binary digits.
-        growth = [
-            (max(scale, max(map(abs, column), default=0)) - 1).bit_length()
-            for column, scale in zip(self.columns, self.scales, strict=True)
-        ]
+        growth = []
+        for column, scale in zip(self.columns, self.scales, strict=True):
+            self.tick()
+            largest = max(scale, max(map(abs, column), default=0))
+            growth.append((largest - 1).bit_length())
         bits = max(sum(growth[j] * power for j, power in m.items()) for _, m in terms)
         need_room(len(terms), bits)
         scaled = []
@@ -1144,7 +1177,8 @@ class Table:
 
     def __init__(self, stored: Json, n: int, tick: Tick) -> None:
         true, free = stored["true"], stored["dont_care"]
-        need(n <= MAX_TABLE_INPUTS, "the table has too many inputs")
+        if n > MAX_TABLE_INPUTS:
+            raise TooLarge(f"the table has over {MAX_TABLE_INPUTS} inputs")
         need(max(true.bit_length(), free.bit_length()) <= 1 << n, "the table has too many rows")
         need(not true & free, "a row is both true and a don't-care")
         self.n, self.tick = n, tick
@@ -1168,7 +1202,7 @@ class Table:
 
     def separated(self, unit: Unit, strict: bool) -> bool:
         weights, bias = whole_unit(unit, strict)
-        return firing_rows(weights, bias) | self.free == self.true | self.free
+        return (firing_rows(weights, bias) | self.free) == (self.true | self.free)
 
     def bits(self, rows: int) -> str:
         """A set of rows as a 0 or 1 for each row, in order."""
@@ -1393,8 +1427,10 @@ class BatchChecker:
     def __init__(
         self, columns: Sequence[Sequence[int]], height: int, strict: bool, tick: Tick
     ) -> None:
+        need(height > 0, "there are no rows")
         for column in columns:
             need(len(column) == height, "a column does not have a value for each row")
+            need(ONLY_INT.issuperset(map(type, column)), "a column has a value that is no integer")
         self.columns, self.height, self.strict, self.tick = columns, height, strict, tick
         self.sizes = [max(map(abs, column), default=0) for column in columns]
         self.largest = max(self.sizes, default=0)
@@ -1423,7 +1459,7 @@ class BatchChecker:
         found = []
         for labelling, k in zip(labellings, cited, strict=True):
             rows, true, separable = proved[k]
-            if labelling & rows != true:
+            if (labelling & rows) != true:
                 raise CertificateError("a labelling disagrees with the certificate that it cites")
             found.append(separable)
         return found
@@ -1464,7 +1500,8 @@ class BatchChecker:
             spread = [in_lanes(column, width) for column in self.columns]
             self.lanes[width] = spread, in_lanes([1] * self.height, width)
         spread, ones = self.lanes[width]
-        scores = sum(map(mul, weights, spread), (bias + (128 << 8 * (width - 1))) * ones)
+        half = 1 << (8 * width - 1)
+        scores = sum(map(mul, weights, spread), (bias + half) * ones)
         top_bytes = scores.to_bytes(width * self.height, "big")[::width]
         return Proved(EVERY_ROW, int(top_bytes.translate(TOP_BIT_AS_DIGIT), 2), separable=True)
 
@@ -1521,7 +1558,7 @@ def narrowed(box: Box, variable: int, low: Limit, high: Limit) -> Box:
     return (*box[:variable], (max(low, own_low), min(high, own_high)), *box[variable + 1 :])
 
 
-def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
+def highest(coefficients: Sequence[int], box: Box, budget: Budget, tick: Tick = no_limit) -> Limit:
     """The greatest c·v in the region: −inf if that is empty, and inf if there is no greatest.
 
     Every unknown starts as near to 0 as the box allows, which spends the least of the budget. The
@@ -1533,10 +1570,11 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
     left = budget.total - sum(map(abs, starts[: budget.unknowns]))
     if left < 0:
         return -inf
-    total: Limit = sum(map(mul, coefficients, starts))
+    total: Limit = 0
     for j in sorted(range(len(box)), key=lambda j: abs(coefficients[j]), reverse=True):
         if coefficients[j] == 0:
             break
+        tick()
         end = box[j][1] if coefficients[j] > 0 else box[j][0]
         steps: Limit = inf if abs(end) == inf else abs(end - starts[j])
         if j < budget.unknowns:
@@ -1544,15 +1582,17 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
             left -= steps
         if steps == inf:
             return inf
-        total += abs(coefficients[j]) * steps
+        total += coefficients[j] * starts[j] + abs(coefficients[j]) * steps
     return total
 
 
-def added_up(premises: Sequence[Premise], multipliers: Sequence[int], unknowns: int) -> list[int]:
+def added_up(
+    premises: Sequence[Premise], multipliers: Sequence[int], unknowns: int, tick: Tick = no_limit
+) -> list[int]:
     """Their sum, which is a premise again."""
     if not premises:
         return [0] * (unknowns + 1)
-    return [sum(map(mul, multipliers, column)) for column in zip(*premises, strict=True)]
+    return [dot(multipliers, column, tick) for column in zip(*premises, strict=True)]
 
 
 def boxes_left(proof: Sequence[Json], box: Box, tick: Tick) -> Iterator[tuple[Json, Box]]:
@@ -1592,8 +1632,9 @@ def check_no_solution(
         lows, highs = tuple(low for low, _ in part), tuple(high for _, high in part)
         if lows == highs and lows in apart_from:
             continue
-        *coefficients, least = added_up([premises[k] for k in chosen], multipliers, len(box))
-        need(highest(coefficients, part, budget) < least, "a case is not ruled out")
+        used = [premises[k] for k in chosen]
+        *coefficients, least = added_up(used, multipliers, len(box), tick)
+        need(highest(coefficients, part, budget, tick) < least, "a case is not ruled out")
 
 
 # ---- clauses.py ----------------------------------------------------------------------------------
@@ -1739,7 +1780,7 @@ class CoreRows(ListOf):
 
 VERDICT = OneOf("separable", "not-separable")
 # A row is named by its inputs `x`, or by its position `row` in the stored data, or by both.
-ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": NATURAL}
+ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": COUNT}
 CORE = CoreRows(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
@@ -1789,6 +1830,19 @@ def named_point(function: Function, row: Json) -> Row:
     return x
 
 
+def named_points(function: Function, rows: Sequence[Json]) -> list[Row]:
+    """The inputs of each row. A position is a few bytes, yet may stand for many long numbers."""
+    need_room(len(rows) * function.n, 64)
+    points, words = [], 0
+    for row in rows:
+        point = named_point(function, row)
+        points.append(point)
+        if "x" not in row:
+            words += sum(v.numerator.bit_length() + v.denominator.bit_length() for v in point) // 64
+            need_room(words, 64)
+    return points
+
+
 def signed_multipliers(rows: Sequence[Json]) -> list[int]:
     """The rows' multipliers, with a minus sign on the false rows."""
     signed = []
@@ -1803,8 +1857,7 @@ def signed_multipliers(rows: Sequence[Json]) -> list[int]:
 def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
     """Rows of the function, and their signed multipliers."""
     signed = signed_multipliers(rows)
-    need_room(len(rows) * function.n, 64)
-    return [named_point(function, row) for row in rows], signed
+    return named_points(function, rows), signed
 
 
 def check_core(function: Function, core: Sequence[Json]) -> None:
@@ -1817,10 +1870,9 @@ def check_core(function: Function, core: Sequence[Json]) -> None:
         totals = data.totals([row["row"] for row in core], signed)
     else:
         points, signed = signed_rows(function, core)
-        totals = (sum(map(mul, signed, column)) for column in zip(*points, strict=True))
+        totals = (dot(signed, column, function.tick) for column in zip(*points, strict=True))
     need(sum(signed) == 0, "the core does not balance in count")
     for total in totals:
-        function.tick()
         if total != 0:
             raise CertificateError("the core does not balance in an input")
 
@@ -2206,8 +2258,7 @@ class Sum:
         points, signed = signed_rows(function, rows)
         need_room(function.n, longest(signed))
         for j, column in enumerate(zip(*points, strict=True)):
-            function.tick()
-            self.coefficients[j] += sum(map(mul, signed, column))
+            self.coefficients[j] += dot(signed, column, function.tick)
         self.coefficients[function.n] += sum(signed)
         if strict:
             self.least += function.grain * sum(m for m in signed if m > 0)
@@ -2272,14 +2323,15 @@ def independent_vectors(vectors: Sequence[Entries], enough: int, tick: Tick) -> 
         if len(found) >= enough:
             break
         tick()
-        digits = sum(value % RANK_PRIME << shifts[j] for j, value in vector.items())
+        digits = sum((value % RANK_PRIME) << shifts[j] for j, value in vector.items())
         while digits:
             shift, lead, digits = highest_digit(digits)
             if shift in pivots:
-                digits += -lead % RANK_PRIME * pivots[shift]
+                digits += (-lead % RANK_PRIME) * pivots[shift]
             elif lead % RANK_PRIME:
                 inverse = pow(lead, -1, RANK_PRIME)
-                pivots[shift] = sum(d * inverse % RANK_PRIME << s for s, d in all_digits(digits))
+                lower = all_digits(digits)
+                pivots[shift] = sum((d * inverse % RANK_PRIME) << s for s, d in lower)
                 found.append(place)
                 break
     return found
@@ -2289,7 +2341,7 @@ def highest_digit(digits: int) -> tuple[int, int, int]:
     """Its shift, its value, and the digits below it."""
     shift = (digits.bit_length() - 1) // RANK_LANE * RANK_LANE
     lead = digits >> shift
-    return shift, lead, digits ^ lead << shift
+    return shift, lead, digits ^ (lead << shift)
 
 
 def all_digits(digits: int) -> Iterator[tuple[int, int]]:
@@ -2340,6 +2392,16 @@ class Regression:
         self.places = {name: column for column, name in enumerate(self.names)}
         self.thin = thin_columns(self.sample)
 
+    def vectors(self, listed: Sequence[dict[str, int]]) -> list[Entries]:
+        """Clearing one long scale lengthens the other weights, so the room they take is counted."""
+        vectors, words = [], 0
+        for weights in listed:
+            self.tick()
+            vectors.append(self.vector(weights))
+            words += sum(map(int.bit_length, vectors[-1].values())) // 64
+            need_room(words, 64)
+        return vectors
+
     def vector(self, weights: dict[str, int]) -> Entries:
         """A positive multiple of these weights on the named columns."""
         for name in weights:
@@ -2378,13 +2440,17 @@ class Regression:
 
     def input_scores(self, weights: Entries, constant: int = 0) -> Entries:
         full = {j: weight for j, weight in weights.items() if j not in self.thin}
+        thin = self.thin.keys() & weights.keys()
+        reached = self.height if full or constant else sum(len(self.thin[j]) for j in thin)
+        need_room(min(reached, self.height), longest([constant, *weights.values()]))
+        self.tick()
         totals: Any = defaultdict(int)
         if full:
             blocks = self.sample.sums([full.get(j, 0) for j in range(self.sample.n)])
             totals = [total + constant for block in blocks for total in block]
         elif constant:
             totals = [constant] * self.height
-        for j in self.thin.keys() & weights.keys():
+        for j in thin:
             self.tick()
             for k, value in self.thin[j].items():
                 totals[k] += weights[j] * value
@@ -2443,8 +2509,9 @@ def thin_columns(sample: Sample) -> dict[int, Entries]:
 # `check`: a separator or a core, and for `--minimal` a bound on the sum of the weights.
 #
 # If a sum of the rows' inequalities and of splits cancels the bias and reads c·w ≥ t, then
-# max|c| · Σ|w| ≥ t (Hölder's inequality). So where t > (k − 1) · max|c|, integer weights have
-# Σ|w| ≥ k. With c = 0 and t > 0 there are no such weights at all, and the bound holds too.
+# max|c| · Σ|w| ≥ t (Hölder's inequality). So where t > (k − 1) · max|c|, every separator with
+# integer weights and bias has Σ|w| ≥ k. With c = 0 and t > 0 there is none, and the bound holds
+# too.
 
 MINIMAL = {"weight_sum": NATURAL, "lower_bound": NATURAL, "proof": SUBTREE}
 MINIMAL_LEAF = Record({"rows": CORE, "splits": INTEGERS})
@@ -2474,8 +2541,9 @@ def check_least_weights(function: Function, answer: Json, strict: bool) -> Claim
         if bound > 0:
             largest = max([0, *on_weights, *(-c for c in on_weights)])
             need(added.least > (bound - 1) * largest, "a bound falls short")
-    text = f"the weights sum to {shown(total)}; no integer weights go below {shown(bound)}"
-    return Claim("checked", text)
+    # On data, a bias that is a fraction might allow smaller weights.
+    text = f"the absolute weights sum to {shown(total)}; no integer weights and bias go below"
+    return Claim("checked", f"{text} {shown(bound)}")
 
 
 # ---- rules/closest.py ----------------------------------------------------------------------------
@@ -2630,7 +2698,7 @@ TERMS = ListOf(Record({"inputs": TEXTS, "coefficient": INTEGER}))
 )
 def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
     refuse_stray_unit(answer)
-    bound = answer["lower_bound"]
+    bound: int = answer["lower_bound"]
     need(("terms" in answer) == ("degree" in answer), "the terms and their degree go together")
     claims = [check_terms(function, answer)] if "terms" in answer else []
     highest: int = answer.get("degree", bound)
@@ -2678,10 +2746,15 @@ def check_balance_below(function: Function, core: Sequence[Json], bound: int) ->
     need(points, "the bound on the degree has no core")
     need(sum(signed) == 0, "the core does not balance on the constant")
     # Scaling an input scales both sides of every balance alike.
-    columns = [cleared(column) for column in zip(*points, strict=True)]
+    columns = []
+    for column in zip(*points, strict=True):
+        function.tick()
+        columns.append(cleared(column))
     boolean = all(BITS.issuperset(column) for column in columns)
     growth = max(map(longest, columns), default=0)
-    for size in range(1, bound):
+    # On m different points, each polynomial agrees with one of degree below m (by interpolation).
+    different = len(set(map(tuple, points)))
+    for size in range(1, min(bound, different)):
         monomials: Iterator[tuple[list[int], ...]]
         if boolean:  # x·x = x, so a monomial with a repeat is one of lower degree
             count, monomials = comb(function.n, size), combinations(columns, size)
@@ -2844,7 +2917,8 @@ def region_up_to(least: str, most: int, box: Box) -> tuple[Box, Budget]:
     """Where the sum, or the largest, of the absolute weights is `most` or less."""
     *weights, bias = box
     if least == "max":
-        return (*((max(low, -most), min(high, most)) for low, high in weights), bias), NO_BUDGET
+        lowest = -most  # one copy for all the weights, as it may be long
+        return (*((max(low, lowest), min(high, most)) for low, high in weights), bias), NO_BUDGET
     return box, Budget(len(weights), most)
 
 
@@ -2892,6 +2966,7 @@ def check_solutions(
         weights, bias = solution["weights"], solution["bias"]
         need(measure(least, weights) == value, "a solution has another value")
         for condition in answer["conditions"]:
+            function.tick()
             need(meets(condition, weights, bias), "a solution breaks a condition")
         need(function.separated(unit, strict), "a solution gets a row wrong")
         need((*weights, bias) not in listed, "a solution is listed twice")
@@ -3182,8 +3257,8 @@ def check_separation(model: Regression, answer: Json, strict: bool) -> list[Clai
     need(stated.keys() == set(model.names), "the coefficients are not those of the model")
     kept = [j for j, name in enumerate(model.names) if stated[name] != "aliased"]
     check_aliases(model, answer["aliases"], kept)
-    directions = [model.vector(w) for w in [answer["direction"], *answer["other_directions"]]]
-    free = [model.vector(weights) for weights in answer["free"]]
+    directions = model.vectors([answer["direction"], *answer["other_directions"]])
+    free = model.vectors(answer["free"])
     need(set().union(*directions, *free).issubset(kept), "weights use an aliased column")
 
     separated = scored_rows(model, directions[0])
@@ -3264,7 +3339,7 @@ def check_span(model: Regression, answer: Json, free: list[Entries], kept: Seque
     basis = [rows[k] for k in independent_vectors(rows, rank, model.tick)]
     need(len(basis) == rank, "the balance leaves more room than the free vectors fill")
     if free:
-        basis += model.rows(answer["spanning"], kept)
+        basis += model.rows(list(dict.fromkeys(answer["spanning"])), kept)
         full = len(independent_vectors(basis, len(kept), model.tick)) == len(kept)
         need(full, "the columns that are not aliased are not shown to be independent")
 
@@ -3294,13 +3369,15 @@ def check_coefficients(
             scores = weighted_sum(
                 ((sign * v, free.get(i, {})) for i, v in total.items()), model.tick
             )
-            need(is_positive_multiple(scores, free.get(j, {})), f"{fault} keep its sign")
+            kept_sign = is_positive_multiple(scores, free.get(j, {}), model.tick)
+            need(kept_sign, f"{fault} keep its sign")
 
 
 def weighted_sum(terms: Iterable[tuple[int, Entries]], tick: Tick) -> Entries:
     total: Entries = defaultdict(int)
     for factor, vector in terms:
         tick()
+        need_room(len(total) + len(vector), factor.bit_length())
         for j, value in vector.items():
             total[j] += factor * value
     return {j: value for j, value in total.items() if value}
@@ -3314,11 +3391,15 @@ def transposed(vectors: Sequence[Entries]) -> dict[int, Entries]:
     return columns
 
 
-def is_positive_multiple(one: Entries, other: Entries) -> bool:
+def is_positive_multiple(one: Entries, other: Entries, tick: Tick) -> bool:
     if not one or one.keys() != other.keys():
         return False
     k = min(one)
-    return one[k] * other[k] > 0 and all(one[j] * other[k] == other[j] * one[k] for j in one)
+    for j in one:
+        tick()
+        if one[j] * other[k] != other[j] * one[k]:
+            return False
+    return one[k] * other[k] > 0
 
 
 # ---- rules/train.py ------------------------------------------------------------------------------
@@ -3329,7 +3410,7 @@ def is_positive_multiple(one: Entries, other: Entries) -> bool:
 # `check`.
 
 TRAINING_STEP = Record(
-    {"epoch": NATURAL, "x": NUMBERS, "y": BIT, "score": NUMBER, "output": BIT, **ANY_UNIT}
+    {"epoch": COUNT, "x": NUMBERS, "y": BIT, "score": NUMBER, "output": BIT, **ANY_UNIT}
 )
 TRAINING_RUN = Record(
     {
@@ -3337,8 +3418,8 @@ TRAINING_RUN = Record(
         "rate": NUMBER,
         "start": NUMBERS,
         "threshold": OrNull(NUMBER),
-        "errors": ListOf(NATURAL),
-        "period": NATURAL,
+        "errors": ListOf(COUNT),
+        "period": COUNT,
         "novikoff": OrNull(NATURAL),
         "trace": ListOf(TRAINING_STEP),
     },
@@ -3356,13 +3437,14 @@ SEPARABLE_APART = Claim(
     {
         "verdict": VERDICT,
         "outcome": OneOf("converged", "cycle", "stopped"),
-        "updates": NATURAL,
+        "updates": COUNT,
         **ANY_UNIT,
         "run": TRAINING_RUN,
     },
     {"core": CORE, "check": Record({"verdict": VERDICT}, {**ANY_UNIT, "core": CORE})},
 )
 def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    need_whole_run(answer, function.n)
     if answer["outcome"] == "stopped":
         return [check_verdict_apart(function, answer, strict), LAST_WEIGHTS, COURSE]
     need("check" not in answer, "only a run that was stopped has a check")
@@ -3372,6 +3454,15 @@ def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
         return [check_verdict(function, answer, strict), COURSE]
     need(answer["verdict"] == "not-separable", "a run cannot cycle on a separable function")
     return [check_verdict(function, answer, strict), LAST_WEIGHTS, COURSE]
+
+
+def need_whole_run(answer: Json, n: int) -> None:
+    """Its rows and units prove nothing, but they are shown, so they must fit the inputs."""
+    read_unit(answer, n)
+    need(len(answer["run"]["start"]) == n + 1, "the start is not the weights and a bias")
+    for step in answer["run"]["trace"]:
+        read_unit(step, n)
+        need(len(step["x"]) == n, "a row of the trace does not have a value for each input")
 
 
 def check_verdict_apart(function: Function, answer: Json, strict: bool) -> Claim:
@@ -3389,8 +3480,20 @@ def check_verdict_apart(function: Function, answer: Json, strict: bool) -> Claim
 # Reading files of answers, and the checker as a program of its own.
 
 ACCEPTED, REJECTED, MISUSED, UNDECIDED = 0, 1, 2, 3
-DECODER = json.JSONDecoder(parse_float=str)  # a decimal keeps its exact value
 NOT_BLANK = re.compile(r"\S")
+
+
+def json_object(pairs: list[tuple[str, Any]]) -> Json:
+    """Of a key that occurs twice, one value would go unchecked."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        key, _ = Counter(key for key, _ in pairs).most_common()[0]
+        raise CertificateError(f"the key {shown(key)} occurs twice")
+    return found
+
+
+# A decimal is left as text, so that it keeps its exact value.
+DECODER = json.JSONDecoder(parse_float=str, object_pairs_hook=json_object)
 
 
 def json_values(lines: TextIOWrapper) -> Iterator[Any]:
@@ -3418,9 +3521,16 @@ def read_answers(stream: Any) -> Iterator[Any]:
             for answer in value if isinstance(value, list) else [value]:
                 empty = False
                 yield answer
+    except CertificateError:
+        raise
     except (ValueError, RecursionError) as error:
         raise CertificateError(f"this is not JSON ({error})") from None
     need(not empty, "the file holds no answer")
+
+
+def print_plainly(text: str) -> None:
+    """In ASCII, which every terminal can show."""
+    print(text.encode("ascii", "backslashreplace").decode())
 
 
 def check_file(path: str) -> int:
@@ -3430,7 +3540,7 @@ def check_file(path: str) -> int:
             try:
                 claims = check(answer)
             except TooLarge as error:
-                print(f"undecided: too large to check: {error}")
+                print_plainly(f"undecided: too large to check: {error}")
                 status = UNDECIDED
                 continue
             print(f"accepted: {describe(answer)}")
@@ -3446,7 +3556,7 @@ def main(paths: Sequence[str]) -> int:
     try:
         return max(check_file(path) for path in paths)
     except CertificateError as error:
-        print(f"rejected: {error}".encode("ascii", "backslashreplace").decode())
+        print_plainly(f"rejected: {error}")
         return REJECTED
     except OSError as error:
         print(error, file=sys.stderr)

@@ -11,6 +11,7 @@ from operator import mul
 from typing import NamedTuple
 
 from linsep.kernel.errors import CertificateError, Tick, need
+from linsep.kernel.values import ONLY_INT
 
 WholeUnit = tuple[Sequence[int], int]  # weights and bias
 NumberedCore = tuple[tuple[int, int, int], ...]  # for each row: its number, label and multiplier
@@ -39,8 +40,10 @@ class BatchChecker:
     def __init__(
         self, columns: Sequence[Sequence[int]], height: int, strict: bool, tick: Tick
     ) -> None:
+        need(height > 0, "there are no rows")
         for column in columns:
             need(len(column) == height, "a column does not have a value for each row")
+            need(ONLY_INT.issuperset(map(type, column)), "a column has a value that is no integer")
         self.columns, self.height, self.strict, self.tick = columns, height, strict, tick
         self.sizes = [max(map(abs, column), default=0) for column in columns]
         self.largest = max(self.sizes, default=0)
@@ -69,7 +72,7 @@ class BatchChecker:
         found = []
         for labelling, k in zip(labellings, cited, strict=True):
             rows, true, separable = proved[k]
-            if labelling & rows != true:
+            if (labelling & rows) != true:
                 raise CertificateError("a labelling disagrees with the certificate that it cites")
             found.append(separable)
         return found
@@ -110,7 +113,8 @@ class BatchChecker:
             spread = [in_lanes(column, width) for column in self.columns]
             self.lanes[width] = spread, in_lanes([1] * self.height, width)
         spread, ones = self.lanes[width]
-        scores = sum(map(mul, weights, spread), (bias + (128 << 8 * (width - 1))) * ones)
+        half = 1 << (8 * width - 1)
+        scores = sum(map(mul, weights, spread), (bias + half) * ones)
         top_bytes = scores.to_bytes(width * self.height, "big")[::width]
         return Proved(EVERY_ROW, int(top_bytes.translate(TOP_BIT_AS_DIGIT), 2), separable=True)
 

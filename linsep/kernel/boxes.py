@@ -11,12 +11,11 @@ for its upper part.
 
 from collections.abc import Container, Iterator, Sequence
 from math import inf
-from operator import mul
 from typing import Any, NamedTuple
 
-from linsep.kernel.errors import Tick, need, need_room
+from linsep.kernel.errors import Tick, need, need_room, no_limit
 from linsep.kernel.schema import INTEGER, INTEGERS, NATURAL, ListOf, Record, Shape
-from linsep.kernel.values import Json, longest
+from linsep.kernel.values import Json, dot, longest
 
 Limit = Any  # an integer, or −inf or inf where there is none
 Box = tuple[tuple[Limit, Limit], ...]
@@ -51,7 +50,7 @@ def narrowed(box: Box, variable: int, low: Limit, high: Limit) -> Box:
     return (*box[:variable], (max(low, own_low), min(high, own_high)), *box[variable + 1 :])
 
 
-def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
+def highest(coefficients: Sequence[int], box: Box, budget: Budget, tick: Tick = no_limit) -> Limit:
     """The greatest c·v in the region: −inf if that is empty, and inf if there is no greatest.
 
     Every unknown starts as near to 0 as the box allows, which spends the least of the budget. The
@@ -63,10 +62,11 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
     left = budget.total - sum(map(abs, starts[: budget.unknowns]))
     if left < 0:
         return -inf
-    total: Limit = sum(map(mul, coefficients, starts))
+    total: Limit = 0
     for j in sorted(range(len(box)), key=lambda j: abs(coefficients[j]), reverse=True):
         if coefficients[j] == 0:
             break
+        tick()
         end = box[j][1] if coefficients[j] > 0 else box[j][0]
         steps: Limit = inf if abs(end) == inf else abs(end - starts[j])
         if j < budget.unknowns:
@@ -74,15 +74,17 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget) -> Limit:
             left -= steps
         if steps == inf:
             return inf
-        total += abs(coefficients[j]) * steps
+        total += coefficients[j] * starts[j] + abs(coefficients[j]) * steps
     return total
 
 
-def added_up(premises: Sequence[Premise], multipliers: Sequence[int], unknowns: int) -> list[int]:
+def added_up(
+    premises: Sequence[Premise], multipliers: Sequence[int], unknowns: int, tick: Tick = no_limit
+) -> list[int]:
     """Their sum, which is a premise again."""
     if not premises:
         return [0] * (unknowns + 1)
-    return [sum(map(mul, multipliers, column)) for column in zip(*premises, strict=True)]
+    return [dot(multipliers, column, tick) for column in zip(*premises, strict=True)]
 
 
 def boxes_left(proof: Sequence[Json], box: Box, tick: Tick) -> Iterator[tuple[Json, Box]]:
@@ -122,5 +124,6 @@ def check_no_solution(
         lows, highs = tuple(low for low, _ in part), tuple(high for _, high in part)
         if lows == highs and lows in apart_from:
             continue
-        *coefficients, least = added_up([premises[k] for k in chosen], multipliers, len(box))
-        need(highest(coefficients, part, budget) < least, "a case is not ruled out")
+        used = [premises[k] for k in chosen]
+        *coefficients, least = added_up(used, multipliers, len(box), tick)
+        need(highest(coefficients, part, budget, tick) < least, "a case is not ruled out")

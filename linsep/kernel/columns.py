@@ -3,7 +3,6 @@
 import struct
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
-from operator import index
 from typing import Any
 
 from linsep.kernel.errors import CertificateError, Tick, need, need_room
@@ -27,11 +26,8 @@ class PackedIntegers(Sequence[int]):
     def __getitem__(self, k: Any) -> Any:
         width = self.width
         if not isinstance(k, slice):
-            start = index(k) * width
-            digits = self.data[start : start + width or None]
-            if len(digits) < width:
-                raise IndexError("there is no such packed integer")
-            return int.from_bytes(digits, "little", signed=self.signed)
+            start = range(0, len(self.data), width)[k]  # which counts from the end as a list does
+            return int.from_bytes(self.data[start : start + width], "little", signed=self.signed)
         start, stop, step = k.indices(len(self))
         if step != 1:
             return tuple(self)[k]
@@ -57,7 +53,7 @@ def packed_sums(
     The values of a column are laid side by side as the digits of one long integer, in lanes so
     wide that no sum can reach into the next. One multiplication then serves all the rows.
     """
-    reach = sum(abs(weight) << 8 * column.width for weight, column in terms)
+    reach = sum(abs(weight) << (8 * column.width) for weight, column in terms)
     lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
     half, count = 1 << (8 * lane - 1), stop - start
     # Starting at a half keeps every lane positive, so that none borrows from its neighbour.

@@ -1,22 +1,32 @@
 """The keys of any answer that only describe. Their types are checked, and they prove nothing."""
 
-from linsep.kernel.schema import FLAG, NATURAL, TEXT, TEXTS, ListOf, OneOf, Record, Shape
+from typing import Any
+
+from linsep.kernel.errors import Tick, need
+from linsep.kernel.schema import COUNT, FLAG, TEXT, TEXTS, ListOf, OneOf, Record, Shape
+
+
+class TypedLabel(Shape):
+    def read(self, value: Any, tick: Tick) -> Any:
+        need(len(TEXTS.read(value, tick)) == 2, "a label is not the name of a type and a text")
+        return value
+
 
 ENCODED_COLUMN = Record(
-    {"name": TEXT, "number": NATURAL},
+    {"name": TEXT, "number": COUNT},
     {"kind": OneOf("truth", "category"), "levels": TEXTS, "unit": TEXT, "as_typed": FLAG},
 )
 ENCODING = Record(
     {},
     {
         "sources": ListOf(ENCODED_COLUMN),
-        "label_columns": ListOf(NATURAL),
-        "unused_columns": ListOf(NATURAL),
+        "label_columns": ListOf(COUNT),
+        "unused_columns": ListOf(COUNT),
         "named": FLAG,
         "decimal": OneOf("point", "comma"),
         "day_first": FLAG,
-        "first_index": NATURAL,
-        "labels": ListOf(TEXTS),
+        "first_index": COUNT,
+        "labels": ListOf(TypedLabel()),
     },
 )
 

@@ -19,9 +19,11 @@ class CertificateError(ValueError):
     place: tuple[str | int, ...] = ()  # the keys and positions that lead to the fault
 
     def __str__(self) -> str:
-        if self.place:
-            return f"in {'.'.join(map(str, self.place))}, {super().__str__()}"
-        return super().__str__()
+        if not self.place:
+            return super().__str__()
+        # A key may be a name from the answer, which must not start a line of its own.
+        steps = [str(step) if str(step).isprintable() else repr(step) for step in self.place]
+        return f"in {'.'.join(steps)}, {super().__str__()}"
 
 
 class TooLarge(CertificateError):

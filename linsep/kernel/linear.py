@@ -6,13 +6,12 @@ that leaf may take part. What holds at every leaf holds for all integer solution
 """
 
 from collections.abc import Iterator, Sequence
-from operator import mul
 from typing import NamedTuple
 
 from linsep.kernel.errors import Tick, need, need_room
 from linsep.kernel.functions import Function
 from linsep.kernel.schema import INTEGER, NATURAL, SUBTREE, Record
-from linsep.kernel.values import Json, Number, longest
+from linsep.kernel.values import Json, Number, dot, longest
 from linsep.kernel.verdicts import signed_rows
 
 SPLIT = Record({"variable": NATURAL, "at": INTEGER, "below": SUBTREE, "above": SUBTREE})
@@ -42,8 +41,7 @@ class Sum:
         points, signed = signed_rows(function, rows)
         need_room(function.n, longest(signed))
         for j, column in enumerate(zip(*points, strict=True)):
-            function.tick()
-            self.coefficients[j] += sum(map(mul, signed, column))
+            self.coefficients[j] += dot(signed, column, function.tick)
         self.coefficients[function.n] += sum(signed)
         if strict:
             self.least += function.grain * sum(m for m in signed if m > 0)

@@ -3,16 +3,30 @@
 import json
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from io import TextIOWrapper
 from typing import Any
 
 from linsep.kernel.answers import check, describe
 from linsep.kernel.errors import CertificateError, TooLarge, need
+from linsep.kernel.values import Json, shown
 
 ACCEPTED, REJECTED, MISUSED, UNDECIDED = 0, 1, 2, 3
-DECODER = json.JSONDecoder(parse_float=str)  # a decimal keeps its exact value
 NOT_BLANK = re.compile(r"\S")
+
+
+def json_object(pairs: list[tuple[str, Any]]) -> Json:
+    """Of a key that occurs twice, one value would go unchecked."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        key, _ = Counter(key for key, _ in pairs).most_common()[0]
+        raise CertificateError(f"the key {shown(key)} occurs twice")
+    return found
+
+
+# A decimal is left as text, so that it keeps its exact value.
+DECODER = json.JSONDecoder(parse_float=str, object_pairs_hook=json_object)
 
 
 def json_values(lines: TextIOWrapper) -> Iterator[Any]:
@@ -40,9 +54,16 @@ def read_answers(stream: Any) -> Iterator[Any]:
             for answer in value if isinstance(value, list) else [value]:
                 empty = False
                 yield answer
+    except CertificateError:
+        raise
     except (ValueError, RecursionError) as error:
         raise CertificateError(f"this is not JSON ({error})") from None
     need(not empty, "the file holds no answer")
+
+
+def print_plainly(text: str) -> None:
+    """In ASCII, which every terminal can show."""
+    print(text.encode("ascii", "backslashreplace").decode())
 
 
 def check_file(path: str) -> int:
@@ -52,7 +73,7 @@ def check_file(path: str) -> int:
             try:
                 claims = check(answer)
             except TooLarge as error:
-                print(f"undecided: too large to check: {error}")
+                print_plainly(f"undecided: too large to check: {error}")
                 status = UNDECIDED
                 continue
             print(f"accepted: {describe(answer)}")
@@ -68,7 +89,7 @@ def main(paths: Sequence[str]) -> int:
     try:
         return max(check_file(path) for path in paths)
     except CertificateError as error:
-        print(f"rejected: {error}".encode("ascii", "backslashreplace").decode())
+        print_plainly(f"rejected: {error}")
         return REJECTED
     except OSError as error:
         print(error, file=sys.stderr)

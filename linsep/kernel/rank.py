@@ -34,14 +34,15 @@ def independent_vectors(vectors: Sequence[Entries], enough: int, tick: Tick) -> 
         if len(found) >= enough:
             break
         tick()
-        digits = sum(value % RANK_PRIME << shifts[j] for j, value in vector.items())
+        digits = sum((value % RANK_PRIME) << shifts[j] for j, value in vector.items())
         while digits:
             shift, lead, digits = highest_digit(digits)
             if shift in pivots:
-                digits += -lead % RANK_PRIME * pivots[shift]
+                digits += (-lead % RANK_PRIME) * pivots[shift]
             elif lead % RANK_PRIME:
                 inverse = pow(lead, -1, RANK_PRIME)
-                pivots[shift] = sum(d * inverse % RANK_PRIME << s for s, d in all_digits(digits))
+                lower = all_digits(digits)
+                pivots[shift] = sum((d * inverse % RANK_PRIME) << s for s, d in lower)
                 found.append(place)
                 break
     return found
@@ -51,7 +52,7 @@ def highest_digit(digits: int) -> tuple[int, int, int]:
     """Its shift, its value, and the digits below it."""
     shift = (digits.bit_length() - 1) // RANK_LANE * RANK_LANE
     lead = digits >> shift
-    return shift, lead, digits ^ lead << shift
+    return shift, lead, digits ^ (lead << shift)
 
 
 def all_digits(digits: int) -> Iterator[tuple[int, int]]:

@@ -15,12 +15,12 @@ from itertools import compress
 from typing import Any
 
 from linsep.kernel.columns import COLUMN, PackedIntegers
-from linsep.kernel.errors import Tick, need
+from linsep.kernel.errors import Tick, need, need_room
 from linsep.kernel.functions import read_function
 from linsep.kernel.rank import Entries
 from linsep.kernel.sample import Sample, SparseSample
 from linsep.kernel.schema import POSITIVE, TEXT, TEXTS, ListOf, OneOf, OrNull, Record, Shape
-from linsep.kernel.values import Json, cleared, shown
+from linsep.kernel.values import Json, cleared, longest, shown
 
 MODEL: dict[str, Shape] = {
     "family": OneOf("binomial", "poisson"),
@@ -53,6 +53,16 @@ class Regression:
         self.scales = [1 if j is None else self.sample.scales[j] for j in self.inputs]
         self.places = {name: column for column, name in enumerate(self.names)}
         self.thin = thin_columns(self.sample)
+
+    def vectors(self, listed: Sequence[dict[str, int]]) -> list[Entries]:
+        """Clearing one long scale lengthens the other weights, so the room they take is counted."""
+        vectors, words = [], 0
+        for weights in listed:
+            self.tick()
+            vectors.append(self.vector(weights))
+            words += sum(map(int.bit_length, vectors[-1].values())) // 64
+            need_room(words, 64)
+        return vectors
 
     def vector(self, weights: dict[str, int]) -> Entries:
         """A positive multiple of these weights on the named columns."""
@@ -92,13 +102,17 @@ class Regression:
 
     def input_scores(self, weights: Entries, constant: int = 0) -> Entries:
         full = {j: weight for j, weight in weights.items() if j not in self.thin}
+        thin = self.thin.keys() & weights.keys()
+        reached = self.height if full or constant else sum(len(self.thin[j]) for j in thin)
+        need_room(min(reached, self.height), longest([constant, *weights.values()]))
+        self.tick()
         totals: Any = defaultdict(int)
         if full:
             blocks = self.sample.sums([full.get(j, 0) for j in range(self.sample.n)])
             totals = [total + constant for block in blocks for total in block]
         elif constant:
             totals = [constant] * self.height
-        for j in self.thin.keys() & weights.keys():
+        for j in thin:
             self.tick()
             for k, value in self.thin[j].items():
                 totals[k] += weights[j] * value

@@ -25,6 +25,7 @@ from linsep.kernel.values import (
     Unit,
     cleared,
     common_multiple,
+    dot,
     longest,
     number,
 )
@@ -76,11 +77,11 @@ class Sample:
     def totals(self, rows: Sequence[int], multipliers: Sequence[int]) -> Iterator[int]:
         """For each input, its stored integers in these rows times their multipliers, added up."""
         for column in self.columns:
-            self.tick()
             if isinstance(column, PackedIntegers):
-                yield sum(map(mul, multipliers, column.at(rows)))
+                need_room(len(rows), 8 * column.width)
+                yield dot(multipliers, column.at(rows), self.tick)
             else:
-                yield sum(map(mul, multipliers, map(column.__getitem__, rows)))
+                yield dot(multipliers, map(column.__getitem__, rows), self.tick)
 
     def outputs(self, unit: Unit, strict: bool) -> bytes:
         """The unit's output on each row."""
@@ -98,7 +99,7 @@ class Sample:
         """Whole weights on the stored integers and a bias, and by what factor they score higher."""
         *whole, bias, factor = cleared([*unit[0], unit[1], 1])
         scale = common_multiple([s for w, s in zip(whole, self.scales, strict=True) if w])
-        weights = [w and w * (scale // s) for w, s in zip(whole, self.scales, strict=True)]
+        weights = [w * (scale // s) if w else 0 for w, s in zip(whole, self.scales, strict=True)]
         return weights, bias * scale, factor * scale
 
     def sums(self, weights: Sequence[int]) -> Iterator[list[int]]:
@@ -126,10 +127,11 @@ class Sample:
         factors = sum(1 + len(monomial) for _, monomial in terms)
         need_steps(factors * len(self.labels), "the polynomial")
         # Multiplying by input j, or by its scale, adds at most growth[j] binary digits.
-        growth = [
-            (max(scale, max(map(abs, column), default=0)) - 1).bit_length()
-            for column, scale in zip(self.columns, self.scales, strict=True)
-        ]
+        growth = []
+        for column, scale in zip(self.columns, self.scales, strict=True):
+            self.tick()
+            largest = max(scale, max(map(abs, column), default=0))
+            growth.append((largest - 1).bit_length())
         bits = max(sum(growth[j] * power for j, power in m.items()) for _, m in terms)
         need_room(len(terms), bits)
         scaled = []

@@ -128,6 +128,13 @@ def positive(value: Any) -> int:
     return whole
 
 
+def small_count(value: Any) -> int:
+    """A number that only describes, such as a line of a file. No check would limit its length."""
+    whole = natural(value)
+    need(whole < 2**63, "a count is too large to be real")
+    return whole
+
+
 def zero_or_one(value: Any) -> int:
     if type(value) is not int or value not in (0, 1):
         raise CertificateError(f"{shown(value)} is not 0 or 1")
@@ -140,6 +147,7 @@ SUBTREE = OfType(dict, "an object")  # the rule that walks a tree reads each nod
 NUMBER = Value(number, int)
 INTEGER = Value(integer, int)
 NATURAL = Value(natural)
+COUNT = Value(small_count)
 POSITIVE = Value(positive)
 BIT = Value(zero_or_one)
 TEXTS = ListOf(TEXT)

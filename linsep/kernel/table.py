@@ -32,7 +32,8 @@ class Table:
 
     def __init__(self, stored: Json, n: int, tick: Tick) -> None:
         true, free = stored["true"], stored["dont_care"]
-        need(n <= MAX_TABLE_INPUTS, "the table has too many inputs")
+        if n > MAX_TABLE_INPUTS:
+            raise TooLarge(f"the table has over {MAX_TABLE_INPUTS} inputs")
         need(max(true.bit_length(), free.bit_length()) <= 1 << n, "the table has too many rows")
         need(not true & free, "a row is both true and a don't-care")
         self.n, self.tick = n, tick
@@ -56,7 +57,7 @@ class Table:
 
     def separated(self, unit: Unit, strict: bool) -> bool:
         weights, bias = whole_unit(unit, strict)
-        return firing_rows(weights, bias) | self.free == self.true | self.free
+        return (firing_rows(weights, bias) | self.free) == (self.true | self.free)
 
     def bits(self, rows: int) -> str:
         """A set of rows as a 0 or 1 for each row, in order."""

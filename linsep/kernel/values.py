@@ -4,10 +4,12 @@ import re
 import reprlib
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import islice
 from math import lcm, log10
+from operator import mul
 from typing import Any
 
-from linsep.kernel.errors import MAX_DIGITS, CertificateError, TooLarge, need, need_room
+from linsep.kernel.errors import MAX_DIGITS, CertificateError, Tick, TooLarge, need, need_room
 
 Number = int | Fraction
 Row = Sequence[Number]
@@ -20,16 +22,25 @@ NUMBER_TEXT = re.compile(
     r"(?P<sign>-?)(?P<whole>[0-9]+)"
     r"(/(?P<denominator>[1-9][0-9]*)|(\.(?P<decimals>[0-9]+))?([eE](?P<exponent>[-+]?[0-9]{1,3}))?)"
 )
+PRODUCTS_PER_TICK = 256
 
 
 class Brief(reprlib.Repr):
+    """Claims quote numbers, so a long one is given roughly, and its digits are never cut off."""
+
     def repr_int(self, x: int, level: int) -> str:
         if x.bit_length() > 190:
-            return f"a number of about {round(x.bit_length() * log10(2)):,} digits"
+            kind = "negative number" if x < 0 else "number"
+            return f"a {kind} of about {round(x.bit_length() * log10(2)):,} digits"
         return str(x)
 
     def repr_Fraction(self, x: Fraction, level: int) -> str:
-        return f"{self.repr_int(x.numerator, level)}/{self.repr_int(x.denominator, level)}"
+        if x.numerator.bit_length() + x.denominator.bit_length() <= 180:
+            return str(x)
+        power = round(log10(abs(x.numerator)) - log10(x.denominator))
+        if abs(power) < 300:
+            return f"about {float(x):.12g}"
+        return f"about {'-' if x < 0 else ''}10^{power}"
 
 
 def shown(value: Any) -> str:
@@ -102,6 +113,15 @@ def integers(values: Any, count: int) -> tuple[int, ...]:
 def longest(values: Iterable[int]) -> int:
     """The most binary digits that any of the integers has."""
     return max(map(int.bit_length, values), default=0)
+
+
+def dot(left: Sequence[Any], right: Iterable[Any], tick: Tick) -> Any:
+    """The sum of the products. One long number may recur in them all, so the caller can stop it."""
+    products, total = map(mul, left, right), 0
+    for _ in range(0, len(left), PRODUCTS_PER_TICK):
+        tick()
+        total += sum(islice(products, PRODUCTS_PER_TICK))
+    return total
 
 
 def common_multiple(denominators: Sequence[int]) -> int:

@@ -6,7 +6,6 @@ separator would put one above the other. So a function with a core has no separa
 """
 
 from collections.abc import Sequence
-from operator import mul
 from typing import Any
 
 from linsep.kernel.claims import Claim
@@ -14,6 +13,7 @@ from linsep.kernel.errors import CertificateError, Tick, need, need_room
 from linsep.kernel.functions import Function
 from linsep.kernel.sample import Sample
 from linsep.kernel.schema import (
+    COUNT,
     INTEGER,
     INTEGERS,
     NATURAL,
@@ -24,7 +24,7 @@ from linsep.kernel.schema import (
     Record,
     Shape,
 )
-from linsep.kernel.values import ONLY_INT, Json, Row, Unit, shown
+from linsep.kernel.values import ONLY_INT, Json, Row, Unit, dot, shown
 
 
 class CoreRows(ListOf):
@@ -44,7 +44,7 @@ class CoreRows(ListOf):
 
 VERDICT = OneOf("separable", "not-separable")
 # A row is named by its inputs `x`, or by its position `row` in the stored data, or by both.
-ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": NATURAL}
+ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": COUNT}
 CORE = CoreRows(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
@@ -94,6 +94,19 @@ def named_point(function: Function, row: Json) -> Row:
     return x
 
 
+def named_points(function: Function, rows: Sequence[Json]) -> list[Row]:
+    """The inputs of each row. A position is a few bytes, yet may stand for many long numbers."""
+    need_room(len(rows) * function.n, 64)
+    points, words = [], 0
+    for row in rows:
+        point = named_point(function, row)
+        points.append(point)
+        if "x" not in row:
+            words += sum(v.numerator.bit_length() + v.denominator.bit_length() for v in point) // 64
+            need_room(words, 64)
+    return points
+
+
 def signed_multipliers(rows: Sequence[Json]) -> list[int]:
     """The rows' multipliers, with a minus sign on the false rows."""
     signed = []
@@ -108,8 +121,7 @@ def signed_multipliers(rows: Sequence[Json]) -> list[int]:
 def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
     """Rows of the function, and their signed multipliers."""
     signed = signed_multipliers(rows)
-    need_room(len(rows) * function.n, 64)
-    return [named_point(function, row) for row in rows], signed
+    return named_points(function, rows), signed
 
 
 def check_core(function: Function, core: Sequence[Json]) -> None:
@@ -122,10 +134,9 @@ def check_core(function: Function, core: Sequence[Json]) -> None:
         totals = data.totals([row["row"] for row in core], signed)
     else:
         points, signed = signed_rows(function, core)
-        totals = (sum(map(mul, signed, column)) for column in zip(*points, strict=True))
+        totals = (dot(signed, column, function.tick) for column in zip(*points, strict=True))
     need(sum(signed) == 0, "the core does not balance in count")
     for total in totals:
-        function.tick()
         if total != 0:
             raise CertificateError("the core does not balance in an input")
 

@@ -49,6 +49,11 @@ IN_PROCESS = XOR | {"core": [row | {"x": tuple(row["x"])} for row in XOR["core"]
     (AND, {"name": 5}, "in name, 5 is not text"),
     (AND, {"notes": [[]]}, "in notes.0, .* is not text"),
     (AND, {"notation": "polish"}, "in notation, 'polish' is not one of"),
+    (AND, {"encoding": {"hint": 1}}, "in encoding, the key 'hint' is unknown"),
+    (AND, {"encoding": {"sources": [{"name": "a", "number": 1, "hint": 1}]}}, "sources.0, the key"),
+    (AND, {"encoding": {"labels": [["int"]]}}, "a label is not the name of a type and a text"),
+    (AND, {"encoding": {"labels": [["int", 1]]}}, "in encoding.labels.0.1, 1 is not text"),
+    (XOR, {"core.1.line": 2**63}, "in core.1.line, a count is too large"),
     (AND, {"assurance": "trust me"}, "neither checked nor solver"),
 )
 def test_a_forgery_is_rejected(genuine, changes, message):
@@ -63,6 +68,11 @@ def test_only_an_object_is_an_answer():
 def test_an_answer_may_promise_less_than_it_proves():
     for assurance in ("checked", "solver"):
         assert kernel.check(AND | {"assurance": assurance})[0].checked
+
+
+def test_descriptions_of_the_right_shape_are_accepted():
+    encoding = {"labels": [["int", "1"]], "first_index": 2**63 - 1}
+    assert kernel.check(AND | {"encoding": encoding})
 
 
 def test_checking_leaves_the_answer_as_it_was():

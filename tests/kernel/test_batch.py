@@ -1,8 +1,7 @@
 from operator import mul
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from linsep.kernel.batch import BatchChecker, cube_columns
 from linsep.kernel.errors import CertificateError, no_limit
@@ -58,9 +57,17 @@ def test_a_forgery_is_rejected(changes, message):
         square().verdicts(**GENUINE | changes)
 
 
-def test_a_short_column_is_rejected():
-    with pytest.raises(CertificateError, match="value for each row"):
-        BatchChecker([[0, 1], [0]], 2, False, no_limit)
+@pytest.mark.parametrize(
+    ("columns", "height", "message"),
+    [
+        ([[0, 1], [0]], 2, "value for each row"),
+        ([[0, 0.1]], 2, "a value that is no integer"),  # which would balance by rounding
+        ([[]], 0, "there are no rows"),
+    ],
+)
+def test_points_that_are_not_whole_are_rejected(columns, height, message):
+    with pytest.raises(CertificateError, match=message):
+        BatchChecker(columns, height, False, no_limit)
 
 
 EDGES = [sign * (2**bits + step) for sign in (1, -1) for bits in (7, 8, 15) for step in (-1, 0)]

@@ -1,3 +1,6 @@
+from fractions import Fraction
+
+from linsep import kernel
 from tests.kernel.forging import (
     AND,
     GONE,
@@ -96,8 +99,18 @@ def test_each_claim_names_what_was_checked():
     ]
     assert claims(LEAST | {"lower_bound": 1}) == [
         ("checked", "separable: the weights and bias agree with every defined row"),
-        ("checked", "the weights sum to 2; no integer weights go below 1"),
+        ("checked", "the absolute weights sum to 2; no integer weights and bias go below 1"),
     ]
+
+
+def test_a_bound_on_the_weights_is_for_an_integer_bias():
+    data = sample([[2, 4]], [0, 1], [10])
+    below = leaf([row(["0.4"], 1)], [1])
+    above = leaf([row(["0.2"], 0, 2), row(["0.4"], 1)], [1])
+    proof = {"variable": 1, "at": -1, "below": below, "above": above}
+    assert kernel.stored_function(data).separated(([1], Fraction(-3, 10)), strict=False)
+    _, (_, text) = claims(least(separable(data, [3], -1), 3, proof))
+    assert text.endswith("no integer weights and bias go below 3")
 
 
 def test_a_bound_of_zero_needs_no_rows():

@@ -113,3 +113,12 @@ def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
 def test_a_small_certificate_cannot_fill_out_sparse_data():
     hostile = sparse([[0, 0]] * 100_000, [0, 1])
     assert_too_large(refuted(hostile, [row([0], 0), *[at(1, 1)] * 1000]), "grow too long")
+
+
+def test_a_position_cannot_copy_a_long_row_without_end(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_BITS", 64_000)
+    long, mixed = 1 << 6400, [at(0, 1)] * 20 + [row([0], 0, 20)]
+    assert_too_large(refuted(sample([[long, 0]], [1, 0]), mixed), "grow too long")
+    assert_too_large(refuted(sample([[1, 0]], [1, 0], [long]), mixed), "grow too long")
+    wide = sample([packed([long, 0], 1000)], [1, 0])
+    assert_too_large(refuted(wide, [at(0, 1), at(1, 0)] * 10), "grow too long")

@@ -10,6 +10,7 @@ from tests.kernel.forging import (
     row,
     sample,
     table,
+    ticks,
     unit,
     vote,
 )
@@ -85,6 +86,12 @@ def test_a_high_power_of_long_values_is_refused():
 def test_many_terms_on_many_rows_are_refused():
     function = sample([[1] * 20_000], [1] * 20_000)
     assert_too_large(polynomial(function, [term(1, 1, 1)] * 5001, 0, **REFUTED), "the polynomial")
+
+
+def test_a_row_with_both_labels_refutes_every_degree_at_once():
+    core = [row([-1], 0), row([-1], 1)]
+    hopeless = answer("degree", sample([[-1, -1]], [0, 1]), lower_bound=10**9, core=core, **REFUTED)
+    assert ticks(hopeless) < 100
 
 
 def test_too_many_monomials_are_refused(monkeypatch):

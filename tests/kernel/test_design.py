@@ -1,3 +1,6 @@
+from math import inf
+
+from linsep.kernel.rules.design import region_up_to
 from tests.kernel.forging import (
     GONE,
     XOR_CORE,
@@ -188,6 +191,11 @@ def test_one_long_scale_is_not_copied_into_every_row():
     fine = CLASH | sample([[0, 0], [0, 1]], [0, 1], [1 << 600_000, 1])
     hostile = fine | {"separator": unit([0, 1], -1), "rows": rows((0, 0, 0)) * 3000}
     assert_too_large(hostile, "grow too long")
+
+
+def test_one_long_bound_is_not_copied_for_every_weight():
+    box, _ = region_up_to("max", 10**5000, ((-inf, inf),) * 3)
+    assert box[0][0] is box[1][0]
 
 
 def test_many_covers_of_many_inputs_are_refused(monkeypatch):

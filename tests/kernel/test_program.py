@@ -12,6 +12,7 @@ import pytest
 from linsep import kernel
 from linsep.kernel.program import main
 from tests.kernel.forging import AND, XOR
+from tests.kernel.test_separation import OVERLAP
 from tests.support import ROOT
 
 BUILDER = runpy.run_path(str(ROOT / "tools/build_checker.py"))
@@ -38,6 +39,18 @@ def test_a_decimal_keeps_its_digits():
 def test_what_is_not_json_is_rejected(text):
     with pytest.raises(kernel.CertificateError, match="this is not JSON"):
         read(text)
+
+
+def test_a_key_cannot_hide_behind_its_double():
+    with pytest.raises(kernel.CertificateError, match=r"^the key 'bias' occurs twice"):
+        read('{"name": "and", "bias": 0, "bias": -2}')
+
+
+def test_a_name_in_a_message_forges_no_line(write, capsys):
+    hostile = OVERLAP | {"direction": {"é\ud800\naccepted: all": "1" * 200_001}}
+    assert main([str(write("hostile.json", json.dumps(hostile)))]) == 3
+    (line,) = capsys.readouterr().out.splitlines()
+    assert r"in direction.'\xe9\ud800\naccepted: all', a number" in line
 
 
 @pytest.mark.parametrize("text", ["", " \n", "[]"])

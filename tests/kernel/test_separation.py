@@ -9,6 +9,7 @@ from tests.kernel.forging import (
     GONE,
     answer,
     assert_rejected,
+    assert_too_large,
     changed,
     claims,
     forgeries,
@@ -179,3 +180,13 @@ def test_the_modulus_is_prime():
 def test_independent_vectors_are_the_pivots(rows):
     vectors = [{j: value for j, value in enumerate(row) if value} for row in rows]
     assert independent_vectors(vectors, 4, no_limit) == list(Matrix(rows).T.rref()[1])
+
+
+def test_one_long_number_is_not_copied_without_end(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_BITS", 64_000)
+    long = 1 << 6400
+    tall = separation([[1] * 20], [1] * 20, "complete", [], "finite finite", direction={"x1": long})
+    scaled = changed(COMPLETE, {"function.scales.0": long, "free": [{"b": 1, "x1": 1}] * 20})
+    wide = separation([[1]] * 20, [1], "overlap", [], "finite " * 21)
+    for hostile in (tall, scaled, wide | {"balance": combination([0], [long])}):
+        assert_too_large(hostile, "grow too long")

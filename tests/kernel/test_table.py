@@ -23,7 +23,6 @@ from tests.kernel.forging import (
     (AND, {"function.true": "18"}, "too many rows"),
     (AND, {"function.dont_care": "10"}, "too many rows"),
     (AND, {"function.dont_care": "8"}, "both true and a don't-care"),
-    (AND, {"inputs": [f"x{j}" for j in range(27)]}, "too many inputs"),
     (XOR, {"function.true": "e"}, r"no row \[1, 1\] with output 0"),
     (XOR, {"function.dont_care": "1"}, r"no row \[0, 0\] with output 0"),
     (XOR, {"core": lambda rows: [row([2 * v for v in r["x"]], r["y"]) for r in rows]}, "no row"),
@@ -68,6 +67,10 @@ def test_a_table_describes_itself():
 
 def empty(n):
     return table("0") | {"inputs": [f"x{j}" for j in range(n)]}
+
+
+def test_a_table_past_the_limit_is_undecided():
+    assert_too_large(separable(empty(27), [0] * 27, -1), "over 26 inputs")
 
 
 def test_a_wide_table_is_not_listed():

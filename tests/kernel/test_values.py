@@ -5,7 +5,7 @@ from hypothesis import given, strategies as st
 
 from linsep import kernel
 from linsep.kernel.errors import MAX_BITS, MAX_DIGITS, MAX_STEPS, need_room, need_steps
-from linsep.kernel.values import shown, whole_unit
+from linsep.kernel.values import dot, shown, whole_unit
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,32 @@ def test_the_limits_are_exact():
             need_room(count, bits)
     with pytest.raises(kernel.TooLarge, match="this would take over 200,000,000"):
         need_steps(MAX_STEPS + 1, "this")
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (Fraction(-2, 7), "-2/7"),
+        (Fraction(2**89, 2**90 - 1), f"{2**89}/{2**90 - 1}"),
+        (Fraction(2**89, 2**90 + 1), "about 0.5"),
+        (Fraction(10**40 + 1, 3 * 10**40), "about 0.333333333333"),
+        (Fraction(10**299 + 1, 3), "about 3.33333333333e+298"),
+        (Fraction(1, 10**299), "about 1e-299"),
+        (Fraction(1, 10**300), "about 10^-300"),
+        (Fraction(-(10**9000) - 1, 10), "about -10^8999"),
+        (2**190 - 1, str(2**190 - 1)),
+        (-(2**190), "a negative number of about 57 digits"),
+    ],
+    ids=range(10),
+)
+def test_a_number_in_a_claim_is_never_cut_off_into_another(value, text):
+    assert shown(value) == text
+
+
+def test_a_long_sum_of_products_can_be_stopped():
+    calls = []
+    assert dot(range(1000), [2] * 1000, lambda: calls.append(None)) == 999_000
+    assert len(calls) == 4
 
 
 def test_any_value_is_shown_briefly():

@@ -1,8 +1,8 @@
 """`check`: a separator or a core, and for `--minimal` a bound on the sum of the weights.
 
 If a sum of the rows' inequalities and of splits cancels the bias and reads c·w ≥ t, then
-max|c| · Σ|w| ≥ t (Hölder's inequality). So where t > (k − 1) · max|c|, integer weights have
-Σ|w| ≥ k. With c = 0 and t > 0 there are no such weights at all, and the bound holds too.
+max|c| · Σ|w| ≥ t (Hölder's inequality). So where t > (k − 1) · max|c|, every separator with
+integer weights and bias has Σ|w| ≥ k. With c = 0 and t > 0 there is none, and the bound holds too.
 """
 
 from linsep.kernel.claims import Claim
@@ -49,5 +49,6 @@ def check_least_weights(function: Function, answer: Json, strict: bool) -> Claim
         if bound > 0:
             largest = max([0, *on_weights, *(-c for c in on_weights)])
             need(added.least > (bound - 1) * largest, "a bound falls short")
-    text = f"the weights sum to {shown(total)}; no integer weights go below {shown(bound)}"
-    return Claim("checked", text)
+    # On data, a bias that is a fraction might allow smaller weights.
+    text = f"the absolute weights sum to {shown(total)}; no integer weights and bias go below"
+    return Claim("checked", f"{text} {shown(bound)}")

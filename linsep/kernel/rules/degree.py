@@ -28,7 +28,7 @@ TERMS = ListOf(Record({"inputs": TEXTS, "coefficient": INTEGER}))
 )
 def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
     refuse_stray_unit(answer)
-    bound = answer["lower_bound"]
+    bound: int = answer["lower_bound"]
     need(("terms" in answer) == ("degree" in answer), "the terms and their degree go together")
     claims = [check_terms(function, answer)] if "terms" in answer else []
     highest: int = answer.get("degree", bound)
@@ -76,10 +76,15 @@ def check_balance_below(function: Function, core: Sequence[Json], bound: int) ->
     need(points, "the bound on the degree has no core")
     need(sum(signed) == 0, "the core does not balance on the constant")
     # Scaling an input scales both sides of every balance alike.
-    columns = [cleared(column) for column in zip(*points, strict=True)]
+    columns = []
+    for column in zip(*points, strict=True):
+        function.tick()
+        columns.append(cleared(column))
     boolean = all(BITS.issuperset(column) for column in columns)
     growth = max(map(longest, columns), default=0)
-    for size in range(1, bound):
+    # On m different points, each polynomial agrees with one of degree below m (by interpolation).
+    different = len(set(map(tuple, points)))
+    for size in range(1, min(bound, different)):
         monomials: Iterator[tuple[list[int], ...]]
         if boolean:  # x·x = x, so a monomial with a repeat is one of lower degree
             count, monomials = comb(function.n, size), combinations(columns, size)

@@ -172,7 +172,8 @@ def region_up_to(least: str, most: int, box: Box) -> tuple[Box, Budget]:
     """Where the sum, or the largest, of the absolute weights is `most` or less."""
     *weights, bias = box
     if least == "max":
-        return (*((max(low, -most), min(high, most)) for low, high in weights), bias), NO_BUDGET
+        lowest = -most  # one copy for all the weights, as it may be long
+        return (*((max(low, lowest), min(high, most)) for low, high in weights), bias), NO_BUDGET
     return box, Budget(len(weights), most)
 
 
@@ -220,6 +221,7 @@ def check_solutions(
         weights, bias = solution["weights"], solution["bias"]
         need(measure(least, weights) == value, "a solution has another value")
         for condition in answer["conditions"]:
+            function.tick()
             need(meets(condition, weights, bias), "a solution breaks a condition")
         need(function.separated(unit, strict), "a solution gets a row wrong")
         need((*weights, bias) not in listed, "a solution is listed twice")

@@ -21,7 +21,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from linsep.kernel.claims import Claim
-from linsep.kernel.errors import Tick, need
+from linsep.kernel.errors import Tick, need, need_room
 from linsep.kernel.rank import Entries, independent_vectors
 from linsep.kernel.registry import rule
 from linsep.kernel.regression import MODEL, Regression
@@ -61,8 +61,8 @@ def check_separation(model: Regression, answer: Json, strict: bool) -> list[Clai
     need(stated.keys() == set(model.names), "the coefficients are not those of the model")
     kept = [j for j, name in enumerate(model.names) if stated[name] != "aliased"]
     check_aliases(model, answer["aliases"], kept)
-    directions = [model.vector(w) for w in [answer["direction"], *answer["other_directions"]]]
-    free = [model.vector(weights) for weights in answer["free"]]
+    directions = model.vectors([answer["direction"], *answer["other_directions"]])
+    free = model.vectors(answer["free"])
     need(set().union(*directions, *free).issubset(kept), "weights use an aliased column")
 
     separated = scored_rows(model, directions[0])
@@ -143,7 +143,7 @@ def check_span(model: Regression, answer: Json, free: list[Entries], kept: Seque
     basis = [rows[k] for k in independent_vectors(rows, rank, model.tick)]
     need(len(basis) == rank, "the balance leaves more room than the free vectors fill")
     if free:
-        basis += model.rows(answer["spanning"], kept)
+        basis += model.rows(list(dict.fromkeys(answer["spanning"])), kept)
         full = len(independent_vectors(basis, len(kept), model.tick)) == len(kept)
         need(full, "the columns that are not aliased are not shown to be independent")
 
@@ -173,13 +173,15 @@ def check_coefficients(
             scores = weighted_sum(
                 ((sign * v, free.get(i, {})) for i, v in total.items()), model.tick
             )
-            need(is_positive_multiple(scores, free.get(j, {})), f"{fault} keep its sign")
+            kept_sign = is_positive_multiple(scores, free.get(j, {}), model.tick)
+            need(kept_sign, f"{fault} keep its sign")
 
 
 def weighted_sum(terms: Iterable[tuple[int, Entries]], tick: Tick) -> Entries:
     total: Entries = defaultdict(int)
     for factor, vector in terms:
         tick()
+        need_room(len(total) + len(vector), factor.bit_length())
         for j, value in vector.items():
             total[j] += factor * value
     return {j: value for j, value in total.items() if value}
@@ -193,8 +195,12 @@ def transposed(vectors: Sequence[Entries]) -> dict[int, Entries]:
     return columns
 
 
-def is_positive_multiple(one: Entries, other: Entries) -> bool:
+def is_positive_multiple(one: Entries, other: Entries, tick: Tick) -> bool:
     if not one or one.keys() != other.keys():
         return False
     k = min(one)
-    return one[k] * other[k] > 0 and all(one[j] * other[k] == other[j] * one[k] for j in one)
+    for j in one:
+        tick()
+        if one[j] * other[k] != other[j] * one[k]:
+            return False
+    return one[k] * other[k] > 0

@@ -8,19 +8,31 @@ from linsep.kernel.claims import Claim
 from linsep.kernel.errors import need
 from linsep.kernel.functions import Function
 from linsep.kernel.registry import rule
-from linsep.kernel.schema import BIT, FLAG, NATURAL, NUMBER, NUMBERS, ListOf, OneOf, OrNull, Record
+from linsep.kernel.schema import (
+    BIT,
+    COUNT,
+    FLAG,
+    NATURAL,
+    NUMBER,
+    NUMBERS,
+    ListOf,
+    OneOf,
+    OrNull,
+    Record,
+)
 from linsep.kernel.values import Json
 from linsep.kernel.verdicts import (
     ANY_UNIT,
     CORE,
     VERDICT,
     check_verdict,
+    read_unit,
     refuse_stray_core,
     refuse_stray_unit,
 )
 
 TRAINING_STEP = Record(
-    {"epoch": NATURAL, "x": NUMBERS, "y": BIT, "score": NUMBER, "output": BIT, **ANY_UNIT}
+    {"epoch": COUNT, "x": NUMBERS, "y": BIT, "score": NUMBER, "output": BIT, **ANY_UNIT}
 )
 TRAINING_RUN = Record(
     {
@@ -28,8 +40,8 @@ TRAINING_RUN = Record(
         "rate": NUMBER,
         "start": NUMBERS,
         "threshold": OrNull(NUMBER),
-        "errors": ListOf(NATURAL),
-        "period": NATURAL,
+        "errors": ListOf(COUNT),
+        "period": COUNT,
         "novikoff": OrNull(NATURAL),
         "trace": ListOf(TRAINING_STEP),
     },
@@ -47,13 +59,14 @@ SEPARABLE_APART = Claim(
     {
         "verdict": VERDICT,
         "outcome": OneOf("converged", "cycle", "stopped"),
-        "updates": NATURAL,
+        "updates": COUNT,
         **ANY_UNIT,
         "run": TRAINING_RUN,
     },
     {"core": CORE, "check": Record({"verdict": VERDICT}, {**ANY_UNIT, "core": CORE})},
 )
 def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
+    need_whole_run(answer, function.n)
     if answer["outcome"] == "stopped":
         return [check_verdict_apart(function, answer, strict), LAST_WEIGHTS, COURSE]
     need("check" not in answer, "only a run that was stopped has a check")
@@ -63,6 +76,15 @@ def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
         return [check_verdict(function, answer, strict), COURSE]
     need(answer["verdict"] == "not-separable", "a run cannot cycle on a separable function")
     return [check_verdict(function, answer, strict), LAST_WEIGHTS, COURSE]
+
+
+def need_whole_run(answer: Json, n: int) -> None:
+    """Its rows and units prove nothing, but they are shown, so they must fit the inputs."""
+    read_unit(answer, n)
+    need(len(answer["run"]["start"]) == n + 1, "the start is not the weights and a bias")
+    for step in answer["run"]["trace"]:
+        read_unit(step, n)
+        need(len(step["x"]) == n, "a row of the trace does not have a value for each input")
 
 
 def check_verdict_apart(function: Function, answer: Json, strict: bool) -> Claim:
