@@ -3019,8 +3019,8 @@ def check_margin(function: Function, answer: Json, strict: bool) -> list[Claim]:
         need(near and answer["margin"] > 0, "margin is not the distance to the nearest row")
     return [
         SEPARABLE,
-        Claim("checked", f"the square of the unit's margin is at least {shown(lower)}"),
-        Claim("checked", f"by the support, no margin has a square above {shown(upper)}"),
+        Claim("checked", "the square of the unit's margin is at least squared_lower_bound"),
+        Claim("checked", "by the support, no margin has a square above squared_upper_bound"),
     ]
 
 

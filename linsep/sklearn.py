@@ -34,7 +34,7 @@ try:
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
-    raise ImportError(str(missing_package("'scikit-learn>=1.6'", "linsep.sklearn"))) from error
+    raise ImportError(str(missing_package("scikit-learn", "linsep.sklearn"))) from error
 
 __all__ = ["LinearSeparator"]
 
@@ -94,7 +94,7 @@ class LinearSeparator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Decide whether the classes are separable, and find the classifier."""
-        vars(self).pop("_model", None)  # so that a fit that fails leaves no earlier verdict
+        self.__dict__.pop("_model", None)  # so that a fit that fails leaves no earlier verdict
         X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
@@ -188,7 +188,7 @@ def _many_classes(sample: Sample, classes: tuple[str, ...]) -> _Model:
             return _Model(result, *in_own_units(rows, fit.weights))
     machine, wider = result.units, None
     with suppress(Undecided):
-        wider = widest_machine(rows, machine)
+        wider = widest_machine(rows)
     with grace_period():
         if wider is None:
             _warn_of_margin()

@@ -17,7 +17,7 @@ from linsep.kernel.errors import need, need_room
 from linsep.kernel.functions import Function
 from linsep.kernel.registry import rule
 from linsep.kernel.schema import NUMBER, Shape, Value
-from linsep.kernel.values import Json, Number, common_multiple, longest, number, shown
+from linsep.kernel.values import Json, Number, common_multiple, longest, number
 from linsep.kernel.verdicts import (
     CORE,
     EVIDENCE,
@@ -63,8 +63,8 @@ def check_margin(function: Function, answer: Json, strict: bool) -> list[Claim]:
         need(near and answer["margin"] > 0, "margin is not the distance to the nearest row")
     return [
         SEPARABLE,
-        Claim("checked", f"the square of the unit's margin is at least {shown(lower)}"),
-        Claim("checked", f"by the support, no margin has a square above {shown(upper)}"),
+        Claim("checked", "the square of the unit's margin is at least squared_lower_bound"),
+        Claim("checked", "by the support, no margin has a square above squared_upper_bound"),
     ]
 
 

@@ -37,7 +37,7 @@ def rounded(
     sample: Sample, direction: Sequence[Number | float], size: int
 ) -> tuple[Unit, Fraction]:
     """The same with weights of at most `size`, and the nearest whole bias."""
-    top, bottom = (size / Fraction(max(map(abs, direction)))).as_integer_ratio()
+    top, bottom = (size / Fraction(max(max(direction), -min(direction)))).as_integer_ratio()
     ratios = (value.as_integer_ratio() for value in direction)
     weights = tuple((2 * a * top + b * bottom) // (2 * b * bottom) for a, b in ratios)
     bias, least = midway(sample, weights)

@@ -37,7 +37,7 @@ def _in_the_plane(sample: Sample, unit: DrawnUnit, least: Number, support: Core)
     def draw(figure: Any) -> None:
         plane = Plane(figure.subplots(), sample)
         plane.boundary(unit.weights, unit.bias, shade=True, color=INK, label=unit.equation)
-        edge = {"color": INK, "lw": 0.8, "ls": "--"}
+        edge: dict[str, Any] = {"color": marks.GREY, "lw": 1.2}
         plane.boundary(unit.weights, unit.bias - least, label="margin", **edge)
         plane.boundary(unit.weights, unit.bias + least, **edge)
         rings = plane.places([row.x for row in support])
@@ -50,7 +50,7 @@ def _in_the_plane(sample: Sample, unit: DrawnUnit, least: Number, support: Core)
         marks.legend(figure, plane.axes, 3)
 
     caption = (
-        "The boundary, with its margin dashed on both sides. The dotted line joins a weighted "
+        "The boundary, with its margin in grey on both sides. The dotted line joins a weighted "
         "average of the ringed rows of each class."
     )
     return Picture(caption, (5.2, 4.0), draw)
@@ -81,6 +81,7 @@ def _along_the_unit(sample: Sample, unit: DrawnUnit, least: Number, support: Cor
             figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
         ):
             scale = draw_lanes(axes, sample, shown, name, 0)
+            axes.locator_params(axis="x", nbins=5)
             band = scale.place(-margin), scale.place(margin)
             axes.axvspan(*band, color=marks.GREY, alpha=0.25, lw=0, label="margin")
             axes.axvline(scale.place(0), color=INK, lw=1, label="boundary")

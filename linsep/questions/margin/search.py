@@ -38,6 +38,7 @@ def widest_margin(function: Function, sample: Sample, separator: Unit) -> Widest
     with suppress(Undecided), np.errstate(all="ignore"):
         _improve(guess, data)
     with grace_period():
+        best.estimate = guess.upper
         if len(guess.rows):
             best.offer_shares(dict(zip(guess.rows.tolist(), guess.shares.tolist(), strict=True)))
         if guess.direction:
@@ -57,6 +58,7 @@ class _Guess:
     direction: list[float] = field(default_factory=list)
     rows: Array = field(default_factory=lambda: np.zeros(0, dtype=int))  # the heaviest first
     shares: Array = field(default_factory=lambda: np.zeros(0))
+    upper: Fraction | None = None  # the bound on the margin that the shares seem to give
 
 
 def _improve(guess: _Guess, data: Data) -> None:
@@ -75,6 +77,7 @@ def _improve(guess: _Guess, data: Data) -> None:
         if (half_gap := np.linalg.norm(shares @ rows) / 2) < upper:
             heaviest = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
             upper, guess.rows, guess.shares = half_gap, heaviest, shares[heaviest]
+            guess.upper = Fraction(half_gap) * unit
         if upper < np.inf:
             ends = (to_digits(Fraction(end) * unit, 8) for end in (lower, upper))
             report("the margin is between {:g} and {:g}".format(*ends))
@@ -95,6 +98,7 @@ class _Best:
     def __init__(self, sample: Sample, extent: Number) -> None:
         self.sample = sample
         self._extent = extent  # the ranges of the inputs, added up
+        self.estimate: Fraction | None = None  # of the margin, from floats
         self.unit, self.lower = Unit((), 0), Fraction(0)
         self.balance = {sample.labels.index(label): 1 for label in (0, 1)}
         self.upper = bounds.squared_half_gap(sample, self.balance)
@@ -105,7 +109,9 @@ class _Best:
 
     def _size(self, digits: int) -> int:
         """Rounding to whole numbers of this size costs the margin one part in about `digits`."""
-        return bounds.power_of_ten_above(digits * (self._extent + 1) / Fraction(root(self.upper)))
+        upper = Fraction(root(self.upper))
+        margin = min(upper, self.estimate or upper)
+        return bounds.power_of_ten_above(digits * (self._extent + 1) / margin)
 
     def offer_unit(self, unit: Unit, square: Fraction) -> None:
         if square > self.lower:

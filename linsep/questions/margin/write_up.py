@@ -1,7 +1,7 @@
 """The write-up of the widest margin."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+from decimal import ROUND_CEILING
 
 from linsep.model.answers import Convention, Core
 from linsep.model.functions import Function
@@ -16,7 +16,7 @@ from linsep.present.separator import unit_is_right
 from linsep.present.subject import Subject
 from linsep.present.wording import class_names, free_stem, rounded
 from linsep.questions.margin.bounds import least_score
-from linsep.questions.margin.certificate import Widest
+from linsep.questions.margin.certificate import Widest, to_digits
 from linsep.questions.margin.report import (
     bound_texts,
     exact_margin,
@@ -87,21 +87,23 @@ def _from_above(function: Function, found: Widest, upper: str) -> list[Block]:
         say(f"Take {which}:"),
         table,
         say(
-            "Let ", p, f" be the average of those of {true}, and ", q, f" that of those of {false}, "
-            "each row weighted as in the last column.",
+            "Let ", p, f" be the average of those of {true}, and ", q, " that of those of "
+            f"{false}, each row weighted as in the last column.",
         ),
     ]  # fmt: skip
     if len(function.inputs) <= rows.NUMBER_COLUMNS:
         ends = [_point(blend(Core(found.support), y)) for y in (1, 0)]
         blocks.append(say("Then ", p, f" = {ends[0]} and ", q, f" = {ends[1]}."))
-    apart = rounded(4 * Fraction(found.upper), 10)
+    apart = rounded(4 * found.upper, 10)
+    if not found.is_exact:
+        apart = f"at most {to_digits(4 * found.upper, 10, ROUND_CEILING):g}"
     return [
         *blocks,
         say(
             "A boundary that keeps some distance from all rows of a class keeps it from their "
             "averages too, and it passes between ", p, " and ", q, ". So its margin is at most "
-            "half the distance between them. The square of that distance is "
-            f"{'' if found.is_exact else 'at most '}{apart}, so the margin is at most {upper}.",
+            f"half the distance between them. The square of that distance is {apart}, so the "
+            f"margin is at most {upper}.",
         ),
     ]  # fmt: skip
 

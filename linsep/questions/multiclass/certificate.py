@@ -102,7 +102,9 @@ def evidence_from_json(document: Json, sample: Sample) -> Machine | Comparisons:
         Comparison(
             natural(entry["row"]),
             x,
-            *(natural(entry[key]) for key in ("y", "rival", "multiplier")),
+            natural(entry["y"]),
+            natural(entry["rival"]),
+            natural(entry["multiplier"]),
             from_json.line(entry),
         )
         for entry, x in zip(core, points, strict=True)

@@ -16,7 +16,7 @@ from linsep.solve.data import lengths
 from linsep.solve.data.matrix import Data
 
 _SINGLE, _DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation
-_MODERATE_BITS = 200  # products of a few numbers of this size fit a float
+_MODERATE = 1e60  # products of a few numbers of this size, or its inverse, fit a float
 _CLEAR = 0.2  # of the lead of 1 that the loss asks for
 
 
@@ -37,24 +37,6 @@ class Classified:
         leads: Array = scores[own][:, None] - scores
         leads[own] = np.inf
         return leads
-
-
-def exact_leads(rows: Classified, machine: Machine) -> Array:
-    """As `Classified.leads`, but up to a factor, and with exact signs."""
-    scores = np.array(machine.scores(rows.sample)[0], dtype=object).T
-    own = np.arange(len(rows.y)), rows.y
-    exact = scores[own][:, None] - scores
-    leads: Array = (exact / max(np.abs(exact).max(), 1)).astype(float)
-    leads[(exact > 0) & (leads == 0)] = np.finfo(float).tiny
-    leads[own] = np.inf
-    return leads
-
-
-def add_hardest(chosen: Array, leads: Array, count: int) -> None:
-    """Mark so many more comparisons, those with the least leads."""
-    left = np.where(chosen, np.inf, leads).ravel()
-    hardest = np.argsort(left, kind="stable")[:count]
-    chosen.flat[hardest[left[hardest] < np.inf]] = True
 
 
 class Fit(NamedTuple):
@@ -131,9 +113,12 @@ def rounded_machine(rows: Classified, weights: Array, kept: float = 0.25) -> Mac
     every error made here. None where floats cannot vouch for that.
     """
     data, points = rows.data, rows.points
-    if max(map(abs, [*data.sample.scales, *data.spans, *data.lows])).bit_length() > _MODERATE_BITS:
+    try:
+        lows, spans = _lows_and_spans(data)
+    except OverflowError:
         return None
-    lows, spans = _lows_and_spans(data)
+    if spans.min(initial=1) < 1 / _MODERATE or (np.abs(lows) + spans).max(initial=1) > _MODERATE:
+        return None
     centres, reach = lows + rows.means * spans, np.abs(lows) + spans
     terms = len(spans) if isinstance(points, np.ndarray) else int(np.diff(points.indptr).max())
     direction, leads = weights[:-1].T / spans, rows.leads(weights)
@@ -142,7 +127,7 @@ def rounded_machine(rows: Classified, weights: Array, kept: float = 0.25) -> Mac
     if not (top > 0 and leads.min() > 16 * (terms + 4) * _DOUBLE * magnitude):
         return None
     least = max(kept * leads.min(), min((terms + 3) * _SINGLE * magnitude, leads.min() / 2))
-    for size in (digit * 10.0**power for power in range(100) for digit in (1, 2, 5)):
+    for size in (digit * 10.0**power for power in range(140) for digit in (1, 2, 5)):
         tick()
         factor = size / top
         whole = np.rint(factor * direction)

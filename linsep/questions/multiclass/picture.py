@@ -63,7 +63,7 @@ def _regions(sample: Sample, classes: Sequence[str], machine: Machine) -> Pictur
             for corner in corners.tolist()
         ]
         leads = [machine[c].score(x) - machine[rival].score(x) for x in rows]
-        return np.array([float(value / (max(map(abs, leads)) or 1)) for value in leads])
+        return np.array([float(value / (max(*leads, -min(leads)) or 1)) for value in leads])
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()

@@ -61,6 +61,8 @@ def by_kesler(sample: Sample, pairs: Array) -> tuple[Machine | Multipliers, str]
     origin, places, inputs, values = _from_near(sample, rows)
     places = np.concatenate([places, np.arange(len(rows))])
     inputs = np.concatenate([inputs, np.full(len(rows), width - 1)])
+    if values.min(initial=0) == np.iinfo(np.int64).min:  # it has no negative in 64 bits
+        values = values.astype(object)
     values = np.concatenate([values, np.ones(len(rows), dtype=int)])
     classes = np.concatenate([np.array(sample.labels)[rows][places], rivals[places]])
     kept = classes > 0
@@ -80,16 +82,15 @@ def by_kesler(sample: Sample, pairs: Array) -> tuple[Machine | Multipliers, str]
 
 
 def _from_near(sample: Sample, rows: Array) -> tuple[list[int], Array, Array, Array]:
-    """A whole point near the rows, and their entries from there. Floats cannot see past an offset."""
+    """A whole point near the rows, and their entries from there, since an offset blinds floats."""
     if isinstance(sample.columns, SparseColumns):
         return [0] * len(sample.inputs), *entries(sample, rows)
     matrix = integer_matrix(sample.columns, sample.row_count, rows)
-    if np.abs(matrix).max(initial=0) >> 61 or matrix.min(initial=0) < -(1 << 61):
-        matrix = matrix.astype(object)
     origin = []
     for line, scale in zip(matrix, sample.scales, strict=True):
         low, high = int(line.min()), int(line.max())
-        origin.append(low // scale if low > 0 else -(-high // scale) if high < 0 else 0)
+        # Towards 0, so that no entry grows or overflows.
+        origin.append(max(low, 0) // scale - max(-high, 0) // scale)
         line -= origin[-1] * scale
     inputs, places = matrix.nonzero()
     return origin, places, inputs, matrix[inputs, places]

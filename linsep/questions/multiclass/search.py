@@ -7,12 +7,11 @@ import numpy as np
 from linsep.errors import Undecided
 from linsep.model.answers import Unit
 from linsep.model.functions import Sample
+from linsep.model.packing import Array
 from linsep.questions.multiclass.certificate import Comparisons, Machine, comparisons_of
 from linsep.questions.multiclass.fitting import (
     Classified,
     Fit,
-    add_hardest,
-    exact_leads,
     fits,
     rounded_machine,
 )
@@ -22,7 +21,7 @@ from linsep.runtime.progress import report
 
 Found = tuple[Machine | Comparisons, str]  # with the name of what found it
 
-_STAGES = (150, 1500)
+_STAGES = (60, 200, 1500)
 _PAIRS_TRIED = 6  # after each stage
 _PAIRS_AT_ONCE = 3  # for each unknown of the machine
 
@@ -72,7 +71,7 @@ def _all_classes(rows: Classified, fit: Fit) -> Found:
     step = _PAIRS_AT_ONCE * (rows.class_count - 1) * rows.points.shape[1] + 100
     chosen = np.zeros(leads.shape, dtype=bool)
     while True:
-        add_hardest(chosen, leads, step)
+        _add_hardest(chosen, leads, step)
         pairs = np.argwhere(chosen)
         if 2 * len(pairs) * rows.points.size / len(rows.y) > MAX_CELLS:
             raise Undecided(f"its {len(pairs):,} hardest comparisons are too many to solve exactly")
@@ -80,6 +79,24 @@ def _all_classes(rows: Classified, fit: Fit) -> Found:
         found, method = by_kesler(sample, pairs)
         if not isinstance(found, Machine):
             return comparisons_of(sample, found), method
-        leads = exact_leads(rows, found)
+        leads = _exact_leads(rows, found)
         if leads.min() > 0:
             return found, method
+
+
+def _exact_leads(rows: Classified, machine: Machine) -> Array:
+    """As `Classified.leads`, but up to a factor, and with exact signs."""
+    scores = np.array(machine.scores(rows.sample)[0], dtype=object).T
+    own = np.arange(len(rows.y)), rows.y
+    exact = scores[own][:, None] - scores
+    leads: Array = (exact / max(np.abs(exact).max(), 1)).astype(float)
+    leads[(exact > 0) & (leads == 0)] = np.finfo(float).tiny
+    leads[own] = np.inf
+    return leads
+
+
+def _add_hardest(chosen: Array, leads: Array, count: int) -> None:
+    """Mark so many more comparisons, those with the least leads."""
+    left = np.where(chosen, np.inf, leads).ravel()
+    hardest = np.argsort(left, kind="stable")[:count]
+    chosen.flat[hardest[left[hardest] < np.inf]] = True

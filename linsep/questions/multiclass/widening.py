@@ -4,65 +4,86 @@ That is the hard margin of Crammer and Singer, with free biases. Floating point 
 the checker then confirms is that the machine fits, not that it is the widest.
 """
 
+from __future__ import annotations
+
 import numpy as np
-from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
 from linsep.model.packing import Array
 from linsep.questions.multiclass.certificate import Machine
-from linsep.questions.multiclass.fitting import (
-    Classified,
-    add_hardest,
-    exact_leads,
-    rounded_machine,
-)
+from linsep.questions.multiclass.fitting import Classified, rounded_machine
 from linsep.solve.data import lengths
-from linsep.solve.data.matrix import Floats
+from linsep.solve.data.matrix import Floats, dense
+from linsep.solve.data.newton import System, ridge_solve
 from linsep.solve.data.widest import BIAS_COLUMN, towards_widest
 
-_ERROR = 1e-5  # of a lead
-_MOST_ENTRIES = 8_000_000  # of the comparisons in play
+_ERROR = 1e-4  # of a lead
+_LISTED_CELLS = 1 << 24  # a matrix within this is solved directly, which bad scaling cannot stall
+_SMALL_RIDGE, _FEW_ROWS = 1e-2, 2500
 
 
-def widest_machine(rows: Classified, start: Machine) -> Machine | None:
-    """From a machine that fits. None where the data is too large, or too fine for floats."""
-    points = rows.points.copy()
+class Kesler(LinearOperator):  # type: ignore[misc]
+    """The matrix that takes a machine to its leads, with a row for each comparison.
+
+    The weights of all classes on one input stand together, so the biases come last.
+    """
+
+    def __init__(self, points: Floats, rows: Array, own: Array, rivals: Array, count: int) -> None:
+        super().__init__(np.float64, (len(rows), count * points.shape[1]))
+        used, self._rows = np.unique(rows, return_inverse=True)
+        self._points = points if len(used) == points.shape[0] else points[used]
+        self._own, self._rivals, self._count = own, rivals, count
+
+    def __getitem__(self, chosen: Array) -> Kesler:
+        parts = self._rows[chosen], self._own[chosen], self._rivals[chosen]
+        return Kesler(self._points, *parts, self._count)
+
+    def _matvec(self, weights: Array) -> Array:
+        scores = self._points @ weights.reshape(-1, self._count)
+        return np.asarray(scores[self._rows, self._own] - scores[self._rows, self._rivals])
+
+    def _rmatvec(self, factors: Array) -> Array:
+        on_scores = np.zeros((self._points.shape[0], self._count))
+        on_scores[self._rows, self._rivals] = -factors
+        np.add.at(on_scores, (self._rows, self._own), factors)
+        return np.asarray(on_scores.T @ self._points).T.ravel()
+
+    def gram(self) -> Array:
+        """Two comparisons' inner product is that of their points times that of their signs."""
+        signs = np.eye(self._count)[self._own] - np.eye(self._count)[self._rivals]
+        of_points = dense(self._points @ self._points.T)
+        return np.asarray(of_points[np.ix_(self._rows, self._rows)] * (signs @ signs.T))
+
+    def listed(self) -> Array:
+        matrix = np.zeros((self.shape[0], self._points.shape[1], self._count))
+        lines, points = np.arange(self.shape[0]), dense(self._points[self._rows])
+        matrix[lines, :, self._own], matrix[lines, :, self._rivals] = points, -points
+        return matrix.reshape(self.shape)
+
+
+class _KeslerSystem(System):
+    """Conjugate gradients crawl once the ridge is small, but few rows are active by then."""
+
+    def solve(self, active: Array, ridge: float, pull: Array) -> Array:
+        if ridge > _SMALL_RIDGE or not 0 < np.count_nonzero(active) <= _FEW_ROWS:
+            return super().solve(active, ridge, pull)
+        part = self.rows[active]
+        return np.asarray((pull - ridge_solve(part.gram(), ridge, part @ pull) @ part) / ridge)
+
+
+def widest_machine(rows: Classified) -> Machine | None:
+    """For data that some machine fits. None where it is too fine for floats."""
+    points, count = rows.points.copy(), rows.class_count
     factors, _ = lengths.to_own_units(points, lengths.ranges(rows.data), BIAS_COLUMN)
-    leads = exact_leads(rows, start)
-    chosen = np.zeros(leads.shape, dtype=bool)
-    # With a comparison for each class to win, the biases alone cannot meet them all.
-    for c in range(rows.class_count):
-        chosen.flat[np.where(rows.y[:, None] == c, leads, np.inf).argmin()] = True
-    step = min(2 * rows.class_count * points.shape[1] + 100, len(rows.y))
-    while True:
-        add_hardest(chosen, leads, step)
-        if 2 * np.count_nonzero(chosen) * points.size / len(rows.y) > _MOST_ENTRIES:
-            return None
-        found = _shortest(_kesler_rows(points, rows.y, chosen), rows.class_count)
-        if found is None:
-            return None
-        weights = found.reshape(-1, rows.class_count) * np.append(factors, BIAS_COLUMN)[:, None]
-        leads = rows.leads(weights)
-        if (chosen | (leads > 1 - _ERROR)).all():
-            return rounded_machine(rows, weights, kept=1 - _ERROR)
-
-
-def _kesler_rows(points: Floats, y: Array, chosen: Array) -> Floats:
-    """A row for each chosen comparison. The weights of all classes on one input stand together."""
-    picked, rivals = chosen.nonzero()
-    count, part = chosen.shape[1], sparse.csr_array(points[picked])
-    sizes, shape = np.diff(part.indptr), (len(picked), count * points.shape[1])
-    own, other = (
-        sparse.csr_array(
-            (part.data, count * part.indices.astype(int) + np.repeat(c, sizes), part.indptr), shape
-        )
-        for c in (y[picked], rivals)
-    )
-    return own - other
-
-
-def _shortest(comparisons: Floats, biases: int) -> Array | None:
+    picked, rivals = (rows.y[:, None] != np.arange(count)).nonzero()
+    matrix = Kesler(points, picked, rows.y[picked], rivals, count)
+    if matrix.shape[0] * matrix.shape[1] <= _LISTED_CELLS:
+        rounds = towards_widest(matrix.listed(), count)
+    else:
+        rounds = towards_widest(matrix, count, _KeslerSystem(matrix))
     with np.errstate(all="ignore"):
-        for weights, leads, multipliers in towards_widest(comparisons, biases):
+        for weights, leads, multipliers in rounds:
             if leads.min() > 1 - _ERROR and leads[multipliers > 0].max(initial=0) < 1 + _ERROR:
-                return weights
+                on_points = weights.reshape(-1, count) * np.append(factors, BIAS_COLUMN)[:, None]
+                return rounded_machine(rows, on_points, kept=1 - _ERROR)
     return None

@@ -1,6 +1,7 @@
 """The write-up of a machine, or of why there is none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from linsep.model.answers import LocatedRow
@@ -35,13 +36,11 @@ def multiclass_proof(
 ) -> WriteUp:
     subject = Subject(sample)
     renamed = subject.function.inputs != sample.inputs
-    names = [say("The inputs are:"), _input_names(subject, sample)] if renamed else []
-    sample = Sample(
-        subject.function.inputs, sample.columns, sample.scales, sample.labels, "f", sample.origin
-    )
+    names: list[Block] = [say("The inputs are:"), _input_names(subject, sample)] if renamed else []
+    sample = replace(sample, inputs=subject.function.inputs)
     data = (
-        f"all the given {rows_text(sample)}, which have {counted(len(sample.inputs), 'input')} "
-        f"and {len(classes):,} classes."
+        f"all {rows_text(sample)} of the given data, which has "
+        f"{counted(len(sample.inputs), 'input')} and {len(classes):,} classes."
     )
     if isinstance(certificate, Machine):
         checked = f"{CHECKER} confirmed the machine on every row, in exact arithmetic."
@@ -177,6 +176,6 @@ def _why(classes: Sequence[str], core: Comparisons) -> str:
         )
     return (
         f"The conflict runs through {involved(classes, core)}. A machine's boundaries are not "
-        "independent: those of a with b and of b with c fix where that of a with c can lie. So "
-        "there may be no machine even where every two classes can be separated."
+        "independent: where one class ties with two others, those two tie as well. So there may "
+        "be no machine even where every two classes can be separated."
     )

@@ -33,7 +33,7 @@ class Fit(NamedTuple):
 def squared_hinge(rows: Floats) -> Fit:
     """Weights that separate the rows if the method finds any, and else its last."""
     height, width = rows.shape
-    system = _system(rows)
+    system = newton_system(rows)
     fit = Fit(np.zeros(width), np.zeros(height))
     best, separated, residuals, length = None, 0, np.ones(height), 1.0
     ridge, losses = min(height / 1000, 10.0), [float(height)]
@@ -78,7 +78,7 @@ def _step_length(fit: Fit, move: Array, change: Array, ridge: float) -> float:
     return length
 
 
-class _System:
+class System:
     """Solves (AᵀA + ridge)·move = pull, where A holds the active rows, by conjugate gradients."""
 
     def __init__(self, rows: Floats) -> None:
@@ -98,7 +98,7 @@ class _System:
         return np.asarray(cg(hessian, pull, rtol=0.02, maxiter=_GRADIENT_STEPS)[0])
 
 
-class _TallSystem(_System):
+class _TallSystem(System):
     """Keeps AᵀA, and mends it by the rows that enter and leave."""
 
     def __init__(self, rows: Floats) -> None:
@@ -115,10 +115,10 @@ class _TallSystem(_System):
                 block = self.rows[part]
                 mend(self._gram, dense(block.T @ block), out=self._gram)
         self._active = active
-        return _ridge_solve(self._gram.copy(), ridge, pull)
+        return ridge_solve(self._gram.copy(), ridge, pull)
 
 
-class _WideSystem(_System):
+class _WideSystem(System):
     """Keeps AAᵀ, which is the smaller where columns outnumber rows (Woodbury's identity)."""
 
     def __init__(self, rows: Floats) -> None:
@@ -133,11 +133,11 @@ class _WideSystem(_System):
     def solve(self, active: Array, ridge: float, pull: Array) -> Array:
         shares = np.zeros(len(active))
         gram = self._gram[np.ix_(active, active)]
-        shares[active] = _ridge_solve(gram, ridge, (self.rows @ pull)[active])
+        shares[active] = ridge_solve(gram, ridge, (self.rows @ pull)[active])
         return np.asarray((pull - shares @ self.rows) / ridge)
 
 
-def _ridge_solve(gram: Array, ridge: float, right: Array) -> Array:
+def ridge_solve(gram: Array, ridge: float, right: Array) -> Array:
     gram.flat[:: len(gram) + 1] += ridge
     try:
         return np.linalg.solve(gram, right)
@@ -145,8 +145,8 @@ def _ridge_solve(gram: Array, ridge: float, right: Array) -> Array:
         return np.zeros(len(right))
 
 
-def _system(rows: Floats) -> _System:
+def newton_system(rows: Floats) -> System:
     height, width = rows.shape
     if min(height, width) > (_DIRECT_DENSE if isinstance(rows, np.ndarray) else _DIRECT_SPARSE):
-        return _System(rows)
+        return System(rows)
     return _TallSystem(rows) if width <= height else _WideSystem(rows)

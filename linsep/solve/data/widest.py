@@ -14,7 +14,7 @@ from numpy.linalg import norm
 from linsep.model.packing import Array
 from linsep.runtime.limits import tick
 from linsep.solve.data.matrix import Floats
-from linsep.solve.data.newton import _system as newton_system
+from linsep.solve.data.newton import System, newton_system
 
 # With rows of about the length 1, a bias whose column is this large is all but free.
 BIAS_COLUMN = 4.0
@@ -31,14 +31,14 @@ class Round(NamedTuple):
     multipliers: Array  # the weights are about the rows times these, added up
 
 
-def towards_widest(rows: Floats, biases: int = 1) -> Iterator[Round]:
+def towards_widest(rows: Floats, biases: int = 1, system: System | None = None) -> Iterator[Round]:
     """Better and better weights, for as long as the caller asks. The rows must be separable.
 
     The last columns are `biases`, which do not count in the length: each round only holds them
     near their last values.
     """
     height, width = rows.shape
-    system = newton_system(rows)
+    system = system or newton_system(rows)
     weights, margins, raised = np.zeros(width), np.zeros(height), np.zeros(height)
     ridge, anchor = height / 1000, np.zeros(width)
     for _ in range(_ROUNDS):

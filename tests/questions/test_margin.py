@@ -1,0 +1,177 @@
+import json
+import pickle
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn import datasets
+from sklearn.svm import SVC
+
+import linsep
+from linsep.questions.margin import search
+from linsep.runtime.limits import out_of_time
+
+
+def planted(seed, height, width):
+    rng = np.random.default_rng(seed)
+    x, normal = rng.normal(size=(height, width)), rng.normal(size=width)
+    y = x @ normal > 0.3
+    return x + 0.2 * np.outer(2 * y - 1, normal), y
+
+
+def assert_tight(found):
+    assert found.finished
+    assert found.squared_upper_bound <= found.squared_lower_bound * Fraction(1_000_001, 10**6) ** 2
+    assert found.margin**2 == pytest.approx(float(found.squared_lower_bound), rel=1e-9)
+
+
+@pytest.mark.parametrize(("name", "margin"), [("iris", 0.8175558), ("digits", 2.897995)])
+def test_known_margins_of_class_0(name, margin):
+    found = linsep.margin(*getattr(datasets, f"load_{name}")(return_X_y=True), positive=0)
+    assert_tight(found)
+    assert found.margin == pytest.approx(margin, rel=2e-7)
+
+
+def test_the_known_margin_of_sonar(corpus):
+    found = linsep.margin(corpus / "data" / "sonar.csv")
+    assert_tight(found)
+    assert found.margin == pytest.approx(0.00108045, abs=5e-9)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array, np.float32])
+@pytest.mark.parametrize(("height", "width"), [(40, 2), (200, 10), (30, 120)])
+def test_it_agrees_with_a_hard_margin_svc(height, width, form):
+    x, y = planted(height, height, width)
+    peer, found = SVC(kernel="linear", C=1e10, tol=1e-9).fit(x, y), linsep.margin(form(x), y)
+    assert_tight(found)
+    weights = np.array(found.weights, dtype=float)
+    assert found.margin == pytest.approx(1 / np.linalg.norm(peer.coef_), rel=1e-5)
+    assert weights / np.linalg.norm(weights) / found.margin == pytest.approx(
+        peer.coef_[0], abs=1e-3
+    )
+    assert {row.line for row in found.support} == set(peer.support_)
+    distances = np.abs(x @ weights + found.bias) / np.linalg.norm(weights)
+    assert distances.min() == pytest.approx(found.margin, rel=1e-5)
+
+
+def test_every_function_of_three_inputs_has_its_exact_margin_or_a_core():
+    found = [linsep.margin(f"{column:08b}") for column in range(1, 255)]
+    separable = [one for one in found if one.separable]
+    assert len(separable) == 104 - 2  # OEIS A000609, less the two constants
+    assert all(one.squared_lower_bound == one.squared_upper_bound for one in separable)
+    assert all(one.core and one.margin is None for one in found if not one.separable)
+
+
+def test_majority_has_the_margin_of_its_equal_weights():
+    found = linsep.margin("majority:9")
+    assert (found.weights, found.bias) == ((2,) * 9, -9)
+    assert found.squared_upper_bound == Fraction(1, 4 * 9)
+
+
+def test_badly_scaled_data():
+    assert_tight(linsep.margin(*datasets.load_breast_cancer(return_X_y=True)))
+    x, y = planted(1, 60, 6)
+    assert_tight(linsep.margin(x * 10.0 ** np.array([-12, -6, 0, 5, 11, 20]), y))
+
+
+def test_moving_and_scaling_the_data_moves_the_margin_alike():
+    x, y = planted(2, 50, 3)
+    x = np.rint(100 * x).astype(int)
+    margin = linsep.margin(x, y).margin
+    assert linsep.margin(x + 2**60, y).margin == pytest.approx(margin, rel=1e-6)
+    assert linsep.margin(x * 1000, y).margin == pytest.approx(1000 * margin, rel=1e-6)
+
+
+def test_a_margin_too_small_for_a_float_keeps_its_exact_bounds(write):
+    found = linsep.margin(write("tiny.csv", "a,y\n0,0\n2e-400,1\n"))
+    assert found.squared_lower_bound == Fraction(1, 10**800)
+    (loaded,) = linsep.load(write("tiny.json", found.to_json()))
+    assert "the widest margin is 1e-400" in str(loaded)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_exact_method_alone_finds_the_same(seed, monkeypatch):
+    x, y = planted(seed, 40, 1 + seed % 5)
+    x = np.rint(4 * x) if seed % 2 else np.column_stack([x, x[:, 0]])
+    expected = linsep.margin(x, y)
+    monkeypatch.setattr(search, "towards_widest", lambda rows: iter(()))
+    found = linsep.margin(x, y)
+    assert found.finished
+    assert found.margin == pytest.approx(expected.margin, rel=1e-6)
+
+
+@pytest.mark.parametrize("rounds", [0, 2])
+def test_a_time_out_leaves_checked_bounds(rounds, monkeypatch):
+    x, y = planted(3, 300, 30)
+    widest, genuine = linsep.margin(x, y), search.towards_widest
+
+    def cut_short(rows):
+        yield from islice(genuine(rows), rounds)
+        raise out_of_time()
+
+    def no_time(*_):
+        raise out_of_time()
+
+    monkeypatch.setattr(search, "towards_widest", cut_short)
+    monkeypatch.setattr("linsep.questions.margin.exactly.Hulls.steps", no_time)
+    found = linsep.margin(x, y)
+    assert found.separable
+    assert not found.finished
+    assert 0 < found.squared_lower_bound < widest.margin**2 < found.squared_upper_bound
+    assert "stopped before these bounds met" in str(found)
+    assert "stopped before these bounds" in " ".join(found.proof().split())
+
+
+def test_no_time_for_a_verdict():
+    found = linsep.margin(*planted(3, 300, 30), timeout=1e-9)
+    assert (found.verdict, found.margin, found.finished) == ("unknown", None, False)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (([[1], [2]], ["cat", "cat"]), "has rows of only one"),
+        (("1111",), "has rows of only one"),
+        (("majority:41",), "measured row by row"),
+        (([[1], [np.nan]], [0, 1]), "the cell is missing"),
+    ],
+)
+def test_bad_input(source, message):
+    with pytest.raises(linsep.InputError, match=message):
+        linsep.margin(*source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ("and",),
+        ("xor",),
+        ("majority:13",),
+        planted(4, 30, 1),
+        planted(4, 30, 2),
+        planted(4, 30, 300),
+        (sparse.eye_array(40), np.arange(40) % 2),
+    ],
+)
+def test_an_answer_is_stored_written_up_and_drawn(source, write):
+    found = linsep.margin(*source)
+    (loaded,) = linsep.load(write("margin.json", found.to_json()))
+    for copy in loaded, pickle.loads(pickle.dumps(found)):
+        assert (copy.margin, copy.weights, copy.core) == (found.margin, found.weights, found.core)
+        assert [row[:3] for row in copy.support] == [row[:3] for row in found.support]
+    assert ("widest margin" in loaded.proof("markdown")) == found.separable
+    assert loaded.plot().axes
+
+
+def test_the_command(cli, write):
+    write("heights.csv", "height,size\n1.5,short\n1.6,short\n1.9,tall\n")
+    write("new.csv", "height\n1.74\n1.76\n")
+    assert cli("margin", "heights.csv").out.startswith("size: the widest margin is 0.15\n")
+    assert cli("margin", "heights.csv", "--predict", "new.csv").out == "short\ntall\n"
+    stored = cli("margin", "heights.csv", "--json").out
+    assert json.loads(stored)["margin"] == 0.15
+    assert cli("verify", write("good.json", stored), "--against", "heights.csv").status == 0
+    forged = stored.replace('"margin": 0.15', '"margin": 0.2')
+    assert "not the distance" in cli("verify", write("forged.json", forged)).out
