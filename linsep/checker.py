@@ -1648,6 +1648,7 @@ def check_no_solution(
 
 Clause = Sequence[int]
 
+LITERALS_PER_TICK = 100_000
 LEMMAS = ListOf(Record({"clause": INTEGERS, "from": INTEGERS}))
 
 
@@ -1666,7 +1667,7 @@ def check_lemma(known: Sequence[Clause], lemma: Clause, hints: Sequence[int], ti
     for hint in hints:
         if not 0 <= hint < len(known):
             raise CertificateError("a lemma cites a clause that does not come before it")
-        if len(known[hint]) > 1000:
+        if len(hints) * len(known[hint]) > LITERALS_PER_TICK:
             tick()
         left = [literal for literal in known[hint] if literal not in false]
         if not left:
@@ -1909,7 +1910,7 @@ def refuse_stray_core(evidence: Json) -> None:
 
 Point = tuple[int, ...]
 
-LABELLED_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
+LABELLED_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": COUNT}))
 LISTED_CORE: dict[str, Shape] = {"rows": INTEGERS, "multipliers": INTEGERS}
 
 
@@ -1944,8 +1945,7 @@ def check_balance(points: Sequence[Point], multipliers: Sequence[int], tick: Tic
     need_room(len(multipliers), longest(multipliers))
     need(sum(multipliers) == 0, "a core of the proof does not balance in count")
     for column in zip(*points, strict=True):
-        tick()
-        need(sum(map(mul, multipliers, column)) == 0, "a core of the proof does not balance")
+        need(dot(multipliers, column, tick) == 0, "a core of the proof does not balance")
 
 
 # ---- hidden_units.py -----------------------------------------------------------------------------
@@ -2098,16 +2098,15 @@ class NetworkClauses:
     def reflected(self, start: int, end: int) -> list[int] | None:
         """Each row's image in the mirror that swaps these two; None if that is no symmetry."""
         normal = self.step_between(start, end)
-        heights = [sum(map(mul, normal, point)) for point in self.points]
+        heights = [dot(normal, point, self.tick) for point in self.points]
         images = []
         for point, label, height in zip(self.points, self.labels, heights, strict=True):
             self.tick()
             way = Fraction(
                 heights[start] + heights[end] - 2 * height, heights[end] - heights[start]
             )
-            image = self.position.get(
-                tuple(x + way * d for x, d in zip(point, normal, strict=True))
-            )
+            moved = tuple(x + way * d for x, d in zip(point, normal, strict=True))
+            image = self.position.get(moved)
             if image is None or self.labels[image] != label:
                 return None
             images.append(image)
@@ -2121,8 +2120,9 @@ class NetworkClauses:
         mirror image would have a greater number. That would be a better choice.
         """
         images = self.reflected(start, end)
-        need(images is not None, "a mirror is no symmetry of the rows")
-        for row, image in enumerate(images or []):
+        if images is None:
+            raise CertificateError("a mirror is no symmetry of the rows")
+        for row, image in enumerate(images):
             if row < image:
                 self.add_clause(-self.fires(0, row), self.fires(0, image))
 
@@ -2133,6 +2133,7 @@ class NetworkClauses:
         if "patterns" in core:
             need(len(core["patterns"]) == len(rows), "a core does not have a pattern for each row")
             need_positions(core["patterns"], len(self.patterns), "pattern")
+            need_room(sum(len(self.points[row]) for row in rows), 64)
             cases = list(zip(core["patterns"], rows, strict=True))
             points = [self.seen_by_output(pattern, row) for pattern, row in cases]
             values = [[self.says(pattern, row) for pattern, row in cases]]
@@ -2606,18 +2607,21 @@ def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]
 
 
 def need_distinct(function: Function, groups: Sequence[Sequence[Json]], fault: str) -> None:
-    """No row serves two groups. Rows go by position, or else by content, which may recur."""
-    if all("row" in row for group in groups for row in group):
-        positions: Counter[int] = Counter()
-        for group in groups:
-            for row in group:
-                data_with_row(function, row)
-            positions.update({row["row"] for row in group})
-        need(max(positions.values(), default=1) == 1, fault)
+    """No row serves two groups: a position serves one, and a content as many as it has copies."""
+    rows = [row for group in groups for row in group]
+    positions: Counter[int] = Counter()
+    for row in rows:
+        if "row" in row:
+            data_with_row(function, row)
+    for group in groups:
+        positions.update({row["row"] for row in group if "row" in row})
+    need(all(count == 1 for count in positions.values()), fault)
+    if all("row" in row for row in rows):
         return
+    points = iter(named_points(function, rows))
     used: Counter[tuple[Row, int]] = Counter()
     for group in groups:
-        used.update({(tuple(named_point(function, row)), row["y"]) for row in group})
+        used.update({(tuple(next(points)), row["y"]) for row in group})
     for (x, y), count in used.items():
         need(count <= occurrences(function, x, y), fault)
 
@@ -3201,7 +3205,7 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
 
 def voting_on_bits(output: Unit, count: int) -> Unit:
     """A `bipolar` hidden unit gives 2h − 1, which is −1 or 1, where another gives h."""
-    weights, bias = output
+    *weights, bias = cleared([*output[0], output[1]])
     return [*(2 * vote for vote in weights[:count]), *weights[count:]], bias - sum(weights[:count])
 
 

@@ -14,6 +14,7 @@ from linsep.kernel.values import Json
 
 Clause = Sequence[int]
 
+LITERALS_PER_TICK = 100_000
 LEMMAS = ListOf(Record({"clause": INTEGERS, "from": INTEGERS}))
 
 
@@ -32,7 +33,7 @@ def check_lemma(known: Sequence[Clause], lemma: Clause, hints: Sequence[int], ti
     for hint in hints:
         if not 0 <= hint < len(known):
             raise CertificateError("a lemma cites a clause that does not come before it")
-        if len(known[hint]) > 1000:
+        if len(hints) * len(known[hint]) > LITERALS_PER_TICK:
             tick()
         left = [literal for literal in known[hint] if literal not in false]
         if not left:

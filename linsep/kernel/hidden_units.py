@@ -12,10 +12,10 @@ are true of it. So if the clauses contradict each other, there is no such networ
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise
-from operator import add, mul, sub
+from operator import add, sub
 
 from linsep.kernel.clauses import LEMMAS, Clause, check_refutation
-from linsep.kernel.errors import Tick, TooLarge, need
+from linsep.kernel.errors import CertificateError, Tick, TooLarge, need, need_room
 from linsep.kernel.functions import Function
 from linsep.kernel.listed import (
     LABELLED_ROWS,
@@ -26,7 +26,7 @@ from linsep.kernel.listed import (
     need_positions,
 )
 from linsep.kernel.schema import INTEGER, INTEGERS, POSITIVE, ListOf, Record
-from linsep.kernel.values import Json, Number
+from linsep.kernel.values import Json, Number, dot
 
 MAX_REFUTED_UNITS = 12
 MAX_CLAUSE_LITERALS = 10_000_000
@@ -165,16 +165,15 @@ class NetworkClauses:
     def reflected(self, start: int, end: int) -> list[int] | None:
         """Each row's image in the mirror that swaps these two; None if that is no symmetry."""
         normal = self.step_between(start, end)
-        heights = [sum(map(mul, normal, point)) for point in self.points]
+        heights = [dot(normal, point, self.tick) for point in self.points]
         images = []
         for point, label, height in zip(self.points, self.labels, heights, strict=True):
             self.tick()
             way = Fraction(
                 heights[start] + heights[end] - 2 * height, heights[end] - heights[start]
             )
-            image = self.position.get(
-                tuple(x + way * d for x, d in zip(point, normal, strict=True))
-            )
+            moved = tuple(x + way * d for x, d in zip(point, normal, strict=True))
+            image = self.position.get(moved)
             if image is None or self.labels[image] != label:
                 return None
             images.append(image)
@@ -188,8 +187,9 @@ class NetworkClauses:
         mirror image would have a greater number. That would be a better choice.
         """
         images = self.reflected(start, end)
-        need(images is not None, "a mirror is no symmetry of the rows")
-        for row, image in enumerate(images or []):
+        if images is None:
+            raise CertificateError("a mirror is no symmetry of the rows")
+        for row, image in enumerate(images):
             if row < image:
                 self.add_clause(-self.fires(0, row), self.fires(0, image))
 
@@ -200,6 +200,7 @@ class NetworkClauses:
         if "patterns" in core:
             need(len(core["patterns"]) == len(rows), "a core does not have a pattern for each row")
             need_positions(core["patterns"], len(self.patterns), "pattern")
+            need_room(sum(len(self.points[row]) for row in rows), 64)
             cases = list(zip(core["patterns"], rows, strict=True))
             points = [self.seen_by_output(pattern, row) for pattern, row in cases]
             values = [[self.says(pattern, row) for pattern, row in cases]]

@@ -6,17 +6,16 @@ the other, whatever their labels are.
 """
 
 from collections.abc import Sequence
-from operator import mul
 
 from linsep.kernel.errors import CertificateError, Tick, need, need_room
 from linsep.kernel.functions import Function
-from linsep.kernel.schema import BIT, INTEGERS, NATURAL, NUMBERS, ListOf, Record, Shape
-from linsep.kernel.values import Json, cleared, longest
+from linsep.kernel.schema import BIT, COUNT, INTEGERS, NUMBERS, ListOf, Record, Shape
+from linsep.kernel.values import Json, cleared, dot, longest
 from linsep.kernel.verdicts import occurrences
 
 Point = tuple[int, ...]
 
-LABELLED_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": NATURAL}))
+LABELLED_ROWS = ListOf(Record({"x": NUMBERS, "y": BIT}, {"line": COUNT}))
 LISTED_CORE: dict[str, Shape] = {"rows": INTEGERS, "multipliers": INTEGERS}
 
 
@@ -51,5 +50,4 @@ def check_balance(points: Sequence[Point], multipliers: Sequence[int], tick: Tic
     need_room(len(multipliers), longest(multipliers))
     need(sum(multipliers) == 0, "a core of the proof does not balance in count")
     for column in zip(*points, strict=True):
-        tick()
-        need(sum(map(mul, multipliers, column)) == 0, "a core of the proof does not balance")
+        need(dot(multipliers, column, tick) == 0, "a core of the proof does not balance")

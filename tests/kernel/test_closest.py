@@ -87,6 +87,8 @@ BY_POSITION = TWICE | {
     "wrong": [{"row": k, "y": 0} for k in (0, 1)],
     "cores": [[{"row": k + 2 * y, "y": y, "multiplier": 1} for y in (0, 1)] for k in (0, 1)],
 }
+THRICE = TWICE | sample([[5] * 5], [0, 0, 0, 1, 1]) | {"errors": 3}
+THRICE["wrong"] = [*BY_POSITION["wrong"], {"x": [5], "y": 0}]
 
 
 @forgeries(
@@ -112,6 +114,7 @@ BY_POSITION = TWICE | {
     (SPLIT, {"proof.tree.at": 1}, "is not at 0"),
     (AND, {"errors": 1, "wrong": [{"x": [1, 1], "y": 1}]}, "a separator is listed as wrong"),
     (BY_POSITION, {"wrong.1.row": 0}, "a wrong row is listed too often"),
+    (THRICE, {"wrong.1.row": 0}, "a wrong row is listed too often"),
     (BY_POSITION, {"wrong.1": {"row": 2, "y": 1}}, "a listed row is not wrong"),
     (BY_POSITION, {"wrong.1.row": 2}, "has the other output"),
     (BY_POSITION, {"cores.1.0.row": 0}, "two cores share a row"),

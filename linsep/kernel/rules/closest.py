@@ -41,7 +41,7 @@ from linsep.kernel.verdicts import (
     check_core,
     check_verdict,
     data_with_row,
-    named_point,
+    named_points,
     occurrences,
     read_unit,
     refuse_stray_core,
@@ -87,18 +87,21 @@ def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]
 
 
 def need_distinct(function: Function, groups: Sequence[Sequence[Json]], fault: str) -> None:
-    """No row serves two groups. Rows go by position, or else by content, which may recur."""
-    if all("row" in row for group in groups for row in group):
-        positions: Counter[int] = Counter()
-        for group in groups:
-            for row in group:
-                data_with_row(function, row)
-            positions.update({row["row"] for row in group})
-        need(max(positions.values(), default=1) == 1, fault)
+    """No row serves two groups: a position serves one, and a content as many as it has copies."""
+    rows = [row for group in groups for row in group]
+    positions: Counter[int] = Counter()
+    for row in rows:
+        if "row" in row:
+            data_with_row(function, row)
+    for group in groups:
+        positions.update({row["row"] for row in group if "row" in row})
+    need(all(count == 1 for count in positions.values()), fault)
+    if all("row" in row for row in rows):
         return
+    points = iter(named_points(function, rows))
     used: Counter[tuple[Row, int]] = Counter()
     for group in groups:
-        used.update({(tuple(named_point(function, row)), row["y"]) for row in group})
+        used.update({(tuple(next(points)), row["y"]) for row in group})
     for (x, y), count in used.items():
         need(count <= occurrences(function, x, y), fault)
 

@@ -14,7 +14,7 @@ from linsep.kernel.hidden_units import NO_NETWORK, check_no_network
 from linsep.kernel.layers import network_agrees
 from linsep.kernel.registry import rule
 from linsep.kernel.schema import FLAG, NATURAL, ListOf, Record
-from linsep.kernel.values import Json, Unit
+from linsep.kernel.values import Json, Unit, cleared
 from linsep.kernel.verdicts import (
     ANY_UNIT,
     EVIDENCE,
@@ -70,5 +70,5 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
 
 def voting_on_bits(output: Unit, count: int) -> Unit:
     """A `bipolar` hidden unit gives 2h − 1, which is −1 or 1, where another gives h."""
-    weights, bias = output
+    *weights, bias = cleared([*output[0], output[1]])
     return [*(2 * vote for vote in weights[:count]), *weights[count:]], bias - sum(weights[:count])
