@@ -23,6 +23,9 @@ Relation = Literal[">=", ">", "<=", "<", "="]
 # How the score of a false row, and that of a true row, must compare with zero.
 RELATIONS: dict[Convention, tuple[Relation, Relation]] = {"ge": ("<", ">="), "gt": ("<=", ">")}
 SIGNS: dict[Relation, str] = {">=": "≥", ">": ">", "<=": "≤", "<": "<", "=": "="}
+# The relation once its two sides have changed places, or signs.
+MIRRORED: dict[Relation, Relation] = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "=": "="}
+CONVENTIONS = tuple(RELATIONS)
 
 
 def printed_sign(y: int, convention: Convention) -> str:

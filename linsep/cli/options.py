@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from linsep.inequalities import CONVENTIONS
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 FUNCTION_HELP = """\b
@@ -95,7 +97,7 @@ predict = click.option(
 )
 convention = click.option(
     "--convention",
-    type=click.Choice(["ge", "gt"], case_sensitive=False),
+    type=click.Choice(CONVENTIONS, case_sensitive=False),
     default="ge",
     help="A unit is 1 when w.x + b >= 0 (ge, the default) or > 0 (gt).",
 )

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import mul
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from linsep.kernel import cleared
 from linsep.model.functions import Row
 from linsep.model.numbers import Number
 
 # A unit outputs 1 when its score is ≥ 0 ("ge") or > 0 ("gt").
 Convention = Literal["ge", "gt"]
 Verdict = Literal["separable", "not-separable", "unknown"]
+
+
+def score_of(weights: Sequence[Number], bias: Number, x: Row) -> Number:
+    """w·x + b."""
+    total: Number = sum(map(mul, weights, x), bias)
+    return total
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +32,13 @@ class Unit:
     verdict: ClassVar[Verdict] = "separable"
 
     def score(self, x: Row) -> Number:
-        total: Number = sum(map(mul, self.weights, x), self.bias)
-        return total
+        return score_of(self.weights, self.bias, x)
 
-    def under(self, convention: Convention) -> Unit:
-        """This `ge` unit, for the same outputs on integer rows under `convention`."""
-        return self if convention == "ge" else Unit(self.weights, self.bias + 1)
+    @classmethod
+    def scaled_up(cls, weights: Sequence[Number], bias: Number) -> Unit:
+        """Fractions times their common denominator, which changes no output."""
+        *whole, whole_bias = cleared([*weights, bias])
+        return cls(tuple(whole), whole_bias)
 
     @property
     def weight_sum(self) -> int:

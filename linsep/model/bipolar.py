@@ -4,14 +4,17 @@ Such a function is a sample. The map s = 2x − 1 is affine, so it keeps the ver
 for the function on 0s and 1s carries over.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from linsep.errors import InputError
 from linsep.model.answers import Core, Unit
+from linsep.model.bits import index_of
 from linsep.model.columns import SparseColumns
-from linsep.model.convert import as_sample, is_boolean
+from linsep.model.convert import are_bits, as_sample, is_boolean
 from linsep.model.encoding import PLAIN_NUMBERS
-from linsep.model.functions import Circuit, Function, Sample
+from linsep.model.functions import Circuit, Function, Row, Sample
+from linsep.model.numbers import Number
 from linsep.model.simulate import tabulated
 
 MAX_BIPOLAR_ROWS = 1 << 18
@@ -41,7 +44,7 @@ def as_bipolar(function: Function) -> Sample:
 
 def refuse_bits_for_signs(function: Function, rows: Sample) -> None:
     """New rows of 0s and 1s would get a bipolar unit's output at points that nobody meant."""
-    if not (has_signed_outputs(function) and is_bipolar(function) and is_boolean(rows)):
+    if not (has_signed_units(function) and is_boolean(rows)):
         return
     if any(0 in column for column in rows.columns):
         raise InputError(
@@ -50,11 +53,25 @@ def refuse_bits_for_signs(function: Function, rows: Sample) -> None:
         )
 
 
+def are_signs(lines: Iterable[Iterable[Number]]) -> bool:
+    """Whether these rows, or columns, hold only −1 and 1."""
+    return all(map({-1, 1}.issuperset, lines))
+
+
+def are_two_valued(rows: Sequence[Row]) -> bool:
+    return are_bits(rows) or are_signs(rows)
+
+
+def is_two_valued(function: Function) -> bool:
+    """Whether its rows are corners of a cube, of 0 and 1 or of −1 and 1."""
+    return is_boolean(function) or is_bipolar(function)
+
+
 def is_bipolar(function: Function) -> bool:
     """Whether every input is −1 or 1 on every row, and some is −1."""
     if not isinstance(function, Sample) or isinstance(function.columns, SparseColumns):
         return False
-    if set(function.scales) != {1} or not all(map({-1, 1}.issuperset, function.columns)):
+    if set(function.scales) != {1} or not are_signs(function.columns):
         return False
     return any(-1 in column for column in function.columns)
 
@@ -70,10 +87,20 @@ def has_signed_outputs(function: Function) -> bool:
         return False
 
 
+def has_signed_units(function: Function) -> bool:
+    """Whether inputs and outputs alike are −1 and 1, as those of a hidden unit then are too."""
+    return has_signed_outputs(function) and is_bipolar(function)
+
+
 def as_bits(sample: Sample) -> Sample:
     """A bipolar sample with 0 for −1 in its inputs."""
     columns = tuple(tuple((sign + 1) // 2 for sign in column) for column in sample.columns)
     return replace(sample, columns=columns)
+
+
+def corner_number(x: Row) -> int:
+    """The number of a row in its truth table, whether false is written 0 or −1."""
+    return index_of(int(value > 0) for value in x)
 
 
 def bipolar_unit(unit: Unit) -> Unit:

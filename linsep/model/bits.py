@@ -78,7 +78,7 @@ def members(mask: int) -> Iterator[int]:
 
 def split(mask: int, n: int, inner: int) -> list[int]:
     """A set of rows of `n` inputs, as a set of the last `inner` for each setting of the rest."""
-    if inner == n:
+    if inner >= n:
         return [mask]
     packed, size = mask.to_bytes((1 << n) // 8, "little"), (1 << inner) // 8
     return [int.from_bytes(packed[k : k + size], "little") for k in range(0, len(packed), size)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from linsep.errors import InputError
-from linsep.model.functions import FALSE, TRUE, Circuit, Gate
+from linsep.model.functions import FALSE, TRUE, Circuit, Gate, renumbered
 from linsep.model.origin import NO_ORIGIN, Origin
 from linsep.runtime.limits import MAX_GATES, MAX_INPUTS
 
@@ -82,17 +82,14 @@ class CircuitBuilder:
         gate_nodes = [node for node in used if node >= first]
         if used_inputs_only:
             inputs = tuple(self.inputs[node - 1] for node in used if node < first)
-            renumbered = {node: k for k, node in enumerate(used, 1)}
+            numbers = {node: k for k, node in enumerate(used, 1)}
         else:
             inputs = self.inputs
-            renumbered = {node: k for k, node in enumerate(gate_nodes, first)}
+            numbers = {node: k for k, node in enumerate(gate_nodes, first)}
 
-        def moved(literal: int) -> int:
-            return 2 * renumbered.get(literal >> 1, literal >> 1) + (literal & 1)
-
-        kept = (self._gates[node - first] for node in gate_nodes)
-        gates = tuple(gate._replace(operands=tuple(map(moved, gate.operands))) for gate in kept)
-        return Circuit(inputs, gates, moved(output), moved(care), name, origin)
+        gates = tuple(self._gates[node - first].renumbered(numbers) for node in gate_nodes)
+        output, care = renumbered(output, numbers), renumbered(care, numbers)
+        return Circuit(inputs, gates, output, care, name, origin)
 
     def _add(self, gate: Gate) -> int:
         if gate not in self._literals:

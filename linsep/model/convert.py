@@ -1,5 +1,6 @@
 """Samples of 0s and 1s as tables, and tables as samples."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from operator import add
 
@@ -7,11 +8,17 @@ from linsep.model import bits
 from linsep.model.columns import SparseColumns
 from linsep.model.functions import Function, Sample, Table
 from linsep.model.lines import line_at
+from linsep.model.numbers import Number
 from linsep.runtime.limits import MAX_TABLE_INPUTS
 
 # Past this many inputs a table is worth its 2^n bits only when it is well filled.
 _SPARSE_INPUTS = 16
 _LEAST_FILL = 64
+
+
+def are_bits(lines: Iterable[Iterable[Number]]) -> bool:
+    """Whether these rows, or columns, hold only 0 and 1."""
+    return all(map({0, 1}.issuperset, lines))
 
 
 def is_boolean(function: Function) -> bool:
@@ -20,7 +27,7 @@ def is_boolean(function: Function) -> bool:
         return True
     columns = function.columns
     stored = [columns.values] if isinstance(columns, SparseColumns) else columns
-    return set(function.scales) <= {1} and all(map({0, 1}.issuperset, stored))
+    return set(function.scales) <= {1} and are_bits(stored)
 
 
 def as_table(sample: Sample, *, however_sparse: bool = False) -> Table | None:

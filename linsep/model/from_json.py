@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from linsep.kernel import Json, cleared, integers, natural, number, numbers
+from linsep.kernel import Json, integers, natural, number, numbers
 from linsep.model.answers import Core, CoreRow, Decision, Unit
 from linsep.model.functions import Function, Row
 from linsep.model.stored_functions import function_from_json
@@ -22,8 +22,7 @@ def line(holder: Json) -> int | None:
 
 
 def unit(holder: Json) -> Unit:
-    *weights, bias = cleared([*row(holder["weights"]), number(holder["bias"])])
-    return Unit(tuple(weights), bias)
+    return Unit.scaled_up(row(holder["weights"]), number(holder["bias"]))
 
 
 def core(rows: Any, function: Function | None = None) -> Core:

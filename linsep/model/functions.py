@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -89,6 +89,15 @@ class Sample:
     def rows(self) -> Iterator[LabelledRow]:
         return ((self.row(k), label) for k, label in enumerate(self.labels))
 
+    def with_inputs(self, positions: Sequence[int]) -> Sample:
+        """With these inputs only, in this order, as dense columns."""
+        return replace(
+            self,
+            inputs=tuple(self.inputs[j] for j in positions),
+            columns=tuple(self.columns[j] for j in positions),
+            scales=tuple(self.scales[j] for j in positions),
+        )
+
     def __repr__(self) -> str:
         size = f"{counted(self.row_count, 'row')}, {counted(len(self.inputs), 'input')}"
         return f"<Sample {self.name!r}: {size}>"
@@ -134,11 +143,19 @@ class SampleRow(TupleLike[Number]):
 FALSE, TRUE = 0, 1
 
 
+def renumbered(literal: int, nodes: Mapping[int, int]) -> int:
+    """The literal under new numbers for some nodes."""
+    return 2 * nodes.get(literal >> 1, literal >> 1) + (literal & 1)
+
+
 class Gate(NamedTuple):
     kind: Literal["and", "xor", "atleast"]
     operands: tuple[int, ...]  # literals of earlier nodes
     weights: tuple[int, ...] = ()  # positive; `atleast` is true when they add up to `quota`
     quota: int = 0
+
+    def renumbered(self, nodes: Mapping[int, int]) -> Gate:
+        return self._replace(operands=tuple([renumbered(k, nodes) for k in self.operands]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from linsep.model.arrays import exact_matrix
 from linsep.model.columns import Columns, Packed, SparseColumns
 from linsep.runtime.limits import tick
 
@@ -55,7 +56,7 @@ def packed_columns(columns: Array) -> list[Packed]:
 def sparse_from_entries(
     shape: tuple[int, int], rows: Array, positions: Array, values: Array
 ) -> SparseColumns:
-    """Columns with `values[i]` in row `rows[i]` and column `positions[i]`, each place named once."""
+    """Columns with `values[i]` in row `rows[i]` and column `positions[i]`. No place recurs."""
     order = np.lexsort((positions, rows))
     order = order[values[order] != 0]
     starts = np.searchsorted(rows[order], np.arange(shape[0] + 1))
@@ -129,15 +130,8 @@ def _blocks(columns: Columns, height: int) -> Iterator[tuple[list[int], list[Arr
             tick()
             members = positions[start : start + step]
             chosen: list[Any] = [columns[j] for j in members]
-            limbs = _limbs(chosen, *stored) if stored else [_from_python(chosen)]
+            limbs = _limbs(chosen, *stored) if stored else [exact_matrix(chosen)]
             yield members, [limb.reshape(len(members), height) for limb in limbs]
-
-
-def _from_python(columns: Columns) -> Array:
-    try:
-        return np.array(columns, dtype=np.int64)
-    except OverflowError:
-        return np.array(columns, dtype=object)
 
 
 def _limbs(columns: list[Packed], width: int, signed: bool) -> list[Array]:

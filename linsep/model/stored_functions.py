@@ -15,11 +15,11 @@ def function_to_json(function: Function) -> Json:
         return {"kind": "table", "true": function.true, "dont_care": free}
     if isinstance(function, Sample):
         return sample_to_json(function)
-    gates = [_gate(gate) for gate in function.gates]
+    gates = [gate_to_json(gate) for gate in function.gates]
     return {"kind": "circuit", "gates": gates, "output": function.output, "care": function.care}
 
 
-def _gate(gate: Gate) -> Json:
+def gate_to_json(gate: Gate) -> Json:
     votes = {"weights": gate.weights, "quota": gate.quota} if gate.kind == "atleast" else {}
     return {"kind": gate.kind, "of": gate.operands, **votes}
 

@@ -61,4 +61,4 @@ def sign_of(comparison: Any) -> str:
 
 
 def relation(left: Any, sign: str, right: Any = 0) -> Any:
-    return Rel(left, right, sign, evaluate=False)
+    return Rel(left, right, "==" if sign == "=" else sign, evaluate=False)

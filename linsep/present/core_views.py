@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from linsep.model.answers import Core
+from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Row
 from linsep.model.numbers import Number, simplest
 
@@ -26,15 +27,6 @@ class Column(NamedTuple):
 class Columns(NamedTuple):
     shown: list[Column]
     fixed: list[Column]  # inputs with one value in all the rows, by that value
-
-
-def are_bits(rows: Sequence[Row]) -> bool:
-    return all(map({0, 1}.issuperset, rows))
-
-
-def are_two_valued(rows: Sequence[Row]) -> bool:
-    """Whether the rows hold only 0 and 1, or only −1 and 1."""
-    return are_bits(rows) or all(map({-1, 1}.issuperset, rows))
 
 
 def columns_of(rows: Sequence[Row], names: Sequence[str]) -> Columns:

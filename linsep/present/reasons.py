@@ -1,10 +1,11 @@
 """Why a core contradicts, in a sentence."""
 
 from linsep.model.answers import Core
+from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Function
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, Remark, say, variable
-from linsep.present.core_views import are_two_valued, blend, sides
+from linsep.present.core_views import blend, sides
 from linsep.present.wording import class_names, has_plain_truth, listed, rounded, typeset_name
 
 _SHOWN_COORDINATES = 6

@@ -1,13 +1,13 @@
 """What `check` prints, and the parts that other reports share."""
 
 from linsep.model.answers import Convention, Core, Unit, Unknown
-from linsep.model.bipolar import is_bipolar
+from linsep.model.bipolar import are_two_valued, is_bipolar
 from linsep.model.bounds import WeightBound
 from linsep.model.functions import Circuit, Function, Table
 from linsep.model.numbers import counted, number_text
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, say
-from linsep.present.core_views import are_two_valued, shares
+from linsep.present.core_views import shares
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
 from linsep.present.wording import class_names, has_plain_truth, rounded

@@ -1,16 +1,18 @@
 """Rows, cores and weights laid out for a reader. Nothing here needs SymPy."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
 
 from linsep.model.answers import Convention, Core, CoreRow, LocatedRow
+from linsep.model.bipolar import are_two_valued
+from linsep.model.convert import are_bits
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
-from linsep.model.lines import line_at, line_of
+from linsep.model.lines import located_rows
 from linsep.model.names import ranges
 from linsep.model.numbers import Number, counted, number_text
 from linsep.present.blocks import Block, Formula, Grid, Inline, Text, say, variable
-from linsep.present.core_views import Column, Columns, are_two_valued, columns_of, shares
+from linsep.present.core_views import Column, Columns, columns_of, shares
 from linsep.present.notation import Style
 from linsep.present.printers.text import grid_lines
 from linsep.present.wording import (
@@ -57,12 +59,6 @@ def input_heads(function: Function) -> list[Text]:
     if len(function.inputs) > 1000:  # too many for their columns to be shown
         return list(function.inputs)
     return [variable(typeset_name(function, i)) for i in range(len(function.inputs))]
-
-
-def located_rows(function: Table | Sample) -> Iterator[LocatedRow]:
-    if isinstance(function, Table):
-        return (LocatedRow(x, y, line_of(function, x)) for x, y in function.rows())
-    return (LocatedRow(x, y, line_at(function, k)) for k, (x, y) in enumerate(function.rows()))
 
 
 def every_row(function: Table | Sample) -> list[LocatedRow]:
@@ -121,7 +117,7 @@ def _input_columns(
             labels = ["" if row.line is None else str(index[row.line])[:40] for row in rows]
             shown.append(("l", "index", labels))
     if fits_columns(len(columns.shown if columns else names), points):
-        align = "c" if all(map({0, 1}.issuperset, points)) else "r"
+        align = "c" if are_bits(points) else "r"
         if columns:
             heads = [column.letter or names[column.positions[0]] for column in columns.shown]
             values = [column.values for column in columns.shown]

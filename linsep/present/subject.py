@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from linsep.model import bits
-from linsep.model.bipolar import as_bits, has_signed_outputs, is_bipolar
+from linsep.model.bipolar import as_bits, has_signed_units
 from linsep.model.convert import as_table
 from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
 from linsep.model.numbers import counted
@@ -57,7 +57,7 @@ class Subject:
         function = self.function
         if not isinstance(function, Sample):
             return function
-        if has_signed_outputs(function) and is_bipolar(function):
+        if has_signed_units(function):
             return as_table(as_bits(function))
         return None
 

@@ -106,10 +106,6 @@ def output_word(function: Function, y: int) -> str:
     return class_words(function)[y] if has_own_classes(function) else str(y)
 
 
-def true_output(function: Function) -> str:
-    return output_word(function, 1)
-
-
 def class_names(function: Function) -> tuple[str, str]:
     """The same within a sentence: "class setosa", but "the rest"."""
     false, true = (w if w == "the rest" else f"class {w}" for w in class_words(function))

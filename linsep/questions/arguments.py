@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from linsep.errors import InputError, one_of
+from linsep.inequalities import CONVENTIONS
 from linsep.model.answers import Convention
 from linsep.model.numbers import Number, parse_number
 
@@ -12,7 +13,7 @@ SEARCH_SECONDS = 30.0
 
 
 def checked_convention(convention: Convention) -> Convention:
-    return one_of(convention, "convention=", ("ge", "gt"))
+    return one_of(convention, "convention=", CONVENTIONS)
 
 
 def exact_number(value: object, what: str) -> Number:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from linsep.model import bits
 from linsep.model.convert import as_table
-from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.functions import Circuit, Function, Sample, Table, renumbered
 from linsep.model.simulate import tabulated
 from linsep.questions.reading import Reader
 from linsep.readers.options import LazyFunction
@@ -80,16 +80,9 @@ def _permuted(function: Function, order: list[int]) -> Function:
         true, false = (bits.permute_inputs(mask, order) for mask in (function.true, function.false))
         return replace(function, true=true, false=false)
     if isinstance(function, Sample):
-        columns, scales = (
-            tuple(part[i] for i in order) for part in (function.columns, function.scales)
-        )
-        return replace(function, columns=columns, scales=scales)  # type: ignore[arg-type]
+        return function.with_inputs(order)
     node = {old + 1: new + 1 for new, old in enumerate(order)}
 
-    def moved(literal: int) -> int:
-        return 2 * node.get(literal >> 1, literal >> 1) + (literal & 1)
-
-    gates = tuple(
-        gate._replace(operands=tuple(map(moved, gate.operands))) for gate in function.gates
-    )
-    return replace(function, gates=gates, output=moved(function.output), care=moved(function.care))
+    gates = tuple(gate.renumbered(node) for gate in function.gates)
+    output, care = renumbered(function.output, node), renumbered(function.care, node)
+    return replace(function, gates=gates, output=output, care=care)

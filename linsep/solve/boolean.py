@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from operator import mul
 from typing import cast
 
 from linsep.model.answers import Core, Unit
+from linsep.model.arrays import weighted_sums
 from linsep.model.functions import LabelledRow
 from linsep.solve.conclude import Gap, Model, small_unit
 from linsep.solve.cores import irreducible
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import Constraint, FreeSpace, RankedSpace, RowChooser, RowSource
-from linsep.solve.simplex import Simplex, largest
+from linsep.solve.simplex import Simplex
 
 
 def search(source: RowSource, grouping: Grouping) -> Unit | Core:
@@ -28,11 +28,7 @@ def search(source: RowSource, grouping: Grouping) -> Unit | Core:
 
 def gap(source: RowSource, weights: Sequence[int]) -> Gap:
     x, y = source.worst(weights, 0)
-    if sum(map(abs, weights)) * (largest(x) + 1) < 2**62:
-        sums = x.dot(weights).tolist() if weights else [0] * len(y)
-    else:
-        sums = [sum(map(mul, weights, row)) for row in x.tolist()]
-    labelled = list(zip(sums, y.tolist(), strict=True))
+    labelled = list(zip(weighted_sums(x, weights).tolist(), y.tolist(), strict=True))
     return (
         min((total for total, label in labelled if label), default=None),
         max((total for total, label in labelled if not label), default=None),

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from operator import mul
 from typing import NamedTuple
 
 from linsep.inequalities import fires
-from linsep.model.answers import Unit
+from linsep.model.answers import Unit, score_of
 from linsep.model.functions import Row
 from linsep.model.numbers import Number
 from linsep.runtime.limits import tick
@@ -22,8 +21,7 @@ class Model(NamedTuple):
 
     def score(self, x: Row) -> Number:
         """Times the denominator."""
-        total: Number = sum(map(mul, self.weights, x), self.bias)
-        return total
+        return score_of(self.weights, self.bias, x)
 
     def output(self, x: Row) -> bool:
         return fires(self.score(x), "ge")

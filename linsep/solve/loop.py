@@ -10,8 +10,9 @@ import numpy as np
 
 from linsep.inequalities import margins, signed_rows
 from linsep.model.answers import Convention
+from linsep.model.arrays import exact_matrix
 from linsep.model.functions import LabelledRow
-from linsep.solve.simplex import Matrix, Simplex, as_constraints, exact_matrix
+from linsep.solve.simplex import Matrix, Simplex, as_constraints
 
 # Rows from earlier rounds are kept up to this many entries: they are often needed again.
 _POOL_ENTRIES = 24_000

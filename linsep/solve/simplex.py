@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from linsep.model.arrays import largest
 from linsep.runtime.limits import tick
 
 Matrix = NDArray[Any]  # of int64 while that is safe, else of Python integers
@@ -19,17 +20,6 @@ Tag = TypeVar("Tag")
 
 # Entries of the tableau, and the sum of a row's entries, below this multiply safely in int64.
 _SAFE = 1 << 31
-
-
-def exact_matrix(rows: Any) -> Matrix:
-    try:
-        return np.array(rows, dtype=np.int64)
-    except OverflowError:
-        return np.array(rows, dtype=object)
-
-
-def largest(matrix: Matrix) -> int:
-    return max(int(matrix.max(initial=0)), -int(matrix.min(initial=0)))
 
 
 def as_constraints(rows: Matrix) -> Matrix:

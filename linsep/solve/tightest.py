@@ -3,7 +3,7 @@
 from linsep.errors import Undecided
 from linsep.model.answers import LocatedRow, Unit
 from linsep.model.functions import Circuit, Function, Sample
-from linsep.model.lines import line_at, line_of
+from linsep.model.lines import line_of, located_row
 from linsep.model.stored_samples import exact_scores
 from linsep.runtime.limits import time_limit
 from linsep.solve.grouping import Grouping
@@ -43,4 +43,4 @@ def _of_sample(sample: Sample, unit: Unit, count: int) -> list[LocatedRow]:
     order = sorted(range(len(scores)), key=scores.__getitem__)
     false, true = ([k for k in order if sample.labels[k] == y] for y in (0, 1))
     chosen = false[-count:] + true[:count]
-    return [LocatedRow(sample.row(k), sample.labels[k], line_at(sample, k)) for k in chosen]
+    return [located_row(sample, k) for k in chosen]

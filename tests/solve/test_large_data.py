@@ -14,13 +14,13 @@ from scipy import sparse
 
 import linsep
 from linsep.model.answers import Unit
+from linsep.model.arrays import exact_matrix
 from linsep.runtime import progress
 from linsep.runtime.limits import time_limit
 from linsep.solve.backends import flint
 from linsep.solve.data import exactly, newton, propose
 from linsep.solve.data.lifting import lifted_null_vector
 from linsep.solve.data.matrix import Data
-from linsep.solve.simplex import exact_matrix
 from tests.support import ROOT, assert_certified
 
 

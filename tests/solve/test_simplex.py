@@ -5,12 +5,12 @@ from itertools import combinations
 from operator import mul
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import linsep
+from linsep.model.arrays import exact_matrix
 from linsep.runtime.limits import time_limit
-from linsep.solve.simplex import Simplex, Vertex, as_constraints, exact_matrix
+from linsep.solve.simplex import Simplex, Vertex, as_constraints
 
 
 @st.composite

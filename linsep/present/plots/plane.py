@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from operator import mul
 from typing import Any
 
 import numpy as np
 
-from linsep.model.answers import Core
+from linsep.model.answers import Core, score_of
 from linsep.model.bipolar import is_bipolar
 from linsep.model.convert import as_sample, is_boolean
 from linsep.model.functions import Row, Sample, Table
@@ -69,7 +68,7 @@ class Plane:
     def boundary(
         self, weights: Sequence[Number], bias: Number, *, shade: bool = False, **look: Any
     ) -> None:
-        scores = [sum(map(mul, weights, self.row_at(c)), bias) for c in self._corners.tolist()]
+        scores = [score_of(weights, bias, self.row_at(c)) for c in self._corners.tolist()]
         heights = np.array([float(s / (max(*scores, -min(scores)) or 1)) for s in scores])
         inside, outside = marks.cut(self._corners, heights), marks.cut(self._corners, -heights)
         if shade and len(inside) and any(scores):

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
-from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linsep.inequalities import fires, is_strict
-from linsep.model.answers import Unit
+from linsep.model.answers import Unit, score_of
 from linsep.model.functions import Row, Sample, Table
 from linsep.model.numbers import Number
 from linsep.model.stored_samples import exact_scores
@@ -34,8 +33,7 @@ class DrawnUnit(NamedTuple):
     bias: Number
 
     def score(self, x: Row) -> Number:
-        total: Number = sum(map(mul, self.weights, x), self.bias)
-        return total
+        return score_of(self.weights, self.bias, x)
 
     def is_wrong(self, score: Number, y: int) -> bool:
         return fires(score, self.style.convention) != y
@@ -47,8 +45,7 @@ class DrawnUnit(NamedTuple):
     @property
     def whole(self) -> Unit:
         """A positive multiple of it, in integers."""
-        scale = self._scale
-        return Unit(tuple(int(w * scale) for w in self.weights), int(self.bias * scale))
+        return Unit.scaled_up(self.weights, self.bias)
 
     def scores(self, function: Table | Sample) -> Scores:
         if isinstance(function, Sample):

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from linsep.model.answers import Convention, Core, Unit
-from linsep.model.bipolar import is_bipolar
-from linsep.model.convert import is_boolean
+from linsep.model.bipolar import is_two_valued
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.numbers import Number
 from linsep.present.notation import Style
@@ -27,7 +26,7 @@ def verdict_picture(
         return picture
     if isinstance(function, Sample):
         large = len(certificate) * len(function.inputs) > _BALANCED_CELLS
-        if large or len(certificate) == 2 or not _has_corners(function):
+        if large or len(certificate) == 2 or not is_two_valued(function):
             return overlap_picture(function, certificate)
     return balance_picture(function, certificate)
 
@@ -44,16 +43,12 @@ def unit_picture(
     return scores_picture(function, unit)
 
 
-def _has_corners(function: Function) -> bool:
-    return is_boolean(function) or is_bipolar(function)
-
-
 def in_space(function: Function, shown: DrawnUnit | Core | None) -> Picture | None:
     """The rows as points, where a page can show them; with a unit, a core or nothing more."""
     if isinstance(function, Circuit):
         return None
     if len(function.inputs) == 2:
         return plane_picture(function, shown)
-    if len(function.inputs) == 3 and _has_corners(function):
+    if len(function.inputs) == 3 and is_two_valued(function):
         return cube_picture(function, shown)
     return None

@@ -15,8 +15,6 @@ from linsep.present.provers.syntax import (
     two_sides,
 )
 
-# What stands between zero and a score that has this relation to zero.
-FROM_ZERO = {">=": "<=", ">": "<"}
 _COMPUTE = "vm_cast_no_check (eq_refl true). (* Qed runs the check. *)"
 
 
@@ -43,7 +41,7 @@ def as_coq(statement: Statement) -> str:
 
 
 def _method(statement: Statement, claim: Claim) -> str:
-    fires = FROM_ZERO[statement.firing]
+    fires = statement.from_zero
     if not isinstance(claim, Refutes):
         return statement.prelude("every_row.v", fires)
     keys = core_list(statement.core_keys(claim.core), ";", "%positive")
@@ -86,7 +84,7 @@ def _theorem(statement: Statement, claim: Claim, names: Identifiers) -> str:
     if isinstance(claim, Scores) and claim.by_sign:
         test, sides = "has_sign", (f"Z.sgn ({score}) =", f"if {output} then 1 else -1")
     else:
-        test, sides = "agrees", (f"{output} = true <->", f"0 {FROM_ZERO[statement.firing]} {score}")
+        test, sides = "agrees", (f"{output} = true <->", f"0 {statement.from_zero} {score}")
     return f"""{comment(wrapped(claim.remark))}Theorem {claim.name} :
 {_on_every_row(statement, names, *sides)}
 {_proof(_trying_every_row(statement, claim, test))}"""
@@ -129,7 +127,7 @@ def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str
         "intros (w & bias & h).",
         f"refine (Method.{lemma} Method.core w ({bias})%R {every} _).",
     ]
-    fires = f"(0 {FROM_ZERO[statement.firing]} {score})%R"
+    fires = f"(0 {statement.from_zero} {score})%R"
     remark = comment(wrapped(claim.remark, "R is the real numbers."))
     return f"""{remark}Theorem {claim.name} : ~ exists (weights : list R) (bias : R),
 {_on_every_row(statement, names, f"{_output(statement, names.inputs)} = true <->", fires)}

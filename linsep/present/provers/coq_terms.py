@@ -7,7 +7,7 @@ from linsep.model.numbers import number_text
 from linsep.present.provers.forms import MEANINGS, Listed, Switched
 from linsep.present.provers.names import Identifiers
 from linsep.present.provers.statement import Refutes, Statement
-from linsep.present.provers.syntax import argument, blocks, flowed, infix, listing, row_lists
+from linsep.present.provers.syntax import argument, flowed, infix, listing, row_lists
 from linsep.readers.formula import Formula
 
 _BLOCK_INPUTS = 6
@@ -96,7 +96,7 @@ def _tree(name: str, table: int, n: int) -> str:
     # -1 has every bit set, and is far quicker to read.
     level = [
         f"(Block {'(-1)' if block == full else hex(block)})"
-        for block in blocks(table, n, _BLOCK_INPUTS)
+        for block in bits.split(table, n, _BLOCK_INPUTS)
     ]
     parts: list[str] = []
     for inputs in range(_BLOCK_INPUTS, n):

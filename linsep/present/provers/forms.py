@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from linsep.errors import InputError
 from linsep.model import bits
-from linsep.model.bipolar import is_bipolar
+from linsep.model.bipolar import corner_number, is_bipolar
 from linsep.model.functions import TRUE, Circuit, Function, Row, Sample, Table
 from linsep.present.provers.formulas import (
     for_provers,
@@ -114,12 +114,8 @@ def _bipolar_table(sample: Sample, listed: Listed) -> Table | None:
     rows = dict(listed.rows)
     if not (len(rows) == sample.row_count == 1 << n and is_bipolar(sample)):
         return None
-    true = bits.mask_of((row_number(x) for x, y in rows.items() if y), n)
+    true = bits.mask_of((corner_number(x) for x, y in rows.items() if y), n)
     return Table(sample.inputs, true, bits.all_rows(n) ^ true, sample.name, sample.origin)
-
-
-def row_number(x: Row) -> int:
-    return bits.index_of(tuple(int(value > 0) for value in x))
 
 
 def _listed(function: Table | Sample, denominator: int) -> Listed:

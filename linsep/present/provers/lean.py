@@ -2,6 +2,7 @@
 
 from typing import TypeGuard
 
+from linsep.inequalities import SIGNS
 from linsep.present.provers import lean_terms
 from linsep.present.provers.forms import Form, Listed, Switched
 from linsep.present.provers.lean_tables import DECIDE, table_proof
@@ -17,8 +18,6 @@ from linsep.present.provers.syntax import (
     two_sides,
 )
 
-# What stands between zero and a score that has this relation to zero.
-FROM_ZERO = {">=": "≤", ">": "<"}
 _TRIED_ONE_BY_ONE = 7  # inputs; past these, all rows are tried at once
 
 _OPTIONS = """set_option maxRecDepth 100000
@@ -64,7 +63,7 @@ def _all_at_once(form: Form, n: int) -> TypeGuard[Switched]:
 
 
 def _method(statement: Statement, claim: Claim, terms: list[str]) -> list[str]:
-    form, fires = statement.form, FROM_ZERO[statement.firing]
+    form, fires = statement.form, SIGNS[statement.from_zero]
     if isinstance(claim, Refutes):
         keys = core_list(statement.core_keys(claim.core), ",")
         core = flowed(f"def core : List (Int × Nat) := {keys}")
@@ -116,7 +115,7 @@ def _on_every_row(
     if by_sign:
         sides = f"Int.sign ({score}) =", f"if {output} then 1 else -1"
     else:
-        sides = f"{output} = true ↔", f"0 {FROM_ZERO[statement.firing]} {score}"
+        sides = f"{output} = true ↔", f"0 {SIGNS[statement.from_zero]} {score}"
     return f"{flowed(scope, 4, 6)}\n{two_sides(*sides, 6)}"
 
 

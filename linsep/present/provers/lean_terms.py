@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+from linsep.model import bits
 from linsep.model.numbers import number_text
 from linsep.present.provers.forms import MAX_LOCAL_DEFINITIONS, MEANINGS, Form, Listed, Switched
 from linsep.present.provers.formulas import terms_of
 from linsep.present.provers.names import Identifiers
 from linsep.present.provers.statement import Refutes, Statement
-from linsep.present.provers.syntax import blocks, flowed, infix, listing, row_lists
+from linsep.present.provers.syntax import flowed, infix, listing, row_lists
 from linsep.readers.formula import Formula
 
 _BLOCK_INPUTS = 12
@@ -139,7 +140,7 @@ def _gates(
 
 def _packed(name: str, table: int, names: Identifiers) -> tuple[str, str]:
     n = len(names.inputs)
-    listed = ",\n  ".join(map(hex, blocks(table, n, _BLOCK_INPUTS)))
+    listed = ",\n  ".join(map(hex, bits.split(table, n, _BLOCK_INPUTS)))
     above = f"""/-- Bit `k` is the value of `{name}` on row `k`. -/
 def {name}_table : Nat := join {1 << min(n, _BLOCK_INPUTS)} [
   {listed}]

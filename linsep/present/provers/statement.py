@@ -9,12 +9,13 @@ from string import Template
 from typing import NamedTuple
 
 from linsep.errors import InputError
-from linsep.inequalities import RELATIONS, Relation, is_strict, least_firing
+from linsep.inequalities import MIRRORED, RELATIONS, Relation, is_strict, least_firing
 from linsep.model.answers import Convention, Core, Unit
+from linsep.model.bipolar import corner_number
 from linsep.model.functions import Function
 from linsep.model.names import ranges
 from linsep.model.numbers import number_text
-from linsep.present.provers.forms import Form, Listed, form_of, row_number, scaled
+from linsep.present.provers.forms import Form, Listed, form_of, scaled
 from linsep.present.provers.names import Identifiers, printable
 from linsep.readers.formula import Formula
 
@@ -74,6 +75,11 @@ class Statement:
         """How the score of a true row compares with zero."""
         return RELATIONS[self.convention][1]
 
+    @property
+    def from_zero(self) -> Relation:
+        """How zero compares with the score of a true row."""
+        return MIRRORED[self.firing]
+
     def identifiers(self, prover: str) -> Identifiers:
         if isinstance(self.form, Listed):
             return Identifiers(prover, ())
@@ -84,7 +90,7 @@ class Statement:
     def core_keys(self, core: Core) -> list[tuple[int, int]]:
         """Each multiplier, with its row's place in the list or else its row number."""
         if not isinstance(self.form, Listed):
-            return [(row.multiplier, row_number(row.x)) for row in core]
+            return [(row.multiplier, corner_number(row.x)) for row in core]
         place = {row: k for k, row in enumerate(self.form.rows)}
         return [(row.multiplier, place[scaled(row.x, self.denominator), row.y]) for row in core]
 

@@ -54,14 +54,6 @@ def argument(value: int) -> str:
     return f"({number_text(value)})" if value < 0 else number_text(value)
 
 
-def blocks(mask: int, n: int, inputs: int) -> list[int]:
-    """The table cut into blocks of so many inputs, first rows first."""
-    if n <= inputs:
-        return [mask]
-    packed, size = mask.to_bytes(2**n // 8, "little"), 2**inputs // 8
-    return [int.from_bytes(packed[k : k + size], "little") for k in range(0, len(packed), size)]
-
-
 def row_lists(listed: Listed, separator: str) -> list[str]:
     """The rows with their outputs, in parts, since provers read one long list slowly."""
     rows = [f"({integer_list(x, separator)}, {'true' if y else 'false'})" for x, y in listed.rows]

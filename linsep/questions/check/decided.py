@@ -105,7 +105,7 @@ class Decided(Answer, Predicting):
 
         return verdict_proof(self.function, self.convention, self.certificate)
 
-    def _picture(self) -> Picture:
+    def _picture(self) -> Picture | None:
         from linsep.present.plots.verdicts import verdict_picture
 
         return verdict_picture(self.function, self.certificate, self.convention)

@@ -4,6 +4,7 @@ from itertools import islice
 
 from linsep.model.answers import Convention
 from linsep.model.functions import Sample, Table
+from linsep.model.lines import located_rows
 from linsep.model.numbers import counted
 from linsep.present import rows
 from linsep.present.blocks import Block, Figure, Formula, Inline, WriteUp, say, variable
@@ -25,7 +26,7 @@ def constraints_write_up(function: Table | Sample, convention: Convention) -> Wr
         *subject.definitions,
         say(*_rule(style), f" Each row asks for one inequality, which makes {demands}:"),
     ]
-    shown = list(islice(rows.located_rows(function), _SHOWN))
+    shown = list(islice(located_rows(function), _SHOWN))
     grid = rows.row_grid(style.function, shown, rows.input_heads(style.function))
     if shown and len(function.inputs) <= _TERMS:
         asked = [style.demand(row.x, row.y) for row in shown]

@@ -77,7 +77,7 @@ class DegreeResult(FollowUp[Polynomial]):
 
         return degree_theorem(prover, self.function, self._certified)
 
-    def _picture(self) -> Picture:
+    def _picture(self) -> Picture | None:
         from linsep.questions.degree.picture import degree_picture
 
         if self._certified.terms is None:

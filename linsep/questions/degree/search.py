@@ -9,6 +9,7 @@ from linsep.errors import InputError, Undecided
 from linsep.inequalities import fires
 from linsep.model import bits
 from linsep.model.answers import Core, CoreRow, LocatedRow, Unit
+from linsep.model.arrays import largest
 from linsep.model.bipolar import is_bipolar
 from linsep.model.functions import TRUE, Circuit, Function, Sample, Table
 from linsep.questions.degree.certificate import Polynomial, Term
@@ -16,7 +17,6 @@ from linsep.runtime.limits import grace_period, tick
 from linsep.solve.data.decide import separate
 from linsep.solve.data.points import Points
 from linsep.solve.listed import listable, refuse_twins
-from linsep.solve.simplex import largest
 from linsep.solve.tightest import tightest
 
 MAX_ROWS = 1 << 16

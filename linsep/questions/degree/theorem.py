@@ -7,6 +7,7 @@ lemma once more, on that view of the rows.
 from math import comb
 
 from linsep.model.answers import Unit
+from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
 from linsep.present.provers import coq_terms, lean_terms
@@ -157,5 +158,4 @@ def _has_two_values(form: Form) -> bool:
     """Whether all inputs are 0 or 1, or all are −1 or 1."""
     if not isinstance(form, Listed):
         return True
-    values = {value for x, _ in form.rows for value in x}
-    return form.denominator == 1 and (values <= {0, 1} or values <= {-1, 1})
+    return form.denominator == 1 and are_two_valued([x for x, _ in form.rows])

@@ -8,6 +8,7 @@ from typing import Any
 
 from sympy import Integer, Mul
 
+from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Circuit, Function
 from linsep.model.numbers import counted, number_text
 from linsep.present import rows
@@ -25,7 +26,6 @@ from linsep.present.blocks import (
     say,
     variable,
 )
-from linsep.present.core_views import are_two_valued
 from linsep.present.notation import Style
 from linsep.present.proofs import CHECKER
 from linsep.present.reports import rows_text
@@ -100,7 +100,7 @@ def _has_the_sign(style: Style, terms: Sequence[Term]) -> list[Block]:
         ]
         return total([*products, letter("…")] if len(some) > SHOWN_TERMS else products)
 
-    blocks: list[Block] = [say("Take"), display(relation(letter(name), "==", written(terms)))]
+    blocks: list[Block] = [say("Take"), display(relation(letter(name), "=", written(terms)))]
     if len(terms) > SHOWN_TERMS:
         blocks.append(say(f"It has {len(terms):,} terms, which follow from the JSON answer."))
     elif style.has_threshold:

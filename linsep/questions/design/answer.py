@@ -116,7 +116,7 @@ class DesignResult(Decided):
 
         return design_proof(self.function, self.convention, self._settled(), self.found)
 
-    def _picture(self) -> Picture | None:  # type: ignore[override]
+    def _picture(self) -> Picture | None:
         """A separator that breaks the conditions is not drawn."""
         if isinstance(self._settled(), Unit) and not self.feasible:
             return None

@@ -12,7 +12,7 @@ from lark import Lark, Token, Transformer_NonRecursive, UnexpectedInput, v_args
 from lark.exceptions import VisitError
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.inequalities import Relation
+from linsep.inequalities import MIRRORED, Relation
 from linsep.model.numbers import Number, parse_number, whole_numbers
 from linsep.questions.design.conditions import Linear
 from linsep.runtime.limits import MAX_DIGITS
@@ -27,7 +27,6 @@ _RELATIONS: dict[str, Relation] = {
     "<": "<",
 }
 
-_MIRRORED: dict[Relation, Relation] = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "=": "="}
 
 _Form = dict[int, Number]  # the coefficient of each unknown by its position, and the constant
 
@@ -155,5 +154,5 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         relation = _RELATIONS[sign]
         if max(coefficients) <= 0:
             coefficients, constant = [-c for c in coefficients], -constant
-            relation = _MIRRORED[relation]
+            relation = MIRRORED[relation]
         return Linear(tuple(coefficients), relation, constant)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sympy import Add
 
-from linsep.inequalities import least_firing, signed_row
+from linsep.inequalities import MIRRORED, Relation, least_firing, signed_row
 from linsep.kernel.boxes import Box, Budget, highest, narrowed
 from linsep.kernel.conditions import linear_premises
 from linsep.model.functions import LabelledRow, Row, Sample
@@ -52,13 +52,12 @@ class Unknowns:
         terms, rest = in_order(expression, self.weights)
         return total([*terms, *(part for part in (rest, exact(constant)) if part != 0)])
 
-    def compared(self, expression: Any, sign: str, constant: Number) -> Math:
+    def compared(self, expression: Any, sign: Relation, constant: Number) -> Math:
         return Math(relation(self.written(expression), sign, exact(constant)))
 
-    def limit(self, j: int, sign: str, value: int) -> Math:
+    def limit(self, j: int, sign: Relation, value: int) -> Math:
         if j == len(self.weights) and self.style.has_threshold:
-            mirrored = {">=": "<=", "<=": ">=", "==": "=="}[sign]
-            return self.compared(-self.symbols[j], mirrored, -value)
+            return self.compared(-self.symbols[j], MIRRORED[sign], -value)
         return self.compared(self.symbols[j], sign, value)
 
 
@@ -179,7 +178,7 @@ def _out_of_reach(
     for j, (c, (low, high)) in enumerate(zip(coefficients, box, strict=True)):
         spends = j < budget.unknowns
         if low == high and (c or (spends and low)):
-            reasons.append([unknowns.limit(j, "==", low)])
+            reasons.append([unknowns.limit(j, "=", low)])
             continue
         if low != -inf and (c < 0 or (spends and low > 0)):
             reasons.append([unknowns.limit(j, ">=", low)])

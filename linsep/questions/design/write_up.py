@@ -58,15 +58,14 @@ def design_proof(
 
 def _condition(unknowns: Unknowns, condition: Condition) -> list[Inline]:
     if isinstance(condition, NoBias):
-        return [unknowns.limit(len(unknowns.weights), "==", 0)]
+        return [unknowns.limit(len(unknowns.weights), "=", 0)]
     if not isinstance(condition, Linear):
         side = "at least" if condition.kind == "lowest" else "at most"
         return [f"every weight is {side} ", Math(exact(condition.weight))]
     left = unknowns.sum([max(c, 0) for c in condition.coefficients])
     right = unknowns.sum([max(-c, 0) for c in condition.coefficients])
-    sign = "==" if condition.relation == "=" else condition.relation
     written = unknowns.written(left), unknowns.written(right, condition.constant)
-    return [Math(relation(written[0], sign, written[1]))]
+    return [Math(relation(written[0], condition.relation, written[1]))]
 
 
 def _claim(

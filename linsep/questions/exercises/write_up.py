@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import cast
 
 from linsep.model.answers import Unit
-from linsep.model.bits import index_of
-from linsep.model.functions import Row, Sample, Table
+from linsep.model.bipolar import corner_number
+from linsep.model.functions import Sample, Table
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, Heading, Proof, Remark, Theorem, WriteUp, say
 from linsep.present.notation import Style
@@ -53,10 +53,6 @@ def _solution(answer: Result) -> list[Block]:
     if isinstance(certificate, Unit):
         claim = say("A perceptron computes this function.")
         return [Theorem([claim]), Proof(separation(function, convention, certificate))]
-    numbers = listed([str(_row_number(row.x)) for row in certificate])
+    numbers = listed([str(corner_number(row.x) + 1) for row in certificate])
     claim = say(f"No perceptron computes this function: rows {numbers} of the sheet contradict.")
     return [Theorem([claim]), Proof(refutation(function, convention, certificate))]
-
-
-def _row_number(x: Row) -> int:
-    return 1 + index_of(int(value > 0) for value in x)

@@ -1,10 +1,9 @@
 """That the network computes the function, for Lean and Coq."""
 
-from linsep.inequalities import RELATIONS
+from linsep.inequalities import MIRRORED, RELATIONS, SIGNS
 from linsep.model.answers import Convention, Unit
 from linsep.model.functions import Function
 from linsep.model.numbers import counted
-from linsep.present.provers import coq, lean
 from linsep.present.provers.formats import for_assistant, refuse_solvers
 from linsep.present.provers.forms import form_of
 from linsep.present.provers.statement import (
@@ -60,7 +59,7 @@ def network_theorem(prover: str, function: Function, convention: Convention, fou
 
 
 def _definitions(prover: str, convention: Convention, found: Network, denominator: int) -> str:
-    separator, signs = (",", lean.FROM_ZERO) if prover == "lean" else (";", coq.FROM_ZERO)
+    separator, from_zero = "," if prover == "lean" else ";", MIRRORED[RELATIONS[convention][1]]
 
     def score(unit: Unit, x: str) -> str:
         text = f"dot {integer_list(unit.weights, separator)} {x} + {argument(unit.bias)}"
@@ -69,7 +68,7 @@ def _definitions(prover: str, convention: Convention, found: Network, denominato
     one = "1" if denominator == 1 else "denominator"
     hidden = (flowed(f"step ({score(unit, 'x')})", 2) for unit in found.hidden)
     return _DEFINITIONS[prover].format(
-        fires=signs[RELATIONS[convention][1]],
+        fires=SIGNS[from_zero] if prover == "lean" else from_zero,
         one=one,
         off=f"-{one}" if found.bipolar else "0",
         hidden=f"{separator}\n".join(hidden),

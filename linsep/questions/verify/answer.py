@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from linsep.kernel import FORMAT, Json
 from linsep.model import to_json
 from linsep.model.answers import Convention, LocatedRow
+from linsep.model.bipolar import has_signed_units
 from linsep.model.functions import Function
 from linsep.questions.presentable import Presentable
 from linsep.questions.verify import search
@@ -68,7 +69,7 @@ class Verification(Presentable):
     def _wrong_row(self, attempt: OwnUnit | OwnNetwork, row: LocatedRow) -> Json:
         if isinstance(attempt, OwnUnit):
             return {"x": row.x, "y": row.y, "score": attempt.score(row.x)}
-        signed = search.has_signed_units(self.function)
+        signed = has_signed_units(self.function)
         hidden, score = search.network_values(attempt, self.convention, row.x, signed=signed)
         return {"x": row.x, "y": row.y, "hidden": hidden, "score": score}
 

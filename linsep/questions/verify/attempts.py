@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from linsep.errors import InputError, quoted, whole_number
 from linsep.kernel import cleared
 from linsep.model import bits
-from linsep.model.answers import Core, CoreRow, Unit
+from linsep.model.answers import Core, CoreRow, Unit, score_of
 from linsep.model.functions import Circuit, Function, Row, Sample
-from linsep.model.lines import line_at
+from linsep.model.lines import located_row
 from linsep.model.numbers import Number, counted
 from linsep.present.rows import names_text
 from linsep.questions.arguments import exact_number, exact_numbers
@@ -25,12 +25,11 @@ class OwnUnit(NamedTuple):
     bias: Number
 
     def score(self, x: Row) -> Number:
-        return sum((w * value for w, value in zip(self.weights, x, strict=True)), self.bias)
+        return score_of(self.weights, self.bias, x)
 
     def whole(self) -> Unit:
         """A positive multiple in integers, which has the same outputs."""
-        *weights, bias = cleared([*self.weights, self.bias])
-        return Unit(tuple(weights), bias)
+        return Unit.scaled_up(self.weights, self.bias)
 
 
 class OwnRefutation(NamedTuple):
@@ -89,15 +88,13 @@ def own_refutation(function: Function, given: Any) -> OwnRefutation:
     multipliers = cleared([times[number] for number in numbers])
     if isinstance(function, Sample):
         places = [number - 1 for number in numbers]
-        rows = [(function.row(k), int(function.labels[k])) for k in places]
+
     else:
         defined = enumerate(islice(bits.members(function.true | function.false), numbers[-1]), 1)
         places = [k for number, k in defined if number in times]
-        rows = [(bits.row_at(k, len(function.inputs)), function.true >> k & 1) for k in places]
-    core = Core(
-        CoreRow(x, y, multiplier, line_at(function, k))
-        for (x, y), multiplier, k in zip(rows, multipliers, places, strict=True)
-    )
+
+    rows = zip((located_row(function, k) for k in places), multipliers, strict=True)
+    core = Core(CoreRow(x, y, multiplier, line) for (x, y, line), multiplier in rows)
     return OwnRefutation(numbers, core)
 
 

@@ -1,6 +1,7 @@
 """What `verify` says of someone's own weights, refutation or network."""
 
 from linsep.inequalities import fires
+from linsep.model.bipolar import has_signed_units
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
 from linsep.present import rows
@@ -69,7 +70,7 @@ def _wrong_grid(found: Verification, function: Function, attempt: OwnUnit | OwnN
     if isinstance(attempt, OwnUnit):
         last, scores = attempt, [attempt.score(row.x) for row in found.wrong]
     else:
-        signed = search.has_signed_units(function)
+        signed = has_signed_units(function)
         values = [
             search.network_values(attempt, found.convention, row.x, signed=signed)
             for row in found.wrong

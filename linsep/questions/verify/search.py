@@ -7,9 +7,9 @@ from linsep.inequalities import fires, to_ge
 from linsep.kernel import CertificateError, Json
 from linsep.model import bits, to_json
 from linsep.model.answers import Convention, Decision, LocatedRow, Unit, Unknown
-from linsep.model.bipolar import has_signed_outputs, is_bipolar
-from linsep.model.functions import Circuit, Function, Row, Sample, Table
-from linsep.model.lines import line_at
+from linsep.model.bipolar import has_signed_units
+from linsep.model.functions import Circuit, Function, Row, Table
+from linsep.model.lines import located_row, located_rows
 from linsep.model.numbers import Number
 from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
 from linsep.runtime.limits import tick
@@ -59,12 +59,8 @@ def _document(function: Function, convention: Convention, attempt: Attempt) -> J
     return document | {"layers": layers, "skip": attempt.skip}
 
 
-def has_signed_units(function: Function) -> bool:
-    """Whether a hidden unit gives −1 and 1. In a certificate it always gives 0 and 1."""
-    return has_signed_outputs(function) and is_bipolar(function)
-
-
 def _on_bits(network: OwnNetwork) -> OwnUnit:
+    """The output unit for hidden units that give 0 and 1, as they do in a certificate."""
     count, (weights, bias) = len(network.hidden), network.output
     votes = weights[:count]
     return OwnUnit((*(2 * vote for vote in votes), *weights[count:]), bias - sum(votes))
@@ -74,11 +70,8 @@ def wrong_rows(function: Function, convention: Convention, unit: Unit) -> Failur
     if isinstance(function, Table):
         plain = to_ge(unit, convention)
         fired = bits.unit_mask(plain.weights, plain.bias)
-        wrong, n = fired & function.false | ~fired & function.true, len(function.inputs)
-        rows = (
-            LocatedRow(bits.row_at(k, n), function.true >> k & 1, line_at(function, k))
-            for k in islice(bits.members(wrong), SHOWN)
-        )
+        wrong = fired & function.false | ~fired & function.true
+        rows = (located_row(function, k) for k in islice(bits.members(wrong), SHOWN))
         return Failures(tuple(rows), wrong.bit_count())
     if isinstance(function, Circuit):
         from linsep.solve.tightest import tightest
@@ -90,11 +83,7 @@ def wrong_rows(function: Function, convention: Convention, unit: Unit) -> Failur
     points = Points.of(function)
     outputs = fires(points.scores(unit.weights, unit.bias), convention)
     places = (outputs != points.y).nonzero()[0].tolist()
-    return Failures(tuple(_located(function, k) for k in places[:SHOWN]), len(places))
-
-
-def _located(sample: Sample, k: int) -> LocatedRow:
-    return LocatedRow(sample.row(k), int(sample.labels[k]), line_at(sample, k))
+    return Failures(tuple(located_row(function, k) for k in places[:SHOWN]), len(places))
 
 
 def network_values(
@@ -110,12 +99,11 @@ def rows_that_fail(function: Function, convention: Convention, network: OwnNetwo
     if isinstance(function, Circuit) or not network.hidden:
         return wrong_rows(function, convention, network.output.whole())
     signed, found = has_signed_units(function), []
-    for position, (x, y) in enumerate(function.rows()):
+    for row in located_rows(function):
         tick()
-        _, score = network_values(network, convention, x, signed=signed)
-        if fires(score, convention) != y:
-            k = position if isinstance(function, Sample) else bits.index_of(x)
-            found.append(LocatedRow(x, y, line_at(function, k)))
+        _, score = network_values(network, convention, row.x, signed=signed)
+        if fires(score, convention) != row.y:
+            found.append(row)
     return Failures(tuple(found[:SHOWN]), len(found))
 
 

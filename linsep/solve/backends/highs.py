@@ -1,4 +1,4 @@
-"""The one module that speaks to HiGHS. All that it returns is a hint in floating point."""
+"""The widest margin of signed rows, by HiGHS. All that it returns is a hint in floating point."""
 
 from functools import lru_cache
 from threading import get_ident
@@ -6,7 +6,7 @@ from threading import get_ident
 import highspy
 import numpy as np
 
-from linsep.runtime.limits import seconds_left, tick
+from linsep.solve.backends.highs_session import add_rows, new_solver, run_to_the_end
 from linsep.solve.data.hints import Hint
 from linsep.solve.simplex import Matrix
 
@@ -24,9 +24,9 @@ def widest_margin(rows: Matrix, first: Matrix) -> Hint:
     step = 2 * width + 20
     new, chosen = first, first[:0]
     while True:
-        _add_rows(solver, np.hstack([rows[new], np.full((len(new), 1), -1.0)]))
+        add_rows(solver, np.hstack([rows[new], np.full((len(new), 1), -1.0)]), np.zeros(len(new)))
         chosen = np.concatenate([chosen, new])
-        if not _solved(solver):
+        if run_to_the_end(solver) != highspy.HighsModelStatus.kOptimal:
             return Hint("highs")
         solution = solver.getSolution()
         values = np.array(solution.col_value)
@@ -44,12 +44,9 @@ def widest_margin(rows: Matrix, first: Matrix) -> Hint:
 @lru_cache(maxsize=8)
 def _instance(thread: int) -> highspy.Highs:
     """One for each thread, since making it takes longer than solving a small problem."""
-    solver = highspy.Highs()
-    solver.setOptionValue("output_flag", False)
-    solver.setOptionValue("presolve", "off")
-    solver.setOptionValue("primal_feasibility_tolerance", 1e-9)
-    solver.setOptionValue("dual_feasibility_tolerance", 1e-9)
-    return solver
+    return new_solver(
+        presolve="off", primal_feasibility_tolerance=1e-9, dual_feasibility_tolerance=1e-9
+    )
 
 
 def _solver(width: int) -> highspy.Highs:
@@ -60,23 +57,3 @@ def _solver(width: int) -> highspy.Highs:
     solver.addVars(width + 2, -bounds, bounds)
     solver.changeColCost(width + 1, -1.0)
     return solver
-
-
-def _add_rows(solver: highspy.Highs, rows: Matrix) -> None:
-    places, columns = rows.nonzero()
-    starts = np.searchsorted(places, np.arange(len(rows))).astype(np.int32)
-    low, high = np.zeros(len(rows)), np.full(len(rows), highspy.kHighsInf)
-    values = rows[places, columns]
-    solver.addRows(len(rows), low, high, len(values), starts, columns.astype(np.int32), values)
-
-
-def _solved(solver: highspy.Highs) -> bool:
-    # HiGHS goes on from where it stopped, so short runs let Ctrl-C and the time limit through.
-    seconds = 0.5
-    while True:
-        tick()
-        solver.setOptionValue("time_limit", solver.getRunTime() + min(seconds, seconds_left()))
-        solver.run()
-        if solver.getModelStatus() != highspy.HighsModelStatus.kTimeLimit:
-            return bool(solver.getModelStatus() == highspy.HighsModelStatus.kOptimal)
-        seconds *= 1.2

@@ -6,13 +6,12 @@ import highspy
 import numpy as np
 
 from linsep.runtime.limits import seconds_left, tick
+from linsep.solve.backends.highs_session import new_solver
 
 
 class IntegerSystem:
     def __init__(self) -> None:
-        self._solver = highspy.Highs()
-        self._solver.setOptionValue("output_flag", False)
-        self._solver.setOptionValue("mip_feasibility_tolerance", 1e-9)
+        self._solver = new_solver(mip_feasibility_tolerance=1e-9)
 
     def variable(self, most: int) -> int:
         """A new whole number from 0 to `most`."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 
-from linsep.runtime.limits import seconds_left, tick
+from linsep.solve.backends.highs_session import add_rows, new_solver, run_to_the_end
 from linsep.solve.simplex import Matrix
 
 _WIDEST = 1e6  # keeps the margin finite where one class is missing
@@ -21,9 +21,7 @@ class MarginProgram:
     """The greatest m with a·v ≥ t + m for each soft row, and a·v ≥ t for each firm one."""
 
     def __init__(self, width: int) -> None:
-        self._solver = solver = highspy.Highs()
-        solver.setOptionValue("output_flag", False)
-        solver.setOptionValue("presolve", "off")
+        self._solver = solver = new_solver(presolve="off")
         lows = np.full(width + 1, -highspy.kHighsInf)
         solver.addVars(width + 1, lows, np.full(width + 1, _WIDEST))
         solver.changeColCost(width, -1.0)
@@ -31,25 +29,13 @@ class MarginProgram:
 
     def add(self, rows: Matrix, least: Matrix, *, soft: bool) -> None:
         rows = np.c_[rows, np.full(len(rows), -1.0 if soft else 0.0)]
-        places, columns = rows.nonzero()
-        starts = np.searchsorted(places, np.arange(len(rows))).astype(np.int32)
-        high, values = np.full(len(rows), highspy.kHighsInf), rows[places, columns]
-        self._solver.addRows(
-            len(rows), least, high, len(values), starts, columns.astype(np.int32), values
-        )
+        add_rows(self._solver, rows, least)
 
     def solve(self, lows: Matrix, highs: Matrix) -> Roomiest | None:
         """None where HiGHS fails."""
         solver = self._solver
         solver.changeColsBounds(len(self._columns), self._columns, lows, highs)
-        status = highspy.HighsModelStatus.kTimeLimit
-        while status == highspy.HighsModelStatus.kTimeLimit:
-            # HiGHS goes on from where it stopped, so short runs let Ctrl-C through.
-            tick()
-            seconds = max(0.01, min(1.0, seconds_left()))
-            solver.setOptionValue("time_limit", solver.getRunTime() + seconds)
-            solver.run()
-            status = solver.getModelStatus()
+        status = run_to_the_end(solver)
         if status == highspy.HighsModelStatus.kInfeasible:
             _, has_ray, ray = solver.getDualRay()  # type: ignore[attr-defined]
             return Roomiest(-np.inf, np.zeros(0), np.abs(ray)) if has_ray else None

@@ -13,6 +13,7 @@ from typing import Any
 from linsep.model.answers import Decision, Unit
 from linsep.model.functions import FALSE, TRUE, Circuit, Gate
 from linsep.model.simulate import simulate
+from linsep.model.stored_functions import gate_to_json
 from linsep.runtime.limits import tick
 from linsep.solve.circuits.signals import Signals
 from linsep.solve.circuits.windows import Fact, leaves_for_diagram
@@ -105,11 +106,6 @@ class _Column:
         gone = set(addends)
         self.pairs = {pair: key for pair, key in self.pairs.items() if gone.isdisjoint(pair)}
         self.triples = {three: key for three, key in self.triples.items() if gone.isdisjoint(three)}
-
-
-def gate_to_json(gate: Gate) -> dict[str, Any]:
-    votes = {"weights": gate.weights, "quota": gate.quota} if gate.kind == "atleast" else {}
-    return {"kind": gate.kind, "of": gate.operands, **votes}
 
 
 def _sorted(literals: Iterable[int]) -> Addends:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from linsep.model import bits
-from linsep.model.functions import Circuit, Gate, default_inputs
+from linsep.model.functions import Circuit, Gate, default_inputs, renumbered
 from linsep.model.simulate import gate_value, literal_value
 from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
 from linsep.solve.circuits.structure import first_use_order
@@ -77,13 +77,11 @@ def _violation(
     """A circuit over the leaves that is true where the fact fails."""
     nodes = {node: k for k, node in enumerate([0, *leaves, *inside])}
 
-    def moved(literal: int) -> int:
-        return 2 * nodes[literal >> 1] + (literal & 1)
-
     copied = [*(gates[node] for node in inside), fact.equals, fact.unless]
-    window = [gate._replace(operands=tuple(map(moved, gate.operands))) for gate in copied]
+    window = [gate.renumbered(nodes) for gate in copied]
     equals, unless, differs, fails = range(2 * len(nodes), 2 * len(nodes) + 8, 2)
-    window += Gate("xor", (moved(fact.literal), equals)), Gate("and", (differs, unless ^ 1))
+    window.append(Gate("xor", (renumbered(fact.literal, nodes), equals)))
+    window.append(Gate("and", (differs, unless ^ 1)))
     return Circuit(default_inputs(len(leaves)), tuple(window), fails)
 
 

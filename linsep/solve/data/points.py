@@ -11,12 +11,13 @@ from math import lcm
 import numpy as np
 
 from linsep.model.answers import Core, CoreRow
+from linsep.model.arrays import exact_matrix, largest, weighted_sums
 from linsep.model.functions import Row, Sample, Table, default_inputs
 from linsep.model.lines import line_at
 from linsep.model.numbers import simplest
 from linsep.model.packing import integer_matrix, packed_columns
 from linsep.solve.loop import Batch
-from linsep.solve.simplex import Matrix, exact_matrix, largest
+from linsep.solve.simplex import Matrix
 from linsep.solve.tables.rows import least, packed_mask, row_numbers, rows_at
 
 Balance = dict[int, int]  # multipliers by the position of their rows
@@ -69,9 +70,7 @@ class Points:
 
     def sums(self, weights: Sequence[int]) -> Matrix:
         """w·x on every row, times `one`."""
-        fits = (sum(map(abs, weights)) + 1) * (self._largest + 1) < 2**62
-        sums: Matrix = self.x.dot(np.array(weights, dtype=np.int64 if fits else object))
-        return sums
+        return weighted_sums(self.x, weights, self._largest)
 
     def scores(self, weights: Sequence[int], bias: int) -> Matrix:
         sums, offset = self.sums(weights), bias * self.one

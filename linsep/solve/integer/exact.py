@@ -7,13 +7,14 @@ from fractions import Fraction
 from math import ceil, inf
 
 from linsep.kernel.boxes import Box, Premise
+from linsep.model.arrays import exact_matrix
 from linsep.model.functions import LabelledRow
 from linsep.runtime.limits import tick
 from linsep.solve.conclude import rounded
 from linsep.solve.integer.system import System, Values, is_inside
 from linsep.solve.integer.tree import Path, Relaxed
 from linsep.solve.loop import Batch, Constraint, FixedRows, FreeSpace, RowChooser
-from linsep.solve.simplex import Matrix, Simplex, as_constraints, exact_matrix
+from linsep.solve.simplex import Matrix, Simplex, as_constraints
 
 _NUDGES = 200
 

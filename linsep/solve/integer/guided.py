@@ -12,12 +12,13 @@ import numpy as np
 
 from linsep.kernel.boxes import NO_BUDGET, Box, Budget, Limit, Premise, added_up, highest
 from linsep.kernel.rules.design import region_up_to
+from linsep.model.arrays import exact_matrix
 from linsep.solve.backends.highs_margin import MarginProgram, Roomiest
 from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Cut, Path, Prices, Relaxed
 from linsep.solve.loop import Batch, Constraint
-from linsep.solve.simplex import Matrix, exact_matrix
+from linsep.solve.simplex import Matrix
 
 _TOLERANCE = 1e-6
 _CUBES = [4**k for k in range(15)]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from math import inf
+from math import ceil, inf
 from operator import mul
 
 import numpy as np
@@ -14,13 +14,14 @@ import numpy as np
 from linsep.inequalities import margins, signed_rows
 from linsep.kernel.boxes import Box, Limit, Premise
 from linsep.model.answers import Convention
+from linsep.model.arrays import weighted_sums
 from linsep.model.functions import Circuit, Function, Row, Sample
 from linsep.model.numbers import simplest
 from linsep.solve.data.points import Points
 from linsep.solve.grouping import Grouping
 from linsep.solve.integer.branching import PseudoCosts
 from linsep.solve.loop import Batch, FixedRows, RowSource
-from linsep.solve.simplex import Matrix, largest
+from linsep.solve.simplex import Matrix
 from linsep.solve.tables.rows import TableRows
 
 Values = tuple[int, ...]  # a weight for each group of inputs, and then the bias
@@ -84,7 +85,7 @@ class System:
         low, high = box[-1]
         for factor, wanted in self._demands(weights):  # factor·bias ≥ wanted
             if factor > 0:
-                low = max(low, -(-wanted // factor))
+                low = max(low, ceil(Fraction(wanted, factor)))
             elif factor < 0:
                 high = min(high, wanted // factor)
             elif wanted > 0:
@@ -94,8 +95,7 @@ class System:
     def _demands(self, weights: Sequence[int]) -> list[tuple[int, int]]:
         demands = [(c[-2], c[-1] - sum(map(mul, c, weights))) for c in self.conditions]
         x, y = self.source.worst(weights, 0)
-        fits = (sum(map(abs, weights)) + 1) * (largest(x) + 1) < 2**62
-        sums = x.dot(np.array(weights, dtype=np.int64 if fits else object))
+        sums = weighted_sums(x, weights)
         least = margins(np.array([0, 1]), self.convention).tolist()
         if (y == 1).any():
             demands.append((self.one, least[1] - int(sums[y == 1].min())))
