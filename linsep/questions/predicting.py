@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -42,6 +43,8 @@ class Predicting(ABC):
         from linsep.readers.new_rows import rows_to_predict
 
         rows = rows_to_predict(self.function, X)
+        for note in rows.origin.notes:  # a skipped line gets no label, which shifts the others
+            warnings.warn(f"{X}: {note}", stacklevel=2)
         refuse_bits_for_signs(self.function, rows)
         outputs, labels = self._outputs(rows), self._labels()
         # NumPy would turn numbers among words into words.

@@ -48,10 +48,16 @@ def decoded(data: bytes, source: str) -> str:
     >>> decoded("p ∧ ¬q\r\n".encode("utf-16"), "a.rule")
     'p ∧ ¬q\n'
     """
+    import logging
+
     from bs4 import UnicodeDammit
 
-    if data in (b"", BOM_UTF8):  # the library takes empty text for a failure, and logs it
+    if data in (b"", BOM_UTF8):  # the library takes empty text for a failure
         return ""
+    # With no handler, its own complaint would be printed above the error below.
+    logger = logging.getLogger("bs4.dammit")
+    if not logger.hasHandlers():
+        logger.addHandler(logging.NullHandler())
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = read.unicode_markup
     if text is None or read.contains_replacement_characters or "\0" in text:

@@ -26,6 +26,8 @@ _SUFFIXES = {
     "eqn": ".eqn",
     "spreadsheet": ".xls .ods .numbers",
     "json": ".json .jsonl",
+    "archive": ".gz .bz2 .xz .zst .zip .7z .tar .tgz",
+    "saved object": ".npy .npz .pkl .pickle .feather .h5 .hdf5 .rds .rda .rdata .sav",
 }
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _BINARY = {b"PK\3\4": "workbook", b"aig ": "aiger", b"PAR1": "parquet"}
@@ -36,6 +38,9 @@ _REFUSED = {
     'abc -q "read_eqn design.eqn; write_blif design.blif"',
     "spreadsheet": "is not in a format that can be read. Save it as .xlsx or .csv.",
     "json": "is JSON, which is not a function. For a saved answer, run linsep verify.",
+    "archive": "is compressed or an archive. Unpack it first.",
+    "saved object": "is in another program's own format. Save it as .csv or .parquet, or load it "
+    "in Python and call linsep.check(X, y).",
 }
 _FIRST_LINE = r"\A(?:\s|#.*)*+"
 _SIGNS = {

@@ -52,6 +52,8 @@ def as_regression(
     dataset: Dataset, family: Family, bias: bool, positive: str | None
 ) -> tuple[Sample, Model]:
     features, first = dataset.features, dataset.labels[0]
+    if not len(first.cells):
+        raise InputError(f"{first.places.source} defines no row, so there is nothing to fit.")
     counts = _counts(dataset.labels, family, positive)
     classes = None
     if counts:

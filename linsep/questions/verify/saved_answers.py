@@ -118,7 +118,10 @@ class SavedAnswers:
 def _same_function(document: Json, against: Against) -> Claim:
     sameness = result_class(document["question"])._compared(document, against)
     if sameness == "different":
-        raise CertificateError("it is about another function than the one given with --against")
+        raise CertificateError(
+            "it is about another function than the one given with --against. If it was made with "
+            "options such as --label or --bipolar, repeat them"
+        )
     return Claim("checked" if sameness == "same" else "solver", _SAME)
 
 

@@ -29,6 +29,8 @@ def read_points(x: Any, y: Any, options: ReadOptions) -> Dataset:
     replace(
         options, positive=None, drop_incomplete=False, categorical=(), day_first=None
     ).refuse_table_options("a file, or a frame that holds its labels")
+    if isinstance(y, str):
+        raise InputError(f"y holds a label for each row. To name a column, say label={y!r:.40}.")
     x, labels = _shaped(x, "X"), _labels(_shaped(y, "y"), options)
     label = labels[0]
     height, width = _shape(x)
@@ -59,7 +61,11 @@ def read_frame(frame: Any, options: ReadOptions) -> Dataset:
     for_files.refuse_table_options("a file")
     if not len(frame) or frame.shape[1] < 2:
         raise InputError("The frame needs a row, a column of inputs and a column of labels.")
-    return dataset_of_columns(frames.frame_columns(frame, "The frame"), options)
+    columns = frames.frame_columns(frame, "The frame")
+    if not frames.headers(frame):
+        # pandas calls them 0, 1, 2, …, so label=2 must mean the third and not the second.
+        columns = [replace(column, header=str(k)) for k, column in enumerate(columns)]
+    return dataset_of_columns(columns, options)
 
 
 def unlabelled(x: Any) -> Features | list[Column]:

@@ -29,9 +29,11 @@ _MENDS = {
     "v": "Write 'or' or ∨ for or. Note that ^ is xor here: write 'and' or ∧ for and.",
     ".": "Write * or 'and' for and.",
     "=": "Write 'iff' for equal values and 'xor' for different ones. A definition starts a line.",
+    "!": "Put an operator such as 'and' before it. For !=, write 'xor'.",
+    **dict.fromkeys("<>≤≥", "Write a weighted sum and its threshold as atleast(3, 2*a, b, c)."),
     **dict.fromkeys("[]{}", "Use round brackets."),
     **dict.fromkeys("-/", "Write 'not' or ~ for not."),
-    "\u0304": "Write a trailing ' for a bar.",
+    **dict.fromkeys("\u0304\u0305", "Write a trailing ' for a bar."),
 }
 
 

@@ -12,6 +12,7 @@ MAX_CHARACTERS = 4_000_000
 
 NAME = r"[^\W\d]\w*(?:\[[0-9]+\])*"
 FACTOR = re.compile(r"[^\W\d_][0-9₀-₉]*")  # a letter and its index, as in x1
+_SUBSCRIPTED = re.compile(r"[^\W\d_]_[0-9]+")  # as LaTeX has it: x_1
 
 _SPELLINGS = {
     "IFF": r"iff <-> <=> <--> ↔ ⇔ ⟷ ⟺ ≡ \iff \leftrightarrow \Leftrightarrow",
@@ -81,7 +82,7 @@ def is_plain_name(name: str) -> bool:
 
 def factors(name: str) -> list[str]:
     """The name as letters side by side, each with its index; or nothing if it is not that."""
-    found = FACTOR.findall(name)
+    found = _SUBSCRIPTED.findall(name) or FACTOR.findall(name)
     return found if len(found) > 1 and "".join(found) == name else []
 
 

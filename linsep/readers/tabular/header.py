@@ -18,6 +18,8 @@ from linsep.readers.tabular.times import is_date
 
 # Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
 _NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")
+LABEL_WORDS = frozenset({"label", "target", "output", "outcome", "class"})
+_LABEL_NAMES = LABEL_WORDS | {"labels", "category", "type", "group", "species", "diagnosis"}
 _PROSE = re.compile(
     r"\b(of|the|for|with|from|by|table|data|dataset|truth|gate|function|example)\b"
     r"|^[A-Z][a-z]+ [a-z]{2}|[.:!?=]$|: |\b(Table|Data|Gate|Function)\b"
@@ -68,6 +70,11 @@ def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
     numbers = [cell for cell, vote in zip(row.cells, votes, strict=True) if vote == "data"]
     if _counts_columns(row, numbers, votes, below):
         return True
+    # Columns may be named by numbers, such as wavelengths, but no class is called "class".
+    if any(
+        v == "rare" and c.casefold() in _LABEL_NAMES for c, v in zip(row.cells, votes, strict=True)
+    ):
+        return True
     # Two names above numbers outweigh a word that recurs in its column.
     if votes.count("name") > 1 and not any(is_value(cell) or _is_measure(cell) for cell in numbers):
         return True
@@ -97,6 +104,8 @@ def _counts_columns(
     foreign = last not in labels and len(labels) < len(below)
     if "name" in votes or "rare" in votes:
         return len(numbers) > 1 and numbers == counting and (foreign or unlike)
+    if len(numbers) == 2:  # 0,1 is also a likely row, unless no other has a whole number
+        return all("." in other for others in columns for other in others) and len(below) > 1
     return len(numbers) > 2 and (unlike or (foreign and numbers == counting))
 
 

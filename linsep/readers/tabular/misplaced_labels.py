@@ -13,11 +13,11 @@ from linsep.model.packing import Array
 from linsep.readers.options import offer
 from linsep.readers.tabular.cells import MISSING_NUMBER, SIGNS, canonical, is_number, truth_values
 from linsep.readers.tabular.columns import Column, references
+from linsep.readers.tabular.header import LABEL_WORDS
 from linsep.readers.tabular.ids import is_id, is_numeric, whole_numbers
 from linsep.readers.tabular.marks import is_truth_column
 from linsep.readers.tabular.quantities import holds_dates, holds_quantities
 
-_LABEL_WORDS = frozenset({"label", "target", "output", "outcome", "class"})
 _FEW_ROWS = 3  # so few may well have a class each
 _MANY_CLASSES = 20
 
@@ -48,7 +48,7 @@ def refuse_sideways(columns: Sequence[Column], has_header: bool) -> None:
 
 
 def _sounds_like_label(column: Column) -> bool:
-    return column.header.casefold().lstrip("#") in _LABEL_WORDS
+    return column.header.casefold().lstrip("#") in LABEL_WORDS
 
 
 def refuse_label_elsewhere(used: Sequence[Column], has_header: bool) -> None:
@@ -78,6 +78,23 @@ def refuse_remark_as_label(last: Column, has_header: bool) -> None:
             f"{'the same' if constant else 'another'} value on every row, so it may not be the "
             f"label. Leave it out with {offer(('ignore', last.reference))}, or name the "
             "label with --label (label=)."
+        )
+
+
+def refuse_dummy_as_label(used: Sequence[Column]) -> None:
+    """`get_dummies` puts `port_Q, port_S` last, and may drop the level that completes the group."""
+    before, last = used[-2:]
+    stem = before.header.rpartition("_")[0]
+    if not stem or not last.header.startswith(f"{stem}_") or len(last.cells) <= _FEW_ROWS:
+        return
+    if all(map(is_truth_column, used)) or not all(map(is_truth_column, (before, last))):
+        return
+    pairs = set(zip(_bits(before).tolist(), _bits(last).tolist(), strict=True))
+    if pairs == {(0, 0), (0, 1), (1, 0)} and not _one_hot_inputs(list(used[:-1]), [last]):
+        raise InputError(
+            f"{last.places.source}: the last column, {last.title}, looks like a level of a one-hot "
+            f"category, with {before.title}, so it may not be the label. Name the label, such as "
+            f"{offer(('label', used[0].reference), ('label', last.reference))}."
         )
 
 

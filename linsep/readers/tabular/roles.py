@@ -50,6 +50,7 @@ def _default_label(used: list[Column], layout: Layout, options: ReadOptions) -> 
         misplaced_labels.refuse_label_elsewhere(used, layout.has_header)
     if len(used) > 2 and options.positive is None:
         misplaced_labels.refuse_remark_as_label(used[-1], layout.has_header)
+        misplaced_labels.refuse_dummy_as_label(used)
     return used[-1:]
 
 

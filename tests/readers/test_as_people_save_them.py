@@ -1,0 +1,91 @@
+"""Files and objects as pandas, instruments and people really make them."""
+
+import gzip
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import linsep
+
+ROWS = np.array([[1.5, 0, 2], [2.5, 0, 3], [5, 1, 1], [7, 1, 1], [6, 1, 1.5]])
+
+
+@pytest.mark.parametrize("order", [[1, 0, 2], [0, 1, 2], [0, 2, 1]])
+def test_a_frame_that_pandas_numbered_goes_by_those_numbers(order):
+    frame = pd.DataFrame(ROWS[:, order])
+    result = linsep.check(frame, label=order.index(1))
+    assert list(result.function.labels) == [0, 0, 1, 1, 1]
+    assert result.predict(ROWS[:, [0, 2]]).tolist() == [0, 0, 1, 1, 1]
+    assert result.predict(frame).tolist() == [0, 0, 1, 1, 1]
+
+
+def test_the_header_of_two_numbered_columns_is_no_row(write):
+    result = linsep.check(write("a.csv", pd.DataFrame(ROWS[:, :2]).to_csv(index=False)))
+    assert (result.separable, result.function.row_count) == (True, 5)
+    assert linsep.check(write("b.csv", "0,1\n1.5,0\n2.5,0\n")).function.row_count == 3
+
+
+def test_columns_named_by_numbers_beside_a_class_have_a_header(write):
+    text = "450.5,451,Class\n1.5,2,a\n2,1,b\n3,1,b\n1,1.5,a\n"
+    result = linsep.check(write("a.csv", text))
+    assert (result.inputs, result.function.row_count) == (("450.5", "451"), 4)
+
+
+def test_a_dummy_column_is_not_taken_for_the_label(write):
+    frame = pd.DataFrame(
+        {"ill": [0, 1, 0, 1, 1, 0], "age": [3, 9, 7, 2, 5, 5], "port": [*"CQSCQS"]}
+    )
+    path = write("a.csv", pd.get_dummies(frame, drop_first=True).to_csv(index=False))
+    with pytest.raises(linsep.InputError, match="looks like a level of a one-hot category"):
+        linsep.check(path)
+    assert linsep.check(path, label="ill").inputs == ("age", "port_Q", "port_S")
+    assert linsep.check(path, label="port_S").inputs == ("ill", "age", "port_Q")
+
+
+def test_a_product_of_subscripted_names_is_not_one_input():
+    with pytest.raises(linsep.InputError, match="could be one input or a product"):
+        linsep.check("x_1x_2 + x_3")
+    assert linsep.check("f(x_1, x_2, x_3) = x_1x_2 + x_3", minimal=True).weights == (1, 1, 2)
+    assert linsep.check("IN_1 + IN_2").inputs == ("IN_1", "IN_2")
+
+
+@pytest.mark.parametrize(
+    ("formula", "advice"), [("a != b", "For !=, write 'xor'"), ("a + b >= 2", "as atleast")]
+)
+def test_a_comparison_in_a_formula_gets_its_spelling(formula, advice):
+    with pytest.raises(linsep.InputError, match=advice):
+        linsep.check(formula)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("a.csv.gz", "Unpack it first"), ("a.npy", "Save it as .csv")]
+)
+def test_a_binary_file_is_refused_as_what_it_is(write, name, advice):
+    with pytest.raises(linsep.InputError, match=advice):
+        linsep.check(write(name, gzip.compress(b"a,y\n1,0\n")))
+
+
+def test_undecodable_bytes_get_one_line(write):
+    command = [sys.executable, "-m", "linsep", "check", write("a.csv", bytes(range(256)))]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+    (line,) = ran.stderr.splitlines()
+    assert "is not text in UTF-8" in line
+
+
+def test_a_name_in_place_of_y_points_to_label():
+    with pytest.raises(linsep.InputError, match="say label='ill'"):
+        linsep.check(pd.DataFrame({"age": [1, 2], "ill": [0, 1]}), "ill")
+
+
+def test_a_line_that_gets_no_prediction_is_named(cli, write):
+    ran = cli("check", "and", "--predict", write("new.csv", "0,1\n#1,0\n1,1\n"))
+    assert ran.out == "0\n1\n"
+    assert "Skipped 1 comment line: 2" in ran.err
+
+
+def test_a_regression_needs_rows():
+    with pytest.raises(linsep.InputError, match="defines no row"):
+        linsep.separation("----")
