@@ -16,6 +16,18 @@ _NUMBER = re.compile(
 )
 
 
+class NotANumber(InputError):
+    """`problem` is the message without its place."""
+
+    problem: str
+
+    @classmethod
+    def at(cls, place: str, problem: str) -> "NotANumber":
+        error = cls(f"{place}: {problem}")
+        error.problem = problem
+        return error
+
+
 def simplest(value: Number) -> Number:
     return value.numerator if value.denominator == 1 else value
 
@@ -25,9 +37,11 @@ def parse_number(text: str, place: str) -> Number:
     plain = text.strip().replace("−", "-")
     match = _NUMBER.fullmatch(plain)
     if not match:
-        raise InputError(f"{place}: {quoted(text)} is not a number. Write it like -2, 0.5 or 1/3.")
+        raise NotANumber.at(place, f"{quoted(text)} is not a number. Write it like -2, 0.5 or 1/3.")
     if len(plain) > MAX_DIGITS or abs(int(match[1] or 0)) > MAX_DIGITS:
-        raise InputError(f"{place}: {quoted(text)} has more than {MAX_DIGITS:,} digits, the limit.")
+        raise NotANumber.at(
+            place, f"{quoted(text)} has more than {MAX_DIGITS:,} digits, the limit."
+        )
     return simplest(Fraction(plain))
 
 

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 Notation = Literal["bias", "threshold"]
 
 
+# What the false class is called, when it is several classes together.
+REST = "the rest"
+
+
 class Caution(str):
     """A note that is also printed as a warning where the output has no place for notes."""
 
@@ -47,6 +51,7 @@ class Origin:
     notation: Notation = "bias"
     encoding: Encoding | None = None  # how the columns of data became inputs and outputs
     row_names: Sequence[object] = ()  # a frame's index, by line
+    used_inputs_only: bool = False  # one output of a wide file, without the inputs of the others
     unconfirmed_formula: str = ""  # from a stored answer, where nothing vouches for it
 
 

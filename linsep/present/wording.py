@@ -9,6 +9,7 @@ from functools import lru_cache
 from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import Function
 from linsep.model.numbers import Number, number_text
+from linsep.model.origin import REST
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -108,7 +109,7 @@ def output_word(function: Function, y: int) -> str:
 
 def class_names(function: Function) -> tuple[str, str]:
     """The same within a sentence: "class setosa", but "the rest"."""
-    false, true = (w if w == "the rest" else f"class {w}" for w in class_words(function))
+    false, true = (w if w == REST else f"class {w}" for w in class_words(function))
     return false, true
 
 

@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from linsep.errors import InputError, did_you_mean, one_of, switch
+from linsep.model import to_json
+from linsep.model.answers import Unit
 from linsep.model.bipolar import as_bipolar
 from linsep.model.functions import Function
 from linsep.model.origin import Notation
 from linsep.model.simulate import tabulated
-from linsep.readers.options import DEFAULT_OPTIONS, LazyFunction, ReadOptions, distinct
+from linsep.readers.options import LazyFunction, ReadOptions, distinct
 from linsep.readers.source import only_output, outputs_of
+from linsep.solve.decide import decide
 
 ColumnName = str | int
 
@@ -35,8 +38,15 @@ class Reading(TypedDict, total=False):
     bipolar: bool
 
 
+def is_separable(function: Function) -> bool:
+    """As the checker confirms."""
+    decision = decide(function)
+    to_json.accept(to_json.answer("check", function, "ge", decision))
+    return isinstance(decision.certificate, Unit)
+
+
 class Reader(NamedTuple):
-    options: ReadOptions = DEFAULT_OPTIONS
+    options: ReadOptions = ReadOptions(is_separable=is_separable)
     notation: Notation = "bias"
     bipolar: bool = False
 
@@ -91,7 +101,7 @@ def _read_options(given: Reading) -> ReadOptions:
         from linsep.readers.tabular.stated import cell_text
 
         positive = cell_text(positive)
-    options = ReadOptions(
+    return ReadOptions(
         inputs=inputs,
         output=None if output is None else str(output),
         label=_texts(given.get("label")),
@@ -105,8 +115,8 @@ def _read_options(given: Reading) -> ReadOptions:
         day_first=_stated(given.get("day_first"), "day_first"),
         decimal=one_of(given.get("decimal"), "decimal=", ("point", "comma", None)),
         sheet=given.get("sheet"),
+        is_separable=is_separable,
     )
-    return DEFAULT_OPTIONS if options == DEFAULT_OPTIONS else options  # readers test for identity
 
 
 def _stated(value: bool | None, keyword: str) -> bool | None:

@@ -94,7 +94,9 @@ def functions(
     wide = is_wide(len(builder.inputs), len(outputs), options)
 
     def build(output: Output) -> Circuit:
-        origin = Origin(notes=(*output.notes, OWN_INPUTS) if wide else output.notes)
+        origin = Origin(notes=output.notes)
+        if wide:
+            origin = Origin(notes=(*output.notes, OWN_INPUTS), used_inputs_only=True)
         return builder.circuit(
             output.literal, output.care, name=output.name, origin=origin, used_inputs_only=wide
         )

@@ -2,15 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from linsep.errors import InputError, quoted
+from linsep.errors import InputError, Undecided, quoted
 from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import counted
 
-_FOR_ANY_SOURCE = ("inputs", "output", "observations")
+_FOR_ANY_SOURCE = ("inputs", "output", "observations", "is_separable")
 _OPPOSITE_FLAGS = {"header": "no-header", "comments": "no-comments", "day_first": "month-first"}
+
+
+def _no_verdict(function: Function) -> bool:
+    raise Undecided("no question was asked")
 
 
 @dataclass(frozen=True)
@@ -31,15 +36,19 @@ class ReadOptions:
     day_first: bool | None = None
     # Set by a question, not by the user: rows are a regression's, and never a truth table's.
     observations: bool = False
+    # Also set by a question: a checked verdict, by which the doubts about a table are settled.
+    is_separable: Callable[[Function], bool] = field(default=_no_verdict, compare=False)
 
     def refuse_table_options(self, their_use: str = "tables and data") -> None:
         """For input that is not a table, where these options would be silently ignored."""
-        if self is DEFAULT_OPTIONS:
-            return
-        for name, value in vars(self).items():
-            if name not in _FOR_ANY_SOURCE and value != getattr(DEFAULT_OPTIONS, name):
-                flag = _OPPOSITE_FLAGS[name] if value is False else name.replace("_", "-")
-                raise InputError(f"--{flag} ({name}=) is for {their_use}. Leave it out here.")
+        if name := self._first_table_option:
+            flag = Setting(name, getattr(self, name) is not False).flag
+            raise InputError(f"{flag} ({name}=) is for {their_use}. Leave it out here.")
+
+    @cached_property  # bulk work asks for each function
+    def _first_table_option(self) -> str | None:
+        given = (f.name for f in fields(self) if getattr(self, f.name) != f.default)
+        return next((name for name in given if name not in _FOR_ANY_SOURCE), None)
 
     def input_names(self, n: int, own: Sequence[str] = ()) -> tuple[str, ...]:
         """The names for a function whose inputs stand in a fixed order."""
@@ -51,9 +60,6 @@ class ReadOptions:
         if own and self.inputs != tuple(own) and set(own) & set(self.inputs):
             raise InputError("--inputs can rename these inputs, but not reorder them.")
         return self.inputs
-
-
-DEFAULT_OPTIONS = ReadOptions()
 
 
 class Setting(NamedTuple):

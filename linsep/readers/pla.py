@@ -1,6 +1,7 @@
 """Espresso PLA files."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from linsep.errors import InputError, did_you_mean, quoted
@@ -187,6 +188,7 @@ def read_pla(text: str, source: str, options: ReadOptions) -> list[LazyFunction]
         pla.notes.append(OWN_INPUTS)
 
     def build(k: int) -> Function:
-        return pla.cover(k).function(inputs, names[k], pla.origin(k), used_inputs_only=wide)
+        origin = replace(pla.origin(k), used_inputs_only=True) if wide else pla.origin(k)
+        return pla.cover(k).function(inputs, names[k], origin, used_inputs_only=wide)
 
     return [LazyFunction(name, partial(build, k)) for k, name in enumerate(names)]

@@ -19,7 +19,6 @@ from linsep.questions.check.answer import Result
 from linsep.questions.check.api import Checking
 from linsep.questions.check.summary import closing_count, status_of, summary_line
 from linsep.questions.reading import Reader
-from linsep.readers.netlist import OWN_INPUTS
 from linsep.readers.options import LazyFunction
 
 _NAME_WIDTH = 40
@@ -130,12 +129,14 @@ class _Printer:
         self._width = min(max(len(output.name) for output in found), _NAME_WIDTH)
         self._verdicts: Counter[str] = Counter()
         self._notes: set[str] = set()
+        self._by_class = False
 
     def add(self, result: Result) -> None:
         # The table has a line for each class, so one note serves them all.
         said = (_EACH_CLASS if isinstance(note, OneAgainstRest) else note for note in result.notes)
         notes = [note for note in said if note not in self._notes]
         self._notes.update(notes)
+        self._by_class |= any(isinstance(note, OneAgainstRest) for note in result.notes)
         if self._as_json:
             warn_of(notes)
             terminal.show(result.to_json(), flush=self._flush)
@@ -149,14 +150,14 @@ class _Printer:
         self._verdicts[result.verdict] += 1
 
     def _heading(self, result: Result) -> str:
-        if OWN_INPUTS in result.notes:
+        if result.function.origin.used_inputs_only:
             return visible(self._source)
         return visible(f"{self._source}: {counted(len(result.inputs), 'input')}")
 
     def close(self) -> None:
         if self._several and not self._as_json:
             terminal.show(f"{closing_count(self._verdicts)}\nFor one in full, add --output NAME.")
-            if _EACH_CLASS in self._notes and self._verdicts["not-separable"]:
+            if self._by_class and self._verdicts["not-separable"]:
                 terminal.show(
                     "One machine may still fit all the classes: `linsep multiclass` says."
                 )

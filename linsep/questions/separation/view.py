@@ -9,6 +9,7 @@ from typing import NamedTuple
 from linsep.model.functions import Sample
 from linsep.model.lines import line_at
 from linsep.model.numbers import Number, counted, simplest
+from linsep.model.origin import REST
 from linsep.present.blocks import Grid
 from linsep.present.wording import listed, rounded, sum_text
 from linsep.questions.separation.certificate import (
@@ -18,7 +19,6 @@ from linsep.questions.separation.certificate import (
     Weights,
     regression_of,
 )
-from linsep.readers.tabular.classes import REST
 
 SHOWN = 12  # names, rows or terms in one list
 _SHOWN_CAUSES = 6

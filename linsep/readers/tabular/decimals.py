@@ -6,8 +6,7 @@ from math import gcd, lcm
 
 import numpy as np
 
-from linsep.errors import InputError
-from linsep.model.numbers import parse_number
+from linsep.model.numbers import NotANumber, parse_number
 from linsep.model.packing import Array
 from linsep.readers.arrays.matrices import dense_columns
 from linsep.readers.tabular.columns import Column
@@ -98,8 +97,8 @@ def _fractions(column: Column) -> tuple[Sequence[int], int]:
     for k, cell in enumerate(column.texts):
         try:
             ratios.append(parse_number(cell, "").as_integer_ratio())
-        except InputError as error:
-            raise column.fault(k, str(error).removeprefix(": ")) from None
+        except NotANumber as error:
+            raise column.fault(k, error.problem) from None
     scale, denominators = 1, {denominator for _, denominator in ratios}
     for denominator in denominators:
         scale = lcm(scale, denominator)

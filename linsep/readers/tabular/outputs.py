@@ -8,10 +8,10 @@ from itertools import compress
 from linsep.errors import quoted
 from linsep.model.convert import as_table
 from linsep.model.functions import Function, Sample
-from linsep.model.origin import Caution, OneAgainstRest, Origin
+from linsep.model.origin import REST, Caution, OneAgainstRest, Origin
 from linsep.readers.cubes import Cover, overlap
 from linsep.readers.options import LazyFunction, ReadOptions
-from linsep.readers.tabular.classes import REST, Target, label_values, targets
+from linsep.readers.tabular.classes import Target, label_values, targets
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import Dataset, Features
 from linsep.readers.tabular.marks import NO_MARKS
@@ -30,19 +30,10 @@ def functions_of(dataset: Dataset, options: ReadOptions) -> list[LazyFunction]:
 
 def check_verdicts(dataset: Dataset, options: ReadOptions) -> dict[str, bool]:
     """Whether each function that was asked for is separable, as the checker confirms."""
-    from linsep.model import to_json
-    from linsep.model.answers import Unit
-    from linsep.solve.decide import decide
 
     outputs = _functions(dataset, options)
     asked = [output for output in outputs if output.name == options.output]
-    verdicts = {}
-    for output in asked or outputs:
-        function = output.build()
-        decision = decide(function)
-        to_json.accept(to_json.answer("check", function, "ge", decision))
-        verdicts[output.name] = isinstance(decision.certificate, Unit)
-    return verdicts
+    return {output.name: options.is_separable(output.build()) for output in asked or outputs}
 
 
 def _functions(dataset: Dataset, options: ReadOptions) -> list[LazyFunction]:

@@ -7,13 +7,12 @@ from math import lcm
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sklearn.datasets import dump_svmlight_file
 
 import linsep
 from linsep.model.columns import SparseColumns
-from linsep.readers.options import DEFAULT_OPTIONS
+from linsep.questions.reading import Reader
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.decimals import exact_numbers
 from linsep.readers.tabular.large import large_layout
@@ -182,7 +181,7 @@ def outcome(path):
 def test_the_quick_way_reads_what_the_general_way_does(write, monkeypatch, separator, last, quick):
     monkeypatch.setattr("linsep.readers.tabular.large._CHUNK_CHARACTERS", 9000)
     text = "\n".join([*large_lines(separator), last.replace(",", separator)]) + "\n"
-    assert (large_layout(text, "a", DEFAULT_OPTIONS) is not None) == quick
+    assert (large_layout(text, "a", Reader().options) is not None) == quick
     path = write("a.csv", text)
     found = outcome(path)
     monkeypatch.setattr("linsep.readers.tabular.table.large_layout", lambda *_: None)

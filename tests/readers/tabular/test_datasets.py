@@ -1,14 +1,15 @@
 import pytest
 
 import linsep
+from linsep.questions.reading import Reader
 from linsep.readers.datasets import class_column, origin_of, read_dataset
-from linsep.readers.options import DEFAULT_OPTIONS, ReadOptions
+from linsep.readers.options import ReadOptions
 from linsep.readers.tabular.classes import classes_of, label_values
 
 
 def test_all_classes_share_one_set_of_columns(write):
     path = write("a.csv", "size,colour,kind\n1.5,red,plum\n7,blue,fig\n2,red,pear\n2,blue,plum\n")
-    dataset = read_dataset(path, None, DEFAULT_OPTIONS)
+    dataset = read_dataset(path, None, Reader().options)
     classes = classes_of(class_column(dataset))
     assert (classes.labels, classes.of_row) == (("plum", "fig", "pear"), (0, 1, 2, 0))
     spans = [(source.levels, list(inputs)) for source, inputs in dataset.features.sources()]
@@ -18,7 +19,7 @@ def test_all_classes_share_one_set_of_columns(write):
 
 def test_counts_are_read_as_numbers_but_are_no_classes(write):
     dataset = read_dataset(
-        write("a.csv", "x,n\n.5,0\n.7,31\n.2,170\n.9,8\n"), None, DEFAULT_OPTIONS
+        write("a.csv", "x,n\n.5,0\n.7,31\n.2,170\n.9,8\n"), None, Reader().options
     )
     assert list(label_values(dataset.labels[0]).codes) == [0, 31, 170, 8]
     with pytest.raises(linsep.InputError, match="look like measurements"):
@@ -27,14 +28,14 @@ def test_counts_are_read_as_numbers_but_are_no_classes(write):
 
 def test_a_question_settles_doubts_by_its_own_verdict(write):
     path = write("a.csv", "week,load,y\n1,2,0\n2,7,1\n3,1,0\n4,9,1\n5,3,0\n")
-    assert read_dataset(path, None, DEFAULT_OPTIONS).features.names == ("week", "load")
+    assert read_dataset(path, None, Reader().options).features.names == ("week", "load")
     with pytest.raises(linsep.InputError, match="--ignore week"):
-        read_dataset(path, None, DEFAULT_OPTIONS, lambda dataset, _: dataset.features.names)
+        read_dataset(path, None, Reader().options, lambda dataset, _: dataset.features.names)
 
 
 def test_a_boolean_function_gives_its_defined_rows(write):
-    assert read_dataset("01-0", None, DEFAULT_OPTIONS).labels[0].cells == ["0", "1", "0"]
+    assert read_dataset("01-0", None, Reader().options).labels[0].cells == ["0", "1", "0"]
     path = write("a.txt", "a b | f g\n0 - | 0 1\n1 0 | 1 -\n")
     with pytest.raises(linsep.InputError, match="Pick one with --output"):
-        read_dataset(path, None, DEFAULT_OPTIONS)
+        read_dataset(path, None, Reader().options)
     assert read_dataset(path, None, ReadOptions(output="g")).labels[0].cells == ["1", "1"]

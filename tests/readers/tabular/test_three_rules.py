@@ -69,7 +69,7 @@ def test_a_doubt_that_cannot_be_settled_in_time_is_refused(write, monkeypatch):
     def too_slow(function):
         raise Undecided("the time limit ran out")
 
-    monkeypatch.setattr("linsep.solve.decide.decide", too_slow)
+    monkeypatch.setattr("linsep.questions.reading.decide", too_slow)
     with pytest.raises(linsep.InputError, match="may depend on it"):
         linsep.read(write("a.csv", DOUBTS["counter"][0]))
 
