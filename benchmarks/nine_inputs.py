@@ -9,7 +9,7 @@ from measure import duration, header, row
 
 from linsep.questions.census.search import search_shard
 from linsep.questions.census.tree import Shard, shards
-from linsep.runtime.workers import in_order
+from linsep.runtime.workers import map_in_order
 
 
 def measured(shard: Shard) -> tuple[float, int, int]:
@@ -20,7 +20,7 @@ def measured(shard: Shard) -> tuple[float, int, int]:
 
 def main(size: int = 1000) -> None:
     division = shards(9)
-    sample = list(in_order(measured, random.Random(0).sample(division, size), 2))
+    sample = list(map_in_order(measured, random.Random(0).sample(division, size), 2))
     header(f"from {size:,} of {len(division):,} shards", "estimate", "standard error")
     names = [
         ("core-hours", 3600),

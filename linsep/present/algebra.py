@@ -49,7 +49,7 @@ def total(terms: Iterable[Any]) -> Any:
     return Add(*(list(terms) or [Integer(0)]), evaluate=False)
 
 
-def in_order(expression: Any, symbols: Sequence[Any]) -> tuple[list[Any], Any]:
+def ordered_terms(expression: Any, symbols: Sequence[Any]) -> tuple[list[Any], Any]:
     """The terms of a linear expression in the order of `symbols`, and what is left of it."""
     coefficients = dict(expression.expand().as_coefficients_dict())
     terms = [product(coefficients.pop(s), s) for s in symbols if s in coefficients]

@@ -54,7 +54,7 @@ def inlines(text: Text) -> Sequence[Inline]:
     return [text] if isinstance(text, Inline) else text
 
 
-def joined(
+def printed_with(
     text: Text,
     *,
     math: Callable[[Any], str],
@@ -76,7 +76,9 @@ def joined(
 
 def _length(text: Text) -> int:
     """Roughly, in characters."""
-    return len(joined(text, math=str, formula=lambda f: "".join(f.parts), strong=str, plain=str))
+    return len(
+        printed_with(text, math=str, formula=lambda f: "".join(f.parts), strong=str, plain=str)
+    )
 
 
 @dataclass(frozen=True)

@@ -18,22 +18,22 @@ _SHOWN_SINGLY = 8
 _NAMES_IN_A_HEADER = 40  # characters in all
 
 
-class Column(NamedTuple):
+class CoreColumn(NamedTuple):
     positions: tuple[int, ...]  # of the inputs that have these values
     values: Row  # one for each row
     letter: str = ""  # what a group of inputs is called
 
 
-class Columns(NamedTuple):
-    shown: list[Column]
-    fixed: list[Column]  # inputs with one value in all the rows, by that value
+class CoreColumns(NamedTuple):
+    shown: list[CoreColumn]
+    fixed: list[CoreColumn]  # inputs with one value in all the rows, by that value
 
 
-def columns_of(rows: Sequence[Row], names: Sequence[str]) -> Columns:
+def columns_of(rows: Sequence[Row], names: Sequence[str]) -> CoreColumns:
     """With many inputs, the fixed ones are set apart, and those that move together are merged."""
-    singly = [Column((i,), values) for i, values in enumerate(zip(*rows, strict=True))]
+    singly = [CoreColumn((i,), values) for i, values in enumerate(zip(*rows, strict=True))]
     if len(singly) <= _ALWAYS_SHOWN or not are_two_valued(rows):
-        return Columns(singly, [])
+        return CoreColumns(singly, [])
     varying = [column for column in singly if len(set(column.values)) > 1]
     fixed = _merged([column for column in singly if len(set(column.values)) == 1])
     groups = _merged(varying)
@@ -41,14 +41,14 @@ def columns_of(rows: Sequence[Row], names: Sequence[str]) -> Columns:
     if many or sum(len(names[column.positions[0]]) for column in varying) > _NAMES_IN_A_HEADER:
         letters = _letters(set(names))
         varying = [group._replace(letter=next(letters)) for group in groups]
-    return Columns(varying, sorted(fixed, key=lambda column: -column.values[0]))
+    return CoreColumns(varying, sorted(fixed, key=lambda column: -column.values[0]))
 
 
-def _merged(columns: list[Column]) -> list[Column]:
+def _merged(columns: list[CoreColumn]) -> list[CoreColumn]:
     alike: dict[Row, list[int]] = defaultdict(list)
     for column in columns:
         alike[column.values] += column.positions
-    return [Column(tuple(positions), values) for values, positions in alike.items()]
+    return [CoreColumn(tuple(positions), values) for values, positions in alike.items()]
 
 
 def _letters(taken: set[str]) -> Iterator[str]:

@@ -145,9 +145,9 @@ class Style:
 
     def compared_score(self, score: Any, weights: Sequence[Any], y: int) -> Math:
         """What output `y` asks of a score that is linear in these weights and the bias."""
-        from linsep.present.algebra import in_order
+        from linsep.present.algebra import ordered_terms
 
-        terms, bias = in_order(score, weights)
+        terms, bias = ordered_terms(score, weights)
         return Math(self._relation(terms, bias, y))
 
     def _relation(self, terms: list[Any], bias: Any, y: int) -> Any:

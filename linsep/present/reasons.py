@@ -11,7 +11,7 @@ from linsep.present.wording import class_names, has_plain_truth, listed, rounded
 _SHOWN_COORDINATES = 6
 
 
-def numbers(positions: list[int]) -> str:
+def _row_labels(positions: list[int]) -> str:
     return listed([f"({k + 1})" for k in positions])
 
 
@@ -30,8 +30,9 @@ def _reason(function: Function, core: Core) -> list[Block]:
         false, other_false = other_false, false
     if rows.is_vote(function):
         return _trade(function, core, [true, other_true, false, other_false])
+    false_rows, true_rows = map(_row_labels, sides(core))
     midpoint = (
-        f"The true rows {numbers(sides(core)[1])} and the false rows {numbers(sides(core)[0])} "
+        f"The true rows {true_rows} and the false rows {false_rows} "
         "share a midpoint, which would have to lie on both sides of the boundary."
     )
     changed = [

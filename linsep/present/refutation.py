@@ -13,7 +13,7 @@ from linsep.model.numbers import number_text
 from linsep.present import rows
 from linsep.present.algebra import letter, relation
 from linsep.present.blocks import Block, Grid, Inline, Math, Paragraph, Text, say, variable
-from linsep.present.core_views import Columns, blend, sides
+from linsep.present.core_views import CoreColumns, blend, sides
 from linsep.present.notation import Style
 from linsep.present.wording import (
     class_names,
@@ -46,7 +46,7 @@ def refutation(function: Function, convention: Convention, core: Core) -> list[B
     return _by_averages(style, core)
 
 
-def _has_short_values(columns: Columns) -> bool:
+def _has_short_values(columns: CoreColumns) -> bool:
     values = (value for column in columns.shown for value in column.values)
     return all(len(number_text(value)) <= _WORKED_DIGITS for value in values)
 
@@ -74,7 +74,7 @@ def _supposition(style: Style, *, in_full: bool) -> list[Inline]:
     return [lead, _demand(style, score, 1), *meaning]
 
 
-def _unknowns(style: Style, columns: Columns) -> tuple[_Unknowns, list[Inline]]:
+def _unknowns(style: Style, columns: CoreColumns) -> tuple[_Unknowns, list[Inline]]:
     """The symbols of the inequalities, and the sentences that introduce them."""
     function, shown = style.function, columns.shown
     weights = [letter(style.weight_letter, c.letter or c.positions[0] + 1) for c in shown]
@@ -106,7 +106,7 @@ def _unknowns(style: Style, columns: Columns) -> tuple[_Unknowns, list[Inline]]:
     return _Unknowns(weights, style.bias_symbol(rest)), words
 
 
-def _worked(style: Style, core: Core, columns: Columns) -> list[Block]:
+def _worked(style: Style, core: Core, columns: CoreColumns) -> list[Block]:
     function = style.function
     unknowns, words = _unknowns(style, columns)
     points = [tuple(column.values[k] for column in columns.shown) for k in range(len(core))]

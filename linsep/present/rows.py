@@ -12,7 +12,7 @@ from linsep.model.lines import located_rows
 from linsep.model.names import ranges
 from linsep.model.numbers import Number, counted, number_text
 from linsep.present.blocks import Block, Formula, Grid, Inline, Text, say, variable
-from linsep.present.core_views import Column, Columns, columns_of, shares
+from linsep.present.core_views import CoreColumn, CoreColumns, columns_of, shares
 from linsep.present.notation import Style
 from linsep.present.printers.text import grid_lines
 from linsep.present.wording import (
@@ -93,7 +93,7 @@ def row_grid(
     function: Function,
     rows: Sequence[AnyRow],
     names: Sequence[Text] = (),
-    columns: Columns | None = None,
+    columns: CoreColumns | None = None,
 ) -> Grid:
     """The rows with their lines and outputs. A write-up gives `names` to head the inputs."""
     output = output_name(function)
@@ -105,7 +105,7 @@ def row_grid(
 
 
 def _input_columns(
-    function: Function, rows: Sequence[AnyRow], names: Sequence[Text], columns: Columns | None
+    function: Function, rows: Sequence[AnyRow], names: Sequence[Text], columns: CoreColumns | None
 ) -> list[tuple[str, Text, Sequence[Text]]]:
     """The alignment, head and cells of each."""
     points = [row.x for row in rows]
@@ -155,7 +155,7 @@ def more_rows(count: int) -> list[Block]:
     return [say(f"… and {rest}, which the JSON answer lists.")] if count > SHOWN_ROWS else []
 
 
-def core_columns(function: Function, core: Core) -> Columns | None:
+def core_columns(function: Function, core: Core) -> CoreColumns | None:
     """None when even the merged columns are too many to show."""
     if isinstance(function, Sample) and len(function.inputs) * len(core) > _MERGED_CELLS:
         return None
@@ -164,8 +164,10 @@ def core_columns(function: Function, core: Core) -> Columns | None:
     return columns if fits_columns(len(columns.shown), points) else None
 
 
-def column_legend(function: Function, columns: Columns, *, typeset: bool = False) -> list[Block]:
-    def members(column: Column) -> Inline:
+def column_legend(
+    function: Function, columns: CoreColumns, *, typeset: bool = False
+) -> list[Block]:
+    def members(column: CoreColumn) -> Inline:
         text = inputs_text(function, column.positions)
         if not (typeset and has_default_names(function)) or len(column.positions) > _NAMED_INPUTS:
             return text

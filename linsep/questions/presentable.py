@@ -47,7 +47,7 @@ class Presentable(ABC):
     def _content(
         self, format: str, fragment: bool, figure: str | Path | bool | None, slides: bool
     ) -> str | bytes:
-        from linsep.present.printers.formats import Layout, printed
+        from linsep.present.printers.formats import PrintOptions, printed
         from linsep.present.provers.formats import PROVERS
 
         if switch(slides, "slides") and format != "latex":
@@ -57,7 +57,7 @@ class Presentable(ABC):
         link = fspath(figure) if isinstance(figure, str | PathLike) else figure
         if not (link is None or isinstance(link, str | bool)):
             raise InputError(f"figure= is the picture's address, or False, not {figure!r:.40}.")
-        layout = Layout(switch(fragment, "fragment"), link, slides)
+        layout = PrintOptions(switch(fragment, "fragment"), link, slides)
         return printed(self._write_up, self._picture, format, layout)
 
     def proof(

@@ -8,7 +8,7 @@ from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE, default_inputs
 from linsep.model.numbers import counted
 from linsep.readers.decoding import decoded
-from linsep.readers.netlist import Output, functions, in_order
+from linsep.readers.netlist import Output, functions, topological_order
 from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
 from linsep.runtime.limits import MAX_GATES, MAX_INPUTS, MAX_OUTPUTS
 
@@ -106,7 +106,9 @@ def read_aiger(data: bytes, source: str, options: ReadOptions) -> list[LazyFunct
         return literals[literal >> 1] ^ literal & 1
 
     uses = {node: [literal >> 1 for literal in operands] for node, operands in gates.items()}
-    for node in in_order(uses, lambda k: InputError(f"{source}: gate {2 * k} depends on itself.")):
+    for node in topological_order(
+        uses, lambda k: InputError(f"{source}: gate {2 * k} depends on itself.")
+    ):
         literals[node] = builder.all_of([value(literal) for literal in gates[node]])
     named = zip(names["o"], outputs, strict=True)
     return functions(builder, [Output(name, value(k), TRUE) for name, k in named], options)

@@ -6,9 +6,9 @@ from functools import partial
 from linsep.errors import InputError, quoted
 from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE
-from linsep.readers.blif_models import SEQUENTIAL, Instance, Model, Names, read_models
+from linsep.readers.blif_models import SEQUENTIAL, BlifModel, Instance, NamesBlock, read_models
 from linsep.readers.cubes import cover_literal
-from linsep.readers.netlist import Cell, Output, Wire, functions, in_order, wired
+from linsep.readers.netlist import Cell, Output, Wire, functions, topological_order, wired
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
 from linsep.runtime.limits import MAX_GATES, tick
 
@@ -31,7 +31,7 @@ _YOSYS_CELLS = [
     ("$_NMUX_", "ABS", "0-0 -01"),
 ]
 _LIBRARY = {
-    name: Model(name, list(ports), ["Y"], {"Y": Names(0, list(ports), cubes.split(), "1")})
+    name: BlifModel(name, list(ports), ["Y"], {"Y": NamesBlock(0, list(ports), cubes.split(), "1")})
     for names, ports, cubes in _YOSYS_CELLS
     for name in names.split()
 }
@@ -49,7 +49,7 @@ def read_blif(text: str, source: str, options: ReadOptions) -> list[LazyFunction
 
 
 def _outputs(
-    design: Model, hierarchy: "_Hierarchy", prefix: str, options: ReadOptions
+    design: BlifModel, hierarchy: "_Hierarchy", prefix: str, options: ReadOptions
 ) -> list[LazyFunction]:
     source, cells = hierarchy.source, hierarchy.flattened(design)
     inputs, names = _ports(design, cells)
@@ -73,7 +73,7 @@ def _outputs(
     return functions(builder, outputs, options)
 
 
-def _ports(design: Model, cells: dict[Wire, Cell]) -> tuple[list[str], list[str]]:
+def _ports(design: BlifModel, cells: dict[Wire, Cell]) -> tuple[list[str], list[str]]:
     """The inputs and outputs. The format lets a file leave them to be inferred."""
     inputs, outputs = design.inputs, design.outputs
     if not inputs or not outputs:
@@ -88,7 +88,7 @@ def _is_constant(name: str) -> bool:
     return name in ("$false", "$true", "$undef")
 
 
-def _cover(names: Names, builder: CircuitBuilder, operands: list[int]) -> int:
+def _cover(names: NamesBlock, builder: CircuitBuilder, operands: list[int]) -> int:
     listed = cover_literal(builder, names.cubes, operands)
     return listed ^ 1 if names.value == "0" else listed
 
@@ -98,11 +98,11 @@ def _same(_: CircuitBuilder, operands: list[int]) -> int:
 
 
 class _Hierarchy:
-    def __init__(self, models: dict[str, Model], source: str) -> None:
+    def __init__(self, models: dict[str, BlifModel], source: str) -> None:
         self.source, self._models = source, _LIBRARY | models
         uses = {name: [part.model for part in model.instances] for name, model in models.items()}
         sizes: dict[str, int] = {}
-        for name in in_order(uses, self._holds_itself):
+        for name in topological_order(uses, self._holds_itself):
             parts = models[name].instances
             inner = sum(1 + len(part.ports) + sizes.get(part.model, 1) for part in parts)
             sizes[name] = len(models[name].signals) + inner
@@ -119,7 +119,7 @@ class _Hierarchy:
     def _holds_itself(self, name: str) -> InputError:
         return InputError(f"{self.source}: the model {quoted(name)} holds itself as a submodule.")
 
-    def flattened(self, design: Model) -> dict[Wire, Cell]:
+    def flattened(self, design: BlifModel) -> dict[Wire, Cell]:
         """The cells of a model and of every submodule in it."""
         cells: dict[Wire, Cell] = {}
 
@@ -155,7 +155,7 @@ class _Hierarchy:
                 instances.append((inner, part.line))
         return cells
 
-    def _model_of(self, part: Instance) -> Model:
+    def _model_of(self, part: Instance) -> BlifModel:
         if part.model not in self._models or self._models[part.model].blackbox:
             raise self._unknown(part)
         return self._models[part.model]

@@ -20,7 +20,7 @@ _REFUSED = {
 
 
 @dataclass
-class Names:
+class NamesBlock:
     """One `.names` block."""
 
     line: int
@@ -36,17 +36,17 @@ class Instance(NamedTuple):
 
 
 @dataclass
-class Model:
+class BlifModel:
     name: str
     inputs: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
-    signals: dict[str, Names] = field(default_factory=dict)
+    signals: dict[str, NamesBlock] = field(default_factory=dict)
     instances: list[Instance] = field(default_factory=list)
     blackbox: bool = False
-    dont_cares: "Model | None" = None  # the network after .exdc
+    dont_cares: "BlifModel | None" = None  # the network after .exdc
 
 
-def read_models(text: str, source: str) -> dict[str, Model]:
+def read_models(text: str, source: str) -> dict[str, BlifModel]:
     reader = _Reader(source)
     for line, words in _statements(text):
         tick()
@@ -70,9 +70,9 @@ def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
 class _Reader:
     def __init__(self, source: str) -> None:
         self._source = source
-        self.models: dict[str, Model] = {}
-        self._model: Model | None = None
-        self._names: Names | None = None
+        self.models: dict[str, BlifModel] = {}
+        self._model: BlifModel | None = None
+        self._names: NamesBlock | None = None
 
     def _fault(self, line: int, message: str) -> InputError:
         return InputError(f"{self._source}:{line}: {message}")
@@ -93,24 +93,24 @@ class _Reader:
     def _start(self, name: str, line: int) -> None:
         if name in self.models:
             raise self._fault(line, f"two models are named {quoted(name)}. Rename one of them.")
-        self._model = self.models[name] = Model(name)
+        self._model = self.models[name] = BlifModel(name)
 
-    def _directive(self, model: Model, keyword: str, words: list[str], line: int) -> None:
+    def _directive(self, model: BlifModel, keyword: str, words: list[str], line: int) -> None:
         match keyword, words:
             case ".inputs", _:
                 model.inputs += words
             case ".outputs", _:
                 model.outputs += words
             case ".names", [*operands, signal]:
-                self._names = Names(line, operands)
+                self._names = NamesBlock(line, operands)
                 self._define(model, signal, self._names)
             case ".conn" | ".barbuf", [driver, signal]:
-                self._define(model, signal, Names(line, [driver], ["1"], "1"))
+                self._define(model, signal, NamesBlock(line, [driver], ["1"], "1"))
             case ".subckt" | ".gate", [name, *pairs] if all("=" in pair for pair in pairs):
                 ports = dict(pair.split("=", 1) for pair in pairs)
                 model.instances.append(Instance(line, name, ports))
             case ".exdc", _ if model is self.models.get(model.name):
-                self._model = model.dont_cares = Model(model.name)
+                self._model = model.dont_cares = BlifModel(model.name)
             case ".blackbox", _:
                 model.blackbox = True
             case ".end", _:
@@ -119,7 +119,7 @@ class _Reader:
                 mend = _REFUSED.get(keyword, "is not a complete statement of combinational BLIF.")
                 raise self._fault(line, f"{quoted(keyword)} {mend}")
 
-    def _define(self, model: Model, signal: str, names: Names) -> None:
+    def _define(self, model: BlifModel, signal: str, names: NamesBlock) -> None:
         if model.signals.setdefault(signal, names) is not names:
             raise self._fault(names.line, f"{quoted(signal)} is defined twice.")
 

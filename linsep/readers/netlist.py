@@ -39,7 +39,7 @@ class Output(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def in_order(
+def topological_order(
     uses: Mapping[Signal, Iterable[Signal]], looping: Callable[[Signal], InputError]
 ) -> list[Signal]:
     """The signals, each after those that it uses."""
@@ -75,7 +75,7 @@ def wired(
             needed[wire] = cells[wire].operands
             pending += needed[wire]
     literals = dict(given)
-    for wire in in_order(needed, lambda wire: fault(wire, "depends on itself")):
+    for wire in topological_order(needed, lambda wire: fault(wire, "depends on itself")):
         tick()
         if missing := [operand.name for operand in needed[wire] if operand not in literals]:
             raise fault(wire, f"uses {quoted(missing[0])}, which is no input and is not defined")

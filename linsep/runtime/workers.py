@@ -133,7 +133,7 @@ def _cluster(address: str) -> Iterator[_Submit]:
         raise Undecided(f"the Dask cluster at {address} stopped working") from None
 
 
-def in_order(work: Callable[[Task], Done], tasks: Iterable[Task], jobs: int) -> Iterator[Done]:
+def map_in_order(work: Callable[[Task], Done], tasks: Iterable[Task], jobs: int) -> Iterator[Done]:
     """Results in the order of the tasks, of which only a few are taken ahead."""
     if jobs == 1:
         yield from map(work, tasks)

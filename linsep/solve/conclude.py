@@ -31,7 +31,7 @@ class Model(NamedTuple):
 Gap = tuple[int | None, int | None]
 
 
-def rounded(numerators: Sequence[int], times: int, denominator: int) -> list[int]:
+def nearest_integers(numerators: Sequence[int], times: int, denominator: int) -> list[int]:
     """Each value times `times`, to the nearest integer and alike on both sides of zero."""
     sizes = ((2 * abs(top) * times + denominator) // (2 * denominator) for top in numerators)
     return [-size if top < 0 else size for size, top in zip(sizes, numerators, strict=True)]
@@ -44,7 +44,7 @@ def small_unit(model: Model, gap: Callable[[list[int]], Gap], grouping: Grouping
     """
     for times in count(1):
         tick()
-        weights = rounded(model.weights, times, model.denominator)
+        weights = nearest_integers(model.weights, times, model.denominator)
         lowest, highest = gap(weights)
         if lowest is None or highest is None or highest < lowest:
             break

@@ -20,7 +20,7 @@ from linsep.solve.loop import RowSource
 from linsep.solve.tables.decide import shortest_core
 from linsep.solve.tables.rows import TableRows
 from linsep.solve.tables.screens import screen
-from linsep.solve.z3_verdict import Z3System, with_multipliers
+from linsep.solve.z3_verdict import Z3System, core_of_unsat_rows
 
 
 def decide_by_z3(function: Function, convention: Convention) -> Decision:
@@ -59,7 +59,7 @@ def _of_boolean(source: RowSource, grouping: Grouping) -> Unit | Core:
     found = _by_adding_rows(source, grouping)
     if isinstance(found, Model):
         return small_unit(found, partial(gap, source), grouping)
-    return irreducible(with_multipliers(found, grouping))
+    return irreducible(core_of_unsat_rows(found, grouping))
 
 
 def _of_table(table: Table) -> Unit | Core:

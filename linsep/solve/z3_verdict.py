@@ -49,10 +49,10 @@ def z3_verdict(rows: Sequence[LabelledRow], grouping: Grouping) -> Model | Core:
     """Z3's answer to a small system, confirmed in exact arithmetic."""
     with reused_session() as session:
         found = Z3System(session, grouping).solve(rows)
-    return found if isinstance(found, Model) else with_multipliers(found, grouping)
+    return found if isinstance(found, Model) else core_of_unsat_rows(found, grouping)
 
 
-def with_multipliers(rows: Sequence[LabelledRow], grouping: Grouping) -> Core:
+def core_of_unsat_rows(rows: Sequence[LabelledRow], grouping: Grouping) -> Core:
     """An unsat core names rows. By Farkas' lemma they balance, each counted often enough."""
     columns = zip(*(signed_row(x, y) for x, y in rows), strict=True)
     if rows and not any(map(sum, columns)):  # the usual case, which needs no NumPy

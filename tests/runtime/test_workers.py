@@ -9,7 +9,7 @@ import pytest
 from linsep.errors import Undecided
 from linsep.runtime.limits import time_limit
 from linsep.runtime.processes import WorkerDied
-from linsep.runtime.workers import in_order, killable
+from linsep.runtime.workers import killable, map_in_order
 
 
 def die_halfway_through_a_result(_):
@@ -43,7 +43,7 @@ def test_an_abort_is_no_verdict_and_spares_the_interpreter():
 
 def test_a_worker_that_dies_in_the_middle_of_a_result_does_not_hang_the_pool():
     with pytest.raises(WorkerDied):
-        list(in_order(die_halfway_through_a_result, range(4), 2))
+        list(map_in_order(die_halfway_through_a_result, range(4), 2))
 
 
 def test_a_script_needs_no_main_guard(write):

@@ -7,7 +7,7 @@ import numpy as np
 from linsep.model.answers import Core
 from linsep.model.functions import Function
 from linsep.model.names import ranges
-from linsep.present.core_views import Column, columns_of, sides
+from linsep.present.core_views import CoreColumn, columns_of, sides
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.wording import rounded, typeset_number
@@ -17,7 +17,7 @@ _MOST_ROWS = 12  # of each class
 _CELL = 0.29  # inches
 
 
-def _head(names: list[str], column: Column) -> str:
+def _head(names: list[str], column: CoreColumn) -> str:
     members = marks.label(", ".join(ranges(names[i] for i in column.positions)), 20)
     return f"{column.letter}: {members}" if column.letter else members
 

@@ -19,7 +19,7 @@ from linsep.solve.data.points import Points
 _LONGEST_EQUATION = 44
 
 
-class Scores(NamedTuple):
+class RowScores(NamedTuple):
     """Of every row, in the order of `function.rows()`."""
 
     numerators: Any
@@ -47,14 +47,14 @@ class DrawnUnit(NamedTuple):
         """A positive multiple of it, in integers."""
         return Unit.scaled_up(self.weights, self.bias)
 
-    def scores(self, function: Table | Sample) -> Scores:
+    def scores(self, function: Table | Sample) -> RowScores:
         if isinstance(function, Sample):
             numerators, denominator = exact_scores(function, self.weights, self.bias)
-            return Scores(
+            return RowScores(
                 np.array(numerators, dtype=object), denominator, np.array(function.labels)
             )
         points, whole = Points.of(function), self.whole
-        return Scores(points.scores(whole.weights, whole.bias), self._scale, points.y)
+        return RowScores(points.scores(whole.weights, whole.bias), self._scale, points.y)
 
     def wrong_rows(self, function: Table | Sample) -> Any:
         """Their positions in `function.rows()`."""

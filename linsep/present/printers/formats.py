@@ -41,7 +41,7 @@ def format_of(path: str | Path) -> str:
     return SUFFIXES[suffix]
 
 
-class Layout(NamedTuple):
+class PrintOptions(NamedTuple):
     fragment: bool = False
     # False leaves the picture out. Markdown has one only where this is an address to link to.
     figure: str | bool | None = None
@@ -52,7 +52,7 @@ def printed(
     write_up: Callable[[], WriteUp],
     picture: Callable[[], Picture | None],
     format: str,
-    layout: Layout,
+    layout: PrintOptions,
 ) -> str | bytes:
     if format not in FORMATS:
         guess = did_you_mean(str(format), FORMATS)

@@ -18,7 +18,7 @@ from linsep.present.blocks import (
     Text,
     WriteUp,
     flattened,
-    joined,
+    printed_with,
 )
 from linsep.present.printers.mathematics import INDEX_MARK, as_formula, as_mathml
 from linsep.present.wording import typeset_prose, visible
@@ -84,7 +84,7 @@ def _row(grid: Grid, cells: Sequence[Text], tag: str) -> str:
 
 
 def _text(text: Text) -> str:
-    return joined(
+    return printed_with(
         text,
         math=_math,
         formula=_formula,

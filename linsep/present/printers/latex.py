@@ -19,7 +19,7 @@ from linsep.present.blocks import (
     Text,
     Theorem,
     WriteUp,
-    joined,
+    printed_with,
 )
 from linsep.present.printers.escapes import latex_signs, latex_text, latex_variable
 from linsep.present.printers.mathematics import as_latex
@@ -150,7 +150,7 @@ def tabular(grid: Grid) -> str:
 
 
 def text(content: Text) -> str:
-    printed = joined(
+    printed = printed_with(
         content,
         math=lambda expression: f"${as_latex(expression)}$",
         formula=_formula,

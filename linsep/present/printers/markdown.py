@@ -15,7 +15,7 @@ from linsep.present.blocks import (
     Text,
     WriteUp,
     flattened,
-    joined,
+    printed_with,
 )
 from linsep.present.printers.escapes import markdown_text
 from linsep.present.printers.mathematics import as_formula, as_latex
@@ -49,7 +49,7 @@ def _block(block: Simple, figure: tuple[str, str] | None) -> str:
 
 
 def _text(text: Text) -> str:
-    return joined(
+    return printed_with(
         text,
         math=_math,
         formula=_formula,

@@ -15,7 +15,7 @@ from linsep.present.blocks import (
     Text,
     WriteUp,
     flattened,
-    joined,
+    printed_with,
 )
 from linsep.present.printers.escapes import typst_string, typst_variable
 from linsep.present.printers.mathematics import as_typst
@@ -83,7 +83,7 @@ def _table(grid: Grid) -> str:
 
 
 def _text(text: Text) -> str:
-    content = joined(
+    content = printed_with(
         text,
         math=lambda expression: f"${as_typst(expression)}$",
         formula=_formula,

@@ -15,7 +15,7 @@ from linsep.present.blocks import (
     Paragraph,
     Text,
     flattened,
-    joined,
+    printed_with,
 )
 from linsep.present.wording import visible
 
@@ -42,7 +42,7 @@ def plain(text: Text, space: str = " ") -> str:
     # Long tables hold little else than bare text.
     if isinstance(text, str):
         return visible(text)
-    return joined(text, math=math, formula=formula, strong=visible, plain=prose)
+    return printed_with(text, math=math, formula=formula, strong=visible, plain=prose)
 
 
 def _wrapped(text: Text, width: int) -> list[str]:

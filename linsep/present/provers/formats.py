@@ -25,9 +25,9 @@ def export(
     >>> "a && (b || !c)" in export("lean", result.function, "ge", result.certificate)
     True
     """
-    from linsep.present.provers.statement import verdict
+    from linsep.present.provers.statement import verdict_statement
 
-    statement = verdict(function, convention, certificate)
+    statement = verdict_statement(function, convention, certificate)
     if prover in PROOF_ASSISTANTS:
         return for_assistant(prover, statement)
     from linsep.present.provers.smtlib import as_smtlib

@@ -121,10 +121,10 @@ def _bipolar_table(sample: Sample, listed: Listed) -> Table | None:
 def _listed(function: Table | Sample, denominator: int) -> Listed:
     if function.row_count * len(function.inputs) > MAX_CELLS:
         raise _too_large()
-    return Listed([(scaled(x, denominator), y) for x, y in function.rows()], denominator)
+    return Listed([(times_denominator(x, denominator), y) for x, y in function.rows()], denominator)
 
 
-def scaled(x: Row, denominator: int) -> tuple[int, ...]:
+def times_denominator(x: Row, denominator: int) -> tuple[int, ...]:
     return tuple(int(value * denominator) for value in x)
 
 

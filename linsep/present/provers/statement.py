@@ -15,7 +15,7 @@ from linsep.model.bipolar import corner_number
 from linsep.model.functions import Function
 from linsep.model.names import ranges
 from linsep.model.numbers import number_text
-from linsep.present.provers.forms import Form, Listed, form_of, scaled
+from linsep.present.provers.forms import Form, Listed, form_of, times_denominator
 from linsep.present.provers.names import Identifiers, printable
 from linsep.readers.formula import Formula
 
@@ -92,7 +92,10 @@ class Statement:
         if not isinstance(self.form, Listed):
             return [(row.multiplier, corner_number(row.x)) for row in core]
         place = {row: k for k, row in enumerate(self.form.rows)}
-        return [(row.multiplier, place[scaled(row.x, self.denominator), row.y]) for row in core]
+        return [
+            (row.multiplier, place[times_denominator(row.x, self.denominator), row.y])
+            for row in core
+        ]
 
     def heading(self, command: str) -> list[str]:
         return wrapped(f"{self.function.name} {self.headline}.", f"Check with: {command}")
@@ -148,7 +151,9 @@ def denominator_of(form: Form) -> int:
     return form.denominator if isinstance(form, Listed) else 1
 
 
-def verdict(function: Function, convention: Convention, certificate: Unit | Core) -> Statement:
+def verdict_statement(
+    function: Function, convention: Convention, certificate: Unit | Core
+) -> Statement:
     form = form_of(function, every_row=isinstance(certificate, Unit))
     claim: Claim
     if isinstance(certificate, Unit):

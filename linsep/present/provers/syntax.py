@@ -1,4 +1,4 @@
-"""Pieces of text that Lean and Coq have in common. `separator` divides a list's items."""
+"""Pieces of text that Lean and Coq have in common. `delimiter` divides a list's items."""
 
 import textwrap
 from collections.abc import Callable, Iterable
@@ -41,12 +41,12 @@ def two_sides(left: str, right: str, indent: int) -> str:
     )
 
 
-def listing(items: Iterable[str], separator: str) -> str:
-    return f"[{f'{separator} '.join(items)}]"
+def listing(items: Iterable[str], delimiter: str) -> str:
+    return f"[{f'{delimiter} '.join(items)}]"
 
 
-def integer_list(values: Iterable[int], separator: str) -> str:
-    return listing(map(number_text, values), separator)
+def integer_list(values: Iterable[int], delimiter: str) -> str:
+    return listing(map(number_text, values), delimiter)
 
 
 def argument(value: int) -> str:
@@ -54,24 +54,24 @@ def argument(value: int) -> str:
     return f"({number_text(value)})" if value < 0 else number_text(value)
 
 
-def row_lists(listed: Listed, separator: str) -> list[str]:
+def row_lists(listed: Listed, delimiter: str) -> list[str]:
     """The rows with their outputs, in parts, since provers read one long list slowly."""
-    rows = [f"({integer_list(x, separator)}, {'true' if y else 'false'})" for x, y in listed.rows]
+    rows = [f"({integer_list(x, delimiter)}, {'true' if y else 'false'})" for x, y in listed.rows]
     parts = (rows[k : k + _ROWS_PER_PART] for k in range(0, len(rows), _ROWS_PER_PART))
-    return ["[\n  " + f"{separator}\n  ".join(part) + "]" for part in parts] or ["[]"]
+    return ["[\n  " + f"{delimiter}\n  ".join(part) + "]" for part in parts] or ["[]"]
 
 
-def core_list(keys: Iterable[tuple[int, int]], separator: str, suffix: str = "") -> str:
+def core_list(keys: Iterable[tuple[int, int]], delimiter: str, suffix: str = "") -> str:
     """Each multiplier, followed by `suffix`, with the key of its row."""
     pairs = (f"({number_text(m)}{suffix},{_TIE}{hex(k) if k >> 16 else k})" for m, k in keys)
-    return listing(pairs, separator)
+    return listing(pairs, delimiter)
 
 
 def is_weighted(vote: Term) -> bool:
     return any(weight != 1 for weight in vote.weights)
 
 
-def infix(root: Term, names: Callable[[str], str], separator: str, negation: str) -> str:
+def infix(root: Term, names: Callable[[str], str], delimiter: str, negation: str) -> str:
     """A term as it would be typed, with brackets wherever two operators meet."""
 
     def written(term: Term, parts: list[str]) -> str:
@@ -82,9 +82,9 @@ def infix(root: Term, names: Callable[[str], str], separator: str, negation: str
         if term.kind == "atleast":
             quota = argument(int(term.quota))
             if not is_weighted(term):
-                return f"atleast {quota} {listing(parts, separator)}"
+                return f"atleast {quota} {listing(parts, delimiter)}"
             votes = zip(map(number_text, term.weights), parts, strict=True)
-            pairs = listing((f"({weight},{_TIE}{voter})" for weight, voter in votes), separator)
+            pairs = listing((f"({weight},{_TIE}{voter})" for weight, voter in votes), delimiter)
             return f"atleast_weighted {quota} {pairs}"
         bare = ["name", "constant"]
         if term.kind != "not":

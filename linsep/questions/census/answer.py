@@ -24,10 +24,10 @@ RESTS_ON = (
 
 
 def class_results(leaves: Iterable[Sequence[int]] | None) -> Iterator[Result]:
-    from linsep.questions.census.search import classes_of
+    from linsep.questions.census.search import classes_of_leaf
 
     for weights in leaves or ():
-        for table, unit in classes_of(weights):
+        for table, unit in classes_of_leaf(weights):
             yield Result(table, "ge", Decision(unit, "simplex"))
 
 
@@ -37,9 +37,9 @@ def threshold_classes(n: int, *, jobs: int = 1) -> Iterator[Result]:
     >>> sum(1 for _ in threshold_classes(3))
     10
     """
-    from linsep.questions.census.run import findings
+    from linsep.questions.census.run import shard_findings
 
-    for found in findings(n, listing=True, jobs=jobs):
+    for found in shard_findings(n, listing=True, jobs=jobs):
         yield from class_results(found.weights)
 
 

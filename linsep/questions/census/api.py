@@ -28,7 +28,7 @@ def census(
     >>> census(4).functions
     1882
     """
-    from linsep.questions.census.run import checked_inputs, findings
+    from linsep.questions.census.run import checked_inputs, shard_findings
     from linsep.questions.census.search import Tally
 
     total, listing = Tally(), list_file is not None
@@ -36,7 +36,7 @@ def census(
         time_limit(timeout),
         nullcontext() if list_file is None else replacing(list_file) as stream,
     ):
-        for found in findings(
+        for found in shard_findings(
             n, listing=listing, jobs=jobs, resume=resume, scheduler=scheduler, progress=progress
         ):
             total = total.plus(found.tally)

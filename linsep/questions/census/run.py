@@ -21,7 +21,7 @@ def checked_inputs(n: int) -> int:
     return whole_number(n, "The number of inputs of a census", 0, MAX_INPUTS)
 
 
-def findings(
+def shard_findings(
     n: int,
     *,
     listing: bool = False,

@@ -17,7 +17,7 @@ from linsep.questions.census.tree import Shard, Tree, tree
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import Batch, RankedSpace
 from linsep.solve.simplex import Matrix, Simplex
-from linsep.solve.tables.rows import rows_at
+from linsep.solve.tables.rows import bit_rows
 
 
 class Tally(NamedTuple):
@@ -61,7 +61,7 @@ def _demands(inputs: int) -> Matrix:
     It is the sum of their two inequalities, in which the threshold cancels: a self-dual unit fires
     when its on inputs outweigh its off inputs.
     """
-    space, x = RankedSpace([1] * inputs), rows_at(np.arange(1 << inputs), inputs)
+    space, x = RankedSpace([1] * inputs), bit_rows(np.arange(1 << inputs), inputs)
     ones = np.ones(len(x), dtype=np.int64)
     both: Matrix = space.constraints(Batch(x, ones)) + space.constraints(Batch(1 - x, 1 - ones))
     return both[:, :-1]
@@ -132,7 +132,7 @@ def _counts(true: int, inputs: int) -> Tally:
     return Tally(orders * signs, np_classes, len(orbits), separators=1)
 
 
-def classes_of(weights: Sequence[int]) -> Iterator[tuple[Table, Unit]]:
+def classes_of_leaf(weights: Sequence[int]) -> Iterator[tuple[Table, Unit]]:
     """A function from each class that one leaf stands for: the leaf with one input fixed."""
     bias, start = -sum(weights) // 2, 0
     names, everywhere = default_inputs(len(weights) - 1), bits.all_rows(len(weights) - 1)

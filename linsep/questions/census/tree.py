@@ -11,7 +11,7 @@ import numpy as np
 
 from linsep.model import bits
 from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import rows_at
+from linsep.solve.tables.rows import bit_rows
 
 Shard = tuple[int, ...]  # the rows made true on the way to its root
 
@@ -43,7 +43,7 @@ def _masks(relation: Matrix) -> list[int]:
 @cache
 def tree(inputs: int) -> Tree:
     # For each row and each k: how many more of its first k inputs are on than off.
-    leads = (2 * rows_at(np.arange(1 << inputs), inputs) - 1).cumsum(axis=1)
+    leads = (2 * bit_rows(np.arange(1 << inputs), inputs) - 1).cumsum(axis=1)
     below = (leads[:, None] <= leads).all(axis=2)
     forced = (leads >= 0).all(axis=1).nonzero()[0]
     least = forced[below[np.ix_(forced, forced)].sum(axis=0) == 1]

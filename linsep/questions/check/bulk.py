@@ -95,9 +95,9 @@ def _numbered(answers: Iterable[Result | InputError], keep_errors: bool) -> Iter
 def _in_workers(
     checking: Checking, functions: Iterable[Function | InputError], jobs: int
 ) -> Iterator[Result | InputError]:
-    from linsep.runtime.workers import in_order
+    from linsep.runtime.workers import map_in_order
 
-    for answers in in_order(partial(_answer_chunk, checking), chunks(functions, CHUNK), jobs):
+    for answers in map_in_order(partial(_answer_chunk, checking), chunks(functions, CHUNK), jobs):
         yield from answers
 
 

@@ -22,7 +22,7 @@ from linsep.questions.check.summary import closing_count, status_of, summary_lin
 from linsep.questions.reading import Reader
 from linsep.readers.decoding import STANDARD_INPUT, opened
 from linsep.runtime.limits import MAX_FILE_BYTES
-from linsep.runtime.workers import checked_jobs, in_order
+from linsep.runtime.workers import checked_jobs, map_in_order
 
 _Line = tuple[int, str]  # its number and its text
 
@@ -91,7 +91,7 @@ class Each(NamedTuple):
         return list(self._in_batches(lines))
 
     def _in_workers(self, lines: Iterable[_Line], jobs: int) -> Iterator[_Entry]:
-        for entries in in_order(self.answer_chunk, chunks(lines, CHUNK), jobs):
+        for entries in map_in_order(self.answer_chunk, chunks(lines, CHUNK), jobs):
             yield from entries
 
     def run(self, path: str, jobs: int) -> int:

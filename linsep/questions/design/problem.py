@@ -41,7 +41,7 @@ class ProofWriter:
         own = len(self._system.conditions) if own is None else own
         return tuple(
             Cut(*node.split[:2]) if node.split else self._leaf(node, own)
-            for node in root.in_order()
+            for node in root.preorder()
         )
 
     def _leaf(self, node: Node, own: int) -> Leaf:

@@ -71,14 +71,14 @@ def _unit(result: DesignResult, unit: Unit) -> list[Block]:
     blocks = rows.unit_blocks(function, result.convention, unit.weights, unit.bias)
     blocks.append(say(f"The checker confirmed this on {rows_text(function)}{also}."))
     if result.least and result.value is not None:
-        blocks.append(say(bound_text(result.least, result.value, found.lower_bound)))
+        blocks.append(say(_bound_text(result.least, result.value, found.lower_bound)))
     if found.solutions:
         style = Style(function, result.convention)
         blocks += [say(solutions_text(found)), *solution_blocks(style, found, function.inputs)]
     return blocks
 
 
-def value_text(least: Least, value: int) -> str:
+def _measure_text(least: Least, value: int) -> str:
     if least == "inputs":
         return f"It uses {counted(value, 'input')}"
     if least == "max":
@@ -86,11 +86,11 @@ def value_text(least: Least, value: int) -> str:
     return f"Its absolute weights add up to {number_text(value)}"
 
 
-def bound_text(least: Least, value: int, bound: int) -> str:
+def _bound_text(least: Least, value: int, bound: int) -> str:
     if value == bound:
         proof = " The checker accepted the proof of that." if bound else ""
-        return f"{value_text(least, value)}, the least possible.{proof}"
-    text = f"{value_text(least, value)}. The search stopped before it settled the least"
+        return f"{_measure_text(least, value)}, the least possible.{proof}"
+    text = f"{_measure_text(least, value)}. The search stopped before it settled the least"
     if bound == 0:
         return f"{text}."
     return f"{text}: the checker accepted a proof that it is at least {number_text(bound)}."

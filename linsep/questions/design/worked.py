@@ -14,7 +14,7 @@ from linsep.kernel.boxes import Box, Budget, highest, narrowed
 from linsep.kernel.conditions import linear_premises
 from linsep.model.functions import LabelledRow, Row, Sample
 from linsep.model.numbers import Number, number_text, whole_numbers
-from linsep.present.algebra import exact, in_order, letter, relation, total
+from linsep.present.algebra import exact, letter, ordered_terms, relation, total
 from linsep.present.blocks import Block, Grid, Inline, Math, Strong, Text, say
 from linsep.present.notation import Style
 from linsep.present.wording import class_words
@@ -49,7 +49,7 @@ class Unknowns:
 
     def written(self, expression: Any, constant: Number = 0) -> Any:
         """With the weights in order, and then the bias and the constant."""
-        terms, rest = in_order(expression, self.weights)
+        terms, rest = ordered_terms(expression, self.weights)
         return total([*terms, *(part for part in (rest, exact(constant)) if part != 0)])
 
     def compared(self, expression: Any, sign: Relation, constant: Number) -> Math:
@@ -61,7 +61,7 @@ class Unknowns:
         return self.compared(self.symbols[j], sign, value)
 
 
-def joined(parts: Sequence[Sequence[Inline]]) -> list[Inline]:
+def listed_inlines(parts: Sequence[Sequence[Inline]]) -> list[Inline]:
     """a, b and c."""
     words: list[Inline] = []
     for k, part in enumerate(parts):
@@ -98,7 +98,9 @@ def worked_proof(
             pending.append((narrowed(part, j, -inf, at), [*cases, unknowns.limit(j, "<=", at)]))
             continue
         if cases:
-            blocks.append(say(Strong("Case"), " ", *joined([[case] for case in cases]), "."))
+            blocks.append(
+                say(Strong("Case"), " ", *listed_inlines([[case] for case in cases]), ".")
+            )
         blocks += _added_up(unknowns, _weighted(step, facts), part, budget)
     if len(leaves) > 1:
         blocks.append(say("For integers there is no other case."))
@@ -186,4 +188,10 @@ def _out_of_reach(
             reasons.append([unknowns.limit(j, "<=", high)])
     scale = lcm(*(c.denominator for c in coefficients))
     most = Fraction(highest([int(c * scale) for c in coefficients], box, budget), scale)
-    return [". But ", *joined(reasons), ", so the left side is at most ", Math(exact(most)), "."]
+    return [
+        ". But ",
+        *listed_inlines(reasons),
+        ", so the left side is at most ",
+        Math(exact(most)),
+        ".",
+    ]

@@ -35,7 +35,7 @@ from linsep.present.wording import has_default_names, typeset_name
 from linsep.questions.design.certificate import Design, Leaf, Steps
 from linsep.questions.design.conditions import Condition, Least, Linear, NoBias
 from linsep.questions.design.report import solution_blocks
-from linsep.questions.design.worked import Unknowns, joined, worked_proof
+from linsep.questions.design.worked import Unknowns, listed_inlines, worked_proof
 
 _WRITTEN_OUT = 6  # inputs of a unit whose weights are letters
 _IN_A_SENTENCE = 4  # conditions
@@ -81,7 +81,7 @@ def _claim(
         if len(stated) > rows.SHOWN_ROWS:
             listed.append(say("The JSON answer lists the other conditions."))
     elif stated:
-        lead += [", in which ", *joined(stated), ","]
+        lead += [", in which ", *listed_inlines(stated), ","]
     claim = say(*lead, " ", *subject.computes, ".")
     return Theorem([claim, *listed, *subject.definitions, say(*_notation(unknowns))])
 

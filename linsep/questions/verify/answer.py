@@ -34,9 +34,9 @@ class Verification(Presentable):
     def of(cls, function: Function, convention: Convention, attempt: Attempt) -> Verification:
         accepted, failures = search.is_accepted(function, convention, attempt), Failures((), 0)
         if not accepted and isinstance(attempt, OwnUnit):
-            failures = search.wrong_rows(function, convention, attempt.whole())
+            failures = search.rows_that_a_unit_fails(function, convention, attempt.whole())
         if not accepted and isinstance(attempt, OwnNetwork):
-            failures = search.rows_that_fail(function, convention, attempt)
+            failures = search.rows_that_a_network_fails(function, convention, attempt)
         return cls(function, convention, attempt, accepted, failures)
 
     @property

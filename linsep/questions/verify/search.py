@@ -66,7 +66,7 @@ def _on_bits(network: OwnNetwork) -> OwnUnit:
     return OwnUnit((*(2 * vote for vote in votes), *weights[count:]), bias - sum(votes))
 
 
-def wrong_rows(function: Function, convention: Convention, unit: Unit) -> Failures:
+def rows_that_a_unit_fails(function: Function, convention: Convention, unit: Unit) -> Failures:
     if isinstance(function, Table):
         plain = to_ge(unit, convention)
         fired = bits.unit_mask(plain.weights, plain.bias)
@@ -95,9 +95,11 @@ def network_values(
     return hidden, network.output.score((*hidden, *x) if network.skip else hidden)
 
 
-def rows_that_fail(function: Function, convention: Convention, network: OwnNetwork) -> Failures:
+def rows_that_a_network_fails(
+    function: Function, convention: Convention, network: OwnNetwork
+) -> Failures:
     if isinstance(function, Circuit) or not network.hidden:
-        return wrong_rows(function, convention, network.output.whole())
+        return rows_that_a_unit_fails(function, convention, network.output.whole())
     signed, found = has_signed_units(function), []
     for row in located_rows(function):
         tick()

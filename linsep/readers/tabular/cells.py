@@ -61,7 +61,7 @@ def mostly_values(cells: Iterable[str]) -> bool:
     return 2 * sum(found) > len(found)
 
 
-def whole_number(cell: str) -> int | None:
+def integer_in(cell: str) -> int | None:
     """The integer that a cell holds, also if it is written like 7.0 or 7.00e+00."""
     if not _MODEST.fullmatch(cell):
         return None
@@ -71,7 +71,7 @@ def whole_number(cell: str) -> int | None:
 
 def canonical(cell: str) -> str:
     """The cell in lower case, with 1 for 1.0 and the like."""
-    number = whole_number(cell) if "." in cell else None
+    number = integer_in(cell) if "." in cell else None
     return cell.casefold() if number is None else str(number)
 
 

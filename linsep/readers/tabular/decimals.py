@@ -20,7 +20,7 @@ _E_AS_BREAK = bytes.maketrans(b"e", b"\n")
 _MODEST = re.compile(r"(?:[-+.0-9]{1,200}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 
-def exact_numbers(column: Column) -> tuple[Sequence[int], int]:
+def over_one_denominator(column: Column) -> tuple[Sequence[int], int]:
     """The numerators and their least common denominator."""
     if not len(column.cells):
         return (), 1
@@ -33,7 +33,7 @@ def exact_numbers(column: Column) -> tuple[Sequence[int], int]:
 
 
 def short_columns(columns: Sequence[Column]) -> dict[Column, tuple[Sequence[int], int]]:
-    """`exact_numbers` of the columns that can be done together, which is quicker for wide data."""
+    """`over_one_denominator` of the columns that can go together, which is quicker when wide."""
     alike: dict[object, dict[Column, Array]] = {}
     for column in columns:
         short = len(column.cells) <= _SHORT_HEIGHT and not column.categorical

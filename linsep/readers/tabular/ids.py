@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from linsep.errors import InputError
 from linsep.readers.options import Setting, offer
-from linsep.readers.tabular.cells import MISSING, Stated, is_number, whole_number
+from linsep.readers.tabular.cells import MISSING, Stated, integer_in, is_number
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.doubts import Doubt, Remarks
 from linsep.readers.tabular.marks import is_truth_column
@@ -84,7 +84,7 @@ def _holds_names(column: Column, has_header: bool) -> bool:
     """Whether the cells are of a kind that can be ids: words, or whole numbers headed as such."""
     if is_numeric(column) and not column.categorical:
         named = has_header and _says_id(column.header)
-        return named and not is_truth_column(column) and whole_numbers(column) is not None
+        return named and not is_truth_column(column) and integers_of(column) is not None
     stated = not column.categorical and Stated in map(type, column.head)
     return not (stated or is_truth_column(column) or holds_quantities(column))
 
@@ -99,11 +99,11 @@ def _mostly_once(column: Column) -> bool:
     return len(counts) > 2 and 2 * once >= counts.total() and not holds_dates(column)
 
 
-def whole_numbers(column: Column) -> list[int] | None:
+def integers_of(column: Column) -> list[int] | None:
     """The cells that are present, if all are integers."""
-    if any(whole_number(cell) is None and cell.casefold() not in MISSING for cell in column.head):
+    if any(integer_in(cell) is None and cell.casefold() not in MISSING for cell in column.head):
         return None
-    numbers = [whole_number(cell) for cell in column.texts if cell.casefold() not in MISSING]
+    numbers = [integer_in(cell) for cell in column.texts if cell.casefold() not in MISSING]
     wholes = [number for number in numbers if number is not None]
     return wholes if len(wholes) == len(numbers) else None
 
@@ -111,7 +111,7 @@ def whole_numbers(column: Column) -> list[int] | None:
 def _run(column: Column) -> list[int]:
     """The column's integers, if nearly all differ and they nearly fill their range."""
     head = column.head
-    numbers = whole_numbers(column) if len(set(head)) >= _NEARLY_ALL * len(head) - 1 else None
+    numbers = integers_of(column) if len(set(head)) >= _NEARLY_ALL * len(head) - 1 else None
     if not numbers:
         return []
     count, span = len(set(numbers)), max(numbers) - min(numbers) + 1

@@ -14,7 +14,7 @@ from linsep.readers.options import offer
 from linsep.readers.tabular.cells import MISSING_NUMBER, SIGNS, canonical, is_number, truth_values
 from linsep.readers.tabular.columns import Column, references
 from linsep.readers.tabular.header import LABEL_WORDS
-from linsep.readers.tabular.ids import is_id, is_numeric, whole_numbers
+from linsep.readers.tabular.ids import integers_of, is_id, is_numeric
 from linsep.readers.tabular.marks import is_truth_column
 from linsep.readers.tabular.quantities import holds_dates, holds_quantities
 
@@ -117,7 +117,7 @@ def is_measured(column: Column) -> bool:
     scattered = count > _MANY_CLASSES or (count > _FEW_ROWS and 2 * count > rows)
     if not column.plain_decimals and not all(map(is_number, cells)):
         return scattered and (holds_dates(column) or holds_quantities(column))
-    numbers = whole_numbers(column)
+    numbers = integers_of(column)
     if numbers is None:
         return scattered or not _sounds_like_label(column)
     # Classes are numbered from 0 or 1, with few numbers left out.

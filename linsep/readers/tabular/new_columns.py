@@ -10,7 +10,7 @@ from linsep.model.numbers import counted
 from linsep.readers.tabular.cells import is_number, truth_values
 from linsep.readers.tabular.columns import Column, listed
 from linsep.readers.tabular.dataset import Features, one_hot, refuse_uncomputed
-from linsep.readers.tabular.decimals import exact_numbers
+from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.doubts import Remarks
 from linsep.readers.tabular.notation import plain_numbers
 from linsep.readers.tabular.quantities import DAYS, SECONDS, as_numbers
@@ -146,7 +146,7 @@ def _levels(column: Column, source: Source) -> list[int]:
 
 def _numbers(column: Column, source: Source) -> tuple[Sequence[int], int]:
     if source.kind == "number" and (column.plain_decimals or all(map(is_number, column.distinct))):
-        return exact_numbers(column)
+        return over_one_denominator(column)
     bits = {level: bit for bit, level in enumerate(source.levels)}
     for cell in column.distinct - bits.keys():
         bits |= truth_values({cell}) or {}

@@ -6,7 +6,7 @@ from linsep.readers.tabular import misplaced_labels
 from linsep.readers.tabular.columns import Column, find_columns, listed
 from linsep.readers.tabular.dataset import refuse_uncomputed
 from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.ids import is_id, is_numeric, whole_numbers, without_ids
+from linsep.readers.tabular.ids import integers_of, is_id, is_numeric, without_ids
 from linsep.readers.tabular.layout import Layout
 from linsep.readers.tabular.marks import is_truth_column
 
@@ -61,7 +61,7 @@ def _outputs_among(
     is_data = not all(map(is_truth_column, inputs))
 
     def is_label(column: Column) -> bool:
-        fractional = is_numeric(column) and whole_numbers(column) is None
+        fractional = is_numeric(column) and integers_of(column) is None
         count = len(column.distinct)
         measured = (fractional and count > 2) or misplaced_labels.is_measured(column)
         feature = is_data and (count < 2 or measured)

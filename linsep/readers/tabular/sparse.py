@@ -13,7 +13,7 @@ from linsep.readers.options import ReadOptions
 from linsep.readers.tabular.cells import PLAIN_NUMBER
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import Dataset, Features, read_note
-from linsep.readers.tabular.decimals import exact_numbers
+from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.values import missing_rows
 
 
@@ -37,7 +37,7 @@ class SparseTable(NamedTuple):
             column = replace(entries, header=self.names[self.positions[k]])
             raise column.fault(k, f"{quoted(self.values[k])} is not a number.")
         # One denominator serves all inputs.
-        numerators, scale = exact_numbers(entries)
+        numerators, scale = over_one_denominator(entries)
         shape = len(self.label.cells), len(self.names)
         columns = sparse_from_entries(shape, self.rows, self.positions, unpacked(numerators))
         return Features(self.names, columns, (scale,) * len(self.names), self.encoding)

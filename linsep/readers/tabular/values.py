@@ -22,7 +22,7 @@ from linsep.readers.tabular.cells import (
     truth_values,
 )
 from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.decimals import exact_numbers
+from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.quantities import holds_dates, holds_quantities
 
 
@@ -65,11 +65,11 @@ def read_values(column: Column) -> Values:
     if column.categorical:
         return _categories(column)
     if column.plain_decimals:
-        return Values(*exact_numbers(column))
+        return Values(*over_one_denominator(column))
     cells = column.distinct
     numbers = set(filter(is_number, cells))
     if numbers == cells:
-        return Values(*exact_numbers(column))
+        return Values(*over_one_denominator(column))
     if truth := truth_values(cells):
         spelled = {bit: cell for cell, bit in sorted(truth.items())}
         words = (spelled.get(0, "false"), spelled.get(1, "true"))

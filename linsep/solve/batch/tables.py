@@ -17,7 +17,7 @@ from linsep.solve.batch.proposals import Proposals, as_keys
 from linsep.solve.batch.simplex import solve_all
 from linsep.solve.loop import Batch, RankedSpace
 from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import rows_at
+from linsep.solve.tables.rows import bit_rows
 from linsep.solve.tables.screens import crossing_rows
 
 _RANKED_CELLS = 1 << 19  # ranking takes a row number for each cell
@@ -25,7 +25,7 @@ _RANKED_CELLS = 1 << 19  # ranking takes a row number for each cell
 
 @cache
 def _cube(n: int) -> Matrix:
-    return rows_at(np.arange(1 << n), n)
+    return bit_rows(np.arange(1 << n), n)
 
 
 def propose_for_tables(tables: Matrix) -> Proposals:

@@ -18,7 +18,7 @@ from linsep.model.numbers import simplest
 from linsep.model.packing import integer_matrix, packed_columns
 from linsep.solve.loop import Batch
 from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import least, packed_mask, row_numbers, rows_at
+from linsep.solve.tables.rows import bit_rows, lowest_places, packed_mask, set_bits
 
 Balance = dict[int, int]  # multipliers by the position of their rows
 
@@ -34,9 +34,9 @@ class Points:
     def of(cls, function: Table | Sample) -> Points:
         n = len(function.inputs)
         if isinstance(function, Table):
-            numbers = row_numbers(packed_mask(function.true | function.false))
-            y = np.isin(numbers, row_numbers(packed_mask(function.true))).astype(np.int64)
-            return cls(rows_at(numbers, n), y, 1, numbers)
+            numbers = set_bits(packed_mask(function.true | function.false))
+            y = np.isin(numbers, set_bits(packed_mask(function.true))).astype(np.int64)
+            return cls(bit_rows(numbers, n), y, 1, numbers)
         one = lcm(*function.scales)
         x = integer_matrix(function.columns, function.row_count).T
         factors = [one // scale for scale in function.scales]
@@ -80,7 +80,9 @@ class Points:
     def worst(self, weights: Sequence[int], bias: int) -> Batch:
         sums, count = self.sums(weights), len(weights) + 8
         false, true = (self.y == 0).nonzero()[0], self.y.nonzero()[0]
-        rows = np.concatenate([false[least(-sums[false], count)], true[least(sums[true], count)]])
+        rows = np.concatenate(
+            [false[lowest_places(-sums[false], count)], true[lowest_places(sums[true], count)]]
+        )
         return Batch(self.x[rows], self.y[rows])
 
     def standardised(self) -> tuple[Matrix, list[int]]:

@@ -10,7 +10,7 @@ from linsep.kernel.boxes import Box, Premise
 from linsep.model.arrays import exact_matrix
 from linsep.model.functions import LabelledRow
 from linsep.runtime.limits import tick
-from linsep.solve.conclude import rounded
+from linsep.solve.conclude import nearest_integers
 from linsep.solve.integer.system import System, Values, is_inside
 from linsep.solve.integer.tree import Path, Relaxed
 from linsep.solve.loop import Batch, Constraint, FixedRows, FreeSpace, RowChooser
@@ -98,7 +98,7 @@ class ExactRelaxation:
         times = 1
         while True:
             tick()
-            weights = rounded(values[:-1], times, denominator)
+            weights = nearest_integers(values[:-1], times, denominator)
             if found := self.system.completed(weights, self.box):
                 return found
             if times == denominator or not is_inside(weights, self.box):

@@ -30,7 +30,7 @@ class Node:
     prices: Prices
     split: tuple[int, int, Node, Node] | None = None
 
-    def in_order(self) -> Iterator[Node]:
+    def preorder(self) -> Iterator[Node]:
         """Each node, before its lower part and then its upper part."""
         pending = [self]
         while pending:

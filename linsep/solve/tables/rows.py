@@ -14,7 +14,7 @@ _BLOCK_BYTES = 1 << 16
 _KEPT_ROWS = 1 << 22  # the numbers of so many rows are kept between rounds
 
 
-def row_numbers(packed: Matrix, start: int = 0) -> Matrix:
+def set_bits(packed: Matrix, start: int = 0) -> Matrix:
     """The set bits of some bytes of a mask, of which the first is byte `start`."""
     used = packed.nonzero()[0]
     bits = np.unpackbits(packed[used], bitorder="little").nonzero()[0]
@@ -26,11 +26,11 @@ def packed_mask(mask: int) -> Matrix:
     return np.frombuffer(mask.to_bytes(mask.bit_length() // 8 + 1, "little"), dtype=np.uint8)
 
 
-def rows_at(numbers: Matrix, n: int) -> Matrix:
+def bit_rows(numbers: Matrix, n: int) -> Matrix:
     return numbers[:, None] >> np.arange(n - 1, -1, -1) & 1
 
 
-def least(scores: Matrix, count: int) -> Matrix:
+def lowest_places(scores: Matrix, count: int) -> Matrix:
     """The places of about `count` lowest scores. Ties are broken alike on every machine."""
     if len(scores) <= count:
         return np.arange(len(scores))
@@ -56,7 +56,7 @@ class TableRows:
                 self._members[i, g] = 1
         self._flips = sum(1 << (grouping.n - 1 - i) for i in grouping.flipped)
         count = true.bit_count() + false.bit_count()
-        self._kept = list(map(row_numbers, self._packed)) if count <= _KEPT_ROWS else []
+        self._kept = list(map(set_bits, self._packed)) if count <= _KEPT_ROWS else []
         self._all = self._batch(self._kept) if count <= 6 * _BATCH else None
 
     def worst(self, weights: Sequence[int], bias: int) -> Batch:
@@ -69,7 +69,7 @@ class TableRows:
         def worst_of(numbers: Matrix, y: int) -> Matrix:
             tick()
             scores = first[numbers >> split] + last[numbers & (1 << split) - 1]
-            found: Matrix = numbers[least(scores if y else -scores, _BATCH)]
+            found: Matrix = numbers[lowest_places(scores if y else -scores, _BATCH)]
             return found
 
         sides = [[worst_of(block, y) for block in self._blocks(y)] for y in (0, 1)]
@@ -85,10 +85,10 @@ class TableRows:
             yield self._kept[y]
             return
         for start in range(0, len(self._packed[y]), _BLOCK_BYTES):
-            yield row_numbers(self._packed[y][start : start + _BLOCK_BYTES], start)
+            yield set_bits(self._packed[y][start : start + _BLOCK_BYTES], start)
 
     def _batch(self, sides: Sequence[Matrix]) -> Batch:
         numbers = np.concatenate(sides)
         labels = np.ones(len(numbers), dtype=np.int64)
         labels[: len(sides[0])] = 0
-        return Batch(rows_at(numbers ^ self._flips, self._grouping.n).dot(self._members), labels)
+        return Batch(bit_rows(numbers ^ self._flips, self._grouping.n).dot(self._members), labels)

@@ -14,7 +14,7 @@ import linsep
 from linsep.model.columns import SparseColumns
 from linsep.questions.reading import Reader
 from linsep.readers.tabular.columns import Column, Places
-from linsep.readers.tabular.decimals import exact_numbers
+from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.large import large_layout
 
 HEADER = """% A comment
@@ -130,7 +130,7 @@ NUMBERS = st.from_regex(
 
 @given(st.lists(NUMBERS, min_size=1, max_size=5))
 def test_written_numbers_are_exact_over_their_least_denominator(cells):
-    numerators, scale = exact_numbers(Column(1, "x", cells, Places("a", range(len(cells)))))
+    numerators, scale = over_one_denominator(Column(1, "x", cells, Places("a", range(len(cells)))))
     assert [Fraction(top, scale) for top in numerators] == list(map(Fraction, cells))
     assert scale == lcm(*(Fraction(cell).denominator for cell in cells))
 

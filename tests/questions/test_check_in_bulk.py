@@ -170,9 +170,10 @@ def test_a_faulty_search_gives_an_error_and_no_verdict(fault, monkeypatch):
         monkeypatch.setattr(batch_tables, "_least_units", off_by_one)
     else:
         monkeypatch.setattr(batch_tables, "crossing_rows", lambda *_: ((0, 0, 1), (1, 1, 1)))
-    with pytest.raises(linsep.CertificateError):
+    said = "disagrees with the certificate" if fault == "weights" else "does not balance"
+    with pytest.raises(linsep.CertificateError, match=said):
         linsep.separable(cube(4))
-    with pytest.raises(linsep.CertificateError):
+    with pytest.raises(linsep.CertificateError, match=said):
         list(answer_all(Checking(bulk=True), [linsep.read(table)[0] for table in cube(4)]))
 
 

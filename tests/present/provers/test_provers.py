@@ -18,7 +18,7 @@ from linsep.present import provers
 from linsep.present.provers.formats import PROOF_ASSISTANTS, PROVERS, export
 from linsep.questions.degree.theorem import degree_theorem
 from linsep.questions.network.theorem import network_theorem
-from tests.export.running import ACCEPTS, REFUSES
+from tests.present.provers.running import ACCEPTS, REFUSES
 from tests.support import AWKWARD_NAMES, MAGIC_SQUARE, UNITED_STATES, all_rows, output
 
 EVERY_CONNECTIVE = """k = a and (b or not c)

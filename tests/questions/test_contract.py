@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count, islice
@@ -42,7 +43,7 @@ def test_answers_survive_saving_and_pickling(make, write):
 
 
 def test_no_result_exists_that_the_checker_has_not_accepted():
-    with pytest.raises(linsep.CertificateError):
+    with pytest.raises(linsep.CertificateError, match="get a row wrong"):
         replace(linsep.check("xor"), decision=Decision(Unit((1, 1), -1), "wishful thinking"))
 
 
@@ -103,7 +104,7 @@ def test_a_bad_item_raises_in_its_turn_or_stays_in_its_place(jobs):
     "option", [{"convention": "lt"}, {"solver": "cplex"}, {"timeout": 0}, {"timeout": float("nan")}]
 )
 def test_bad_options(option):
-    with pytest.raises(linsep.InputError):
+    with pytest.raises(linsep.InputError, match=f"{min(option)}=.* (is|must be) "):
         linsep.check("xor", **option)
 
 
@@ -128,3 +129,10 @@ def test_numpy_integers_are_options():
 def test_an_option_that_is_not_understood_is_an_error(option):
     with pytest.raises(linsep.InputError, match=f"{min(option)}= is"):
         linsep.check("and", **option)
+
+
+@pytest.mark.parametrize("command", ["network", "degree", "closest", "train", "constraints"])
+def test_a_search_too_large_to_try_is_refused(cli, command):
+    ran = cli(command, "parity:40")
+    assert (ran.status, ran.out) == (2, "")
+    assert re.search("too large to try|too many to list", ran.err)

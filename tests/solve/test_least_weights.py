@@ -4,9 +4,7 @@ from itertools import product
 import pytest
 
 import linsep
-from linsep.model.answers import Unit
-from linsep.questions.network.gates import gate_name
-from tests.support import NEEDS_SPLITS, SECURITY_COUNCIL, all_rows, output
+from tests.support import NEEDS_SPLITS, SECURITY_COUNCIL, output
 
 
 @pytest.mark.parametrize("convention", ["ge", "gt"])
@@ -45,27 +43,3 @@ def test_an_unfinished_search_for_least_weights_gives_both_bounds(cli, monkeypat
     ran = cli("check", NEEDS_SPLITS, "--minimal")
     assert ran.status == 3
     assert "The search stopped" in ran.out
-
-
-def test_a_gate_is_named_exactly_when_it_is_that_gate():
-    meanings = {
-        "AND": all,
-        "OR": any,
-        "NAND": lambda x: not all(x),
-        "NOR": lambda x: not any(x),
-        "MAJORITY": lambda x: sum(x) > 1,
-    }
-    for *weights, bias in product([-3, -2, -1, 1, 2, 3], [-2, -1, 1, 2], [-1, 1], range(-7, 8)):
-        names = [
-            name
-            for name, f in meanings.items()
-            if all(f(x) == output(weights, bias, x) for x in all_rows(3))
-        ]
-        assert gate_name(Unit(tuple(weights), bias), "ge") == "".join(names)
-
-
-@pytest.mark.parametrize("command", ["network", "degree", "closest", "train", "constraints"])
-def test_a_search_too_large_to_try_is_refused(cli, command):
-    ran = cli(command, "parity:40")
-    assert (ran.status, ran.out) == (2, "")
-    assert "too " in ran.err
