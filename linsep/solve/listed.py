@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from linsep.errors import InputError, Undecided
+from linsep.errors import InputError
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Unit
 from linsep.model.bipolar import bipolar_unit
@@ -19,26 +19,17 @@ from linsep.solve.tables.decide import decide_table
 _TABLE_INPUTS = 17
 
 
-def within_reach(function: Function, limit: int) -> Table | Sample:
-    """Raises `Undecided` past `limit` rows, so that a verdict that is already certified stands."""
+def listable(function: Function, command: str, limit: int) -> Table | Sample:
     if isinstance(function, Circuit):
         rows = f"2^{len(function.inputs)}"
     elif function.row_count > limit:
         rows = f"{function.row_count:,}"
     else:
         return function
-    raise Undecided(f"it takes up to {limit:,} rows, and this function has {rows}")
-
-
-def listable(function: Function, command: str, limit: int) -> Table | Sample:
-    """Like `within_reach`, for a command that has nothing to say without the rows."""
-    try:
-        return within_reach(function, limit)
-    except Undecided as error:
-        raise InputError(
-            f"The search is too large to try for {command}: {error}. "
-            "`linsep check` can still say whether it is separable."
-        ) from None
+    raise InputError(
+        f"The search is too large to try: {command} takes up to {limit:,} rows, and this "
+        f"function has {rows}. `linsep check` can still say whether it is separable."
+    )
 
 
 def refuse_twins(function: Table | Sample, points: Points, what: str) -> None:

@@ -115,11 +115,6 @@ def test_a_time_out_gives_the_best_unit_so_far(cli):
     assert 0 < answer["lower_bound"] < answer["errors"]
 
 
-def test_a_search_too_large_to_try_keeps_the_verdict(cli):
-    ran = cli("closest", "parity:40")
-    assert (ran.status, "not separable" in ran.out, "131,072 rows" in ran.out) == (3, True, True)
-
-
 def test_the_write_up_states_the_unit_and_the_bound():
     for n, grounds in [(2, "no perceptron is right"), (3, "Set 2"), (4, "balanced")]:
         result = linsep.closest(f"parity:{n}")

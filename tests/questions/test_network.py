@@ -187,11 +187,6 @@ def test_a_proof_that_is_not_ready_in_time_lowers_the_bound(monkeypatch):
     assert "open, from 4 to 5" in str(result)
 
 
-def test_a_search_too_large_to_try_keeps_the_verdict(cli):
-    ran = cli("network", "parity:40")
-    assert (ran.status, "not separable" in ran.out, "4,096 rows" in ran.out) == (3, True, True)
-
-
 def test_a_saved_proof_opens_again(write):
     result = linsep.network("parity:4")
     (loaded,) = linsep.load(write("net.json", result.to_json()))

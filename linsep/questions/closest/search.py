@@ -20,7 +20,7 @@ from linsep.questions.closest.tree import Tree
 from linsep.runtime.limits import grace_period, share_of_time
 from linsep.runtime.progress import report
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.listed import fit, within_reach
+from linsep.solve.listed import fit, listable
 
 MAX_ROWS = 1 << 17
 _FIRST_STEPS, _MORE_STEPS = 30, 300
@@ -32,7 +32,7 @@ def nearest_unit(function: Function, convention: Convention, found: Unit | Core)
     """The best unit found in the time allowed, given the function's certificate."""
     if isinstance(found, Unit):
         return Nearest(found, (), (), 0)
-    function = within_reach(function, MAX_ROWS)
+    function = listable(function, "closest", MAX_ROWS)
     with grace_period():
         sample = as_sample(function)
     problem = Problem(sample, convention)

@@ -11,7 +11,7 @@ from linsep.model.simulate import tabulate
 from linsep.questions.network.layers import Layers
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 from linsep.solve.data.points import Points
-from linsep.solve.listed import refuse_twins, within_reach
+from linsep.solve.listed import listable, refuse_twins
 
 MAX_ROWS = 1 << 12
 
@@ -35,7 +35,7 @@ class View:
         if isinstance(function, Table):
             function, kept = _without_idle_inputs(function)
             self._kept = [self._kept[j] for j in kept]
-        function = within_reach(function, MAX_ROWS)
+        function = listable(function, "network", MAX_ROWS)
         points = Points.of(function)
         refuse_twins(function, points, "network")
         first = {tuple(x): k for k, x in enumerate(points.x.tolist())}
