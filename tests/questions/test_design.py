@@ -365,3 +365,9 @@ def test_minimal_comes_near_its_bound_where_splits_make_no_headway(monkeypatch):
     votes = [rng.randint(10**6, 9 * 10**6) for _ in range(19)]
     result = linsep.check(f"[{sum(votes) // 2}; {','.join(map(str, votes))}]", minimal=True)
     assert result.lower_bound < result.weight_sum < 1.1 * result.lower_bound
+
+
+@pytest.mark.parametrize("name", ["threshold", "θ"])
+def test_a_condition_may_name_the_threshold(name):
+    assert linsep.design("and", require=f"{name} = 6", least="sum").bias == -6
+    assert linsep.design(f"a and {name}", require=f"{name} = 6").weights[1] == 6

@@ -327,3 +327,13 @@ def test_a_column_that_is_aliased_but_for_rounding_gets_a_caution():
 def test_one_class_against_the_rest_in_the_users_terms():
     found = linsep.separation([0.5, 0.7, 2, 3], ["a", "a", "b", "c"], positive="a")
     assert "Both rows with x1 ≤ 0.7 have y = a, and both rows with x1 ≥ 2 have y ≠ a" in str(found)
+
+
+def test_a_regression_needs_rows():
+    with pytest.raises(linsep.InputError, match="defines no row"):
+        linsep.separation("----")
+
+
+def test_an_indicator_that_separates_completely_is_explained_once():
+    report = str(linsep.separation([[0], [0], [1], [1]], [0, 0, 1, 1]))
+    assert report.count("rows with x1 = 1 have y = 1") == 1

@@ -3,8 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import linsep
 from tests.support import columns, labelled, output
@@ -124,3 +123,10 @@ def test_a_verification_is_a_page_in_which_names_stay_text(attempt):
     page = linsep.verify("0111", inputs=["<script>", "b"], **attempt)._repr_html_()
     assert "<table" in page
     assert "<script>" not in page
+
+
+@pytest.mark.parametrize("key", ["bias", "threshold"])
+@pytest.mark.parametrize("value", [None, "n/a"])
+def test_a_bad_constant_in_a_network_is_named_by_its_unit(key, value):
+    with pytest.raises(linsep.InputError, match=f"The output unit's {key}"):
+        linsep.verify("or", layers=[[{"weights": [1, 1], key: value}]])

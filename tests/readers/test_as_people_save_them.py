@@ -3,6 +3,7 @@
 import gzip
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -86,6 +87,8 @@ def test_a_line_that_gets_no_prediction_is_named(cli, write):
     assert "Skipped 1 comment line: 2" in ran.err
 
 
-def test_a_regression_needs_rows():
-    with pytest.raises(linsep.InputError, match="defines no row"):
-        linsep.separation("----")
+def test_two_classes_never_merge_because_they_spell_one_number():
+    points = [[0], [1], [2], [3]]
+    with pytest.raises(linsep.InputError, match="which are the same number"):
+        linsep.multiclass(points, ["1.1", "1.10", "1.1", "2"])
+    assert linsep.check(points, [0, 0.0, Decimal("1.0"), 1]).separable

@@ -112,6 +112,8 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
             return {self._positions[name]: 1}
         if name.casefold() == "bias":
             return {len(self._positions): 1}
+        if name.casefold() in ("threshold", "theta", "θ"):
+            return {len(self._positions): -1}
         known = [*self._positions, "bias"]
         listed = ", ".join(known) if len(known) <= 9 else f"{', '.join(known[:6])}, … and bias"
         hint = did_you_mean(name, known) or f" The names are {listed}."

@@ -128,7 +128,8 @@ class View:
                 causes.append(cause)
                 explained |= cause.rows
         if len(explained) < len(self.found.rows):
-            return [*map(self._cause_text, causes[:2]), self._direction_text()]
+            others = [cause for cause in causes if not self.cut or cause.name != self.cut[0]]
+            return [*map(self._cause_text, others[:2]), self._direction_text()]
         sentences = [self._cause_text(cause) for cause in causes[:_SHOWN_CAUSES]]
         if more := [cause.name for cause in causes[_SHOWN_CAUSES:]]:
             sentences.append(f"The rows of {names_text(more)} each have one outcome too.")

@@ -136,9 +136,12 @@ def _unit(given: Any, place: str, count: int) -> OwnUnit:
         given = {"weights": given.weights, "bias": given.bias}
     elif isinstance(given, Sequence) and len(given) == 2:
         given = {"weights": given[0], "bias": given[1]}
-    if not isinstance(given, Mapping) or given.keys() - {"bias", "threshold"} != {"weights"}:
+    keys = given.keys() if isinstance(given, Mapping) else set()
+    if keys not in ({"weights"}, {"weights", "bias"}, {"weights", "threshold"}):
         raise InputError(f'{place} needs "weights", and a "bias" or a "threshold".')
     weights = exact_numbers(given["weights"], place)
     if len(weights) != count:
         raise InputError(f"{place} has {counted(len(weights), 'weight')}, but needs {count:,}.")
-    return OwnUnit(weights, _bias(given.get("bias"), given.get("threshold")))
+    if "threshold" in given:
+        return OwnUnit(weights, -exact_number(given["threshold"], f"{place}'s threshold"))
+    return OwnUnit(weights, exact_number(given.get("bias", 0), f"{place}'s bias"))
