@@ -165,6 +165,10 @@ def test_an_answer_is_stored_written_up_and_drawn(source, write):
     assert loaded.plot().axes
 
 
+def test_latex_has_a_sign_for_the_root():
+    assert r"1/$\surd$8" in linsep.margin("and").proof("latex", figure=False)
+
+
 def test_the_command(cli, write):
     write("heights.csv", "height,size\n1.5,short\n1.6,short\n1.9,tall\n")
     write("new.csv", "height\n1.74\n1.76\n")

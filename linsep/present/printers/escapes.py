@@ -12,7 +12,7 @@ _GREEK = (
 )
 _SYMBOLS = (
     "∧wedge ∨vee ¬neg ⊕oplus →to ↔leftrightarrow ≥geq ≤leq ≈approx ·cdot ×times ∎blacksquare "
-    "≠neq ↑uparrow ↓downarrow ±pm ∞infty ←leftarrow ⊤top ⊥bot "
+    "≠neq ↑uparrow ↓downarrow ±pm ∞infty ←leftarrow ⊤top ⊥bot √surd "
     "ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega"
 )
 _LATEX_MATH = {

@@ -88,7 +88,7 @@ class MarginResult(Decided):
             return super()._write_up()
         return margin_proof(self.function, self.convention, self.found)
 
-    def _picture(self) -> Picture:
+    def _picture(self) -> Picture | None:
         from linsep.questions.margin.picture import margin_picture
 
         if self.found is None:

@@ -1,5 +1,6 @@
 """Any source as rows with all their classes."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from linsep.errors import InputError, quoted
@@ -35,15 +36,17 @@ def read_classes(source: Any, y: Any, reader: Reader, verdicts: Verdicts) -> Lab
 def labelled(dataset: Dataset) -> Labelled:
     column, features = class_column(dataset), dataset.features
     classes = classes_of(column)
-    where = column.title if column.number else "y"
     if len(classes.names) < 2:
         raise InputError(
-            f"{column.places.source}: {where} has {'only one' if classes.names else 'no'} class, "
-            "and a machine needs two or more."
+            f"{column.places.source} has {'only one' if classes.names else 'no'} class, and a "
+            "machine needs two or more."
         )
     count = counted(len(classes.names), "class", "classes")
-    note = f"The label is {where}, with {count}: {listed([*map(quoted, classes.names)])}."
+    lead = f"The label is {column.title}, with" if column.number else "There are"
+    note = f"{lead} {count}: {listed([*map(quoted, classes.names)])}."
     origin = origin_of(dataset, note, labels=classes.labels)
+    if not column.number and origin.line_word == "line" and isinstance(origin.lines, range):
+        origin = replace(origin, lines=())  # the rows of a formula stand on no lines
     name, scales = column.header or "f", tuple(features.scales)
     sample = Sample(features.names, features.columns, scales, classes.of_row, name, origin)
     return Labelled(sample, classes.names)

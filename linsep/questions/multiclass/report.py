@@ -19,7 +19,7 @@ _TABLED_INPUTS, _TABLED_CLASSES = 32, 6
 
 
 def multiclass_report(sample: Sample, classes: Sequence[str], evidence: Evidence) -> str:
-    blocks, count = what_was_read(sample), len(classes)
+    blocks, which = what_was_read(sample), all_classes(classes)
     if isinstance(evidence, Unknown):
         blocks.append(say(f"No verdict: {evidence.reason}."))
         return as_report(headline(sample, "unknown"), blocks)
@@ -29,7 +29,7 @@ def multiclass_report(sample: Sample, classes: Sequence[str], evidence: Evidence
             *machine_blocks(sample, classes, evidence),
             say(f"The checker confirmed this on {rows_text(sample)}, with no ties."),
         ]
-        return as_report(headline(sample, f"one machine fits all {count:,} classes"), blocks)
+        return as_report(headline(sample, f"one machine fits {which}"), blocks)
     names = involved(classes, evidence)
     if len(evidence.classes) == 2:
         lead = f"No boundary parts {names}: a blend of rows of one equals a blend of the other's."
@@ -40,7 +40,11 @@ def multiclass_report(sample: Sample, classes: Sequence[str], evidence: Evidence
         *comparison_blocks(sample, classes, evidence),
         say("The checker accepted this core."),
     ]
-    return as_report(headline(sample, f"no machine fits all {count:,} classes"), blocks)
+    return as_report(headline(sample, f"no machine fits {which}"), blocks)
+
+
+def all_classes(classes: Sequence[str]) -> str:
+    return "both classes" if len(classes) == 2 else f"all {len(classes):,} classes"
 
 
 def involved(classes: Sequence[str], core: Comparisons) -> str:
@@ -49,15 +53,22 @@ def involved(classes: Sequence[str], core: Comparisons) -> str:
     return f"the classes {listed([classes[c] for c in core.classes])}"
 
 
-def machine_blocks(sample: Sample, classes: Sequence[str], machine: Machine) -> list[Block]:
+def has_short_scores(machine: Machine) -> bool:
+    return len(machine) <= SHOWN_CLASSES and all(rows.is_short(unit.weights) for unit in machine)
+
+
+def machine_blocks(
+    sample: Sample, classes: Sequence[str], machine: Machine, names: Sequence[Text] = ()
+) -> list[Block]:
     """The scores as formulas, or a table of the weights, or a summary."""
-    if len(machine) <= SHOWN_CLASSES and all(rows.is_short(unit.weights) for unit in machine):
+    if has_short_scores(machine):
         scores = (score_text(unit.weights, sample.inputs, unit.bias) for unit in machine)
         return [Grid("lp", list(zip(classes, scores, strict=True)), ["class", "score"])]
     if len(machine) <= _TABLED_CLASSES and len(sample.inputs) <= _TABLED_INPUTS:
         numbers = zip(*((*unit.weights, unit.bias) for unit in machine), strict=True)
-        named = zip([*sample.inputs, "(the bias)"], numbers, strict=True)
-        lines = [[name, *map(rows.value_text, line)] for name, line in named]
+        heads: list[Text] = [*(names or sample.inputs), "(the bias)"]
+        named = zip(heads, numbers, strict=True)
+        lines: list[list[Text]] = [[name, *map(rows.value_text, line)] for name, line in named]
         return [Grid("l|" + "r" * len(machine), lines, ["weight of", *classes])]
     lines = [
         [name, *map(rounded, (min(unit.weights), max(unit.weights), unit.bias))]

@@ -9,7 +9,19 @@ from linsep.model.functions import Sample
 from linsep.model.lines import line_at
 from linsep.model.numbers import Number, counted
 from linsep.present import rows
-from linsep.present.blocks import Block, Figure, Grid, Proof, Remark, Text, Theorem, WriteUp, say
+from linsep.present.algebra import exact, input_symbol, product, total
+from linsep.present.blocks import (
+    Block,
+    Figure,
+    Grid,
+    Math,
+    Proof,
+    Remark,
+    Text,
+    Theorem,
+    WriteUp,
+    say,
+)
 from linsep.present.proofs import CHECKER
 from linsep.present.reports import rows_text
 from linsep.present.subject import Subject
@@ -17,9 +29,11 @@ from linsep.present.wording import listed, rounded
 from linsep.questions.multiclass.certificate import Comparison, Comparisons, Machine
 from linsep.questions.multiclass.report import (
     SHOWN_CLASSES,
+    all_classes,
     class_grid,
     comparison_grid,
     has_short_multipliers,
+    has_short_scores,
     involved,
     machine_blocks,
 )
@@ -45,7 +59,7 @@ def multiclass_proof(
     if isinstance(certificate, Machine):
         checked = f"{CHECKER} confirmed the machine on every row, in exact arithmetic."
         return WriteUp(
-            f"One linear machine fits these {len(classes):,} classes",
+            f"One linear machine fits {all_classes(classes)}",
             [
                 Theorem([say(f"A linear machine is right on {data}"), say(_MACHINE), *names]),
                 Proof(_machine_is_right(sample, classes, certificate)),
@@ -58,7 +72,7 @@ def multiclass_proof(
         "totals agree."
     )
     return WriteUp(
-        f"No linear machine fits these {len(classes):,} classes",
+        f"No linear machine fits {all_classes(classes)}",
         [
             Theorem([say(f"No linear machine is right on {data}"), say(_MACHINE), *names]),
             Proof(_refutation(sample, classes, certificate)),
@@ -72,6 +86,20 @@ def multiclass_proof(
 def _input_names(subject: Subject, sample: Sample) -> Grid:
     heads = rows.input_heads(subject.function)
     return Grid("rp", [[head, name] for head, name in zip(heads, sample.inputs, strict=True)])
+
+
+def _scores(sample: Sample, classes: Sequence[str], machine: Machine) -> list[Block]:
+    if not has_short_scores(machine):
+        return machine_blocks(sample, classes, machine, rows.input_heads(sample))
+    lines: list[list[Text]] = []
+    for name, unit in zip(classes, machine, strict=True):
+        terms = [
+            product(exact(w), input_symbol(sample, j)) for j, w in enumerate(unit.weights) if w
+        ]
+        if unit.bias:
+            terms.append(exact(unit.bias))
+        lines.append([name, Math(total(terms))])
+    return [Grid("ll", lines, ["class", "score"])]
 
 
 def _machine_is_right(sample: Sample, classes: Sequence[str], machine: Machine) -> list[Block]:
@@ -102,7 +130,7 @@ def _machine_is_right(sample: Sample, classes: Sequence[str], machine: Machine) 
     grid = rows.with_column(grid, "l", "next best", (classes[rival(k)] for k in chosen))
     return [
         say("Take these scores:"),
-        *machine_blocks(sample, classes, machine),
+        *_scores(sample, classes, machine),
         say(lead),
         rows.with_column(grid, "r", "with", best),
         say(end),
