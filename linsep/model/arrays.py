@@ -26,3 +26,8 @@ def weighted_sums(x: Array, weights: Sequence[int], size: int | None = None) -> 
     fits = (sum(map(abs, weights)) + 1) * (size + 1) < 2**62
     sums: Array = x.dot(np.array(weights, dtype=np.int64 if fits else object))
     return sums
+
+
+def as_row_set(marked: Array) -> int:
+    """A Boolean vector as a big integer, whose bit k is entry k."""
+    return int.from_bytes(np.packbits(marked, bitorder="little").tobytes(), "little")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from linsep.model import bits
 from linsep.model.columns import Columns, SparseColumns, TupleLike
@@ -14,6 +14,7 @@ from linsep.model.numbers import Number, counted, simplest
 from linsep.model.origin import NO_ORIGIN, Origin
 
 Row = tuple[Number, ...]
+Value = TypeVar("Value")
 LabelledRow = tuple[Row, int]  # a row and its output, 0 or 1
 
 SPELLED_INPUTS = 200  # a row of data with more is shown by its position alone
@@ -22,6 +23,14 @@ SPELLED_INPUTS = 200  # a row of data with more is shown by its position alone
 @lru_cache(maxsize=32)
 def default_inputs(n: int) -> tuple[str, ...]:
     return tuple(f"x{i}" for i in range(1, n + 1))
+
+
+def widened(values: Sequence[Value], positions: Sequence[int], n: int) -> tuple[Value | int, ...]:
+    """A row or weights over the inputs at these positions, with 0 for the rest of all `n`."""
+    wide: list[Value | int] = [0] * n
+    for i, value in zip(positions, values, strict=True):
+        wide[i] = value
+    return tuple(wide)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +57,12 @@ class Table:
         outputs = f"{self.true:0{1 << n}b}"
         for index in bits.members(self.true | self.false):
             yield bits.row_at(index, n), int(outputs[~index])
+
+    def depends_on(self, i: int) -> bool:
+        """Whether turning input i on changes some row's output, or whether it is defined."""
+        n = len(self.inputs)
+        on, step = bits.input_mask(n, i), 1 << (n - 1 - i)
+        return any((rows & on) >> step != rows & ~on for rows in (self.true, self.false))
 
     def value(self, x: Row) -> int | None:
         index = bits.index_of(x)

@@ -5,10 +5,11 @@ from linsep.model.bounds import WeightBound
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
 from linsep.present.blocks import Block, Figure, Proof, Remark, WriteUp, say
+from linsep.present.notation import Style
 from linsep.present.reasons import why
 from linsep.present.refutation import refutation
 from linsep.present.reports import rows_text
-from linsep.present.separator import separation
+from linsep.present.separator import unit_is_right
 from linsep.present.subject import Subject
 
 CHECKER = "The checker of linsep, a program that takes nothing from the search on trust,"
@@ -43,7 +44,7 @@ def verdict_proof(
         )
     blocks: list[Block] = [
         subject.theorem("A perceptron ", *subject.computes, "."),
-        Proof(separation(function, convention, certificate)),
+        Proof(unit_is_right(Style(function, convention), certificate.weights, certificate.bias)),
     ]
     checked = checked_unit(function)
     if bound:

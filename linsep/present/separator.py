@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from linsep.model.answers import Convention, LocatedRow, Unit
-from linsep.model.functions import Circuit, Function
-from linsep.model.numbers import Number, whole_numbers
+from linsep.model.answers import LocatedRow, Unit
+from linsep.model.functions import Circuit
+from linsep.model.numbers import Number
 from linsep.present import rows
 from linsep.present.blocks import Block, Grid, say
 from linsep.present.notation import Style
@@ -22,13 +22,8 @@ def stated_unit(style: Style, lead: str, weights: Sequence[Number], bias: Number
     return [say(f"{lead} {style.firing_text()}:"), *rows.weight_blocks(style, weights, bias)]
 
 
-def separation(function: Function, convention: Convention, unit: Unit) -> list[Block]:
-    """The body of the proof."""
-    return unit_is_right(Style(function, convention), unit.weights, unit.bias)
-
-
 def unit_is_right(style: Style, weights: Sequence[Number], bias: Number) -> list[Block]:
-    """The same for a separator whose numbers need not be whole."""
+    """The body of the proof, for a separator whose numbers need not be whole."""
     function = style.function
     blocks = stated_unit(style, "Take the unit that", weights, bias)
     if not isinstance(function, Circuit) and function.row_count <= rows.ALL_ROWS:
@@ -40,8 +35,7 @@ def unit_is_right(style: Style, weights: Sequence[Number], bias: Number) -> list
             *worked_rows(style, weights, bias, rows.every_row(function)),
             say("On every row the unit gives the right output."),
         ]
-    *whole_weights, whole_bias = whole_numbers([*weights, bias])
-    unit = Unit(tuple(whole_weights), whole_bias)
+    unit = Unit.scaled_up(weights, bias)
     nearest = tightest_if_quick(function, unit, _TIGHTEST)
     nearest = list({unit.score(row.x): row for row in nearest}.values())
     if not nearest:

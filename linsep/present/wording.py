@@ -86,6 +86,11 @@ def hidden_stem(function: Function) -> str:
     return free_stem(function, "huη")
 
 
+def hidden_names(function: Function, count: int) -> list[str]:
+    stem = hidden_stem(function)
+    return [f"{stem}{k}" for k in range(1, count + 1)]
+
+
 def class_words(function: Function) -> tuple[str, str]:
     """What to call the false rows and the true rows."""
     classes = ("-1", "1") if has_signed_outputs(function) else function.origin.classes

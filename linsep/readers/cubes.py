@@ -75,17 +75,16 @@ def _rows(cubes: Sequence[str], n: int) -> int:
             if symbol == "-":
                 mask |= mask << (1 << shift)
         mask <<= _first_row(low)
-        for block in row_numbers(cube[:high]):
+        for block in _row_numbers(cube[:high]):
             blocks[block] |= mask
-    size = max(1, (1 << n - high) // 8)
-    return int.from_bytes(b"".join(block.to_bytes(size, "little") for block in blocks), "little")
+    return bits.joined(blocks, n - high)
 
 
 def _first_row(cube: str) -> int:
     return int("0" + cube.replace("-", "0"), 2)
 
 
-def row_numbers(cube: str) -> list[int]:
+def _row_numbers(cube: str) -> list[int]:
     steps = [
         1 << k for k, symbol in enumerate(reversed(cube) if "-" in cube else ()) if symbol == "-"
     ]

@@ -115,7 +115,8 @@ def _kind_of(text: str) -> str:
 def _read_logic(
     kind: str, content: str | bytes, source: str, options: ReadOptions
 ) -> list[LazyFunction]:
-    from linsep.readers import aiger, bench, blif, literals, pla, rules
+    from linsep.readers import literals, rules
+    from linsep.readers.circuit_files import aiger, bench, blif, pla
 
     if isinstance(content, bytes) or kind == "aiger":
         data = content if isinstance(content, bytes) else content.encode()

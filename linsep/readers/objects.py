@@ -61,6 +61,8 @@ def _not_a_cell(row: int, value: object) -> InputError:
 def read_array(array: Any, options: ReadOptions) -> Function:
     import numpy as np
 
+    from linsep.model.arrays import as_row_set
+
     column = np.asanyarray(array)
     if column.ndim != 1:
         raise InputError(
@@ -73,7 +75,7 @@ def read_array(array: Any, options: ReadOptions) -> Function:
     ones = column if column.dtype == bool else column == 1
     if ones is not column and (wrong := column != ones).any():
         raise _not_a_cell(int(wrong.argmax()), column[wrong.argmax()].item())
-    true = int.from_bytes(np.packbits(ones, bitorder="little").tobytes(), "little")
+    true = as_row_set(ones)
     return Table(options.input_names(n), true, true ^ bits.all_rows(n))
 
 

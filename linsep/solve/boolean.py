@@ -7,11 +7,11 @@ from typing import cast
 from linsep.model.answers import Core, Unit
 from linsep.model.arrays import weighted_sums
 from linsep.model.functions import LabelledRow
-from linsep.solve.conclude import Gap, Model, small_unit
 from linsep.solve.cores import irreducible
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import Constraint, FreeSpace, RankedSpace, RowChooser, RowSource
 from linsep.solve.simplex import Simplex
+from linsep.solve.small_units import Gap, Model, small_unit
 
 
 def search(source: RowSource, grouping: Grouping) -> Unit | Core:

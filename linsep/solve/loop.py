@@ -19,7 +19,7 @@ _POOL_ENTRIES = 24_000
 _POOL_WIDTH = 64
 
 
-class Batch(NamedTuple):
+class RowBlock(NamedTuple):
     x: Matrix  # a row for each row of the function: its inputs, or its count in each group
     y: Matrix
 
@@ -28,21 +28,21 @@ class Batch(NamedTuple):
 
 
 class RowSource(Protocol):
-    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         """Some rows, with a lowest-scoring true row and a highest-scoring false row among them."""
 
 
 class FixedRows(NamedTuple):
     """Rows that are few enough to hand over all at once."""
 
-    batch: Batch
+    batch: RowBlock
 
     @classmethod
     def of(cls, rows: Sequence[LabelledRow], width: int) -> FixedRows:
         x = exact_matrix([x for x, _ in rows]).reshape(len(rows), width)
-        return cls(Batch(x, exact_matrix([y for _, y in rows])))
+        return cls(RowBlock(x, exact_matrix([y for _, y in rows])))
 
-    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         return self.batch
 
 
@@ -51,7 +51,7 @@ class Space(Protocol):
 
     cost: list[int]
 
-    def constraints(self, batch: Batch) -> Matrix: ...
+    def constraints(self, batch: RowBlock) -> Matrix: ...
 
     def unit(self, variables: Sequence[int]) -> tuple[list[int], int]: ...
 
@@ -64,7 +64,7 @@ class FreeSpace:
         self.one = one  # what the number 1 is in the rows' scale
         self.convention: Convention = convention
 
-    def constraints(self, batch: Batch) -> Matrix:
+    def constraints(self, batch: RowBlock) -> Matrix:
         signed, least = signed_rows(batch.x, batch.y, self.one), margins(batch.y, self.convention)
         rows = np.hstack([-least[:, None], signed, -signed])
         return rows if rows.dtype == float else as_constraints(rows)
@@ -81,7 +81,7 @@ class RankedSpace:
     def __init__(self, sizes: Sequence[int]) -> None:
         self.cost = [*accumulate(sizes), 0]
 
-    def constraints(self, batch: Batch) -> Matrix:
+    def constraints(self, batch: RowBlock) -> Matrix:
         # A step raises its own group and all stronger ones. The threshold is minus the bias.
         signed = signed_rows(batch.x.cumsum(axis=1), batch.y, -1)
         return as_constraints(np.hstack([-margins(batch.y)[:, None], signed]))
@@ -97,8 +97,8 @@ Constraint = LabelledRow | int
 class RowChooser:
     def __init__(self, source: RowSource, space: Space) -> None:
         self.source, self.space = source, space
-        self._pool: Batch | None = None
-        self._latest: Batch | None = None
+        self._pool: RowBlock | None = None
+        self._latest: RowBlock | None = None
         self._constraints = np.zeros((0, len(space.cost) + 1), dtype=np.int64)
 
     def settle(
@@ -122,12 +122,12 @@ class RowChooser:
         pooled = len(self._constraints)
         return self._pool.row(k) if self._pool and k < pooled else k - pooled
 
-    def _add(self, batch: Batch) -> None:
+    def _add(self, batch: RowBlock) -> None:
         self._latest, constraints = batch, self.space.constraints(batch)
         width = constraints.shape[1]
         if self._pool and width <= _POOL_WIDTH:
             kept = _POOL_ENTRIES // width
             pairs = zip(batch, self._pool, strict=True)
-            batch = Batch(*(np.concatenate([new, old[:kept]]) for new, old in pairs))
+            batch = RowBlock(*(np.concatenate([new, old[:kept]]) for new, old in pairs))
             constraints = np.concatenate([constraints, self._constraints[:kept]])
         self._pool, self._constraints = batch, constraints

@@ -7,7 +7,7 @@ from linsep.model.lines import line_of, located_row
 from linsep.model.stored_samples import exact_scores
 from linsep.runtime.limits import time_limit
 from linsep.solve.grouping import Grouping
-from linsep.solve.tables.rows import TableRows
+from linsep.solve.tables.worst_rows import TableRows
 
 _ILLUSTRATION_SECONDS = 10
 

@@ -13,13 +13,13 @@ from linsep.model.functions import Circuit, Function, LabelledRow, Sample, Table
 from linsep.model.numbers import Number
 from linsep.solve.backends.z3 import Session
 from linsep.solve.boolean import gap
-from linsep.solve.conclude import Model, small_unit
 from linsep.solve.cores import irreducible
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import RowSource
+from linsep.solve.small_units import Model, small_unit
 from linsep.solve.tables.decide import shortest_core
-from linsep.solve.tables.rows import TableRows
 from linsep.solve.tables.screens import screen
+from linsep.solve.tables.worst_rows import TableRows
 from linsep.solve.z3_verdict import Z3System, core_of_unsat_rows
 
 

@@ -9,8 +9,8 @@ from linsep.model.answers import Core, Unit
 from linsep.model.functions import LabelledRow
 from linsep.model.numbers import whole_numbers
 from linsep.solve.backends.z3 import Session, reused_session
-from linsep.solve.conclude import Model
 from linsep.solve.grouping import Grouping
+from linsep.solve.small_units import Model
 
 
 @lru_cache(1024)  # small tables share their rows

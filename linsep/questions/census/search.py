@@ -15,9 +15,9 @@ from linsep.model.functions import Table, default_inputs
 from linsep.model.numbers import whole_numbers
 from linsep.questions.census.tree import Shard, Tree, tree
 from linsep.solve.grouping import Grouping
-from linsep.solve.loop import Batch, RankedSpace
+from linsep.solve.loop import RankedSpace, RowBlock
 from linsep.solve.simplex import Matrix, Simplex
-from linsep.solve.tables.rows import bit_rows
+from linsep.solve.tables.worst_rows import bit_rows
 
 
 class Tally(NamedTuple):
@@ -63,7 +63,9 @@ def _demands(inputs: int) -> Matrix:
     """
     space, x = RankedSpace([1] * inputs), bit_rows(np.arange(1 << inputs), inputs)
     ones = np.ones(len(x), dtype=np.int64)
-    both: Matrix = space.constraints(Batch(x, ones)) + space.constraints(Batch(1 - x, 1 - ones))
+    both: Matrix = space.constraints(RowBlock(x, ones)) + space.constraints(
+        RowBlock(1 - x, 1 - ones)
+    )
     return both[:, :-1]
 
 

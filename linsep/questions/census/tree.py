@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.model import bits
-from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import bit_rows
+from linsep.model.arrays import as_row_set
+from linsep.solve.tables.worst_rows import bit_rows
 
 Shard = tuple[int, ...]  # the rows made true on the way to its root
 
@@ -35,11 +35,6 @@ class Tree(NamedTuple):
         return true, bits.all_rows(self.inputs) ^ settled
 
 
-def _masks(relation: Matrix) -> list[int]:
-    packed = np.packbits(relation, axis=1, bitorder="little")
-    return [int.from_bytes(row.tobytes(), "little") for row in packed]
-
-
 @cache
 def tree(inputs: int) -> Tree:
     # For each row and each k: how many more of its first k inputs are on than off.
@@ -47,7 +42,8 @@ def tree(inputs: int) -> Tree:
     below = (leads[:, None] <= leads).all(axis=2)
     forced = (leads >= 0).all(axis=1).nonzero()[0]
     least = forced[below[np.ix_(forced, forced)].sum(axis=0) == 1]
-    return Tree(inputs, _masks(below), _masks(below | below[:, ::-1]), tuple(least.tolist()))
+    above, settled = (list(map(as_row_set, marks)) for marks in (below, below | below[:, ::-1]))
+    return Tree(inputs, above, settled, tuple(least.tolist()))
 
 
 def shards(n: int) -> list[Shard]:

@@ -25,7 +25,9 @@ class Result(Decided):
 
     def _document(self) -> Json:
         document = to_json.answer("check", self.function, self.convention, self.decision)
-        return document | weight_bound_to_json(self._unit, self.bound) if self.bound else document
+        if self.bound and self._unit:
+            document |= weight_bound_to_json(self._unit, self.bound)
+        return document
 
     @classmethod
     def _from_document(cls, function: Function, document: Json) -> Self:

@@ -64,10 +64,11 @@ class Decided(Answer, Predicting):
         return self.verdict != "unknown"
 
     @property
-    def _unit(self) -> Unit | Any:
+    def _unit(self) -> Unit | None:
         certificate = self.decision.certificate
         return certificate if isinstance(certificate, Unit) else None
 
+    # `Any` stands for None, so that a caller who knows the verdict need not test for it.
     @property
     def weights(self) -> tuple[int, ...] | Any:
         """One for each input, or None when there is no unit."""

@@ -13,7 +13,7 @@ from linsep.runtime.limits import grace_period, share_of_time
 from linsep.solve.data import fewest_errors
 from linsep.solve.data.matrix import Data
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.listed import fit
+from linsep.solve.fit import fit
 
 _STEPS_NEARBY = 40
 
@@ -83,5 +83,5 @@ class Problem:
             outputs = self._outputs(Unit(tuple(weights), found.bias), "ge")
             if self._are_better(outputs):
                 relabelled = replace(self.sample, labels=tuple(outputs.tolist()))
-                self._offer(fewest_errors.separator(relabelled, self._convention))
+                self._offer(fewest_errors.separator_of(relabelled, self._convention))
         return None

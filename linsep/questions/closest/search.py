@@ -14,13 +14,14 @@ from linsep.model.lines import line_at
 from linsep.model.packing import Array
 from linsep.model.stored_samples import rows_at
 from linsep.questions.closest.certificate import FewestErrors, Nearest
-from linsep.questions.closest.packing import disjoint_cores
+from linsep.questions.closest.disjoint_cores import disjoint_cores
 from linsep.questions.closest.problem import Problem
 from linsep.questions.closest.tree import Tree
 from linsep.runtime.limits import grace_period, share_of_time
 from linsep.runtime.progress import report
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.listed import fit, listable
+from linsep.solve.fit import fit
+from linsep.solve.listed import listable
 
 MAX_ROWS = 1 << 17
 _FIRST_STEPS, _MORE_STEPS = 30, 300

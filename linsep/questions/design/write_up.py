@@ -29,7 +29,7 @@ from linsep.present.blocks import (
 from linsep.present.notation import Style
 from linsep.present.proofs import verdict_proof
 from linsep.present.reports import rows_text
-from linsep.present.separator import separation, stated_unit
+from linsep.present.separator import stated_unit, unit_is_right
 from linsep.present.subject import Subject
 from linsep.present.wording import has_default_names, typeset_name
 from linsep.questions.design.certificate import Design, Leaf, Steps
@@ -134,7 +134,7 @@ def _clash(subject: Subject, unknowns: Unknowns, separator: Unit, found: Design)
 
 def _feasible(subject: Subject, unknowns: Unknowns, unit: Unit, found: Design) -> WriteUp:
     style, wish = unknowns.style, found.wish
-    proof = separation(style.function, style.convention, unit)
+    proof = unit_is_right(style, unit.weights, unit.bias)
     checked = f"The checker of linsep confirmed the unit on all {rows_text(style.function)}"
     if wish.conditions:
         proof.append(say("Its weights meet the conditions."))

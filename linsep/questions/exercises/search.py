@@ -48,9 +48,7 @@ def _is_separable(table: Table) -> bool:
 
 
 def _unused_inputs(table: Table) -> int:
-    n, true = len(table.inputs), table.true
-    masks = ((bits.input_mask(n, i), 1 << (n - 1 - i)) for i in range(n))
-    return sum((true & on) >> step == true & ~on for on, step in masks)
+    return sum(not table.depends_on(i) for i in range(len(table.inputs)))
 
 
 def _all_by_verdict(n: int, rng: random.Random) -> tuple[list[Table], list[Table]]:

@@ -10,7 +10,7 @@ from linsep.present import rows
 from linsep.present.blocks import Block, Grid, Heading, Proof, Remark, Theorem, WriteUp, say
 from linsep.present.notation import Style
 from linsep.present.refutation import refutation
-from linsep.present.separator import separation
+from linsep.present.separator import unit_is_right
 from linsep.present.wording import listed
 from linsep.questions.check.answer import Result
 
@@ -52,7 +52,8 @@ def _solution(answer: Result) -> list[Block]:
     function, convention, certificate = answer.function, answer.convention, answer.certificate
     if isinstance(certificate, Unit):
         claim = say("A perceptron computes this function.")
-        return [Theorem([claim]), Proof(separation(function, convention, certificate))]
+        proof = unit_is_right(Style(function, convention), certificate.weights, certificate.bias)
+        return [Theorem([claim]), Proof(proof)]
     numbers = listed([str(corner_number(row.x) + 1) for row in certificate])
     claim = say(f"No perceptron computes this function: rows {numbers} of the sheet contradict.")
     return [Theorem([claim]), Proof(refutation(function, convention, certificate))]

@@ -61,8 +61,9 @@ class NetworkResult(FollowUp[Network]):
         votes, direct = network.output.weights[:count], network.output.weights[count:]
         scores, one = exact_scores(rows, direct or [0] * len(rows.inputs), network.output.bias)
         for unit, vote in zip(network.hidden, votes, strict=True):
-            values = unit_outputs(rows, unit.weights, unit.bias, convention)
-            scores = [s + vote * one * (on or off) for s, on in zip(scores, values, strict=True)]
+            fired = unit_outputs(rows, unit.weights, unit.bias, convention)
+            values = (1 if on else off for on in fired)
+            scores = [s + vote * one * value for s, value in zip(scores, values, strict=True)]
         return [int(fires(score, convention)) for score in scores]
 
     def __str__(self) -> str:

@@ -21,7 +21,7 @@ from linsep.questions.network.lemmas import hinted, needed
 from linsep.runtime.limits import tick
 from linsep.solve.backends.sat import SatSession, refutation_log
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.listed import fit
+from linsep.solve.fit import fit
 from linsep.solve.simplex import Matrix
 
 _CORES_PER_UNIT = 4  # in one round

@@ -13,7 +13,7 @@ from linsep.model.answers import Unit
 from linsep.questions.network.layers import Layers, seen_by_output
 from linsep.runtime.limits import tick
 from linsep.solve.data.points import Points
-from linsep.solve.listed import fit
+from linsep.solve.fit import fit
 from linsep.solve.simplex import Matrix
 
 _STAGES = 16

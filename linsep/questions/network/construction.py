@@ -16,7 +16,7 @@ from linsep.model.numbers import whole_numbers
 from linsep.questions.network.layers import Layers
 from linsep.runtime.limits import grace_period, share_of_time, tick
 from linsep.solve.data.points import Points
-from linsep.solve.loop import Batch, FreeSpace
+from linsep.solve.loop import FreeSpace, RowBlock
 from linsep.solve.simplex import Matrix, Simplex
 
 _MOST_WORK = 100_000_000  # multiplications, to try a network on every row
@@ -101,8 +101,8 @@ def _grown(points: Points, left: Matrix, seed: int) -> _Cut:
     y, space = int(points.y[seed]), FreeSpace([1] * points.x.shape[1], points.one)
     alike, others = left[points.y[left] == y], left[points.y[left] != y]
     alike = alike[np.argsort(np.abs(points.x[alike] - points.x[seed]).sum(axis=1), kind="stable")]
-    held = space.constraints(Batch(points.x[others], np.zeros(len(others), dtype=np.int64)))
-    wishes = space.constraints(Batch(points.x[alike], np.ones(len(alike), dtype=np.int64)))
+    held = space.constraints(RowBlock(points.x[others], np.zeros(len(others), dtype=np.int64)))
+    wishes = space.constraints(RowBlock(points.x[alike], np.ones(len(alike), dtype=np.int64)))
     simplex: Simplex[int] = Simplex(space.cost)
     failures = 0
     for wish in wishes:

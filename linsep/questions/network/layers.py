@@ -8,7 +8,7 @@ import numpy as np
 from linsep.inequalities import fires
 from linsep.model.answers import Unit
 from linsep.solve.data.points import Points
-from linsep.solve.listed import fit
+from linsep.solve.fit import fit
 from linsep.solve.simplex import Matrix
 
 

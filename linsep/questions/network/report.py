@@ -7,14 +7,13 @@ from linsep.present.blocks import Grid, say
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
 from linsep.present.reports import headline, rows_text, what_was_read
-from linsep.present.wording import hidden_stem
+from linsep.present.wording import hidden_names
 from linsep.questions.network.certificate import Network
 from linsep.questions.network.gates import gate_names
 
 
 def network_report(function: Function, convention: Convention, found: Network) -> str:
-    style, stem = Style(function, convention), hidden_stem(function)
-    hidden = [f"{stem}{k}" for k in range(1, len(found.hidden) + 1)]
+    style, hidden = Style(function, convention), hidden_names(function, len(found.hidden))
     rules = [style.rule_text(unit.weights, unit.bias) for unit in found.hidden]
     seen = [*hidden, *function.inputs][: len(found.output.weights)]
     rules.append(style.rule_text(found.output.weights, found.output.bias, seen))
@@ -27,11 +26,11 @@ def network_report(function: Function, convention: Convention, found: Network) -
     if found.bipolar:
         blocks.append(say("Otherwise each unit is -1."))
     blocks.append(say(f"The checker confirmed the network on {rows_text(function)}."))
-    blocks.append(say(bound_text(found)))
+    blocks.append(say(_bound_text(found)))
     return as_report(headline(function, counted(len(hidden), "hidden unit")), blocks)
 
 
-def bound_text(found: Network) -> str:
+def _bound_text(found: Network) -> str:
     count, bound = len(found.hidden), found.lower_bound
     if not count:
         return "The function is separable, so it needs no hidden unit."

@@ -59,10 +59,10 @@ def network_theorem(prover: str, function: Function, convention: Convention, fou
 
 
 def _definitions(prover: str, convention: Convention, found: Network, denominator: int) -> str:
-    separator, from_zero = "," if prover == "lean" else ";", MIRRORED[RELATIONS[convention][1]]
+    delimiter, from_zero = "," if prover == "lean" else ";", MIRRORED[RELATIONS[convention][1]]
 
     def score(unit: Unit, x: str) -> str:
-        text = f"dot {integer_list(unit.weights, separator)} {x} + {argument(unit.bias)}"
+        text = f"dot {integer_list(unit.weights, delimiter)} {x} + {argument(unit.bias)}"
         return text if denominator == 1 else f"{text} * denominator"
 
     one = "1" if denominator == 1 else "denominator"
@@ -71,7 +71,7 @@ def _definitions(prover: str, convention: Convention, found: Network, denominato
         fires=SIGNS[from_zero] if prover == "lean" else from_zero,
         one=one,
         off=f"-{one}" if found.bipolar else "0",
-        hidden=f"{separator}\n".join(hidden),
+        hidden=f"{delimiter}\n".join(hidden),
         seen="the hidden units and then the inputs" if found.skip else "the hidden units",
         output=flowed(score(found.output, "(hidden x ++ x)" if found.skip else "(hidden x)"), 2),
     )

@@ -6,7 +6,7 @@ from linsep.inequalities import from_ge, is_strict
 from linsep.model import bits
 from linsep.model.answers import Convention, LocatedRow, Unit
 from linsep.model.bipolar import as_bits, bipolar_unit, has_signed_outputs, is_bipolar
-from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.functions import Circuit, Function, Sample, Table, widened
 from linsep.model.simulate import tabulate
 from linsep.questions.network.layers import Layers
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
@@ -42,10 +42,7 @@ class View:
         self.points = points.only([first[x] for x in sorted(first)])
 
     def _widened(self, values: tuple[Any, ...]) -> tuple[Any, ...]:
-        wide = [0] * self._width
-        for j, value in zip(self._kept, values, strict=True):
-            wide[j] = value
-        return tuple(wide)
+        return widened(values, self._kept, self._width)
 
     def rows(self, points: Points) -> tuple[LocatedRow, ...]:
         """Some of `points` as rows of the function. An input that does not matter is 0."""
@@ -83,8 +80,7 @@ def _without_idle_inputs(table: Table) -> tuple[Table, list[int]]:
     n, kept = len(table.inputs), []
     for j in range(n):
         tick()
-        on, step = bits.input_mask(n, j), 1 << (n - 1 - j)
-        if any((rows & on) >> step != rows & ~on for rows in (table.true, table.false)):
+        if table.depends_on(j):
             kept.append(j)
     if len(kept) == n:
         return table, kept

@@ -24,6 +24,7 @@ from linsep.present.refutation import refutation
 from linsep.present.reports import rows_text
 from linsep.present.subject import Subject
 from linsep.present.wording import hidden_stem
+from linsep.questions.hidden_layer import network_values
 from linsep.questions.network.certificate import Network, NoNetwork, core_bound
 from linsep.questions.network.gates import gate_names
 
@@ -89,12 +90,9 @@ def _hidden_values(style: Style, network: Network, names: list[Text]) -> list[Bl
     if isinstance(function, Circuit) or function.row_count > _LISTED_ROWS:
         return [say(by_machine)]
 
-    def value(unit: Unit, x: Row) -> int:
-        return 1 if fires(unit.score(x), style.convention) else off
-
     def values(x: Row) -> tuple[int, ...]:
-        hidden = tuple(value(unit, x) for unit in network.hidden)
-        return (*hidden, value(network.output, (*hidden, *x) if network.skip else hidden))
+        hidden, score = network_values(network, style.convention, x, signed=network.bipolar)
+        return (*hidden, 1 if fires(score, style.convention) else off)
 
     shown = rows.every_row(function)
     lead, close = "Here is every row:", "On every row the output is right."

@@ -10,6 +10,7 @@ from linsep.model import to_json
 from linsep.model.answers import Convention, LocatedRow
 from linsep.model.bipolar import has_signed_units
 from linsep.model.functions import Function
+from linsep.questions.hidden_layer import network_values
 from linsep.questions.presentable import Presentable
 from linsep.questions.verify import search
 from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
@@ -70,7 +71,7 @@ class Verification(Presentable):
         if isinstance(attempt, OwnUnit):
             return {"x": row.x, "y": row.y, "score": attempt.score(row.x)}
         signed = has_signed_units(self.function)
-        hidden, score = search.network_values(attempt, self.convention, row.x, signed=signed)
+        hidden, score = network_values(attempt, self.convention, row.x, signed=signed)
         return {"x": row.x, "y": row.y, "hidden": hidden, "score": score}
 
     def __bool__(self) -> bool:

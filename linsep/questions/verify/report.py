@@ -9,7 +9,8 @@ from linsep.present.blocks import Block, Grid, say
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
 from linsep.present.reports import headline, rows_text, what_was_read
-from linsep.present.wording import SUBSCRIPTS, hidden_stem, listed, score_text
+from linsep.present.wording import SUBSCRIPTS, hidden_names, listed, score_text
+from linsep.questions.hidden_layer import network_values
 from linsep.questions.verify import search
 from linsep.questions.verify.answer import Verification
 from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
@@ -51,12 +52,8 @@ def findings(found: Verification, function: Function) -> list[Block]:
     return [*blocks, lead, _wrong_grid(found, function, attempt)]
 
 
-def _hidden_names(function: Function, network: OwnNetwork) -> list[str]:
-    return [f"{hidden_stem(function)}{k}" for k in range(1, len(network.hidden) + 1)]
-
-
 def _units(function: Function, style: Style, network: OwnNetwork) -> Grid:
-    names = _hidden_names(function, network)
+    names = hidden_names(function, len(network.hidden))
     seen = [*names, *function.inputs] if network.skip else names
     lines = [
         [name, style.rule_text(*unit)] for name, unit in zip(names, network.hidden, strict=True)
@@ -72,11 +69,10 @@ def _wrong_grid(found: Verification, function: Function, attempt: OwnUnit | OwnN
     else:
         signed = has_signed_units(function)
         values = [
-            search.network_values(attempt, found.convention, row.x, signed=signed)
-            for row in found.wrong
+            network_values(attempt, found.convention, row.x, signed=signed) for row in found.wrong
         ]
         last, scores = attempt.output, [score for _, score in values]
-        for k, name in enumerate(_hidden_names(function, attempt)):
+        for k, name in enumerate(hidden_names(function, len(attempt.hidden))):
             grid = rows.with_column(grid, "r", name, (str(hidden[k]) for hidden, _ in values))
     compared = (number_text(style.compared(score, last.bias)[0]) for score in scores)
     grid = rows.with_column(grid, "r", style.score_head, compared)

@@ -11,6 +11,7 @@ from linsep.model.bipolar import has_signed_units
 from linsep.model.functions import Circuit, Function, Row, Table
 from linsep.model.lines import located_row, located_rows
 from linsep.model.numbers import Number
+from linsep.questions.hidden_layer import network_values
 from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
 from linsep.runtime.limits import tick
 
@@ -84,15 +85,6 @@ def rows_that_a_unit_fails(function: Function, convention: Convention, unit: Uni
     outputs = fires(points.scores(unit.weights, unit.bias), convention)
     places = (outputs != points.y).nonzero()[0].tolist()
     return Failures(tuple(located_row(function, k) for k in places[:SHOWN]), len(places))
-
-
-def network_values(
-    network: OwnNetwork, convention: Convention, x: Row, *, signed: bool
-) -> tuple[tuple[int, ...], Number]:
-    """The hidden units' outputs on a row, and the output unit's score."""
-    off = -1 if signed else 0
-    hidden = tuple(1 if fires(unit.score(x), convention) else off for unit in network.hidden)
-    return hidden, network.output.score((*hidden, *x) if network.skip else hidden)
 
 
 def rows_that_a_network_fails(

@@ -6,7 +6,7 @@ from linsep.present.blocks import Block, Figure, Formula, Grid, Strong, Text, Wr
 from linsep.present.notation import Style
 from linsep.present.separator import stated_unit
 from linsep.present.subject import Subject
-from linsep.present.wording import SUBSCRIPTS, has_default_names, hidden_stem
+from linsep.present.wording import SUBSCRIPTS, has_default_names, hidden_names
 from linsep.questions.verify.answer import Verification
 from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
 from linsep.questions.verify.report import findings, outcome
@@ -33,7 +33,7 @@ def verification_write_up(found: Verification) -> WriteUp:
 def _symbols(style: Style, hidden: int) -> dict[str, str]:
     """Each variable of the report, and how it is set."""
     function = style.function
-    units = (f"{hidden_stem(function)}{k}" for k in range(1, hidden + 1))
+    units = hidden_names(function, hidden)
     weights = (f"{style.weight_letter}{i}" for i in range(1, len(function.inputs) + 1))
     digits = SUBSCRIPTS if has_default_names(function) else {}
     return {

@@ -11,7 +11,7 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.model.packing import Array
-from linsep.runtime.limits import seconds_left, tick
+from linsep.solve.backends.highs_session import new_solver, run_to_the_end
 
 
 class Cover(NamedTuple):
@@ -24,9 +24,7 @@ class CoveringProgram:
     """Each solution starts from the last one's basis."""
 
     def __init__(self, costs: Array) -> None:
-        self._solver = highspy.Highs()
-        self._solver.setOptionValue("output_flag", False)
-        self._solver.setOptionValue("presolve", "off")
+        self._solver = new_solver(presolve="off")
         self._columns = np.arange(len(costs), dtype=np.int32)
         self._solver.addVars(len(costs), np.zeros(len(costs)), np.ones(len(costs)))
         self._costs = costs.astype(float)
@@ -51,14 +49,7 @@ class CoveringProgram:
         self._solver.changeColsCost(len(low), self._columns, costs)
 
     def solve(self) -> Cover:
-        # HiGHS goes on from where it stopped, so short runs let Ctrl-C and the time limit through.
-        status = highspy.HighsModelStatus.kTimeLimit
-        while status == highspy.HighsModelStatus.kTimeLimit:
-            tick()
-            seconds = max(0.0, min(1.0, seconds_left()))
-            self._solver.setOptionValue("time_limit", self._solver.getRunTime() + seconds)
-            self._solver.run()
-            status = self._solver.getModelStatus()
+        status = run_to_the_end(self._solver)
         if status != highspy.HighsModelStatus.kOptimal:
             raise Undecided(f"HiGHS gave up ({self._solver.modelStatusToString(status)})")
         solution = self._solver.getSolution()

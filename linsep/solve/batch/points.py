@@ -9,7 +9,7 @@ from linsep.kernel.batch import NumberedCore
 from linsep.solve.batch.proposals import Proposals
 from linsep.solve.batch.simplex import NO_ROW, solve_all
 from linsep.solve.cores import multipliers
-from linsep.solve.loop import Batch, FreeSpace
+from linsep.solve.loop import FreeSpace, RowBlock
 from linsep.solve.simplex import Matrix
 
 # Larger problems are quicker one at a time, where only the rows that matter are solved.
@@ -28,7 +28,7 @@ class PointsProposer:
         self._space = FreeSpace([1] * len(columns))
         scaled = (self._x - self._centre) / self._spread
         self._false, self._true = (
-            self._space.constraints(Batch(scaled, np.full(len(scaled), y))) for y in (0, 1)
+            self._space.constraints(RowBlock(scaled, np.full(len(scaled), y))) for y in (0, 1)
         )
         self._known: dict[tuple[tuple[int, int], ...], NumberedCore] = {}
 

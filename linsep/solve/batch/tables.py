@@ -15,10 +15,10 @@ from linsep.runtime.limits import tick
 from linsep.solve.batch import MAX_BATCH_INPUTS
 from linsep.solve.batch.proposals import Proposals, as_keys
 from linsep.solve.batch.simplex import solve_all
-from linsep.solve.loop import Batch, RankedSpace
+from linsep.solve.loop import RankedSpace, RowBlock
 from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import bit_rows
 from linsep.solve.tables.screens import crossing_rows
+from linsep.solve.tables.worst_rows import bit_rows
 
 _RANKED_CELLS = 1 << 19  # ranking takes a row number for each cell
 
@@ -123,7 +123,7 @@ def _least_units(ranked: Matrix, chow: Matrix) -> tuple[Matrix, Matrix, Matrix]:
     """Which tables have falling weights; and the weights and biases that `small_unit` gives."""
     n = chow.shape[1]
     space, cube = RankedSpace([1] * n), _cube(n)
-    false, true = (space.constraints(Batch(cube, np.full(len(cube), y))) for y in (0, 1))
+    false, true = (space.constraints(RowBlock(cube, np.full(len(cube), y))) for y in (0, 1))
     # Inputs with equal Chow parameters share a weight, and an unused input has none.
     pinned = np.zeros((len(ranked), n + 1), dtype=bool)
     pinned[:, :n] = np.diff(chow, axis=1, append=0) == 0

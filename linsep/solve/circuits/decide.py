@@ -1,13 +1,11 @@
 """Deciding a circuit that is too wide to tabulate. The cheaper ways are tried first."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from linsep.errors import Undecided
 from linsep.model.answers import Core, Decision, Unit
-from linsep.model.functions import Circuit
+from linsep.model.functions import Circuit, widened
 from linsep.model.simulate import FEW_INPUTS, tabulate
 from linsep.runtime.limits import MAX_TABLE_INPUTS, share_of_time
 from linsep.solve.circuits.structure import (
@@ -19,8 +17,6 @@ from linsep.solve.circuits.structure import (
 )
 from linsep.solve.grouping import Grouping
 from linsep.solve.tables.decide import decide_table
-
-Value = TypeVar("Value")
 
 
 def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
@@ -41,20 +37,14 @@ def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
 
 
 def _by_table(circuit: Circuit, order: tuple[int, ...], *, bulk: bool = False) -> Decision:
-    support = sorted(order)
-
-    def widened(values: Sequence[Value]) -> tuple[Value | int, ...]:
-        row: list[Value | int] = [0] * len(circuit.inputs)
-        for i, value in zip(support, values, strict=True):
-            row[i] = value
-        return tuple(row)
+    support, n = sorted(order), len(circuit.inputs)
 
     decision = decide_table(tabulate(circuit, support), bulk=bulk)
     match decision.certificate:
         case Unit(weights, bias):
-            return Decision(Unit(widened(weights), bias), decision.decided_by, order)
+            return Decision(Unit(widened(weights, support, n), bias), decision.decided_by, order)
         case Core() as core:
-            rows = Core(row._replace(x=widened(row.x)) for row in core)
+            rows = Core(row._replace(x=widened(row.x, support, n)) for row in core)
             return Decision(rows, decision.decided_by)
     return decision
 

@@ -12,7 +12,7 @@ from linsep.runtime.limits import share_of_time, time_limit
 from linsep.solve.backends.z3 import Session
 from linsep.solve.circuits.structure import interchangeable, is_rule, trade
 from linsep.solve.grouping import Grouping
-from linsep.solve.loop import Batch
+from linsep.solve.loop import RowBlock
 
 _FOUR_ROW_SECONDS = 20
 
@@ -87,7 +87,7 @@ class SolverRows:
         self._session, self._reason = Session(), reason
         self._row = CountedRow(self._session, circuit, grouping, "x")
 
-    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         fires = f"(>= {_weighted(weights, self._row.counts)} {smt_int(-bias)})"
         rows, labels = [], []
         for y, wrong in enumerate([fires, f"(not {fires})"]):
@@ -99,7 +99,7 @@ class SolverRows:
         if not rows:
             # Only a diagram could prove these weights right, and Z3's word is no certificate.
             raise Undecided(self._reason)
-        return Batch(np.array(rows, dtype=np.int64), np.array(labels, dtype=np.int64))
+        return RowBlock(np.array(rows, dtype=np.int64), np.array(labels, dtype=np.int64))
 
 
 def four_rows_of_rule(circuit: Circuit) -> Core | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
-from linsep.solve.loop import Batch
+from linsep.solve.loop import RowBlock
 
 
 class Graph(NamedTuple):
@@ -38,7 +38,7 @@ class DiagramRows:
     def __init__(self, graphs: tuple[Graph, Graph], grouping: Grouping) -> None:
         self._graphs, self._grouping = graphs, grouping
 
-    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         grouping = self._grouping
         if grouping.ranked:
             # Ties go to the row that is extreme in the ranking, which implies the others.
@@ -49,4 +49,4 @@ class DiagramRows:
         found = [(false.lightest_row([-w for w in full]), 0), (true.lightest_row(full), 1)]
         rows = [[*grouping.counts(x), y] for x, y in found if x is not None]
         matrix = np.array(rows, dtype=np.int64).reshape(len(rows), len(weights) + 1)
-        return Batch(matrix[:, :-1], matrix[:, -1])
+        return RowBlock(matrix[:, :-1], matrix[:, -1])

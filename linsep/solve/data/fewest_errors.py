@@ -16,6 +16,7 @@ from linsep.model.functions import Sample
 from linsep.model.packing import Array
 from linsep.runtime.limits import tick
 from linsep.solve.data.decide import separate_sample
+from linsep.solve.data.lengths import squares
 from linsep.solve.data.matrix import Data, Floats
 from linsep.solve.data.rounding import rounded_unit
 
@@ -81,9 +82,7 @@ def _by_gradients(rows: Floats) -> Array:
     # The variables are weights on centred columns of equal spread, which L-BFGS likes far better.
     height, signs = rows.shape[0], _signs(rows)
     means = np.append((signs @ rows)[:-1] / height, 0)
-    dense = isinstance(rows, np.ndarray)
-    squares = np.einsum("kj,kj->j", rows, rows) if dense else rows.power(2).sum(axis=0)
-    spreads = np.sqrt(np.maximum(squares / height - means**2, 0))
+    spreads = np.sqrt(np.maximum(squares(rows) - means**2, 0))
     spreads = np.maximum(spreads, np.median(spreads) / 4 + 1e-9)
 
     def weights_of(variables: Array) -> Array:
@@ -212,10 +211,10 @@ def unit_along(data: Data, weights: Array, convention: Convention) -> Unit:
     large = data.rows.size > _REFITTED_CELLS and outputs.min() < outputs.max()
     if large and (unit := rounded_unit(Data(relabelled), weights)):
         return unit
-    return separator(relabelled, convention)
+    return separator_of(relabelled, convention)
 
 
-def separator(sample: Sample, convention: Convention) -> Unit:
+def separator_of(sample: Sample, convention: Convention) -> Unit:
     """For rows that some unit has labelled."""
     found, _ = separate_sample(sample, convention)
     if not isinstance(found, Unit):

@@ -16,9 +16,9 @@ from linsep.model.functions import Row, Sample, Table, default_inputs
 from linsep.model.lines import line_at
 from linsep.model.numbers import simplest
 from linsep.model.packing import integer_matrix, packed_columns
-from linsep.solve.loop import Batch
+from linsep.solve.loop import RowBlock
 from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import bit_rows, lowest_places, packed_mask, set_bits
+from linsep.solve.tables.worst_rows import bit_rows, lowest_places, packed_mask, set_bits
 
 Balance = dict[int, int]  # multipliers by the position of their rows
 
@@ -77,13 +77,13 @@ class Points:
         scores: Matrix = (sums if abs(offset) < 2**62 else sums.astype(object)) + offset
         return scores
 
-    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         sums, count = self.sums(weights), len(weights) + 8
         false, true = (self.y == 0).nonzero()[0], self.y.nonzero()[0]
         rows = np.concatenate(
             [false[lowest_places(-sums[false], count)], true[lowest_places(sums[true], count)]]
         )
-        return Batch(self.x[rows], self.y[rows])
+        return RowBlock(self.x[rows], self.y[rows])
 
     def standardised(self) -> tuple[Matrix, list[int]]:
         """Floats in 0..1, and the span of each column. An exact shift loses no digits."""

@@ -10,11 +10,11 @@ from linsep.kernel.boxes import Box, Premise
 from linsep.model.arrays import exact_matrix
 from linsep.model.functions import LabelledRow
 from linsep.runtime.limits import tick
-from linsep.solve.conclude import nearest_integers
 from linsep.solve.integer.system import System, Values, is_inside
 from linsep.solve.integer.tree import Path, Relaxed
-from linsep.solve.loop import Batch, Constraint, FixedRows, FreeSpace, RowChooser
+from linsep.solve.loop import Constraint, FixedRows, FreeSpace, RowBlock, RowChooser
 from linsep.solve.simplex import Matrix, Simplex, as_constraints
+from linsep.solve.small_units import nearest_integers
 
 _NUDGES = 200
 
@@ -27,8 +27,8 @@ class _Space(FreeSpace):
         super().__init__(sizes, system.one, system.convention)
         self._n, self._free = system.n, free
 
-    def constraints(self, batch: Batch) -> Matrix:
-        return super().constraints(Batch(batch.x[:, self._free], batch.y))
+    def constraints(self, batch: RowBlock) -> Matrix:
+        return super().constraints(RowBlock(batch.x[:, self._free], batch.y))
 
     def own(self, premise: Premise) -> list[int]:
         half = [*(premise[j] for j in self._free), premise[-2]]

@@ -13,11 +13,11 @@ import numpy as np
 from linsep.kernel.boxes import NO_BUDGET, Box, Budget, Limit, Premise, added_up, highest
 from linsep.kernel.rules.design import region_up_to
 from linsep.model.arrays import exact_matrix
-from linsep.solve.backends.highs_margin import MarginProgram, Roomiest
+from linsep.solve.backends.highs_boxes import MarginProgram, Roomiest
 from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Cut, Path, Prices, Relaxed
-from linsep.solve.loop import Batch, Constraint
+from linsep.solve.loop import Constraint, RowBlock
 from linsep.solve.simplex import Matrix
 
 _TOLERANCE = 1e-6
@@ -34,7 +34,7 @@ class GuidedRelaxation:
         self._program = MarginProgram(system.n + 1 + self._parts)
         self._tags: dict[Constraint, None] = {}
         self._premises: list[tuple[Constraint, Premise, int]] = []  # with the size of each
-        self._latest: Batch | None = None
+        self._latest: RowBlock | None = None
         self._whole = False  # whether the program has all the rows of the function
         if system.conditions:
             numbers = range(len(system.conditions))

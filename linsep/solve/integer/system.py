@@ -20,9 +20,9 @@ from linsep.model.numbers import simplest
 from linsep.solve.data.points import Points
 from linsep.solve.grouping import Grouping
 from linsep.solve.integer.branching import PseudoCosts
-from linsep.solve.loop import Batch, FixedRows, RowSource
+from linsep.solve.loop import FixedRows, RowBlock, RowSource
 from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import TableRows
+from linsep.solve.tables.worst_rows import TableRows
 
 Values = tuple[int, ...]  # a weight for each group of inputs, and then the bias
 
@@ -63,7 +63,7 @@ class System:
         """The same, with small data in one batch, which saves asking for rows again and again."""
         points = self.source
         if isinstance(points, Points) and len(points) * self.n <= _FEW_CELLS:
-            return replace(self, source=FixedRows(Batch(points.x, points.y)))
+            return replace(self, source=FixedRows(RowBlock(points.x, points.y)))
         return self
 
     def weight_sum(self, values: Values) -> int:
@@ -74,7 +74,7 @@ class System:
         """A row of the source, as the function has it."""
         return x if self.one == 1 else tuple(simplest(Fraction(v, self.one)) for v in x)
 
-    def premises(self, batch: Batch) -> Matrix:
+    def premises(self, batch: RowBlock) -> Matrix:
         least = margins(batch.y, self.convention)
         return np.hstack([signed_rows(batch.x, batch.y, self.one), least[:, None]])
 

@@ -72,7 +72,7 @@ def _standard(table: Table, screened: Core | Ranked | None) -> Unit | Core:
     if isinstance(screened, Core):
         return screened
     # Loaded here because most functions that are not separable need no NumPy.
-    from linsep.solve.tables.rows import TableRows
+    from linsep.solve.tables.worst_rows import TableRows
 
     unranked = Grouping.separate(len(table.inputs)), table.true, table.false
     grouping, true, false = screened or unranked

@@ -9,7 +9,7 @@ from linsep.model.functions import LabelledRow, Table
 from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
 from linsep.solve.simplex import Matrix
-from linsep.solve.tables.rows import packed_mask
+from linsep.solve.tables.worst_rows import packed_mask
 
 _MAX_SUMS = 3**12  # twelve separate inputs, or more where some are interchangeable
 _BLOCK = 1 << 20

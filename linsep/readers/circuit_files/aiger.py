@@ -7,8 +7,8 @@ from linsep.errors import InputError, quoted
 from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE, default_inputs
 from linsep.model.numbers import counted
+from linsep.readers.circuit_files.netlist import Output, functions, topological_order
 from linsep.readers.decoding import decoded
-from linsep.readers.netlist import Output, functions, topological_order
 from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
 from linsep.runtime.limits import MAX_GATES, MAX_INPUTS, MAX_OUTPUTS
 

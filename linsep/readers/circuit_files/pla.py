@@ -8,8 +8,8 @@ from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import counted
 from linsep.model.origin import Caution, Origin
+from linsep.readers.circuit_files.netlist import OWN_INPUTS, is_wide
 from linsep.readers.cubes import Cover, overlap
-from linsep.readers.netlist import OWN_INPUTS, is_wide
 from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
 from linsep.runtime.limits import MAX_INPUTS, MAX_OUTPUTS
 

@@ -6,9 +6,22 @@ from functools import partial
 from linsep.errors import InputError, quoted
 from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE
-from linsep.readers.blif_models import SEQUENTIAL, BlifModel, Instance, NamesBlock, read_models
+from linsep.readers.circuit_files.blif_models import (
+    SEQUENTIAL,
+    BlifModel,
+    Instance,
+    NamesBlock,
+    read_models,
+)
+from linsep.readers.circuit_files.netlist import (
+    Cell,
+    Output,
+    Wire,
+    functions,
+    topological_order,
+    wired,
+)
 from linsep.readers.cubes import cover_literal
-from linsep.readers.netlist import Cell, Output, Wire, functions, topological_order, wired
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
 from linsep.runtime.limits import MAX_GATES, tick
 

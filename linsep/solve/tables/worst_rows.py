@@ -6,7 +6,7 @@ import numpy as np
 
 from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
-from linsep.solve.loop import Batch
+from linsep.solve.loop import RowBlock
 from linsep.solve.simplex import Matrix
 
 _BATCH = 128  # rows of each class in a round
@@ -59,7 +59,7 @@ class TableRows:
         self._kept = list(map(set_bits, self._packed)) if count <= _KEPT_ROWS else []
         self._all = self._batch(self._kept) if count <= 6 * _BATCH else None
 
-    def worst(self, weights: Sequence[int], bias: int) -> Batch:
+    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         if self._all:
             return self._all
         full, _ = self._grouping.expand(weights)
@@ -87,8 +87,10 @@ class TableRows:
         for start in range(0, len(self._packed[y]), _BLOCK_BYTES):
             yield set_bits(self._packed[y][start : start + _BLOCK_BYTES], start)
 
-    def _batch(self, sides: Sequence[Matrix]) -> Batch:
+    def _batch(self, sides: Sequence[Matrix]) -> RowBlock:
         numbers = np.concatenate(sides)
         labels = np.ones(len(numbers), dtype=np.int64)
         labels[: len(sides[0])] = 0
-        return Batch(bit_rows(numbers ^ self._flips, self._grouping.n).dot(self._members), labels)
+        return RowBlock(
+            bit_rows(numbers ^ self._flips, self._grouping.n).dot(self._members), labels
+        )

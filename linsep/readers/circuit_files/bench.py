@@ -8,8 +8,8 @@ from linsep.errors import InputError, quoted
 from linsep.model import bits
 from linsep.model.builder import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE
-from linsep.readers.blif_models import SEQUENTIAL
-from linsep.readers.netlist import Cell, Output, Wire, functions, wired
+from linsep.readers.circuit_files.blif_models import SEQUENTIAL
+from linsep.readers.circuit_files.netlist import Cell, Output, Wire, functions, wired
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
 from linsep.runtime.limits import tick
 

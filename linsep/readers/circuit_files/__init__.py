@@ -1,0 +1,1 @@
+"""The files of logic design: AIGER, BENCH, BLIF and PLA."""
