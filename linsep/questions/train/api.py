@@ -15,6 +15,7 @@ from linsep.questions.check.api import Checking
 from linsep.questions.reading import Reader, Reading
 from linsep.questions.train.answer import TrainResult
 from linsep.questions.train.certificate import Rule, Run
+from linsep.questions.train.rows import Rows
 from linsep.questions.train.search import MAX_CELLS, MAX_ROWS, learn, novikoff_bound
 from linsep.questions.train.settings import Settings, training_settings
 from linsep.readers.options import LazyFunction
@@ -37,7 +38,8 @@ def training_of(
         )
     sample, convention = as_sample(function), checked_convention(convention)
     with time_limit(timeout):
-        run, core = learn(sample, convention, settings)
+        rows = Rows(sample)
+        run, core = learn(sample, rows, convention, settings)
         if run.outcome == "stopped" and len(run.errors) < settings.epochs:
             decision = Decision(Unknown(str(out_of_time())), _RULE)
         elif run.outcome == "cycle":
@@ -49,7 +51,7 @@ def training_of(
             checked = Checking(convention, None).answer(LazyFunction.of(function))
             decision, separator = checked.decision, checked.decision.certificate
             if isinstance(separator, Unit):
-                run = _with_bound(run, sample, separator)
+                run = _with_bound(run, sample, rows, separator)
             if run.outcome == "converged":
                 *weights, bias = cleared([*run.weights, run.bias])
                 decision = Decision(Unit(tuple(weights), bias), _RULE)
@@ -57,12 +59,12 @@ def training_of(
             return TrainResult(function, convention, decision, run)
 
 
-def _with_bound(run: Run, sample: Sample, separator: Unit) -> Run:
+def _with_bound(run: Run, sample: Sample, rows: Rows, separator: Unit) -> Run:
     """Novikoff's theorem is about single corrections, from zero, with the bias learned too."""
     if run.rule == "batch" or run.threshold is not None or any(run.start):
         return run
     try:
-        return replace(run, novikoff=novikoff_bound(sample, separator))
+        return replace(run, novikoff=novikoff_bound(sample, rows, separator))
     except Undecided:
         return run
 

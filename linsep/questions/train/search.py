@@ -1,7 +1,9 @@
 """The error-correcting rule, in exact arithmetic."""
 
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
+from itertools import chain
 from math import lcm
 from operator import add, mul
 from typing import Literal
@@ -13,7 +15,9 @@ from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import Row, Sample
 from linsep.model.lines import line_at
 from linsep.model.numbers import simplest
+from linsep.model.stored_samples import exact_scores
 from linsep.questions.train.certificate import Run, Step, error_of
+from linsep.questions.train.rows import Rows
 from linsep.questions.train.settings import Settings
 from linsep.runtime.limits import grace_period, tick
 
@@ -24,28 +28,24 @@ MAX_TRACE_CELLS = 10_000_000
 OPENING_INPUTS = 5
 _OPENING_STEPS = 120
 _PATH = 5_000
+_SHORT_RUN = 8  # so many rows are scored exactly in the time that floats take to start
 
 _State = tuple[int, ...]  # the weights and the bias, times a common denominator
 
 
 class _Learner:
-    def __init__(self, sample: Sample, convention: Convention, settings: Settings) -> None:
-        self._sample, self._rule = sample, settings.rule
+    def __init__(
+        self, sample: Sample, rows: Rows, convention: Convention, settings: Settings
+    ) -> None:
+        self._sample, self._rows, self._rule = sample, rows, settings.rule
         self._least_firing = least_firing(convention)
         self.signed = settings.rule != "sign" and has_signed_outputs(sample)
         self.start = settings.first_weights(sample)
-        self._one = lcm(*sample.scales)
-        columns = []
-        for column, scale in zip(sample.columns, sample.scales, strict=True):
-            tick()
-            factor = self._one // scale
-            columns.append([value * factor for value in column])
-        self._rows = list(zip(*columns, [self._one] * sample.row_count, strict=True))
         self._scale = lcm(
-            settings.rate.denominator * self._one, *(v.denominator for v in self.start)
+            settings.rate.denominator * rows.one, *(v.denominator for v in self.start)
         )
-        step = int(settings.rate * self._scale) // self._one
-        self._steps = [step] * len(columns) + [step if settings.threshold is None else 0]
+        step = int(settings.rate * self._scale) // rows.one
+        self._steps = [step] * len(sample.inputs) + [step if settings.threshold is None else 0]
         self.first: _State = tuple(int(value * self._scale) for value in self.start)
         self.path = [self.first]  # kept where the picture can show it
         self.trace: list[Step] = []
@@ -55,31 +55,47 @@ class _Learner:
 
     def epoch(self, state: _State, number: int, traced: int) -> tuple[_State, list[int]]:
         """The state after one pass, and the rows corrected. The trace grows to `traced` steps."""
-        corrected, pending = [], state
-        last = len(self._rows) - 1
-        for k, (x, y) in enumerate(zip(self._rows, self._sample.labels, strict=True)):
-            tick()
-            score = sum(map(mul, state, x))
-            output = int(score >= self._least_firing)
-            if error := error_of(self._rule, self.signed, y, score, output):
-                change = map(mul, self._steps, [error * value for value in x])
-                pending = tuple(map(add, pending, change))
-                corrected.append(k)
-            if pending is not state and (self._rule != "batch" or k == last):
-                state = pending
-                if len(state) == 3 and len(self.path) < _PATH:
-                    self.path.append(state)
-            if len(self.trace) < traced:
-                *weights, bias = self.values(state)
-                exact = simplest(Fraction(score, self._scale * self._one))
-                row = self._sample.row(k)
-                self.trace.append(Step(number, row, y, exact, output, tuple(weights), bias))
+        corrected: list[int] = []
+        labels, pending = self._sample.labels, state
+        k, last = 0, len(labels) - 1
+        while k <= last:
+            # Passing over right rows pays where errors are rare. The last row ends a batch.
+            visits: Iterable[int] = range(k, min(k + _SHORT_RUN, last + 1))
+            if len(self.trace) >= traced and k > _SHORT_RUN * (len(corrected) + 1):
+                visits = chain(self._rows.doubtful(state, k, last), [last])
+            before = state
+            for k in visits:
+                tick()
+                x, y = self._rows.exact(k), labels[k]
+                score = sum(map(mul, state, x))
+                output = int(score >= self._least_firing)
+                if error := error_of(self._rule, self.signed, y, score, output):
+                    change = map(mul, self._steps, [error * value for value in x])
+                    pending = tuple(map(add, pending, change))
+                    corrected.append(k)
+                if pending is not state and (self._rule != "batch" or k == last):
+                    state = pending
+                    if len(state) == 3 and len(self.path) < _PATH:
+                        self.path.append(state)
+                if len(self.trace) < traced:
+                    self.trace.append(self._step(number, k, score, output, state))
+                if state is not before:
+                    break
+            k += 1
         return state, corrected
 
+    def _step(self, number: int, k: int, score: int, output: int, state: _State) -> Step:
+        *weights, bias = self.values(state)
+        exact = simplest(Fraction(score, self._scale * self._rows.one))
+        row, y = self._sample.row(k), self._sample.labels[k]
+        return Step(number, row, y, exact, output, tuple(weights), bias)
 
-def learn(sample: Sample, convention: Convention, settings: Settings) -> tuple[Run, Core]:
+
+def learn(
+    sample: Sample, rows: Rows, convention: Convention, settings: Settings
+) -> tuple[Run, Core]:
     """The run, and after a cycle in which the bias was learned too, the core that it yields."""
-    learner, n = _Learner(sample, convention, settings), len(sample.inputs)
+    learner, n = _Learner(sample, rows, convention, settings), len(sample.inputs)
     traced = _OPENING_STEPS if n <= OPENING_INPUTS else 0
     if settings.trace:
         traced = min(MAX_STEPS, MAX_TRACE_CELLS // (n + 1))
@@ -135,23 +151,20 @@ def _corrections(learner: _Learner, sample: Sample, state: _State, period: int) 
     )
 
 
-def novikoff_bound(sample: Sample, separator: Unit) -> int | None:
+def novikoff_bound(sample: Sample, rows: Rows, separator: Unit) -> int | None:
     """(R/γ)², with the margin γ of this separator once its bias is centred."""
-    one = lcm(*sample.scales)
-    sums, squares = [0] * sample.row_count, [one * one] * sample.row_count
-    for weight, column, scale in zip(separator.weights, sample.columns, sample.scales, strict=True):
-        tick()
-        values = [value * (one // scale) for value in column]
-        sums = [total + weight * value for total, value in zip(sums, values, strict=True)]
-        squares = list(map(add, squares, map(mul, values, values)))
+    if not sample.labels:
+        return None
+    radius_squared = Fraction(rows.longest_square(), rows.one * rows.one)
+    sums, one = exact_scores(sample, separator.weights, 0)
     false, true = (
         [s for s, label in zip(sums, sample.labels, strict=True) if label == y] for y in (0, 1)
     )
     if not true or not false:
-        return max(squares) // (one * one) if squares else None  # the bias alone separates
+        return int(radius_squared)  # the bias alone separates
     bias, margin = (
         Fraction(min(true) + max(false), 2 * one),
         Fraction(min(true) - max(false), 2 * one),
     )
     length = sum(weight * weight for weight in separator.weights) + bias * bias
-    return int(Fraction(max(squares), one * one) * length / (margin * margin))
+    return int(radius_squared * length / (margin * margin))
