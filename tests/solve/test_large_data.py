@@ -18,7 +18,7 @@ from linsep.model.arrays import exact_matrix
 from linsep.runtime import progress
 from linsep.runtime.limits import time_limit
 from linsep.solve.backends import flint
-from linsep.solve.data import exactly, newton, propose
+from linsep.solve.data import crossover, exactly, newton, propose
 from linsep.solve.data.lifting import lifted_null_vector
 from linsep.solve.data.matrix import Data
 from tests.support import ROOT, assert_certified
@@ -59,7 +59,7 @@ def wide(rng, flips):
     return x, y
 
 
-@pytest.mark.parametrize("system", ["direct", "gradients"])
+@pytest.mark.parametrize("system", ["direct", "gradients", "crossover"])
 @pytest.mark.parametrize(
     "make", [gaussian, rank_deficient, with_rounded_sums, nearly_in_a_plane, mostly_zero, wide]
 )
@@ -67,6 +67,9 @@ def test_agreement_with_the_exact_simplex(monkeypatch, make, system):
     monkeypatch.setattr(propose, "_NARROW", 0)
     monkeypatch.setattr(propose, "_MODEST", 0)
     monkeypatch.setattr("linsep.solve.data.matrix._WORTH_SPARSE", 0)
+    if system == "crossover":
+        monkeypatch.setattr(propose, "_BROAD", 0)
+        monkeypatch.setattr(crossover, "_BLOCK", 4)
     if system == "gradients":
         monkeypatch.setattr(newton, "_DIRECT_DENSE", 0)
         monkeypatch.setattr(newton, "_DIRECT_SPARSE", 0)
@@ -76,7 +79,7 @@ def test_agreement_with_the_exact_simplex(monkeypatch, make, system):
         exact = exactly.by_simplex(Data(result.function), "ge")
         assert result.separable == isinstance(exact, Unit)
         assert_certified(result, list(result.function.rows()))
-        assert result.decided_by != "simplex" or make is nearly_in_a_plane
+        assert result.decided_by != "simplex"
         verdicts.add(result.verdict)
     assert verdicts == {"separable", "not-separable"}
 
@@ -141,7 +144,9 @@ def test_small_data_is_stored_in_plain_lists():
     assert [row["x"] for row in stored["core"]] == [x[r["row"]].tolist() for r in stored["core"]]
 
 
-@pytest.mark.parametrize(("low", "bits"), [(0, 1), (0, 8), (-1, 35), (0, 47), (-1, 62), (-1, 70)])
+@pytest.mark.parametrize(
+    ("low", "bits"), [(0, 1), (0, 8), (-1, 35), (0, 47), (-1, 62), (-1, 70), (-1, 90)]
+)
 def test_lifting_agrees_with_flint(low, bits):
     rng = random.Random(bits)
     rows = [[rng.randrange(low << bits, 1 << bits) for _ in range(151)] for _ in range(150)]
@@ -151,6 +156,16 @@ def test_lifting_agrees_with_flint(low, bits):
     heaviest = max(range(151), key=lambda j: abs(vector[j]))
     matrix = exact_matrix(rows)[:, [*range(heaviest), *range(heaviest + 1, 151), heaviest]]
     assert lifted_null_vector(matrix) == flint.null_vector(matrix.tolist())
+
+
+def test_lifting_takes_sparse_and_repeated_equations_and_confirms_them_all():
+    rng = np.random.default_rng(0)
+    matrix = rng.integers(-9, 10, (150, 151)) * (rng.random((150, 151)) < 0.06)
+    vector = flint.null_vector(matrix.tolist())
+    matrix = np.vstack([matrix[:5] + matrix[5:10], matrix])[:, np.argsort(np.abs(vector))]
+    assert lifted_null_vector(matrix) == flint.null_vector(matrix.tolist()) is not None
+    matrix[0, -1] += 1
+    assert lifted_null_vector(matrix) is None
 
 
 def test_lifting_declines_a_singular_system():
@@ -197,3 +212,24 @@ def test_classes_that_differ_in_the_rounding_of_a_sum_are_separated():
     result = linsep.check(x[errors != 0], errors[errors != 0] > 0)
     assert (result.separable, result.decided_by) == (True, "newton")
     assert max(map(abs, result.weights)) < 2**63
+
+
+def test_a_crossover_finds_the_core_of_noisy_sparse_data():
+    rng = np.random.default_rng(0)
+    x = (rng.random((2000, 400)) < np.geomspace(0.3, 0.002, 400)).astype(np.uint8)
+    result = linsep.check(*labelled(rng, sparse.csr_array(x), 0.2))
+    assert (result.separable, result.decided_by) == (False, "newton")
+    assert len(result.core) <= 402
+
+
+@pytest.mark.parametrize("gap", [1e-12, 1e-14])
+@pytest.mark.parametrize("separable", [True, False])
+def test_classes_that_all_but_touch_do_not_need_the_exact_simplex(gap, separable):
+    rng = np.random.default_rng(0)
+    x, normal = rng.normal(size=(400, 30)), np.full(30, 30**-0.5)
+    y = x @ normal > 0
+    sides = y[:200] if separable else rng.random(200) < 0.5
+    x[:200] -= np.outer(x[:200] @ normal - np.where(sides, gap, -gap), normal)
+    result = linsep.check(x, y)
+    assert result.separable == separable
+    assert result.decided_by != "simplex"

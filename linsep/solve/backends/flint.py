@@ -4,14 +4,16 @@ A matrix is a list of rows of integers. Large work runs in a process that can be
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from flint import fmpz_mat, nmod_mat
+from flint import fmpz, fmpz_mat, nmod_mat
 
 from linsep.runtime.limits import tick
 
 Rows = Sequence[Sequence[int]]
 Done = TypeVar("Done")
+# These act as ints do, but multiply many times faster from thousands of digits on.
+LongInteger = cast(Callable[[int], int], fmpz)
 
 _PRIME = 2**31 - 1
 _BRIEF = 10**9  # about a third of a second, in the steps that `_run` counts

@@ -1,7 +1,6 @@
 """Deciding labelled points: floating point proposes, and exact arithmetic concludes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,9 +17,10 @@ from linsep.solve.data.lifting import lifted_null_vector
 from linsep.solve.data.matrix import Data, Floats, core_of
 from linsep.solve.data.points import Balance, Points
 from linsep.solve.data.propose import propose, propose_past_outliers
-from linsep.solve.data.residues import residues
 
 _SORTED_CELLS = 1 << 22  # a larger matrix is not worth copying for the order of its rows
+_MOST_MAGNIFIED = 1200  # columns, whose decomposition then takes about a second
+_MAGNIFICATIONS = 6
 
 
 def decide_sample(sample: Sample, convention: Convention) -> Decision:
@@ -57,22 +57,18 @@ def separate(
 def _separate(data: Data, convention: Convention) -> tuple[Unit | Balance, str]:
     if twins := data.twins():
         return dict.fromkeys(twins, 1), "duplicate"
-    hint = _hint(data, propose)
-    found = _confirmed(data, hint, convention)
-    if found is None and (extra := residues(data)):
-        hint, found = _with_residues(data, extra, convention)
-    if found is None:
-        hint = _hint(data, propose_past_outliers)
-        found = _confirmed(data, hint, convention)
-    return (by_simplex(data, convention), "simplex") if found is None else (found, hint.method)
+    for proposer in propose, propose_past_outliers:
+        hint = _hint(data, data.rows, proposer)
+        if (found := _confirmed(data, hint, convention)) is not None:
+            return found, hint.method
+    return _magnified(data, convention) or (by_simplex(data, convention), "simplex")
 
 
-def _hint(data: Data, proposer: Callable[[Floats], Hint]) -> Hint:
-    if data.rows.size > _SORTED_CELLS:
-        return proposer(data.rows)
-    order = data.order
-    hint = proposer(data.rows[order])
-    return hint if hint.rows is None else hint._replace(rows=order[hint.rows])
+def _hint(data: Data, rows: Floats, proposer: Callable[[Floats], Hint]) -> Hint:
+    if rows.size > _SORTED_CELLS:
+        return proposer(rows)
+    hint = proposer(rows[data.order])
+    return hint if hint.rows is None else hint._replace(rows=data.order[hint.rows])
 
 
 def _confirmed(data: Data, hint: Hint, convention: Convention) -> Unit | Balance | None:
@@ -116,25 +112,23 @@ def _exact_unit(sample: Sample, direction: Sequence[int], convention: Convention
     return widened(unit, inputs, sample)
 
 
-def _with_residues(
-    data: Data, extra: list[list[int]], convention: Convention
-) -> tuple[Hint, Unit | Balance | None]:
-    """Try again with more columns, each an exact combination of the inputs. No verdict changes."""
-    used = data.used.tolist()
-    sample = with_inputs(data.sample, used)
-    columns, scales = zip(*(exact_scores(data.sample, w, 0) for w in extra), strict=True)
-    wider = Data(
-        replace(
-            sample,
-            inputs=sample.inputs + ("",) * len(extra),
-            columns=(*sample.columns, *columns),
-            scales=sample.scales + scales,
-        )
-    )
-    hint = _hint(wider, propose)
-    if hint.weights is None:
-        return hint, _confirmed(data, hint, convention)
-    weights = np.array(wider.direction(hint.weights), dtype=object)
-    direction = weights[len(used) :].dot(np.array(extra, dtype=object))
-    direction[used] += weights[: len(used)]
-    return hint, _exact_unit(data.sample, direction.tolist(), convention)
+def _magnified(data: Data, convention: Convention) -> tuple[Unit | Balance, str] | None:
+    """Magnify what floats miss: first on all rows, then on those that only seem to balance."""
+    if not isinstance(data.rows, np.ndarray) or data.rows.shape[1] > _MOST_MAGNIFIED:
+        return None
+    from linsep.solve.data.magnifying import Magnifier
+
+    magnifier, among = Magnifier(data), None
+    for attempt in range(_MAGNIFICATIONS):
+        if not magnifier.magnify(among) and attempt > 0:
+            break
+        hint = _hint(data, magnifier.rows, propose)
+        found: Unit | Balance | None = None
+        if hint.rows is not None:
+            found = exact_balance(data, hint.rows)
+        elif hint.weights is not None and np.isfinite(hint.weights).all() and hint.weights.any():
+            found = _exact_unit(data.sample, magnifier.direction(hint.weights), convention)
+        if found is not None:
+            return found, hint.method
+        among = hint.rows
+    return None

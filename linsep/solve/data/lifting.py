@@ -1,61 +1,106 @@
 """Exact solutions of large integer systems, a few digits at a time (Wan's method).
 
-A floating-point inverse gives the next digits of x in A·x = b, and the residual that they leave is
+A floating-point solver gives the next digits of x in A·x = b, and the residual that they leave is
 worked out exactly, so no error builds up. With twice as many digits as det A has, a continued
 fraction reveals the denominator. On a well-conditioned system this takes a third of FLINT's time.
 """
 
-from fractions import Fraction
+from collections.abc import Callable
+from functools import partial
 from math import ceil
 
 import numpy as np
 
 from linsep.model.packing import Array, as_bytes
 from linsep.runtime.limits import tick
+from linsep.solve.backends.flint import LongInteger
 
-_SIZES = range(150, 3200)  # FLINT is as quick on fewer, and more take too long to invert
+Solver = Callable[[Array], Array]
+
+_SIZES = range(120, 5200)  # FLINT is as quick on fewer, and more take too long to factor
 _WORD = 2.0**64
-_ONE_WORD_BITS, _MOST_BITS = 48, 76  # of an entry
+_ONE_WORD_BITS = 48  # of an entry
+_STEPS = 32, 24, 16  # the bits of a digit
+_MOST_BITS = 108  # of an entry times a digit, for floats to tell its upper word
 _SPARE_BITS = 64
+_SPARSE_SHARE = 0.1
 
 
 def lifted_null_vector(matrix: Array) -> list[int] | None:
     """The smallest integer vector, with a positive last entry, that the matrix sends to zero.
 
-    The matrix needs one column more than it has rows. None where the method does not suit it.
+    All its columns but the last must be independent. None where the method does not suit it.
     """
-    size = len(matrix)
-    if size not in _SIZES or matrix.shape[1] != size + 1 or np.abs(matrix).max() >= 2**_MOST_BITS:
+    size = matrix.shape[1] - 1
+    if size not in _SIZES or len(matrix) < size:
+        return None
+    bits = max(int(matrix.max()), -int(matrix.min())).bit_length()
+    if not (steps := [step for step in _STEPS if bits + step <= _MOST_BITS]):
         return None
     floats = matrix.astype(np.float64)
-    lengths = np.linalg.norm(floats, axis=1)
-    try:
-        inverse = np.linalg.inv(floats[:, :-1] / lengths[:, None]) / lengths
-    except np.linalg.LinAlgError:
+    if (factored := _factored(floats[:, :-1])) is None:
         return None
-    bound = ceil(np.log2(lengths).sum())  # Hadamard's, on the bits of any determinant
-    words = np.frombuffer(as_bytes(matrix, 8), "<i8").reshape(matrix.shape)
-    for step in 32, 24:
+    order, solve, bound = factored
+    chosen, others = order[:size], matrix[order[size:]]
+    words = np.frombuffer(as_bytes(matrix[chosen], 8), "<i8").reshape(size, -1)
+    for step in steps:
         count = (2 * bound + 2 * _SPARE_BITS) // step
-        if (digits := _digits(words, floats, inverse, step, count)) is not None:
-            return _as_fractions(_joined(digits, step), step * count, bound)
+        if (digits := _digits(words, floats[chosen], solve, step, count)) is not None:
+            vector = _as_fractions(_joined(digits, step), step * count, bound)
+            return vector if vector and _sends_to_zero(others, vector) else None
     return None
 
 
-def _digits(words: Array, floats: Array, inverse: Array, step: int, count: int) -> Array | None:
+def _factored(floats: Array) -> tuple[Array, Solver, int] | None:
+    """An order of the rows that starts with independent ones, a solver for those, and a bound on
+    the bits of their determinant."""
+    from scipy.linalg import lu_solve
+    from scipy.linalg.lapack import dgetrf
+
+    size, lengths = floats.shape[1], np.maximum(np.linalg.norm(floats, axis=1), 1)
+    factors, swaps, singular = dgetrf(floats / lengths[:, None])
+    if singular:
+        return None
+    order = np.arange(len(floats))
+    for k, other in enumerate(swaps.tolist()):
+        order[k], order[other] = order[other], order[k]
+    square, lengths = (np.asfortranarray(factors[:size]), np.arange(size)), lengths[order[:size]]
+    bits = np.log2(np.abs(factors.diagonal()) * lengths).sum()
+
+    def solve(right: Array) -> Array:
+        return np.asarray(lu_solve(square, right / lengths, check_finite=False))
+
+    return order, solve, max(ceil(bits), 0) + 8
+
+
+def _sends_to_zero(matrix: Array, vector: list[int]) -> bool:
+    entries = np.array(vector, dtype=object)
+    for row in matrix:
+        tick()
+        if row[row != 0].astype(object).dot(entries[row != 0]):
+            return False
+    return True
+
+
+def _digits(words: Array, floats: Array, solve: Solver, step: int, count: int) -> Array | None:
     """x in base 2^step, with signed digits that may overlap. None if floats lack the precision."""
-    square, approximate = (np.ascontiguousarray(part[:, :-1]) for part in (words, floats))
+    from scipy.sparse import csr_array
+
+    times: Solver = partial(np.einsum, "ij,j->i", np.ascontiguousarray(words[:, :-1]))
+    approximate = floats[:, :-1]
+    if np.count_nonzero(floats) < _SPARSE_SHARE * floats.size:
+        times, approximate = csr_array(words[:, :-1]).dot, csr_array(approximate)
     is_wide = np.abs(floats).max() >= 2**_ONE_WORD_BITS
     # The residual is small, so its lowest word says all; or else floats tell the rest.
     low, residual = -words[:, -1], -floats[:, -1]
     digits = np.empty((count, len(words)), dtype=np.int64)
     for place in range(count):
         tick()
-        digit = np.rint(inverse @ residual * 2.0**step)
+        digit = np.rint(solve(residual) * 2.0**step)
         if not np.abs(digit).max() < 2.0 ** (step + 5):
             return None
         digits[place] = digit
-        low = (low << step) - np.einsum("ij,j->i", square, digits[place])
+        low = (low << step) - times(digits[place])
         if is_wide:
             residual = low + _WORD * np.rint(
                 (residual * 2.0**step - approximate @ digit - low) / _WORD
@@ -76,19 +121,31 @@ def _joined(digits: Array, step: int) -> list[int]:
 
 def _as_fractions(values: list[int], places: int, bound: int) -> list[int] | None:
     """Numerators, and last their common denominator, of the fractions near values / 2^places."""
-    denominator = 1
+    denominator = LongInteger(1)
     numerators: list[int] = []
-    for value in values:
+    for value in map(LongInteger, values):
         tick()
         if (numerator := _whole_product(denominator, value, places)) is None:
-            most = max((1 << bound) // denominator, 1)
-            factor = Fraction(denominator * value, 1 << places).limit_denominator(most).denominator
+            factor = _denominator(denominator * value, 1 << places, (1 << bound) // denominator)
             denominator *= factor
             numerators = [earlier * factor for earlier in numerators]
             if (numerator := _whole_product(denominator, value, places)) is None:
                 return None
         numerators.append(numerator)
-    return [*numerators, denominator]
+    return list(map(int, [*numerators, denominator]))
+
+
+def _denominator(top: int, bottom: int, most: int) -> int:
+    """That of the last convergent of top / bottom whose denominator is within `most`."""
+    earlier, last = 0, 1
+    top, bottom = bottom, top % bottom
+    while bottom:
+        tick()
+        quotient, rest = divmod(top, bottom)
+        if (following := quotient * last + earlier) > most:
+            break
+        top, bottom, earlier, last = bottom, rest, last, following
+    return last
 
 
 def _whole_product(factor: int, value: int, places: int) -> int | None:

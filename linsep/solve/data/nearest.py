@@ -29,7 +29,7 @@ def nearest_to_zero(rows: Floats, first: Array) -> Hint:
     chosen = first
     for _ in range(_ROUNDS):
         report(f"looking for a core among {len(chosen):,} rows")
-        able = chosen[_able_to_balance(rows[chosen])]
+        able = chosen[able_to_balance(rows[chosen])]
         if len(able) and (multipliers := _on_used_columns(_balance, rows[able])[0]) is not None:
             return Hint.balancing("nnls", able, multipliers)
         point, used = _on_used_columns(_widest, rows[chosen])
@@ -48,7 +48,7 @@ def nearest_to_zero(rows: Floats, first: Array) -> Hint:
     return Hint("nnls")
 
 
-def _able_to_balance(rows: Floats) -> Array:
+def able_to_balance(rows: Floats) -> Array:
     """Leaves out each row with an entry that no other row can cancel, as with a rare pixel."""
     above, below = (rows > 0).astype(np.float32), (rows < 0).astype(np.float32)
     able = np.ones(rows.shape[0], dtype=bool)

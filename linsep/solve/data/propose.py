@@ -12,6 +12,8 @@ from linsep.solve.data.thinning import thinned
 _NARROW = 17
 # Up to so many it still finds a core sooner than SciPy loads.
 _MODEST = 81
+# From so many on, a crossover finds one sooner than least squares does.
+_BROAD = 300
 _CROWDED = 1e-15
 
 
@@ -67,8 +69,13 @@ def propose_past_outliers(rows: Floats) -> Hint:
 
 
 def _from_residuals(rows: Floats, residuals: Array) -> Hint | None:
-    """Where few rows are left in play, their residuals are all but the multipliers of a core."""
+    """The residuals of the rows that are left in play all but balance them."""
     active, width = (residuals > 0).nonzero()[0], rows.shape[1]
+    if width >= _BROAD:
+        from linsep.solve.data.crossover import core_among
+
+        drawn = _drawn(residuals, 8 * width)
+        return core_among(rows, drawn, residuals[drawn])
     if width > _MODEST or not width < len(active) <= 2 * width:
         return None
     multipliers = thinned(dense(rows[active]), residuals[active])
