@@ -87,7 +87,8 @@ def exact_balance(data: Data, rows: Array) -> Balance | None:
 
     if len(rows) < 2:
         return None
-    report(f"finding exact multipliers for {len(rows):,} rows")
+    if len(rows) > 100:  # fewer take no time, and would hide what the caller reports
+        report(f"finding exact multipliers for {len(rows):,} rows")
     _, equations = data.integers(rows)
     equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
     equations = np.vstack([np.ones(len(rows), dtype=np.int64), equations])
