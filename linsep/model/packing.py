@@ -5,6 +5,7 @@ An array here holds integers: as Booleans, machine integers, whole floats or Pyt
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -53,11 +54,36 @@ def packed_columns(columns: Array) -> list[Packed]:
     return [found[j] for j in range(len(columns))]
 
 
+def packed_products(signs: Array, sizes: Array, factors: list[int], chosen: Array) -> Sequence[int]:
+    """`signs[k] * sizes[k] * factors[chosen[k]]`, by long multiplication in digits of 16 bits.
+
+    The sizes are uint64 or Python integers, and no factor is negative.
+
+    >>> sizes = np.array([3, 2**64 - 1], np.uint64)
+    >>> tuple(packed_products(np.array([-1, 1]), sizes, [1, 10**20], np.array([1, 0])))
+    (-300000000000000000000, 18446744073709551615)
+    """
+    if sizes.dtype == object:
+        return tuple((signs * sizes * np.array(factors, dtype=object)[chosen]).tolist())
+    tops = np.zeros(len(factors), sizes.dtype)
+    np.maximum.at(tops, chosen, sizes)
+    width, _ = layout(-1, max(map(mul, tops.tolist(), factors)))
+    high, low = (signs * half.astype(np.int64) for half in divmod(sizes, np.uint64(_LIMB)))
+    digits, carried = np.empty((len(sizes), (width + 1) // 2), "<u2"), np.zeros_like(low)
+    for place in range(digits.shape[1]):
+        for half, shift in (low, 0), (high, 32):
+            digit = np.array([factor << shift >> 16 * place & 0xFFFF for factor in factors])
+            carried += half * digit[chosen]
+        digits[:, place] = carried
+        carried >>= 16
+    return Packed(digits.view(np.uint8)[:, :width].tobytes(), width, signed=True)
+
+
 def sparse_from_entries(
     shape: tuple[int, int], rows: Array, positions: Array, values: Array
 ) -> SparseColumns:
     """Columns with `values[i]` in row `rows[i]` and column `positions[i]`. No place recurs."""
-    order = np.lexsort((positions, rows))
+    order = np.argsort(rows.astype(np.int64) * shape[1] + positions, kind="stable")
     order = order[values[order] != 0]
     starts = np.searchsorted(rows[order], np.arange(shape[0] + 1))
     return SparseColumns(shape[1], packed(starts), packed(positions[order]), packed(values[order]))

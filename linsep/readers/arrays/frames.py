@@ -98,6 +98,8 @@ def _of_pandas(series: Any) -> tuple[Any, Sequence[Any] | None]:
     gaps = series.isna().to_numpy()
     if series.dtype.kind in "biu" and not gaps.any():
         return series.to_numpy(), None
+    if series.dtype.kind == "O":
+        return np.where(gaps, np.array(None), series.to_numpy(object)).tolist(), None
     # Through floats, a column of large integers with a gap in it would lose digits.
     return [None if gap else value for value, gap in zip(series.array, gaps, strict=True)], None
 

@@ -7,7 +7,7 @@ from math import gcd, lcm
 import numpy as np
 
 from linsep.model.numbers import NotANumber, parse_number
-from linsep.model.packing import Array
+from linsep.model.packing import Array, packed_products
 from linsep.readers.arrays.matrices import dense_columns
 from linsep.readers.tabular.columns import Column
 from linsep.runtime.limits import MAX_DIGITS
@@ -75,14 +75,16 @@ def _long_decimals(lines: str) -> tuple[Sequence[int], int]:
     parts, signs, places = (np.delete(array, exponents) for array in (parts, signs, places))
 
     most = max(0, int(places.max()))
-    powers = [10**k for k in range(most - int(places.min()) + 1)]
-    factors = np.array([powers, [-power for power in powers]], dtype=object)
-    numerators = parts.astype(object) * factors[(signs < 0).astype(np.intp), most - places]
-    common = gcd(10**most, *numerators[:100])
-    if common > 1:
-        common = gcd(common, *numerators)
-        numerators //= common
-    return tuple(numerators.tolist()), 10**most // common
+    # Cells with as many places share a factor, so few long integers are needed.
+    counts, groups = np.unique(places, return_inverse=True)
+    divisors = np.zeros(len(counts), parts.dtype)
+    np.gcd.at(divisors, groups, parts)
+    pairs = zip(divisors.tolist(), counts.tolist(), strict=True)
+    factors = [divisor * 10 ** (most - count) for divisor, count in pairs]
+    common = gcd(10**most, *factors)
+    parts //= np.maximum(divisors, 1)[groups]
+    factors = [factor // common for factor in factors]
+    return packed_products(signs, parts, factors, groups), 10**most // common
 
 
 def _naturals(lines: bytes) -> Array:

@@ -90,7 +90,8 @@ def _holds_names(column: Column, has_header: bool) -> bool:
 
 
 def _counts(column: Column) -> Counter[str]:
-    return Counter(cell for cell in column.texts if cell.casefold() not in MISSING)
+    counts = Counter(column.texts).items()
+    return Counter({cell: count for cell, count in counts if cell.casefold() not in MISSING})
 
 
 def _mostly_once(column: Column) -> bool:

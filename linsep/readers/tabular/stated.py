@@ -37,7 +37,10 @@ def stated_column(
         column = replace(column, categorical=True, levels=stated, as_typed=True)
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         return column
-    if (floats := _as_floats(values)) is not None:
+    kinds = set(map(type, values))
+    if kinds == {str}:
+        return replace(column, cells=list(map(str.strip, values)), given=values)
+    if (floats := _as_floats(values, kinds)) is not None:
         return replace(column, cells=floats, given=values)
     cells = []
     for k, value in enumerate(values):
@@ -48,9 +51,8 @@ def stated_column(
     return replace(column, cells=cells, given=values)
 
 
-def _as_floats(values: Any) -> Any:
+def _as_floats(values: Any, kinds: set[type]) -> Any:
     """An array, if the values are floats of one type, perhaps with gaps and small integers."""
-    kinds = set(map(type, values))
     floats = kinds - {int, type(None)}
     if len(floats) != 1 or not issubclass(kind := floats.pop(), _FLOAT_TYPES):
         return None

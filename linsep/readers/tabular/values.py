@@ -86,7 +86,7 @@ def _refuse_typo(column: Column, numbers: set[str]) -> None:
         raise column.fault_at(
             column.distinct - numbers, f"stands among numbers but is none. {mend}"
         )
-    counts = Counter(cell.casefold() for cell in column.cells)
+    counts = Counter(map(str.casefold, column.cells))
     odd = [word for word in counts if word not in WORDS and word not in ("t", "f")]
     if len(odd) == 1 and len(counts) == 3 and truth_values(counts.keys() - odd):
         near = len(odd[0]) > 1 and did_you_mean(odd[0], WORDS.keys() & counts.keys())
@@ -121,7 +121,8 @@ def _categories(column: Column) -> Values:
             f"In {column.title}, {quoted(merged[0])} and {quoted(same[merged[0]])} count as one "
             f"value; --keep {column.reference} tells them apart."
         )
-    return Values(tuple([code[same[cell]] for cell in column.texts]), 1, words, note=note)
+    codes = {cell: code[word] for cell, word in same.items()}
+    return Values(tuple(map(codes.__getitem__, column.texts)), 1, words, note=note)
 
 
 def _in_order(words: set[str], stated: Sequence[str]) -> tuple[str, ...]:
