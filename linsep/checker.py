@@ -1432,7 +1432,7 @@ class BatchChecker:
             need(len(column) == height, "a column does not have a value for each row")
             need(ONLY_INT.issuperset(map(type, column)), "a column has a value that is no integer")
         self.columns, self.height, self.strict, self.tick = columns, height, strict, tick
-        self.sizes = [max(map(abs, column), default=0) for column in columns]
+        self.sizes = [max(map(abs, column)) for column in columns]
         self.largest = max(self.sizes, default=0)
         self.lanes: dict[int, tuple[list[int], int]] = {}
         self.remembered_core = lru_cache(REMEMBERED_CORES)(self.by_core)
@@ -2176,7 +2176,7 @@ def network_agrees(
         return diagrams_agree(function, hidden, output, strict)
     if isinstance(function, Table):
         votes, direct = output[0][: len(hidden)], output[0][len(hidden) :]
-        seeing = [weights for weights, _ in hidden] + ([direct] if skip else [])
+        seeing = [direct, *(weights for weights, _ in hidden)]
         weighted = {j for weights in seeing for j, weight in enumerate(weights) if weight}
         function, kept = without_idle_inputs(function, weighted)
         hidden = [([weights[j] for j in kept], bias) for weights, bias in hidden]
@@ -3057,8 +3057,7 @@ def squared_half_gap(function: Function, support: Sequence[Json]) -> Fraction:
         scale = 1
         need_room(function.n, longest(signed))
         for column in zip(*signed_rows(function, support)[0], strict=True):
-            function.tick()
-            totals.append(sum(map(mul, signed, column)))
+            totals.append(dot(signed, column, function.tick))
     squares: Number = 0
     for total in totals:
         function.tick()
@@ -3077,7 +3076,7 @@ def squared_half_gap(function: Function, support: Sequence[Json]) -> Fraction:
 # to those that it must lose. The demands then add up to 0 > 0 (Gordan's theorem).
 
 COMPARISON = Record(
-    {"row": NATURAL, "y": NATURAL, "rival": NATURAL, "multiplier": POSITIVE}, {"line": NATURAL}
+    {"row": NATURAL, "y": NATURAL, "rival": NATURAL, "multiplier": POSITIVE}, {"line": COUNT}
 )
 
 
@@ -3119,12 +3118,13 @@ def check_multiclass(data: Classified, answer: Json, strict: bool) -> list[Claim
 def check_machine(data: Classified, units: Sequence[Json]) -> None:
     need(len(units) == data.class_count, "there is not one unit for each class")
     points = data.points
-    common = common_multiple(data.points.scales)
+    common = common_multiple(points.scales)
     own: dict[int, int] = {}
     best_rival: dict[int, int] = {}
     for c, unit in enumerate(units):
         scores, denominator = points.scores(read_unit(unit, points.n))
         factor = common // denominator  # whole, since the weights are
+        need_room(len(scores), longest(scores) + factor.bit_length())
         for k, score in enumerate(scores):
             score *= factor
             if data.labels[k] == c:

@@ -45,7 +45,7 @@ class BatchChecker:
             need(len(column) == height, "a column does not have a value for each row")
             need(ONLY_INT.issuperset(map(type, column)), "a column has a value that is no integer")
         self.columns, self.height, self.strict, self.tick = columns, height, strict, tick
-        self.sizes = [max(map(abs, column), default=0) for column in columns]
+        self.sizes = [max(map(abs, column)) for column in columns]
         self.largest = max(self.sizes, default=0)
         self.lanes: dict[int, tuple[list[int], int]] = {}
         self.remembered_core = lru_cache(REMEMBERED_CORES)(self.by_core)

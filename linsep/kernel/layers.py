@@ -18,7 +18,7 @@ def network_agrees(
         return diagrams_agree(function, hidden, output, strict)
     if isinstance(function, Table):
         votes, direct = output[0][: len(hidden)], output[0][len(hidden) :]
-        seeing = [weights for weights, _ in hidden] + ([direct] if skip else [])
+        seeing = [direct, *(weights for weights, _ in hidden)]
         weighted = {j for weights in seeing for j, weight in enumerate(weights) if weight}
         function, kept = without_idle_inputs(function, weighted)
         hidden = [([weights[j] for j in kept], bias) for weights, bias in hidden]

@@ -1,6 +1,7 @@
 """Answers written by hand, so that the kernel's tests need no solver, and ways to forge them."""
 
 import copy
+from base64 import b64encode
 
 import pytest
 
@@ -21,6 +22,27 @@ def sample(columns, labels, scales=None):
     scales = scales or [1] * len(columns)
     function = {"kind": "sample", "columns": columns, "scales": scales, "labels": labels}
     return {"inputs": [f"x{j + 1}" for j in range(len(columns))], "function": function}
+
+
+def packed(values, width=2, signed=True):
+    data = b"".join(value.to_bytes(width, "little", signed=signed) for value in values)
+    return {"width": width, "signed": signed, "data": b64encode(data).decode()}
+
+
+def sparse(columns, labels, scales=None):
+    keys = sample(columns, labels, scales)
+    rows = [[(j, v) for j, v in enumerate(x) if v] for x in zip(*columns, strict=True)]
+    del keys["function"]["columns"]
+    keys["function"]["sparse"] = {
+        "starts": [sum(map(len, rows[:k])) for k in range(len(rows) + 1)],
+        "positions": [j for entries in rows for j, _ in entries],
+        "values": [v for entries in rows for _, v in entries],
+    }
+    return keys
+
+
+def at(position, y, multiplier=1):
+    return {"row": position, "y": y, "multiplier": multiplier}
 
 
 def circuit(n, gates, output=None, care=1):

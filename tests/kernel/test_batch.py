@@ -20,6 +20,11 @@ def test_a_genuine_batch_is_accepted():
     assert square(strict=True).verdicts(**GENUINE | {"units": [([1, 1], -1)]}) == [True, False]
 
 
+def test_a_function_of_no_inputs_is_its_bias():
+    checker = BatchChecker([], 1, False, no_limit)
+    assert checker.verdicts([0, 1], [([], -1), ([], 0)], [], [0, 1]) == [True, True]
+
+
 def test_one_core_serves_every_labelling_that_agrees_with_it():
     checker = BatchChecker(cube_columns(3), 8, False, no_limit)
     labellings = [rest << 4 | XOR for rest in range(16)]

@@ -6,7 +6,7 @@ import pytest
 
 from linsep import kernel
 from linsep.kernel.boxes import NO_BUDGET, Budget, check_no_solution, highest
-from linsep.kernel.conditions import linear_premises, meets
+from linsep.kernel.conditions import linear_premises, lowest_terms, meets
 from linsep.kernel.errors import no_limit
 
 RELATIONS = {">=": {0, 1}, ">": {1}, "<=": {-1, 0}, "<": {-1}, "=": {0}}  # signs of left − right
@@ -30,6 +30,20 @@ def test_an_open_end_counts_only_where_a_coefficient_leads_to_it():
     assert highest([-huge, 0, 0], box, NO_BUDGET) == inf
     assert highest([huge, 0, 1], box, Budget(2, 5)) == inf
     assert highest([-2, 1, 0], box, Budget(2, huge)) == 2 * huge
+    assert highest([1], ((huge, inf),), NO_BUDGET) == inf
+
+
+def test_a_listed_point_excuses_its_own_case_alone():
+    empty = {"premises": [], "multipliers": []}
+    proof = [{"variable": 0, "at": 0}, empty, empty]
+    check_no_solution(proof, [], ((0, 1),), NO_BUDGET, no_limit, {(0,), (1,)})
+    with pytest.raises(kernel.CertificateError, match="not ruled out"):
+        check_no_solution(proof, [], ((0, 1),), NO_BUDGET, no_limit, {(0,)})
+
+
+def test_lowest_terms_are_exact():
+    assert lowest_terms([2, 2 * 10**30 + 2], 3) == [1, 10**30 + 1, 2]
+    assert lowest_terms([0, 0], 3) == [0, 0, 3]
 
 
 @pytest.mark.parametrize("relation", RELATIONS)

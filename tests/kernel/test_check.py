@@ -113,6 +113,14 @@ def test_a_bound_on_the_weights_is_for_an_integer_bias():
     assert text.endswith("no integer weights and bias go below 3")
 
 
+def test_under_gt_it_is_the_true_row_that_clears_zero():
+    # The row x = 1 asks w + b ≥ 1 under `gt`, and only w + b ≥ 0 under `ge`.
+    below, above = leaf([row([1], 1)], [1]), leaf([row([0], 0)], [1])
+    proof = {"variable": 1, "at": 0, "below": below, "above": above}
+    strict = least(separable(table("01"), [2], 0, convention="gt"), 1, proof)
+    assert_rejected(strict, {"convention": "ge", "bias": -1}, "a bound falls short")
+
+
 def test_a_bound_of_zero_needs_no_rows():
     assert len(claims(least(AND, 0, leaf([])))) == 2
     assert len(claims(separable(table("1"), [], 0) | NO_BOUND)) == 2

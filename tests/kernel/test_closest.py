@@ -3,6 +3,7 @@ from tests.kernel.forging import (
     XOR_CORE,
     answer,
     assert_rejected,
+    changed,
     claims,
     forgeries,
     row,
@@ -38,6 +39,7 @@ TWICE = closest(sample([[5] * 4], [0, 0, 1, 1]), unit([0], 0), [([5], 0)] * 2, [
     (XOR, {"bias": 0}, "a row wrong that is not listed"),
     (STRICT, {"convention": "ge"}, "a row wrong that is not listed"),
     (AND, {"bias": -1}, "the weights get a row wrong"),
+    (AND, {"convention": "gt"}, "the weights get a row wrong"),
     (AND, {"core": XOR_CORE}, "the verdict calls for none"),
     (XOR, {"core": []}, "the core is empty"),
     (XOR, {"cores": [XOR_CORE[1:]]}, "the core does not balance"),
@@ -55,6 +57,7 @@ def test_each_claim_has_its_own_assurance():
         ("checked", "the weights and bias are wrong on the listed rows alone; errors: 2"),
         ("checked", "errors of any unit: no fewer than 2"),
     ]
+    assert len(claims(changed(TWICE, {"lower_bound": GONE}))) == 2
     stored = TWICE | {"cores": [CLASH], "assurance": "solver"}
     assert claims(stored)[2] == ("solver", "errors of any unit: no fewer than 2")
 
@@ -96,6 +99,7 @@ THRICE["wrong"] = [*BY_POSITION["wrong"], {"x": [5], "y": 0}]
     (WEIGHED, {"proof.tree.denominator": 5}, "fall short of the bound"),
     (WEIGHED, {"proof.tree": leaf([0, 1], [1, 1])}, "fall short of the bound"),  # row 2 carries 2
     (WEIGHED, {"proof.tree": leaf([0], [9])}, "fall short of the bound"),
+    (WEIGHED, {"proof.tree": leaf([0], [10**30], 10**30)}, "fall short of the bound"),
     (WEIGHED, {"proof.tree.weights.0": -1}, "weight is negative"),
     (WEIGHED, {"proof.tree.weights.0": GONE}, "a weight for each of its cores"),
     (WEIGHED, {"proof.tree.cores.0": 5}, "names a core that it does not have"),

@@ -1,7 +1,6 @@
 """Packed and sparse data, and rows that are named by their position."""
 
 import random
-from base64 import b64encode
 from fractions import Fraction
 
 import pytest
@@ -13,34 +12,15 @@ from tests.kernel.forging import (
     XOR,
     assert_rejected,
     assert_too_large,
+    at,
     forgeries,
+    packed,
     refuted,
     row,
     sample,
     separable,
+    sparse,
 )
-
-
-def packed(values, width=2, signed=True):
-    data = b"".join(value.to_bytes(width, "little", signed=signed) for value in values)
-    return {"width": width, "signed": signed, "data": b64encode(data).decode()}
-
-
-def sparse(columns, labels, scales=None):
-    keys = sample(columns, labels, scales)
-    rows = [[(j, v) for j, v in enumerate(x) if v] for x in zip(*columns, strict=True)]
-    del keys["function"]["columns"]
-    keys["function"]["sparse"] = {
-        "starts": [sum(map(len, rows[:k])) for k in range(len(rows) + 1)],
-        "positions": [j for entries in rows for j, _ in entries],
-        "values": [v for entries in rows for _, v in entries],
-    }
-    return keys
-
-
-def at(position, y, multiplier=1):
-    return {"row": position, "y": y, "multiplier": multiplier}
-
 
 PACKED = separable(sample([packed([-300, 400])], [0, 1]), [1], 0)
 SPARSE = separable(sparse([[1, 0, 0], [2, 0, 3]], [1, 0, 0]), [1, 0], -1)
@@ -108,6 +88,17 @@ def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
         assert [Fraction(top, denominator) for top in numerators] == expected
         assert list(map(stored.row, range(20))) == points
         assert list(map(list, stored.columns)) == columns
+
+
+@pytest.mark.parametrize("width", [2, 3])
+def test_a_packed_column_behaves_as_a_list(width):
+    values = [5, -300, 0, 7]
+    (column,) = kernel.stored_function(sample([packed(values, width)], [0] * 4)).columns
+    assert [column[k] for k in range(-4, 4)] == values * 2
+    for part in (slice(1, 3), slice(3, 1), slice(None, None, 2), slice(None, None, -1)):
+        assert list(column[part]) == values[part]
+    with pytest.raises(IndexError):
+        column[4]
 
 
 def test_a_small_certificate_cannot_fill_out_sparse_data():

@@ -1,3 +1,5 @@
+from itertools import product
+
 from tests.kernel.forging import (
     GONE,
     XOR_CORE,
@@ -53,6 +55,7 @@ TRUE = polynomial(table("11"), [], 0, verdict="separable", **unit([0], 0))
     (XOR, {"lower_bound": 3}, "the lower bound is above the answer"),
     (XOR, {"weights": [1, 1]}, "it has weights or a bias"),
     (AND, {"bias": -1}, "the weights get a row wrong"),
+    (AND, {"convention": "gt"}, "the weights get a row wrong"),
     (AND, {"core": GONE}, "the bound on the degree has no core"),
     (TRUE, {"core": []}, "the bound on the degree has no core"),
     (AND, {"core.0": GONE}, "does not balance on the constant"),
@@ -70,6 +73,38 @@ def test_each_claim_names_what_was_checked():
         ("checked", "the function is the sign of the terms, of degree 2"),
         ("checked", "degree: no fewer than 2"),
     ]
+
+
+def test_a_search_that_stopped_has_only_its_bound():
+    bound_alone = answer("degree", table("0110"), lower_bound=2, core=XOR_CORE, **REFUTED)
+    assert claims(bound_alone)[0] == ("checked", "degree: no fewer than 2")
+
+
+def test_no_rows_have_any_polynomial():
+    assert claims(
+        polynomial(sample([[]], []), [term(1, 1, 1)], 0, verdict="separable", **unit([0], 0))
+    )
+
+
+def parity(n, values):
+    """Its rows, with these values for 0 and 1, balance on each monomial of degree below n."""
+    points = list(product(values, repeat=n))
+    core = [row(x, x.count(values[1]) % 2) for x in points]
+    function = sample(list(zip(*points, strict=True)), [r["y"] for r in core])
+    return answer("degree", function, lower_bound=n, core=core, **REFUTED)
+
+
+def test_only_inputs_of_0_and_1_need_no_powers(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_STEPS", 6 * 2 * 8)  # six monomials of degree 2
+    assert claims(parity(3, (0, 2)))
+    monkeypatch.setattr("linsep.kernel.errors.MAX_STEPS", 6 * 2 * 8 - 1)
+    assert claims(parity(3, (0, 1)))
+    assert_too_large(parity(3, (0, 2)), "the monomials")
+
+
+def test_long_monomials_are_refused(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_BITS", 20_000)
+    assert_too_large(parity(3, (0, 2**1000)), "grow too long")
 
 
 def test_an_input_repeated_200000_times_is_a_power():

@@ -82,12 +82,37 @@ CASES += [split(1, -1), leaf(), leaf(1), leaf()]
 PAIR = [unit([1], -1), unit([1], -2)]
 EVERY = best(sample([[0, 2]], [0, 1]), [], PAIR[0], "sum", 1, rows=rows((0, 0), (2, 1)))
 EVERY |= {"proof": [leaf(1, 1)], "every": True, "solutions": PAIR, "completeness": CASES}
+# The same under `gt`, where the biases are −1 and 0.
+STRICT_CASES = [
+    split(0, 0),
+    leaf(1, 1),
+    split(0, 1),
+    split(1, -2),
+    leaf(0, 1),
+    split(1, -1),
+    leaf(),
+]
+STRICT_CASES += [split(1, 0), leaf(), leaf(1), leaf()]
+STRICT_EVERY = EVERY | {"convention": "gt", "bias": 0, "completeness": STRICT_CASES}
+STRICT_EVERY["solutions"] = [unit([1], 0), unit([1], -1)]
+# NOT has a negative weight.
+NEGATIVE = best(table("10"), [], unit([-1], 0), "max", 1, rows=rows((0, 1), (1, 0)))
+NEGATIVE["proof"] = [leaf(1, 1)]
+# Under a largest weight of 1, AND has just one unit; the sum of its weights is 2.
+ONLY = [split(0, 0), leaf(1, 1), split(1, 0), leaf(1, 0, 1), split(2, -3), leaf(1), split(2, -2)]
+ONLY_MAX = MAX | {"solutions": [AND_UNIT], "completeness": [*ONLY, leaf(), leaf(0, 1)]}
 DOUBLED = {**unit([2, 2], -4), "value": 4}
 NOT_RULED_OUT = "a case is not ruled out"
 
 
 @forgeries(
     (FOUND, {"bias": -2}, "the weights get a row wrong"),
+    (UNBIASED, {"convention": "gt"}, "the weights get a row wrong"),
+    (STRICT_EVERY, {"solutions.1.bias": -2}, "a solution gets a row wrong"),
+    (STRICT_EVERY, {"solutions.1": GONE}, NOT_RULED_OUT),
+    (NEGATIVE, {"weights": [-2], "value": 2, "lower_bound": 2}, NOT_RULED_OUT),
+    (ONLY_MAX, {"solutions": []}, NOT_RULED_OUT),
+    (INPUTS, {"covers.0.proof": [leaf()]}, NOT_RULED_OUT),
     (FOUND, {"conditions.0.weight": 2}, "the unit breaks a condition"),
     (FOUND, {"conditions.1.weight": 1}, "the unit breaks a condition"),
     (FOUND, {"conditions.2.relation": ">"}, "the unit breaks a condition"),
@@ -182,9 +207,17 @@ def test_each_claim_names_what_was_checked():
     assert texts(FOUND | {"conditions": [linear([0, 0, 1], "<", 0)]})[1].endswith("with bias < 0")
 
 
+def test_a_unit_of_no_inputs_measures_zero():
+    constant = best(table("1"), [linear([0], "=", 0)], unit([], 0), "max", 0, rows=[], proof=[])
+    assert texts(constant)[1].endswith("with 0 = 0")
+
+
 def test_a_list_is_called_complete_only_with_a_proof():
     partial = {key: value for key, value in EVERY.items() if key != "completeness"}
-    assert texts(partial)[-1] == "each of the solutions does as well; solutions: 2"
+    assert (
+        texts(partial | {"conditions": [limit("highest", 1)]})[-1]
+        == "each of the solutions does as well; solutions: 2"
+    )
 
 
 def test_one_long_scale_is_not_copied_into_every_row():

@@ -3,6 +3,7 @@ from tests.kernel.forging import (
     XOR_CORE,
     answer,
     assert_rejected,
+    at,
     claims,
     forgeries,
     row,
@@ -16,10 +17,6 @@ def widest(function, weights, bias, support, square, **keys):
     bounds = {"squared_lower_bound": square, "squared_upper_bound": square}
     found = {**unit(weights, bias), "support": support, **bounds}
     return answer("margin", function, verdict="separable", **found, **keys)
-
-
-def at(position, y, multiplier=1):
-    return {"row": position, "y": y, "multiplier": multiplier}
 
 
 AND_SUPPORT = [row([0, 1], 0), row([1, 0], 0), row([1, 1], 1, 2)]

@@ -37,6 +37,8 @@ WASTEFUL_SKIP = [LAYERS[0], [unit([1, 1, 0, 0], -2)]]
     (XOR, {"layers.0.0.bias": 0}, "the network gets a row wrong"),
     (XOR, {"layers.1.0.bias": -1}, "the network gets a row wrong"),
     (AND, {"layers.0.0.bias": -1}, "the network gets a row wrong"),
+    (AND, {"convention": "gt", "bias": -1}, "the network gets a row wrong"),
+    (AND, {"convention": "gt", "layers.0.0.bias": -1}, "the weights get a row wrong"),
     (SKIP, {"convention": "gt", "layers.1.0.bias": 0}, "the network gets a row wrong"),
     (SKIP, {"convention": "gt", "layers.0.0.bias": -1}, "the network gets a row wrong"),
     (XOR, {"layers": []}, "one layer or two"),

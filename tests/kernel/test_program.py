@@ -81,7 +81,14 @@ def test_the_exit_status_tells_the_worst(write, capsys, files, status, words):
 
 def test_misuse_is_not_a_rejection(tmp_path, capsys):
     assert (main([]), main([str(tmp_path / "absent.json")])) == (2, 2)
-    assert "usage: python checker.py" in capsys.readouterr().err
+    usage, missing = capsys.readouterr().err.splitlines()
+    assert "usage: python checker.py" in usage
+    assert "absent.json" in missing
+
+
+def test_a_byte_that_is_no_text_spoils_only_its_own_place():
+    stream = io.BufferedReader(io.BytesIO(b'{"name": "\xff"}'))
+    assert list(kernel.read_answers(stream)) == [{"name": "\ufffd"}]
 
 
 def test_a_claim_prints_its_assurance():

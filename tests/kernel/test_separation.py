@@ -1,10 +1,17 @@
 """The rule of `separation`."""
 
+from itertools import product
+from operator import mul
+
+import pytest
 from hypothesis import given, strategies as st
 from sympy import Matrix, isprime
 
+from linsep import kernel
 from linsep.kernel.errors import no_limit
 from linsep.kernel.rank import RANK_PRIME, independent_vectors
+from linsep.kernel.registry import RULES
+from linsep.kernel.regression import Regression
 from tests.kernel.forging import (
     GONE,
     answer,
@@ -13,7 +20,9 @@ from tests.kernel.forging import (
     changed,
     claims,
     forgeries,
+    packed,
     sample,
+    sparse,
     table,
 )
 
@@ -127,6 +136,7 @@ def test_the_claims():
     (OVERLAP, {"balance.multipliers": [0, 0, 0]}, "does not have its row's sign"),
     (OVERLAP, {"balance.multipliers": [1]}, "differ in number"),
     (OVERLAP, {"balance.rows.2": -1}, "names no observed row"),
+    (OVERLAP, {"balance.rows.2": 3}, "names no observed row"),
     (TRIALS, {"balance": combination([2], [0])}, "names no observed row"),
     (OVERLAP, {"balance": combination([], [])}, "leaves more room"),
     (
@@ -170,6 +180,52 @@ def test_forgeries(genuine, changes, message):
 
 def test_weights_are_on_the_values_and_not_on_the_stored_integers():
     assert claims(changed(QUASI, {"function.scales.1": 4, "aliases.0": {"x1": -1, "x2": 2}}))
+
+
+def test_a_row_with_no_trials_does_not_spoil_complete_separation():
+    idle = sample([[-1, 1, 5]], [0, 1, 0]) | {"counts": counts([0, 1, 0], [1, 0, 0])}
+    assert claims(COMPLETE | idle)[0] == ("checked", "kind: complete")
+
+
+def test_a_regression_describes_itself():
+    assert kernel.describe(QUASI).startswith(
+        "a binomial regression with an added intercept on 4 rows of data,"
+    )
+    assert kernel.describe(POISSON | {"intercept": None, "reference_levels": ["x1"]}).startswith(
+        "a poisson regression without an added intercept, less 1 reference levels, on 2 rows"
+    )
+
+
+def test_no_rows_leave_every_column_aliased():
+    empty = separation([[]], [], "overlap", [], "aliased aliased", counts=counts([], []))
+    assert claims(empty)[0] == ("checked", "kind: overlap")
+
+
+@pytest.mark.parametrize("store", ["listed", "packed", "sparse"])
+def test_every_store_gives_the_rows_and_scores_of_naive_arithmetic(store):
+    columns = [[k % 3 - 1 for k in range(70)], [0] * 70, [0] * 70, [0] * 70]
+    columns[1][5], columns[2][5], columns[2][9], columns[3][0] = -2, 3, 1, 256
+    function = sample(columns, [0] * 70)
+    if store == "packed":
+        function = sample([*(packed(c, 1) for c in columns[:3]), packed(columns[3])], [0] * 70)
+    if store == "sparse":
+        function = sparse(columns, [0] * 70)
+    stored = RULES["separation"].schema.read(OVERLAP | function, no_limit)
+    model, rows = Regression(stored, no_limit), list(zip([1] * 70, *columns, strict=True))
+    assert model.thin.keys() == {"listed": set(), "packed": {1, 2}, "sparse": {0, 1, 2, 3}}[store]
+    assert model.rows([9, 0, 9], range(5)) == [entries(rows[k]) for k in (9, 0, 9)]
+    for weights in product((0, 3), (0, -1), (0, 3), (0, 2, 5), (0, 1)):
+        expected = entries([sum(map(mul, weights, x)) for x in rows])
+        assert model.scores(entries(weights)) == expected
+    assert model.input_scores({1: 1}) == {5: -2}
+
+
+def entries(values):
+    return {j: value for j, value in enumerate(values) if value}
+
+
+def test_no_more_vectors_are_tried_than_are_enough():
+    assert independent_vectors([{0: 1}, {1: 1}], 1, no_limit) == [0]
 
 
 def test_the_modulus_is_prime():

@@ -30,6 +30,7 @@ HOPELESS = trained("0110", "stopped", "not-separable", unit([1, 1], 0), check=RE
 @forgeries(
     (CONVERGED, {"bias": "-0.2"}, "the weights get a row wrong"),
     (CONVERGED, {"convention": "gt"}, "the weights get a row wrong"),
+    (CONVERGED, {"run.threshold": "high"}, "in run.threshold, 'high' is not a number"),
     (CONVERGED, {"outcome": "cycle"}, "cannot cycle on a separable function"),
     (CONVERGED, {"outcome": "bored"}, "'bored' is not one of"),
     (CONVERGED, {"core": XOR_CORE}, "the verdict calls for none"),

@@ -9,7 +9,6 @@ from q, on opposite sides. So no margin is above |p − q| / 2. Both bounds have
 from collections.abc import Sequence
 from fractions import Fraction
 from math import isfinite
-from operator import mul
 from typing import Any
 
 from linsep.kernel.claims import Claim
@@ -17,7 +16,7 @@ from linsep.kernel.errors import need, need_room
 from linsep.kernel.functions import Function
 from linsep.kernel.registry import rule
 from linsep.kernel.schema import NUMBER, Shape, Value
-from linsep.kernel.values import Json, Number, common_multiple, longest, number
+from linsep.kernel.values import Json, Number, common_multiple, dot, longest, number
 from linsep.kernel.verdicts import (
     CORE,
     EVIDENCE,
@@ -97,8 +96,7 @@ def squared_half_gap(function: Function, support: Sequence[Json]) -> Fraction:
         scale = 1
         need_room(function.n, longest(signed))
         for column in zip(*signed_rows(function, support)[0], strict=True):
-            function.tick()
-            totals.append(sum(map(mul, signed, column)))
+            totals.append(dot(signed, column, function.tick))
     squares: Number = 0
     for total in totals:
         function.tick()

@@ -10,15 +10,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from linsep.kernel.claims import Claim
-from linsep.kernel.errors import Tick, need
+from linsep.kernel.errors import Tick, need, need_room
 from linsep.kernel.registry import rule
 from linsep.kernel.sample import SAMPLE, Sample, read_sample
-from linsep.kernel.schema import NATURAL, POSITIVE, TEXTS, ByKind, ListOf, Record
-from linsep.kernel.values import Json, common_multiple
+from linsep.kernel.schema import COUNT, NATURAL, POSITIVE, TEXTS, ByKind, ListOf, Record
+from linsep.kernel.values import Json, common_multiple, longest
 from linsep.kernel.verdicts import VERDICT, WHOLE_UNIT, read_unit
 
 COMPARISON = Record(
-    {"row": NATURAL, "y": NATURAL, "rival": NATURAL, "multiplier": POSITIVE}, {"line": NATURAL}
+    {"row": NATURAL, "y": NATURAL, "rival": NATURAL, "multiplier": POSITIVE}, {"line": COUNT}
 )
 
 
@@ -60,12 +60,13 @@ def check_multiclass(data: Classified, answer: Json, strict: bool) -> list[Claim
 def check_machine(data: Classified, units: Sequence[Json]) -> None:
     need(len(units) == data.class_count, "there is not one unit for each class")
     points = data.points
-    common = common_multiple(data.points.scales)
+    common = common_multiple(points.scales)
     own: dict[int, int] = {}
     best_rival: dict[int, int] = {}
     for c, unit in enumerate(units):
         scores, denominator = points.scores(read_unit(unit, points.n))
         factor = common // denominator  # whole, since the weights are
+        need_room(len(scores), longest(scores) + factor.bit_length())
         for k, score in enumerate(scores):
             score *= factor
             if data.labels[k] == c:
