@@ -92,3 +92,27 @@ def test_two_classes_never_merge_because_they_spell_one_number():
     with pytest.raises(linsep.InputError, match="which are the same number"):
         linsep.multiclass(points, ["1.1", "1.10", "1.1", "2"])
     assert linsep.check(points, [0, 0.0, Decimal("1.0"), 1]).separable
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["np.float64(0.{})", "[0.{}, 1]", "{}.5±0.1", "5'{}\"", "{} lb 4 oz", "Jan-2{}", "${}.5M"],
+)
+def test_measurements_that_stay_words_cannot_fake_a_separator(write, spelling):
+    rows = {"v": [spelling.format(k) for k in (1, 2, 3)] * 3, "x": [1.5, 2.5, 3.5] * 3}
+    faked = write("a.csv", pd.DataFrame(rows | {"y": [0, 1, 0] * 3}).to_csv(index=False))
+    with pytest.raises(linsep.InputError, match="look like measurements"):
+        linsep.check(faked)
+    assert linsep.check(faked, categorical="v").separable
+    honest = write("b.csv", pd.DataFrame(rows | {"y": [0, 1, 1] * 3}).to_csv(index=False))
+    assert linsep.check(honest).separable
+
+
+@pytest.mark.parametrize("first", ["1,2,3", "2019,2020,2021", "400,410,cultivar"])
+def test_a_first_line_of_rising_numbers_is_not_guessed_to_be_a_row(write, first):
+    one, two = "ab" if first[-1].isalpha() else "01"
+    path = write("a.csv", f"{first}\n0.5,1.5,{one}\n1.5,2.5,{one}\n3.5,0.5,{two}\n4.5,1.5,{two}\n")
+    with pytest.raises(linsep.InputError, match="rise as names of columns do"):
+        linsep.check(path)
+    assert linsep.check(path, header=True).function.row_count == 4
+    assert linsep.read(path, header=False)[0].row_count == 5

@@ -20,7 +20,7 @@ from linsep.readers.tabular.doubts import Doubt, Remarks
 from linsep.readers.tabular.grid import check_size
 from linsep.readers.tabular.marks import NO_MARKS, open_marks
 from linsep.readers.tabular.notation import plain_numbers
-from linsep.readers.tabular.quantities import as_numbers
+from linsep.readers.tabular.quantities import as_numbers, unread_doubt
 from linsep.readers.tabular.values import Values, missing_rows, read_values
 
 
@@ -94,6 +94,7 @@ def dataset_of(
     columns[:n] = [as_numbers(column, options.day_first, remarks) for column in columns[:n]]
     columns = plain_numbers(columns, options.decimal, separator, remarks)
     inputs, labels = columns[:n], columns[n:]
+    remarks.doubts.extend(filter(None, map(unread_doubt, inputs)))
     features = _cubes(inputs) if marks[0] != NO_MARKS else None
     features = features or _features(inputs, remarks.notes)
     encoding = replace(

@@ -1,9 +1,12 @@
 """Telling a header from a first row of data."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from linsep.errors import quoted
+from linsep.readers.options import offer
 from linsep.readers.tabular.cells import (
     DIVIDERS,
     DONT_CARE,
@@ -85,7 +88,27 @@ def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
             "like data. Mend the cell, or say --header (header=True) if this line names the "
             "columns.",
         )
+    if _may_name_by_numbers(row, below):
+        raise grid.fault(
+            row.line,
+            f"no other row has the class {quoted(row.cells[-1])}, and this one's numbers rise as "
+            f"names of columns do. Say {offer(('header', True), ('header', False))}.",
+        )
     return False
+
+
+def _may_name_by_numbers(row: GridRow, below: list[GridRow]) -> bool:
+    """As in `2019,2020,2021` or `400,410,cultivar`, above measurements and their classes."""
+    *firsts, last = row.cells
+    rows = [other.cells for other in below if len(other.cells) == len(row.cells)]
+    classes = Counter(cells[-1] for cells in rows)
+    if len(firsts) < 2 or len(classes) < 2 or last in classes or min(classes.values()) < 2:
+        return False
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in firsts):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(firsts)}
+    measured = all("." in cells[0] for cells in rows)
+    return len(steps) == 1 and min(steps) > 0 and (measured or len(firsts) > 3)
 
 
 def _counts_columns(

@@ -30,6 +30,20 @@ _WITH_CURRENCY = re.compile(
     rf"(?i)({'|'.join(map(re.escape, _CURRENCIES.split()))})\s?([+\-−]?[0-9][0-9.,'’]*)"
 )
 
+_N = r"[-+]?[0-9]+(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?"
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+_UNREAD_SPELLINGS = (
+    rf"(np\.\w+|tensor|decimal)\({_N}\)",  # as Python prints them
+    rf"\[\s*{_N}([,\s]+{_N})*\s*\]",
+    rf"=\"{_N}\"|'{_N}",  # kept as text by a spreadsheet
+    rf"{_N}\s?(±|\+/-)\s?{_N}",
+    rf"{_N}d[-+][0-9]+",  # Fortran's exponent
+    rf"[$€£]{_N}\s?(k|m|bn?)",
+    rf"[0-9]+['′]\s?{_N}(\"|″|'')?",
+    rf"({_N}\s?(lbs?|oz|st|ft|in|kg|g|m|cm)\s?){{2}}",
+    rf"([0-9]{{1,2}}\.?[- ])?{_MONTH}[- ']+[0-9]{{2,4}}|[0-9]{{1,2}}\.?[- ]{_MONTH}",
+)
+
 
 def is_quantity(cell: str) -> bool:
     """Whether the cell is a measurement on its face. A word after a number may be anything."""
@@ -61,6 +75,23 @@ def as_numbers(column: Column, day_first: bool | None, remarks: Remarks, unit: s
         f"Read {column.title} as numbers, in {'seconds' if unit == 's' else unit}."
     )
     return replace(column, cells=[numbers[cell] for cell in column.cells], unit=unit)
+
+
+def unread_doubt(column: Column) -> Doubt | None:
+    """Measurements such as 5'11" or Jan-24 stay words, and so get a weight for each value."""
+    if column.categorical or column.as_typed or column.plain_decimals or len(column.distinct) < 3:
+        return None
+    cells = set(column.head)
+    unread = {c for c in cells if re.fullmatch("|".join(_UNREAD_SPELLINGS), c, re.IGNORECASE)}
+    if not _most(unread, cells):
+        return None
+    k = column.first_of(unread)
+    reason = (
+        f"{column.title} holds values such as {quoted(column.texts[k])}, which look like "
+        "measurements but can only be read as categories"
+    )
+    settings = Setting("categorical", column.reference), Setting("ignore", column.reference)
+    return Doubt(column.places.at(k), reason, *settings)
 
 
 def _present(cells: Set[str]) -> list[str]:
