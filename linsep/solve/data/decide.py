@@ -13,7 +13,6 @@ from linsep.runtime.progress import report
 from linsep.solve.data import rounding
 from linsep.solve.data.exactly import by_simplex, widened, with_inputs
 from linsep.solve.data.hints import Hint
-from linsep.solve.data.lifting import lifted_null_vector
 from linsep.solve.data.matrix import Data, Floats, core_of
 from linsep.solve.data.points import Balance, Points
 from linsep.solve.data.propose import propose, propose_past_outliers
@@ -84,6 +83,7 @@ def _confirmed(data: Data, hint: Hint, convention: Convention) -> Unit | Balance
 def exact_balance(data: Data, rows: Array) -> Balance | None:
     """The multipliers of rows that balance in one way only, and need their last row for it."""
     from linsep.solve.backends.flint import null_vector
+    from linsep.solve.data.lifting import lifted_null_vector
 
     if len(rows) < 2:
         return None
