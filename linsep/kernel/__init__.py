@@ -10,7 +10,9 @@ It trusts nothing in an answer but the stored function, and refuses what it does
     claims, registry, rules/    what an answer claims, and one rule for each question
     answers, program            checking one answer; reading files, and running alone
 
-The other files hold parts of a rule.
+The other files hold parts of a rule: `conditions` for design; `layers` and `hidden_units` for
+network; `listed` for that and closest; `regression` and `rank` for separation. `descriptions` has
+the keys that prove nothing.
 
 tools/build_checker.py joins these files into linsep/checker.py. So they import from each other only
 as `from linsep.kernel.module import name`, and no two of them define the same top-level name.

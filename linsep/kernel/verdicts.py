@@ -126,7 +126,7 @@ def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], li
 
 def check_core(function: Function, core: Sequence[Json]) -> None:
     need(core, "the core is empty")
-    if "row" in core[0] and all("row" in row for row in core):
+    if all("row" in row for row in core):
         # An input's scale is common to all rows, so the stored integers balance if it does.
         signed = signed_multipliers(core)
         for row in core:

@@ -39,6 +39,7 @@ def test_one_core_serves_every_labelling_that_agrees_with_it():
         ({"cited": [0, -1]}, "certificate that is not there"),
         ({"cited": [1, 1]}, "disagrees with the certificate"),
         ({"cited": [0, 0]}, "disagrees with the certificate"),
+        ({"labellings": [AND | 1, XOR]}, "disagrees with the certificate"),
         ({"labellings": [AND | 16, XOR]}, "disagrees with the certificate"),
         ({"labellings": [AND, XOR | 8]}, "disagrees with the certificate"),
         ({"units": [([1, 1], -1)]}, "disagrees with the certificate"),

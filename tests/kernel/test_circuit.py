@@ -128,6 +128,12 @@ def test_long_weights_in_a_gate_count_against_the_diagram(monkeypatch):
             assert_too_large(answer, "passed 1,000 nodes")
 
 
+def test_the_work_of_a_plain_gate_counts_against_the_diagram(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 50)
+    parity = circuit(40, [{"kind": "xor", "of": list(range(2, 81, 2))}])
+    assert_too_large(separable(parity, [0] * 40, 0), "passed 50 nodes")
+
+
 def test_a_circuit_describes_itself_and_is_not_listed():
     stored = kernel.stored_function(VOTE)
     assert str(stored) == "a circuit of 1 gates"

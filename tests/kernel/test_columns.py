@@ -88,6 +88,7 @@ def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
         assert [Fraction(top, denominator) for top in numerators] == expected
         assert list(map(stored.row, range(20))) == points
         assert list(map(list, stored.columns)) == columns
+        assert list(stored.totals([3, 0], [2, -1])) == [2 * c[3] - c[0] for c in columns]
 
 
 @pytest.mark.parametrize("width", [2, 3])

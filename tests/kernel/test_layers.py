@@ -65,8 +65,6 @@ def test_a_network_is_accepted_just_where_naive_arithmetic_agrees(stored):
         ("--11", set(), "-1", [0]),
     ],
 )
-def test_an_input_is_dropped_if_neither_the_table_nor_a_weight_uses_it(
-    column, weighted, left, kept
-):
+def test_an_input_goes_if_neither_the_table_nor_a_weight_uses_it(column, weighted, left, kept):
     smaller, found = without_idle_inputs(kernel.stored_function(table(column)), weighted)
     assert (str(smaller), found) == (f"the column {left}", kept)

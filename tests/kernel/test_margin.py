@@ -41,6 +41,7 @@ XOR = answer("margin", table("0110"), verdict="not-separable", core=XOR_CORE)
     (AND, {"weights": [-2, -2], "bias": 3}, "on the boundary or on its wrong side"),
     (AND, {"weights": [0, 0]}, "on the boundary or on its wrong side"),
     (AND, {"margin": 0.3535534}, "not the distance to the nearest row"),
+    (DATA, {"margin": 0}, "not the distance to the nearest row"),
     (DATA, {"margin": "-0.25"}, "not the distance to the nearest row"),
     (AND, {"margin": float("nan")}, "nan is not a number"),
     (AND, {"support": []}, "the support is empty"),

@@ -1,4 +1,13 @@
-from tests.kernel.forging import GONE, answer, assert_rejected, forgeries, sample, table, unit
+from tests.kernel.forging import (
+    GONE,
+    answer,
+    assert_rejected,
+    claims,
+    forgeries,
+    sample,
+    table,
+    unit,
+)
 
 
 def beats(row, y, rival, multiplier):
@@ -59,3 +68,17 @@ PINWHEEL = answer(
 )
 def test_a_forgery_is_rejected(genuine, changes, message):
     assert_rejected(genuine, changes, message)
+
+
+def test_each_claim_names_what_was_checked():
+    assert claims(LINE) == [
+        ("checked", "separable: on every row its own class's unit scores highest")
+    ]
+    assert claims(PINWHEEL) == [
+        ("checked", "not separable: the comparisons of the core balance for every class")
+    ]
+
+
+def test_two_classes_and_scores_too_close_for_a_float():
+    units = [unit([0], 10**30 + 1), unit([2], 10**30)]
+    assert claims(LINE | sample([[0, 1]], [0, 1]) | {"classes": ["a", "b"], "units": units})

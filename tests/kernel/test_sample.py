@@ -72,5 +72,15 @@ def test_data_describes_itself_and_has_a_grain():
     assert (str(stored), stored.grain) == ("2 true and 1 false rows of data", Fraction(1, 12))
 
 
+def test_zero_weights_score_each_row_once(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.sample.BLOCK_BITS", 200)
+    stored, _, _ = random_sample(random.Random(0), 30)
+    assert stored.scores(([0, 0, 0], 5)) == ([5] * 30, 1)
+
+
+def test_counting_many_rows_can_be_stopped():
+    assert ticks(refuted(sample([[0] * 5120], [0, 1] * 2560), [row([0], 0), row([0], 1)])) >= 20
+
+
 def test_a_long_weight_is_applied_to_a_few_rows_at_a_time():
     assert ticks(separable(sample([[1] * 400], [1] * 400), [1 << 600_000], 0)) >= 100

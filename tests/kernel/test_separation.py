@@ -12,6 +12,7 @@ from linsep.kernel.errors import no_limit
 from linsep.kernel.rank import RANK_PRIME, independent_vectors
 from linsep.kernel.registry import RULES
 from linsep.kernel.regression import Regression
+from linsep.kernel.rules.separation import is_positive_multiple, weighted_sum
 from tests.kernel.forging import (
     GONE,
     answer,
@@ -163,6 +164,15 @@ def test_the_claims():
     (QUASI, {"function.columns.1.3": 5, "aliases": []}, "not shown to be aliased"),
     (WIDE, {"coefficients.x1": "aliased", "coefficients.x2": "+inf"}, "not shown to be aliased"),
     (QUASI, {"direction": {"x2": 1}}, "use an aliased column"),
+    (QUASI, {"free.0": {"x2": 1}}, "use an aliased column"),
+    (QUASI, {"aliases": [{}]}, "does not end at a new"),
+    (QUASI, {"aliases": lambda old: old * 2}, "does not end at a new"),
+    (OVERLAP, {"coefficients.x1": "either"}, "'x1' is not shown to run either way"),
+    (
+        OVERLAP,
+        {"coefficients.x1": "+inf", "signs.x1": combination([], [])},
+        r"'x1' is not shown to run to \+inf",
+    ),
     (QUASI, {"direction": {"z": 1}}, "'z' is not a coefficient"),
     (QUASI, {"coefficients.x2": GONE}, "not those of the model"),
     (QUASI, {"coefficients.x1": "large"}, "is not one of finite"),
@@ -222,6 +232,17 @@ def test_every_store_gives_the_rows_and_scores_of_naive_arithmetic(store):
 
 def entries(values):
     return {j: value for j, value in enumerate(values) if value}
+
+
+def test_weights_too_long_for_a_float_keep_their_signs():
+    assert claims(changed(QUASI, {"direction.x1": 10**400, "free.0.x1": 10**400}))
+
+
+def test_sums_and_multiples_of_vectors():
+    assert weighted_sum([(2, {0: 1, 1: 3}), (-3, {1: 2})], no_limit) == {0: 2}
+    assert is_positive_multiple({0: 1, 1: -2}, {0: 3 * 10**400, 1: -6 * 10**400}, no_limit)
+    for other in ({0: 3, 1: -5}, {0: -3, 1: 6}, {0: 3}):
+        assert not is_positive_multiple({0: 1, 1: -2}, other, no_limit)
 
 
 def test_no_more_vectors_are_tried_than_are_enough():

@@ -78,5 +78,14 @@ def test_a_wide_table_is_not_listed():
         kernel.stored_function(empty(21)).sample()
 
 
+def test_only_defined_rows_count_against_the_limit(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.table.MAX_LISTED_ROWS", 2)
+    assert list(kernel.stored_function(table("0--1")).sample().labels) == [0, 1]
+
+
+def test_the_widest_table_takes_little_room():
+    assert kernel.check(separable(empty(26), [1] * 26, -27))
+
+
 def test_one_long_weight_is_not_added_into_every_sum():
     assert_too_large(separable(empty(26), [1 << 600_000] + [1] * 25, 0), "grow too long")

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from operator import length_hint
 
 import pytest
 from hypothesis import given, strategies as st
@@ -35,6 +36,7 @@ def test_long_numbers_are_read_exactly_up_to_the_limit():
 def test_lists_of_numbers():
     assert kernel.numbers([1, "1/2", Fraction(4, 2)], 3) == (1, Fraction(1, 2), 2)
     assert kernel.integers([1, "2"], 2) == (1, 2)
+    assert kernel.numbers([1, 2], 2) == (1, 2)
     assert kernel.natural("0") == 0
     for values in ([1], [1, 2, 3], "12"):
         with pytest.raises(kernel.CertificateError, match="expected a list of 2 numbers"):
@@ -97,9 +99,9 @@ def test_a_number_in_a_claim_is_never_cut_off_into_another(value, text):
 
 
 def test_a_long_sum_of_products_can_be_stopped():
-    calls = []
-    assert dot(range(1000), [2] * 1000, lambda: calls.append(None)) == 999_000
-    assert len(calls) == 4
+    twos, left = iter([2] * 1000), []
+    assert dot(range(1000), twos, lambda: left.append(length_hint(twos))) == 999_000
+    assert left == [1000, 744, 488, 232]
 
 
 def test_any_value_is_shown_briefly():
