@@ -116,7 +116,7 @@ def test_a_time_out_gives_the_best_unit_so_far(cli):
 
 
 def test_the_write_up_states_the_unit_and_the_bound():
-    for n, grounds in [(2, "no perceptron is right"), (3, "Set 2"), (4, "balanced")]:
+    for n, grounds in [(2, "no perceptron gets every row"), (3, "Set 2"), (4, "balanced")]:
         result = linsep.closest(f"parity:{n}")
         text = " ".join(result.proof().split())
         assert f"wrong on just {result.errors} row" in text

@@ -45,7 +45,7 @@ def _grounds(found: Nearest) -> str:
     count = len(found.cores)
     grounds = f"every unit errs in each of {count:,} checked cores that share no row"
     if count == 1:
-        grounds = "every unit errs in 1 checked core"
+        grounds = "a checked core shows that every unit gets a row wrong"
     if found.lower_bound > found.proved_bound:
         return f"the step from {count} to {found.lower_bound} rests on Z3's word; {grounds}"
     return grounds

@@ -69,7 +69,7 @@ def _by_sets(style: Style, cores: tuple[Core, ...]) -> list[Block]:
     function = style.function
     if len(cores) == 1:
         return [
-            say("It is enough to show that no perceptron is right on every row."),
+            say("It is enough to show that no perceptron gets every row right."),
             *refutation(function, style.convention, cores[0]),
         ]
     blocks: list[Block] = [

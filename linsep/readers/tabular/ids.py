@@ -17,10 +17,16 @@ _ID_WORDS = frozenset(
     "observation record serial example instance item key line sno srno uid unnamed level".split()
 )
 _ID_ENDINGS = frozenset({"id", "idx", "index", "no", "nr", "number", "num"})
+# Under such a header, integers more often name a thing than measure it.
+_THINGS = frozenset(
+    "subject subj patient participant respondent person student customer client user member "
+    "employee animal specimen account ticket order code sn".split()
+)
 _MEASURED = re.compile(
     r"(?i)(mass|heat|price|refractive|glyc[a]?emic|uv|quality|atomic)\W*\w+$|^level$"
 )
 _NEARLY_ALL = 0.9
+_FEW_ROWS = 6  # from here on, a run with one gap is a counter that lost a row
 
 
 def without_ids(inputs: list[Column], has_header: bool, remarks: Remarks) -> list[Column]:
@@ -54,7 +60,7 @@ def _is_open(column: Column) -> bool:
 def _doubt(column: Column, inputs: Sequence[Column], has_header: bool) -> Doubt | None:
     if not _is_open(column) and not column.levels:
         return None
-    if _holds_names(column, has_header) and _mostly_once(column):
+    if (_holds_names(column, has_header) or _numbers_things(column)) and _mostly_once(column):
         reason = f"most values of {column.title} occur once, as names do"
     elif not column.categorical and _counts_rows(column, inputs):
         reason = f"{column.title} seems to count the rows"
@@ -89,6 +95,11 @@ def _holds_names(column: Column, has_header: bool) -> bool:
     return not (stated or is_truth_column(column) or holds_quantities(column))
 
 
+def _numbers_things(column: Column) -> bool:
+    word = re.sub("[^a-z]", "", column.header.lower())
+    return word in _THINGS and integers_of(column) is not None
+
+
 def _counts(column: Column) -> Counter[str]:
     counts = Counter(column.texts).items()
     return Counter({cell: count for cell, count in counts if cell.casefold() not in MISSING})
@@ -120,7 +131,8 @@ def _run(column: Column) -> list[int]:
     distinct = count >= min(_NEARLY_ALL * len(numbers), len(numbers) - allowed_repeats)
     # A few small numbers in any order are more likely measurements.
     in_order = sorted(numbers) in (numbers, numbers[::-1]) or len(numbers) >= 8
-    return numbers if distinct and count >= _NEARLY_ALL * span and in_order else []
+    filled = count >= _NEARLY_ALL * span or (count >= _FEW_ROWS and span == count + 1)
+    return numbers if distinct and filled and in_order else []
 
 
 def _counts_from_one(column: Column) -> bool:

@@ -16,6 +16,12 @@ COUNTED = "{},a,b,y\n{},0,0,0\n{},1,1,0\n{},0,1,1\n{},1,0,1\n"
 DOUBTS = {
     "counter": (COUNTED.format("nro", 1, 2, 3, 4), {"ignore": "nro"}, {"keep": "nro"}),
     "late counter": (COUNTED.format("k", 101, 102, 103, 104), {"ignore": "k"}, {"keep": "k"}),
+    "counter with a gap": (
+        "k,a,y\n1,0,0\n2,1,0\n3,0,0\n5,1,1\n6,0,1\n7,1,1\n",
+        {"ignore": "k"},
+        {"keep": "k"},
+    ),
+    "subjects": (COUNTED.format("S/N", 17, 40, 512, 977), {"ignore": "S/N"}, {"keep": "S/N"}),
     "inner counter": (
         "a,b,k,y\n0,0,1,0\n1,1,2,0\n0,1,3,1\n1,0,4,1\n",
         {"ignore": "k"},
