@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from linsep.errors import Undecided, missing_package
+from linsep.model.arrays import Array
 from linsep.model.functions import Sample
 from linsep.model.numbers import Number
-from linsep.model.packing import Array
 from linsep.questions.margin.answer import MarginResult
 from linsep.questions.margin.api import margin_of
 from linsep.questions.margin.bounds import least_score

@@ -6,13 +6,12 @@ import numpy as np
 
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Unit
-from linsep.model.arrays import as_row_set
+from linsep.model.arrays import Array, as_row_set
 from linsep.model.bipolar import bipolar_unit
 from linsep.model.bits import index_of
 from linsep.model.functions import Table, default_inputs
 from linsep.solve.data.decide import separate
 from linsep.solve.data.points import Balance, Points
-from linsep.solve.simplex import Matrix
 from linsep.solve.tables.decide import decide_table
 
 _TABLE_INPUTS = 17
@@ -36,7 +35,7 @@ def fit(points: Points, convention: Convention = "ge") -> Unit | Balance:
     return {int((numbers == index_of(row.x)).argmax()): row.multiplier for row in core}
 
 
-def _mask(numbers: Matrix, n: int) -> int:
+def _mask(numbers: Array, n: int) -> int:
     rows = np.zeros(1 << n, dtype=bool)
     rows[numbers] = True
     return as_row_set(rows)

@@ -10,9 +10,9 @@ import numpy as np
 
 from linsep.inequalities import margins, signed_rows
 from linsep.model.answers import Convention
-from linsep.model.arrays import exact_matrix
+from linsep.model.arrays import Array, exact_matrix
 from linsep.model.functions import LabelledRow
-from linsep.solve.simplex import Matrix, Simplex, as_constraints
+from linsep.solve.simplex import Simplex, as_constraints
 
 # Rows from earlier rounds are kept up to this many entries: they are often needed again.
 _POOL_ENTRIES = 24_000
@@ -20,8 +20,8 @@ _POOL_WIDTH = 64
 
 
 class RowBlock(NamedTuple):
-    x: Matrix  # a row for each row of the function: its inputs, or its count in each group
-    y: Matrix
+    x: Array  # a row for each row of the function: its inputs, or its count in each group
+    y: Array
 
     def row(self, k: int) -> LabelledRow:
         return tuple(self.x[k].tolist()), int(self.y[k])
@@ -51,7 +51,7 @@ class Space(Protocol):
 
     cost: list[int]
 
-    def constraints(self, batch: RowBlock) -> Matrix: ...
+    def constraints(self, batch: RowBlock) -> Array: ...
 
     def unit(self, variables: Sequence[int]) -> tuple[list[int], int]: ...
 
@@ -64,7 +64,7 @@ class FreeSpace:
         self.one = one  # what the number 1 is in the rows' scale
         self.convention: Convention = convention
 
-    def constraints(self, batch: RowBlock) -> Matrix:
+    def constraints(self, batch: RowBlock) -> Array:
         signed, least = signed_rows(batch.x, batch.y, self.one), margins(batch.y, self.convention)
         rows = np.hstack([-least[:, None], signed, -signed])
         return rows if rows.dtype == float else as_constraints(rows)
@@ -81,7 +81,7 @@ class RankedSpace:
     def __init__(self, sizes: Sequence[int]) -> None:
         self.cost = [*accumulate(sizes), 0]
 
-    def constraints(self, batch: RowBlock) -> Matrix:
+    def constraints(self, batch: RowBlock) -> Array:
         # A step raises its own group and all stronger ones. The threshold is minus the bias.
         signed = signed_rows(batch.x.cumsum(axis=1), batch.y, -1)
         return as_constraints(np.hstack([-margins(batch.y)[:, None], signed]))
@@ -102,7 +102,7 @@ class RowChooser:
         self._constraints = np.zeros((0, len(space.cost) + 1), dtype=np.int64)
 
     def settle(
-        self, simplex: Simplex[Constraint], own: Matrix | None = None
+        self, simplex: Simplex[Constraint], own: Array | None = None
     ) -> list[tuple[Constraint, int]] | None:
         """Move to the best point that every row allows, or return constraints that contradict."""
         before = -1

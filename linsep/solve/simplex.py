@@ -7,22 +7,20 @@ depends on neither the order of the rows nor the machine, and the method cannot 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from linsep.model.arrays import largest
+from linsep.model.arrays import Array, largest
 from linsep.runtime.limits import tick
 
-Matrix = NDArray[Any]  # of int64 while that is safe, else of Python integers
 Tag = TypeVar("Tag")
 
 # Entries of the tableau, and the sum of a row's entries, below this multiply safely in int64.
 _SAFE = 1 << 31
 
 
-def as_constraints(rows: Matrix) -> Matrix:
+def as_constraints(rows: Array) -> Array:
     """The rows in a type that `Simplex.satisfy` cannot overflow."""
     return rows if largest(rows) * rows.shape[1] < _SAFE else rows.astype(object)
 
@@ -43,7 +41,7 @@ class Simplex(Generic[Tag]):
     def __init__(self, cost: Sequence[int]) -> None:
         # The rows express 1, each variable and the cost in the slacks of the tight constraints,
         # all times one denominator, which stands at [0, 0].
-        self._tableau: Matrix = np.eye(len(cost) + 2, len(cost) + 1, dtype=np.int64)
+        self._tableau: Array = np.eye(len(cost) + 2, len(cost) + 1, dtype=np.int64)
         self._tableau[-1, 1:] = cost
         self._size = max([1, *cost])  # no entry is larger
         self.tight: list[Tag | None] = [None] * len(cost)  # None is a variable held at zero
@@ -64,7 +62,7 @@ class Simplex(Generic[Tag]):
         """Multipliers of the tight constraints that prove the cost least."""
         return self._tagged(self._tableau[-1, 1:].tolist())
 
-    def satisfy(self, rows: Matrix, tag: Callable[[int], Tag]) -> list[tuple[Tag, int]] | None:
+    def satisfy(self, rows: Array, tag: Callable[[int], Tag]) -> list[tuple[Tag, int]] | None:
         """Move until all rows hold; or return multipliers of constraints that contradict."""
         while len(rows):
             tick()
@@ -91,7 +89,7 @@ class Simplex(Generic[Tag]):
         pairs = zip(self.tight, multipliers, strict=True)
         return [(tag, multiplier) for tag, multiplier in pairs if tag is not None and multiplier]
 
-    def _in_slacks(self, row: Matrix) -> Matrix:
+    def _in_slacks(self, row: Array) -> Array:
         if self._tableau.dtype == object:
             used = row.nonzero()[0]
             return np.asarray(row[used].dot(self._tableau[used]))
@@ -114,7 +112,7 @@ class Simplex(Generic[Tag]):
             tied = best
         return tied[0] if tied else None
 
-    def _pivot(self, column: int, slack: Matrix, entries: list[int]) -> None:
+    def _pivot(self, column: int, slack: Array, entries: list[int]) -> None:
         # Every entry stays a determinant of the rows, so each division is exact (Bareiss).
         growth = 2 * max(max(entries), -min(entries))
         may_overflow = slack.dtype == object or self._size * growth >= 2**63

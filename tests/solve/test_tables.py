@@ -4,8 +4,7 @@ from operator import add, mul
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import linsep
 from linsep.model import bits

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from linsep.model.answers import Core
+from linsep.model.arrays import Array
 from linsep.model.bipolar import is_bipolar
 from linsep.model.functions import Row, Sample, Table
 from linsep.model.numbers import Number
@@ -16,7 +17,6 @@ from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.plane import meeting_caption, outline
 from linsep.present.plots.units import DrawnUnit
-from linsep.solve.simplex import Matrix
 
 # Where each input's direction goes on the page. No plane of small weights is seen edge on.
 _VIEW = np.array([(1.0, -0.09), (0.43, 0.31), (0.0, 1.0)])
@@ -30,12 +30,12 @@ _AXES = [((0, 0, 0), (0, -0.24), "center", "top"), ((1, 0, 0), (0.26, -0.14), "l
          ((0, 0, 0), (-0.3, 0), "right", "center")]  # fmt: skip
 
 
-def _flat(points: Any) -> Matrix:
-    flat: Matrix = np.array(points, dtype=float).reshape(-1, 3) @ _VIEW
+def _flat(points: Any) -> Array:
+    flat: Array = np.array(points, dtype=float).reshape(-1, 3) @ _VIEW
     return flat
 
 
-def _placed(rows: Iterable[Row], low: int) -> Matrix:
+def _placed(rows: Iterable[Row], low: int) -> Array:
     """Rows whose inputs run from `low` to 1, on the page."""
     return _flat([[float(Fraction(value - low, 1 - low)) for value in x] for x in rows])
 

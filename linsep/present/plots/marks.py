@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.model.functions import Function
 from linsep.model.numbers import Number, number_text
 from linsep.present.plots.canvas import INK
 from linsep.present.wording import class_words, typeset_name, typeset_signs, visible
-from linsep.solve.simplex import Matrix
 
 COLOURS = ("#d9730d", "#2b7bd1")  # false and true; they tell apart on white and on black
 GREY = "#8a8a8a"
@@ -32,7 +32,7 @@ def class_label(function: Function, y: int, width: int = _LONGEST_LABEL) -> str:
     return label(typeset_signs(class_words(function)[y]), width)
 
 
-def scatter(axes: Any, function: Function, points: Matrix, y: int, size: float = 9) -> None:
+def scatter(axes: Any, function: Function, points: Array, y: int, size: float = 9) -> None:
     """True rows are filled circles, and false rows are open squares."""
     if len(points):
         face = COLOURS[y] if y else "none"
@@ -43,9 +43,9 @@ def scatter(axes: Any, function: Function, points: Matrix, y: int, size: float =
         axes.plot(*points.T, ls="", color=COLOURS[y], mew=width, label=name, zorder=3, **shape)
 
 
-def ring(axes: Any, points: Matrix, name: str, size: float = 11) -> None:
+def ring(axes: Any, points: Array, name: str, size: float = 11) -> None:
     if len(points):
-        shown = points[thinned(len(points))]
+        shown = points[drawn_places(len(points))]
         axes.plot(*shown.T, "o", ms=size, mfc="none", color=INK, mew=0.9, label=name, zorder=4)
 
 
@@ -58,7 +58,7 @@ def legend(figure: Any, axes: Any, columns: int = 3) -> None:
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns)
 
 
-def thinned(count: int) -> Matrix:
+def drawn_places(count: int) -> Array:
     """The positions of the points to draw."""
     return np.unique(np.linspace(0, count - 1, min(count, MOST_POINTS)).astype(int))
 
@@ -90,7 +90,7 @@ class Scale(NamedTuple):
         return f"{name}, in units of 1e{self.power}" if self.power else name
 
 
-def clear_places(edges: Sequence[Any], size: tuple[float, float]) -> list[Matrix]:
+def clear_places(edges: Sequence[Any], size: tuple[float, float]) -> list[Array]:
     """A point on each (source, target) edge, such that labels of this size there do not collide.
 
     `size` is a label's width and height, in the units of the edges. Each label in turn takes the
@@ -102,9 +102,9 @@ def clear_places(edges: Sequence[Any], size: tuple[float, float]) -> list[Matrix
     traces = [
         source + (target - source) * np.linspace(0, 1, 60)[:, None] for source, target in ends
     ]
-    places: dict[int, Matrix] = {}
+    places: dict[int, Array] = {}
 
-    def room(points: Matrix, others: list[Matrix], enough: float) -> Any:
+    def room(points: Array, others: list[Array], enough: float) -> Any:
         if not others:
             return np.full(len(points), enough)
         gaps = np.abs(points[:, None] - np.vstack(others)).max(axis=2).min(axis=1)
@@ -119,7 +119,7 @@ def clear_places(edges: Sequence[Any], size: tuple[float, float]) -> list[Matrix
     return [places[k] * size for k in range(len(ends))]
 
 
-def cut(corners: Matrix, heights: Matrix) -> Matrix:
+def clipped(corners: Array, heights: Array) -> Array:
     """The part of a convex polygon where a linear function, given at its corners, is 0 or more."""
     kept = []
     for k, (corner, height) in enumerate(zip(corners, heights, strict=True)):
@@ -131,8 +131,8 @@ def cut(corners: Matrix, heights: Matrix) -> Matrix:
     return np.array(kept).reshape(-1, corners.shape[1])
 
 
-def in_turn(points: Matrix) -> Matrix:
+def in_turn(points: Array) -> Array:
     """The corners of a convex polygon in the plane, in order around it."""
     offsets = points - points.mean(axis=0)
-    ordered: Matrix = points[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]), kind="stable")]
+    ordered: Array = points[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]), kind="stable")]
     return ordered

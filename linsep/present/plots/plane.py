@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from linsep.model.answers import Core, score_of
+from linsep.model.arrays import Array
 from linsep.model.bipolar import is_bipolar
 from linsep.model.convert import as_sample, is_boolean
 from linsep.model.functions import Row, Sample, Table
@@ -16,7 +17,6 @@ from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.marks import COLOURS, Scale
 from linsep.present.plots.units import DrawnUnit
-from linsep.solve.simplex import Matrix
 
 _MARGIN = 0.08
 _SQUARE_MARGIN = 0.3
@@ -54,10 +54,10 @@ class Plane:
             axes.plot(*np.take(square, around).T, color=marks.GREY, lw=0.6)
         for y in (1, 0):
             rows = (np.array(sample.labels) == y).nonzero()[0]
-            points = self.places([sample.row(k) for k in rows[marks.thinned(len(rows))]])
+            points = self.places([sample.row(k) for k in rows[marks.drawn_places(len(rows))]])
             marks.scatter(axes, function, points, y, 11 if self.is_square else 4.5)
 
-    def places(self, rows: Sequence[Row]) -> Matrix:
+    def places(self, rows: Sequence[Row]) -> Array:
         return np.array([[*map(Scale.place, self._scales, row)] for row in rows]).reshape(-1, 2)
 
     def row_at(self, place: Sequence[float]) -> Row:
@@ -70,7 +70,10 @@ class Plane:
     ) -> None:
         scores = [score_of(weights, bias, self.row_at(c)) for c in self._corners.tolist()]
         heights = np.array([float(s / (max(*scores, -min(scores)) or 1)) for s in scores])
-        inside, outside = marks.cut(self._corners, heights), marks.cut(self._corners, -heights)
+        inside, outside = (
+            marks.clipped(self._corners, heights),
+            marks.clipped(self._corners, -heights),
+        )
         if shade and len(inside) and any(scores):
             self.axes.fill(*inside.T, color=COLOURS[1], alpha=0.16, lw=0)
         shared = [point for point in inside if any((point == other).all() for other in outside)]
@@ -80,7 +83,7 @@ class Plane:
             self.axes.plot([], [], **look | {"label": f"{look['label']}, out of view"})
 
 
-def outline(axes: Any, points: Matrix, y: int) -> None:
+def outline(axes: Any, points: Array, y: int) -> None:
     """The segment or polygon that one side of a core spans."""
     if len(points) > 2:
         axes.fill(*marks.in_turn(points).T, color=COLOURS[y], alpha=0.16, lw=0)
@@ -103,7 +106,7 @@ def plane_picture(function: Table | Sample, shown: DrawnUnit | Core | None) -> P
         plane = Plane(figure.subplots(), sample)
         if isinstance(shown, DrawnUnit):
             plane.boundary(shown.weights, shown.bias, shade=True, color=INK, label=shown.equation)
-            points = plane.places([sample.row(wrong[k]) for k in marks.thinned(len(wrong))])
+            points = plane.places([sample.row(wrong[k]) for k in marks.drawn_places(len(wrong))])
             marks.ring(plane.axes, points, "wrong", 20 if plane.is_square else 11)
         elif shown:
             for y in (0, 1):

@@ -76,7 +76,7 @@ def draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str, boundary:
     ends = [boundary, *(lane[k] for lane in lanes if lane for k in (0, -1))]
     scale = Scale.fitting(min(ends), max(ends))
     for y in (1, 0):
-        points = [(scale.place(lanes[y][k]), y) for k in marks.thinned(len(lanes[y]))]
+        points = [(scale.place(lanes[y][k]), y) for k in marks.drawn_places(len(lanes[y]))]
         marks.scatter(axes, function, np.array(points), y, 7 if len(everything) < 40 else 4.5)
     axes.set(xlabel=scale.title(name), ylim=(-0.7, 1.7))
     axes.set_yticks([0, 1], [marks.class_label(function, y, 16) for y in (0, 1)])
@@ -87,7 +87,9 @@ def draw_lanes(axes: Any, function: Function, lanes: Lanes, name: str, boundary:
 
 def _ring_wrong(axes: Any, scale: Scale, wrong: Lanes) -> None:
     points = [
-        (scale.place(lane[k]), y) for y, lane in enumerate(wrong) for k in marks.thinned(len(lane))
+        (scale.place(lane[k]), y)
+        for y, lane in enumerate(wrong)
+        for k in marks.drawn_places(len(lane))
     ]
     marks.ring(axes, np.array(points), "wrong", 13)
 

@@ -11,12 +11,13 @@ import numpy as np
 
 from linsep.model import bits, to_json
 from linsep.model.answers import Core, Decision, Unit
+from linsep.model.arrays import Array
 from linsep.model.functions import Table, default_inputs
 from linsep.model.numbers import whole_numbers
 from linsep.questions.census.tree import Shard, Tree, tree
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import RankedSpace, RowBlock
-from linsep.solve.simplex import Matrix, Simplex
+from linsep.solve.simplex import Simplex
 from linsep.solve.tables.worst_rows import bit_rows
 
 
@@ -55,7 +56,7 @@ def search_shard(shard: Shard, n: int, listing: bool) -> Findings:
 
 
 @cache
-def _demands(inputs: int) -> Matrix:
+def _demands(inputs: int) -> Array:
     """For each row, the constraint that makes it true and its complement false.
 
     It is the sum of their two inequalities, in which the threshold cancels: a self-dual unit fires
@@ -63,7 +64,7 @@ def _demands(inputs: int) -> Matrix:
     """
     space, x = RankedSpace([1] * inputs), bit_rows(np.arange(1 << inputs), inputs)
     ones = np.ones(len(x), dtype=np.int64)
-    both: Matrix = space.constraints(RowBlock(x, ones)) + space.constraints(
+    both: Array = space.constraints(RowBlock(x, ones)) + space.constraints(
         RowBlock(1 - x, 1 - ones)
     )
     return both[:, :-1]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.questions.closest.problem import Problem
 from linsep.solve.data.points import Balance
 

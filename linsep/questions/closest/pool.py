@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 
 _ZERO = 1e-9

@@ -6,8 +6,8 @@ import numpy as np
 
 from linsep.inequalities import fires
 from linsep.model.answers import Convention, Unit
+from linsep.model.arrays import Array
 from linsep.model.functions import Sample
-from linsep.model.packing import Array
 from linsep.model.stored_samples import exact_scores
 from linsep.runtime.limits import grace_period, share_of_time
 from linsep.solve.data import fewest_errors

@@ -9,7 +9,9 @@ from linsep.questions.arguments import SEARCH_SECONDS
 from linsep.questions.degree.api import degree_of
 
 
-@question_command("degree", seconds=SEARCH_SECONDS, formats=[*DOCUMENTS, *PROOF_ASSISTANTS], predicts=True)
+@question_command(
+    "degree", seconds=SEARCH_SECONDS, formats=[*DOCUMENTS, *PROOF_ASSISTANTS], predicts=True
+)
 def command(request: Request, timeout: float) -> int:
     """Find the least degree of a polynomial whose sign is the function.
 

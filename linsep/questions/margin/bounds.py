@@ -23,7 +23,7 @@ def midway(sample: Sample, weights: Sequence[int]) -> tuple[Fraction, Fraction]:
     return Fraction(-lowest - highest, 2 * denominator), Fraction(lowest - highest, 2 * denominator)
 
 
-def centred(sample: Sample, weights: Sequence[int]) -> tuple[Unit, Fraction]:
+def midway_unit(sample: Sample, weights: Sequence[int]) -> tuple[Unit, Fraction]:
     """The unit of this direction that is exactly midway, and the square of its margin.
 
     The square has a minus sign where the direction does not separate the rows.
@@ -33,7 +33,7 @@ def centred(sample: Sample, weights: Sequence[int]) -> tuple[Unit, Fraction]:
     return Unit(tuple(whole), whole_bias), _signed_square(least, weights)
 
 
-def rounded(
+def rounded_midway_unit(
     sample: Sample, direction: Sequence[Number | float], size: int
 ) -> tuple[Unit, Fraction]:
     """The same with weights of at most `size`, and the nearest whole bias."""

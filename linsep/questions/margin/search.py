@@ -11,9 +11,9 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.model.answers import Unit
+from linsep.model.arrays import Array
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import Number, simplest
-from linsep.model.packing import Array
 from linsep.questions.margin import bounds
 from linsep.questions.margin.certificate import PRECISION, Widest, root, to_digits
 from linsep.runtime.limits import grace_period
@@ -34,7 +34,7 @@ def widest_margin(function: Function, sample: Sample, separator: Unit) -> Widest
     """The best bounds found, also when the time runs out. `sample` is the function's rows."""
     with grace_period():
         data = Data(sample)
-    best, guess = _Best(sample, sum(lengths.ranges(data))), _Guess()
+    best, guess = _Best(sample, sum(lengths.column_ranges(data))), _Guess()
     with suppress(Undecided), np.errstate(all="ignore"):
         _improve(guess, data)
     with grace_period():
@@ -44,7 +44,7 @@ def widest_margin(function: Function, sample: Sample, separator: Unit) -> Widest
         if guess.direction:
             best.offer_direction(guess.direction)
         if not best.lower:
-            best.offer_unit(*bounds.centred(sample, separator.weights))
+            best.offer_unit(*bounds.midway_unit(sample, separator.weights))
     if not best.is_tight or _may_be_short(sample):
         _exactly(best, guess)
     with grace_period():
@@ -64,14 +64,14 @@ class _Guess:
 def _improve(guess: _Guess, data: Data) -> None:
     rows, true = data.rows, data.y == 1
     lengths.centre(rows)
-    factors, unit = lengths.to_own_units(rows, lengths.ranges(data), BIAS_COLUMN)
+    factors, unit = lengths.to_own_units(rows, lengths.column_ranges(data), BIAS_COLUMN)
     lower, upper = 0.0, np.inf
     for weights, margins, multipliers in towards_widest(rows):
         gap = upper - lower
         kept = (margins[true].min() + margins[~true].min()) / 2 / np.linalg.norm(weights[:-1])
         if kept > lower:
             direction = np.zeros(len(data.sample.inputs))
-            direction[data.used] = weights[:-1] * (factors > 0)
+            direction[data.used] = np.where(factors > 0, weights[:-1], 0.0)
             lower, guess.direction = kept, direction.tolist()
         shares = multipliers / np.where(true, multipliers[true].sum(), multipliers[~true].sum())
         if (half_gap := np.linalg.norm(shares @ rows) / 2) < upper:
@@ -122,7 +122,9 @@ class _Best:
             self.balance, self.upper = balance, square
 
     def offer_direction(self, direction: Sequence[Number | float]) -> None:
-        self.offer_unit(*bounds.rounded(self.sample, direction, self._size(_UNIT_DIGITS)))
+        self.offer_unit(
+            *bounds.rounded_midway_unit(self.sample, direction, self._size(_UNIT_DIGITS))
+        )
 
     def offer_shares(self, shares: bounds.Shares) -> None:
         # The digits that are needed depend on the margin, which each try tells better.
@@ -137,7 +139,7 @@ class _Best:
         if sum(balance.values()) <= 2 * self._size(_SHARE_DIGITS * len(balance)):
             self.offer_balance(balance)
         if max(map(abs, direction)) <= self._size(_UNIT_DIGITS):
-            unit, square = bounds.centred(self.sample, direction)
+            unit, square = bounds.midway_unit(self.sample, direction)
             if square >= self.lower:
                 self.unit, self.lower = unit, square
         else:

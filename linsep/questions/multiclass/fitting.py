@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.model.answers import Unit
+from linsep.model.arrays import Array
 from linsep.model.functions import Sample
-from linsep.model.packing import Array
 from linsep.questions.multiclass.certificate import Machine
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.model.functions import Sample
-from linsep.model.packing import Array
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.marks import Scale
@@ -37,7 +37,7 @@ def multiclass_picture(
 
 
 def _scatter(axes: Any, points: Array, place: int, name: str) -> None:
-    shown = points[marks.thinned(len(points))]
+    shown = points[marks.drawn_places(len(points))]
     look = {"marker": _SHAPES[place], "color": _COLOURS[place], "ms": 4.5, "mfc": "none"}
     # Without the space, matplotlib would hide a class whose name starts with an underscore.
     axes.plot(*shown.T, ls="", mew=1, label=" " + marks.label(name, 20), zorder=3, **look)
@@ -70,7 +70,7 @@ def _regions(sample: Sample, classes: Sequence[str], machine: Machine) -> Pictur
         for c, name in enumerate(classes):
             region = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
             for rival in range(len(classes)):
-                region = marks.cut(region, lead(c, rival, region))
+                region = marks.clipped(region, lead(c, rival, region))
             axes.fill(*region.T, color=_COLOURS[c], alpha=0.16, lw=0)
             axes.plot(*np.vstack([region, region[:1]]).T, color=INK, lw=0.7)
             _scatter(axes, points[np.array(sample.labels) == c], c, name)

@@ -6,8 +6,8 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.model.answers import Unit
+from linsep.model.arrays import Array
 from linsep.model.functions import Sample
-from linsep.model.packing import Array
 from linsep.questions.multiclass.certificate import Comparisons, Machine, comparisons_of
 from linsep.questions.multiclass.fitting import (
     Classified,

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.questions.multiclass.certificate import Machine
 from linsep.questions.multiclass.fitting import Classified, rounded_machine
 from linsep.solve.data import lengths
@@ -74,7 +74,7 @@ class _KeslerSystem(System):
 def widest_machine(rows: Classified) -> Machine | None:
     """For data that some machine fits. None where it is too fine for floats."""
     points, count = rows.points.copy(), rows.class_count
-    factors, _ = lengths.to_own_units(points, lengths.ranges(rows.data), BIAS_COLUMN)
+    factors, _ = lengths.to_own_units(points, lengths.column_ranges(rows.data), BIAS_COLUMN)
     picked, rivals = (rows.y[:, None] != np.arange(count)).nonzero()
     matrix = Kesler(points, picked, rows.y[picked], rivals, count)
     if matrix.shape[0] * matrix.shape[1] <= _LISTED_CELLS:

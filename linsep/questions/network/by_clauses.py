@@ -14,6 +14,7 @@ from linsep.errors import Undecided
 from linsep.kernel import TooLarge
 from linsep.kernel.hidden_units import NetworkClauses
 from linsep.model.answers import LocatedRow, Unit
+from linsep.model.arrays import Array
 from linsep.model.listed import ListedCore, cores_to_json
 from linsep.questions.network.certificate import Lemma, NoNetwork, Step
 from linsep.questions.network.layers import Layers, seen_by_output
@@ -22,7 +23,6 @@ from linsep.runtime.limits import tick
 from linsep.solve.backends.sat import SatSession, refutation_log
 from linsep.solve.data.points import Balance, Points
 from linsep.solve.fit import fit
-from linsep.solve.simplex import Matrix
 
 _CORES_PER_UNIT = 4  # in one round
 
@@ -71,7 +71,7 @@ class ClauseSearch:
             if len(built.clauses) == given:
                 raise RuntimeError("Z3's model breaks a clause that it was given.")
 
-    def _hidden_unit(self, column: Matrix) -> Unit | None:
+    def _hidden_unit(self, column: Array) -> Unit | None:
         """A unit that takes these values. Where there is none, a few cores forbid them."""
         wanted, rows = replace(self.points, y=column), np.arange(len(column))
         for attempt in range(_CORES_PER_UNIT):
@@ -82,7 +82,7 @@ class ClauseSearch:
             rows = np.delete(rows, list(found)[len(self._cores) % len(found)])
         return None
 
-    def _output_unit(self, values: Matrix) -> Unit | None:
+    def _output_unit(self, values: Array) -> Unit | None:
         found = fit(seen_by_output(self.points, values, skip=self._skip))
         if isinstance(found, Unit):
             return found
@@ -122,7 +122,7 @@ class ClauseSearch:
         return NoNetwork(self.units, rows, directions, mirrors, tuple(cores), final)
 
 
-def _listed(balance: Balance, sides: Matrix) -> ListedCore:
+def _listed(balance: Balance, sides: Array) -> ListedCore:
     rows = sorted(balance)
     return ListedCore(tuple(rows), tuple(balance[k] if sides[k] else -balance[k] for k in rows))
 

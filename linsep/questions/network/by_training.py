@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from linsep.model.answers import Unit
+from linsep.model.arrays import Array
 from linsep.questions.network.layers import Layers, seen_by_output
 from linsep.runtime.limits import tick
 from linsep.solve.data.points import Points
 from linsep.solve.fit import fit
-from linsep.solve.simplex import Matrix
 
 _STAGES = 16
 _PUSH = 0.02  # the price of a hidden value between 0 and 1 rises by this at each stage
@@ -31,11 +31,11 @@ def trained(points: Points, count: int, seed: int, *, skip: bool) -> Layers | No
     direct, signs = x if skip else x[:, -1:], 2.0 * points.y - 1
     size, heed = x.shape[1] * count, np.ones(len(x))
 
-    def parts(variables: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+    def parts(variables: Array) -> tuple[Array, Array, Array]:
         weights, votes, others = np.split(variables, [size, size + count])
         return weights.reshape(-1, count), votes, others
 
-    def loss(variables: Matrix, push: float, decay: float) -> tuple[float, Matrix]:
+    def loss(variables: Array, push: float, decay: float) -> tuple[float, Array]:
         tick()
         weights, votes, others = parts(variables)
         hidden = np.tanh(x @ weights)

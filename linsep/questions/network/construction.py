@@ -12,12 +12,13 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.model.answers import Unit
+from linsep.model.arrays import Array
 from linsep.model.numbers import whole_numbers
 from linsep.questions.network.layers import Layers
 from linsep.runtime.limits import grace_period, share_of_time, tick
 from linsep.solve.data.points import Points
 from linsep.solve.loop import FreeSpace, RowBlock
-from linsep.solve.simplex import Matrix, Simplex
+from linsep.solve.simplex import Simplex
 
 _MOST_WORK = 100_000_000  # multiplications, to try a network on every row
 _TRIES = 48  # rows that a cut fails to take in, before it stops growing
@@ -25,7 +26,7 @@ _TRIES = 48  # rows that a cut fails to take in, before it stops growing
 
 class _Cut(NamedTuple):
     unit: Unit
-    rows: Matrix
+    rows: Array
     y: int
 
 
@@ -52,7 +53,7 @@ def _work(points: Points, cuts: list[_Cut]) -> int:
     return len(points) * sum(sum(map(bool, cut.unit.weights)) for cut in cuts)
 
 
-def _any_ladder(points: Points, left: Matrix) -> list[_Cut]:
+def _any_ladder(points: Points, left: Array) -> list[_Cut]:
     """A ladder on just enough inputs to tell the classes apart, so that its weights are short."""
     n, used = points.x.shape[1], 1
     while True:
@@ -62,7 +63,7 @@ def _any_ladder(points: Points, left: Matrix) -> list[_Cut]:
         used = min(2 * used, n)
 
 
-def _scores(points: Points, unit: Unit) -> Matrix:
+def _scores(points: Points, unit: Unit) -> Array:
     used = [j for j, weight in enumerate(unit.weights) if weight]
     narrow = replace(points, x=points.x[:, used])
     return narrow.scores([unit.weights[j] for j in used], unit.bias)
@@ -76,7 +77,7 @@ def _dictionary_order(points: Points) -> list[int]:
     return weights[::-1]
 
 
-def _ladder(points: Points, left: Matrix, weights: list[int]) -> list[_Cut] | None:
+def _ladder(points: Points, left: Array, weights: list[int]) -> list[_Cut] | None:
     """A cut wherever the class changes along one direction; None if a sum has both classes."""
     sums = points.sums(weights)
     order = left[np.argsort(-sums[left], kind="stable")]
@@ -90,14 +91,14 @@ def _ladder(points: Points, left: Matrix, weights: list[int]) -> list[_Cut] | No
     return cuts
 
 
-def _largest_cut(points: Points, left: Matrix) -> _Cut:
+def _largest_cut(points: Points, left: Array) -> _Cut:
     # The first and the last row in dictionary order are corners, so each can be cut off.
     sums = points.only(left).sums(_dictionary_order(points))
     cuts = [_grown(points, left, int(left[k])) for k in (sums.argmin(), sums.argmax())]
     return max(cuts, key=lambda cut: (len(cut.rows), not cut.y))
 
 
-def _grown(points: Points, left: Matrix, seed: int) -> _Cut:
+def _grown(points: Points, left: Array, seed: int) -> _Cut:
     y, space = int(points.y[seed]), FreeSpace([1] * points.x.shape[1], points.one)
     alike, others = left[points.y[left] == y], left[points.y[left] != y]
     alike = alike[np.argsort(np.abs(points.x[alike] - points.x[seed]).sum(axis=1), kind="stable")]

@@ -7,9 +7,9 @@ import numpy as np
 
 from linsep.inequalities import fires
 from linsep.model.answers import Unit
+from linsep.model.arrays import Array
 from linsep.solve.data.points import Points
 from linsep.solve.fit import fit
-from linsep.solve.simplex import Matrix
 
 
 class Layers(NamedTuple):
@@ -17,15 +17,15 @@ class Layers(NamedTuple):
     output: Unit
 
 
-def outputs(points: Points, unit: Unit) -> Matrix:
+def outputs(points: Points, unit: Unit) -> Array:
     return fires(points.scores(unit.weights, unit.bias), "ge").astype(np.int64)
 
 
-def hidden_values(points: Points, hidden: list[Unit]) -> Matrix:
+def hidden_values(points: Points, hidden: list[Unit]) -> Array:
     return np.column_stack([outputs(points, unit) for unit in hidden])
 
 
-def seen_by_output(points: Points, values: Matrix, *, skip: bool) -> Points:
+def seen_by_output(points: Points, values: Array, *, skip: bool) -> Points:
     """The rows as the output unit sees them, given a column of values for each hidden unit."""
     if not skip:
         return replace(points, x=values, one=1)
@@ -33,7 +33,7 @@ def seen_by_output(points: Points, values: Matrix, *, skip: bool) -> Points:
     return replace(points, x=np.hstack([scaled, points.x]))
 
 
-def wrong_rows(points: Points, layers: Layers, *, skip: bool) -> Matrix:
+def wrong_rows(points: Points, layers: Layers, *, skip: bool) -> Array:
     seen = seen_by_output(points, hidden_values(points, layers.hidden), skip=skip)
     return np.flatnonzero(outputs(seen, layers.output) != points.y)
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.model.answers import Unit
+from linsep.model.arrays import Array
 from linsep.model.functions import Sample
 from linsep.model.origin import Origin
 from linsep.runtime.limits import tick
-from linsep.solve.simplex import Matrix
 
 SIDE = 20
 TRAINING_IMAGES = 1_600
@@ -46,7 +46,7 @@ def run_experiment(seed: int) -> Experiment:
     seen, unseen = ((images @ wiring >= FIRES_AT).astype(np.int64) for images in (training, test))
     weights, bias, epochs = _train(seen, labels)
 
-    def accuracy(activity: Matrix, truth: Matrix, kept: Matrix) -> float:
+    def accuracy(activity: Array, truth: Array, kept: Array) -> float:
         return float(((activity @ kept + bias >= 0) == truth).mean())
 
     def damaged(share: float) -> Damage:
@@ -68,10 +68,10 @@ def run_experiment(seed: int) -> Experiment:
     )
 
 
-def _images(rng: np.random.Generator, count: int, taken: set[bytes]) -> tuple[Matrix, Matrix]:
+def _images(rng: np.random.Generator, count: int, taken: set[bytes]) -> tuple[Array, Array]:
     """Filled circles (0) and squares (1) in turn, different from each other and from `taken`."""
     centres = np.arange(SIDE) + 0.5
-    images: list[Matrix] = []
+    images: list[Array] = []
     while len(images) < count:
         tick()
         radius = rng.uniform(*_RADII)
@@ -84,7 +84,7 @@ def _images(rng: np.random.Generator, count: int, taken: set[bytes]) -> tuple[Ma
     return np.array(images), np.arange(count) % 2
 
 
-def _wiring(rng: np.random.Generator) -> Matrix:
+def _wiring(rng: np.random.Generator) -> Array:
     """Each unit is excited by a few points of one small patch, and inhibited by as many."""
     wiring = np.zeros((SIDE, SIDE, ASSOCIATION_UNITS), dtype=np.float32)
     for unit in range(ASSOCIATION_UNITS):
@@ -94,7 +94,7 @@ def _wiring(rng: np.random.Generator) -> Matrix:
     return wiring.reshape(SIDE * SIDE, -1)
 
 
-def _train(activity: Matrix, labels: Matrix) -> tuple[Matrix, int, int]:
+def _train(activity: Array, labels: Array) -> tuple[Array, int, int]:
     """The online rule at rate 1, on arrays: `learn` would take minutes on a thousand inputs."""
     weights, bias = np.zeros(activity.shape[1], dtype=np.int64), 0
     epochs, wrong = 0, True
@@ -107,7 +107,7 @@ def _train(activity: Matrix, labels: Matrix) -> tuple[Matrix, int, int]:
     return weights, bias, epochs
 
 
-def _sample(name: str, stem: str, values: Matrix, labels: Matrix) -> Sample:
+def _sample(name: str, stem: str, values: Array, labels: Array) -> Sample:
     inputs = tuple(f"{stem}{k}" for k in range(1, values.shape[1] + 1))
     origin = Origin(
         lines=range(1, len(labels) + 1), line_word="image", classes=("circle", "square")

@@ -11,8 +11,8 @@ import numpy as np
 
 from linsep.kernel.rank import Entries
 from linsep.kernel.rules.separation import weighted_sum
+from linsep.model.arrays import Array
 from linsep.model.numbers import Number
-from linsep.model.packing import Array
 from linsep.questions.separation.spaces import Span
 from linsep.runtime.limits import tick
 from linsep.solve.data.matrix import Floats, dense

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from linsep.errors import InputError, Undecided
-from linsep.kernel import cleared
 from linsep.model.answers import Convention, Decision, Unit, Unknown
 from linsep.model.convert import as_sample
 from linsep.model.functions import Sample
@@ -53,8 +52,7 @@ def training_of(
             if isinstance(separator, Unit):
                 run = _with_bound(run, sample, rows, separator)
             if run.outcome == "converged":
-                *weights, bias = cleared([*run.weights, run.bias])
-                decision = Decision(Unit(tuple(weights), bias), _RULE)
+                decision = Decision(Unit.scaled_up(run.weights, run.bias), _RULE)
         with grace_period():
             return TrainResult(function, convention, decision, run)
 

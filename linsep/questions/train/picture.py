@@ -36,7 +36,7 @@ def training_picture(function: Function, run: Run) -> Picture:
                 run.weights, run.bias, shade=True, color=INK, lw=1.8, label="the last boundary"
             )
             marks.legend(figure, plane.axes, 4)
-        epochs = marks.thinned(len(run.errors)) + 1
+        epochs = marks.drawn_places(len(run.errors)) + 1
         errors.plot(
             epochs,
             np.take(run.errors, epochs - 1),

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 
 # Decimals of up to so many digits survive a round trip through a float of this many bytes.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from linsep.errors import InputError
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.grid import check_size
 from linsep.readers.tabular.stated import stated_column

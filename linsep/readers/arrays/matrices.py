@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.model.columns import SparseColumns
-from linsep.model.packing import Array, columns_at_a_time, packed, packed_columns
+from linsep.model.packing import columns_at_a_time, packed, packed_columns
 from linsep.readers.arrays.floats import Runs, as_integers
 from linsep.runtime.limits import tick
 

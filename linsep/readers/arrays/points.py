@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from linsep.errors import InputError, quoted
+from linsep.model.arrays import Array
 from linsep.model.encoding import Encoding
 from linsep.model.functions import default_inputs
 from linsep.model.numbers import counted
-from linsep.model.packing import Array
 from linsep.readers.arrays import frames
 from linsep.readers.arrays.matrices import dense_columns, sparse_columns
 from linsep.readers.options import ReadOptions, distinct

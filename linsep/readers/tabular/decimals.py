@@ -6,8 +6,9 @@ from math import gcd, lcm
 
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.model.numbers import NotANumber, parse_number
-from linsep.model.packing import Array, packed_products
+from linsep.model.packing import packed_products
 from linsep.readers.arrays.matrices import dense_columns
 from linsep.readers.tabular.columns import Column
 from linsep.runtime.limits import MAX_DIGITS

@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from linsep.errors import InputError
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.readers.options import ReadOptions
 from linsep.readers.tabular.cells import TOTAL
 from linsep.readers.tabular.columns import Column, Places, find_columns

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linsep.errors import InputError
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.readers.options import offer
 from linsep.readers.tabular.cells import MISSING_NUMBER, SIGNS, canonical, is_number, truth_values
 from linsep.readers.tabular.columns import Column, references

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.errors import quoted
+from linsep.model.arrays import Array
 from linsep.model.encoding import Encoding
-from linsep.model.packing import Array, sparse_from_entries, unpacked
+from linsep.model.packing import sparse_from_entries, unpacked
 from linsep.readers.options import ReadOptions
 from linsep.readers.tabular.cells import PLAIN_NUMBER
 from linsep.readers.tabular.columns import Column

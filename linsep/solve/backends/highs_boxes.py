@@ -5,16 +5,16 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.solve.backends.highs_session import add_rows, new_solver, run_to_the_end
-from linsep.solve.simplex import Matrix
 
 _WIDEST = 1e6  # keeps the margin finite where one class is missing
 
 
 class Roomiest(NamedTuple):
     margin: float  # below 0 where the rows seem to contradict; −inf where the firm ones do
-    point: Matrix
-    multipliers: Matrix  # of the rows, given where the margin is below 0
+    point: Array
+    multipliers: Array  # of the rows, given where the margin is below 0
 
 
 class MarginProgram:
@@ -27,11 +27,11 @@ class MarginProgram:
         solver.changeColCost(width, -1.0)
         self._columns = np.arange(width, dtype=np.int32)
 
-    def add(self, rows: Matrix, least: Matrix, *, soft: bool) -> None:
+    def add(self, rows: Array, least: Array, *, soft: bool) -> None:
         rows = np.c_[rows, np.full(len(rows), -1.0 if soft else 0.0)]
         add_rows(self._solver, rows, least)
 
-    def solve(self, lows: Matrix, highs: Matrix) -> Roomiest | None:
+    def solve(self, lows: Array, highs: Array) -> Roomiest | None:
         """None where HiGHS fails."""
         solver = self._solver
         solver.changeColsBounds(len(self._columns), self._columns, lows, highs)

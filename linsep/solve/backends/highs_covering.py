@@ -10,7 +10,7 @@ import highspy
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.solve.backends.highs_session import new_solver, run_to_the_end
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from linsep.kernel.batch import NumberedCore
+from linsep.model.arrays import Array
 from linsep.solve.batch.proposals import Proposals
 from linsep.solve.batch.simplex import NO_ROW, solve_all
 from linsep.solve.cores import multipliers
 from linsep.solve.loop import FreeSpace, RowBlock
-from linsep.solve.simplex import Matrix
 
 # Larger problems are quicker one at a time, where only the rows that matter are solved.
 MAX_INPUTS = 70
@@ -32,7 +32,7 @@ class PointsProposer:
         )
         self._known: dict[tuple[tuple[int, int], ...], NumberedCore] = {}
 
-    def propose(self, labels: Matrix) -> Proposals:
+    def propose(self, labels: Array) -> Proposals:
         """`labels` is Boolean, with a labelling in each line. The units are for `ge`."""
         proposals = Proposals(len(labels))
         solved, vertices, clashes = solve_all(self._space.cost, self._false, self._true, labels)
@@ -41,7 +41,7 @@ class PointsProposer:
         return proposals
 
     def _add_units(
-        self, proposals: Proposals, places: Matrix, vertices: Matrix, labels: Matrix
+        self, proposals: Proposals, places: Array, vertices: Array, labels: Array
     ) -> None:
         variables: Any = (vertices[:, 1:] / vertices[:, :1]).T
         columns, biases = self._space.unit(variables)
@@ -58,7 +58,7 @@ class PointsProposer:
         pairs = zip(weights[sure].tolist(), offsets[sure, 0].tolist(), strict=True)
         proposals.add_units(places[sure], [(list(map(int, w)), int(b)) for w, b in pairs])
 
-    def _add_cores(self, proposals: Proposals, clashes: Matrix, labels: Matrix) -> None:
+    def _add_cores(self, proposals: Proposals, clashes: Array, labels: Array) -> None:
         places = (clashes[:, 0] != NO_ROW).nonzero()[0]
         clashes = np.sort(clashes[places], axis=1)
         codes = np.where(clashes == NO_ROW, NO_ROW, 2 * clashes + labels[places[:, None], clashes])

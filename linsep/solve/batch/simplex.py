@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
-from linsep.solve.simplex import Matrix
 
 _ZERO = 1e-9  # as a share of the denominator
 _PIVOTS_PER_VARIABLE = 20  # rounding can make it cycle, and then it gives that labelling up
@@ -21,13 +21,13 @@ NO_ROW = -1
 class Outcomes(NamedTuple):
     """A line for each labelling. One that is neither solved nor has a clash was given up."""
 
-    solved: Matrix
-    vertices: Matrix  # the denominator, and then the numerator of each variable
-    clashes: Matrix  # the numbers of rows that contradict, filled up with NO_ROW
+    solved: Array
+    vertices: Array  # the denominator, and then the numerator of each variable
+    clashes: Array  # the numbers of rows that contradict, filled up with NO_ROW
 
 
 def solve_all(
-    cost: list[int], false: Matrix, true: Matrix, labels: Matrix, pinned: Matrix | None = None
+    cost: list[int], false: Array, true: Array, labels: Array, pinned: Array | None = None
 ) -> Outcomes:
     """Row k asks for the constraint `true[k]` or `false[k]`, as its label says.
 
@@ -51,7 +51,7 @@ def solve_all(
 
 
 def _solve_block(
-    cost: list[int], constraints: Matrix, labels: Matrix, free: Matrix, outcomes: Outcomes
+    cost: list[int], constraints: Array, labels: Array, free: Array, outcomes: Outcomes
 ) -> None:
     (count, height), width = labels.shape, len(cost) + 1
     tableaus = np.tile(np.vstack([np.eye(width), [0, *cost]]), (count, 1, 1))
@@ -85,7 +85,7 @@ def _solve_block(
         tight[np.arange(len(tight)), columns] = rows
 
 
-def _most_broken(constraints: Matrix, labels: Matrix, points: Matrix) -> Matrix:
+def _most_broken(constraints: Array, labels: Array, points: Array) -> Array:
     """The place in `constraints` of each labelling's least slack, among rows and variables."""
     height, each = labels.shape[1], np.arange(len(labels))
     points = np.ascontiguousarray(points)
@@ -95,11 +95,11 @@ def _most_broken(constraints: Matrix, labels: Matrix, points: Matrix) -> Matrix:
     slacks += gains
     rows, variables = slacks.argmin(axis=1), points.argmin(axis=1)
     by_row = slacks[each, rows] <= points[each, variables]
-    places: Matrix = np.where(by_row, rows + height * labels[each, rows], 2 * height + variables)
+    places: Array = np.where(by_row, rows + height * labels[each, rows], 2 * height + variables)
     return places
 
 
-def _entering(tableaus: Matrix, entries: Matrix, candidates: Matrix) -> Matrix:
+def _entering(tableaus: Array, entries: Array, candidates: Array) -> Array:
     """For each tableau, the column that is least in dictionary order once divided by its entry."""
     columns = np.empty(len(entries), dtype=np.intp)
     tied = np.arange(len(entries))
@@ -114,7 +114,7 @@ def _entering(tableaus: Matrix, entries: Matrix, candidates: Matrix) -> Matrix:
     return columns
 
 
-def _pivot(tableaus: Matrix, entries: Matrix, columns: Matrix) -> None:
+def _pivot(tableaus: Array, entries: Array, columns: Array) -> None:
     each = np.arange(len(tableaus))
     kept, denominators = tableaus[each, :, columns], tableaus[:, 0, 0].copy()
     tableaus *= entries[each, columns][:, None, None]

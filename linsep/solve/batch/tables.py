@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from linsep.kernel.batch import NumberedCore
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 from linsep.solve.batch import MAX_BATCH_INPUTS
 from linsep.solve.batch.proposals import Proposals, as_keys
 from linsep.solve.batch.simplex import solve_all
 from linsep.solve.loop import RankedSpace, RowBlock
-from linsep.solve.simplex import Matrix
 from linsep.solve.tables.screens import crossing_rows
 from linsep.solve.tables.worst_rows import bit_rows
 
@@ -24,11 +24,11 @@ _RANKED_CELLS = 1 << 19  # ranking takes a row number for each cell
 
 
 @cache
-def _cube(n: int) -> Matrix:
+def _cube(n: int) -> Array:
     return bit_rows(np.arange(1 << n), n)
 
 
-def propose_for_tables(tables: Matrix) -> Proposals:
+def propose_for_tables(tables: Array) -> Proposals:
     """`tables` is Boolean, with a table in each line. The units are for the convention `ge`."""
     n = tables.shape[1].bit_length() - 1
     proposals, places = Proposals(len(tables)), np.arange(len(tables))
@@ -49,17 +49,17 @@ def propose_for_tables(tables: Matrix) -> Proposals:
     return proposals
 
 
-def _changes(tables: Matrix, starts: Matrix, step: int) -> tuple[Matrix, Matrix]:
+def _changes(tables: Array, starts: Array, step: int) -> tuple[Array, Array]:
     """For each table and each of these rows: whether the step raises its output, or lowers it."""
     before, after = tables.take(starts, axis=1), tables.take(starts + step, axis=1)
     return after > before, after < before
 
 
 def _add_crossings(
-    proposals: Proposals, places: Matrix, raised: Matrix, lowered: Matrix, steps: Matrix | int
+    proposals: Proposals, places: Array, raised: Array, lowered: Array, steps: Array | int
 ) -> None:
     size = 1 << MAX_BATCH_INPUTS
-    codes: Matrix = (raised * size + lowered) * size + raised + steps
+    codes: Array = (raised * size + lowered) * size + raised + steps
     keys, which = np.unique(codes, return_inverse=True)
     ups, downs, ends = (part.tolist() for part in np.unravel_index(keys, (size, size, size)))
     cores: list[NumberedCore] = [
@@ -68,7 +68,7 @@ def _add_crossings(
     proposals.add_cores(places, cores, which)
 
 
-def _propose_for_unate(proposals: Proposals, tables: Matrix, places: Matrix) -> None:
+def _propose_for_unate(proposals: Proposals, tables: Array, places: Array) -> None:
     n = tables.shape[1].bit_length() - 1
     cube = _cube(n).astype(np.float32)  # exact, and multiplied far faster than integers are
     chow = tables.astype(np.float32) @ (2 * cube - 1)
@@ -95,9 +95,7 @@ def _propose_for_unate(proposals: Proposals, tables: Matrix, places: Matrix) -> 
     proposals.add_units(places[monotonic][solved], list(units))
 
 
-def _screen_exchanges(
-    proposals: Proposals, ranked: Matrix, numbers: Matrix, places: Matrix
-) -> Matrix:
+def _screen_exchanges(proposals: Proposals, ranked: Array, numbers: Array, places: Array) -> Array:
     """Which tables never fall when an input takes the place of the next weaker one.
 
     The others get a core: the stronger input has the larger Chow parameter, so if the exchange
@@ -119,7 +117,7 @@ def _screen_exchanges(
     return monotonic
 
 
-def _least_units(ranked: Matrix, chow: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+def _least_units(ranked: Array, chow: Array) -> tuple[Array, Array, Array]:
     """Which tables have falling weights; and the weights and biases that `small_unit` gives."""
     n = chow.shape[1]
     space, cube = RankedSpace([1] * n), _cube(n)

@@ -8,7 +8,7 @@ calls a crossover. On many hundreds of columns this is several times quicker tha
 import numpy as np
 from scipy.linalg.blas import dgemm, dger
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable

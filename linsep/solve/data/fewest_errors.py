@@ -12,8 +12,8 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.model.answers import Convention, Unit
+from linsep.model.arrays import Array
 from linsep.model.functions import Sample
-from linsep.model.packing import Array
 from linsep.runtime.limits import tick
 from linsep.solve.data.decide import separate_sample
 from linsep.solve.data.lengths import squares

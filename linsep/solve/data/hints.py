@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 
 
 class Hint(NamedTuple):

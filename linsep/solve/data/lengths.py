@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.solve.data.matrix import Data, Floats
 
 
-def ranges(data: Data) -> list[Fraction]:
+def column_ranges(data: Data) -> list[Fraction]:
     """For each column of `data.rows`, what a step of 1 in it is in the user's units."""
     scales = data.sample.scales
     pairs = zip(data.used.tolist(), data.spans, strict=True)

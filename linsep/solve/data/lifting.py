@@ -11,7 +11,8 @@ from math import ceil
 
 import numpy as np
 
-from linsep.model.packing import Array, as_bytes
+from linsep.model.arrays import Array
+from linsep.model.packing import as_bytes
 from linsep.runtime.limits import tick
 from linsep.solve.backends.flint import LongInteger
 

@@ -9,7 +9,7 @@ The new columns are an invertible map of the old ones, so no verdict changes.
 import numpy as np
 from scipy.linalg import qr
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.model.stored_samples import exact_scores
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.runtime.limits import MAX_CELLS, tick
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.solve.data.matrix import Floats, dense, row_blocks

@@ -11,13 +11,12 @@ from math import lcm
 import numpy as np
 
 from linsep.model.answers import Core, CoreRow
-from linsep.model.arrays import exact_matrix, largest, weighted_sums
+from linsep.model.arrays import Array, exact_matrix, largest, weighted_sums
 from linsep.model.functions import Row, Sample, Table, default_inputs
 from linsep.model.lines import line_at
 from linsep.model.numbers import simplest
 from linsep.model.packing import integer_matrix, packed_columns
 from linsep.solve.loop import RowBlock
-from linsep.solve.simplex import Matrix
 from linsep.solve.tables.worst_rows import bit_rows, lowest_places, packed_mask, set_bits
 
 Balance = dict[int, int]  # multipliers by the position of their rows
@@ -25,10 +24,10 @@ Balance = dict[int, int]  # multipliers by the position of their rows
 
 @dataclass(frozen=True)
 class Points:
-    x: Matrix  # the values times `one`
-    y: Matrix
+    x: Array  # the values times `one`
+    y: Array
     one: int
-    numbers: Matrix  # each row's position in its sample, or its number in its table
+    numbers: Array  # each row's position in its sample, or its number in its table
 
     @classmethod
     def of(cls, function: Table | Sample) -> Points:
@@ -56,7 +55,7 @@ class Points:
     def __len__(self) -> int:
         return len(self.y)
 
-    def only(self, rows: Matrix | list[int]) -> Points:
+    def only(self, rows: Array | list[int]) -> Points:
         return Points(self.x[rows], self.y[rows], self.one, self.numbers[rows])
 
     @cached_property
@@ -68,13 +67,13 @@ class Points:
     def _largest(self) -> int:
         return largest(self.x)
 
-    def sums(self, weights: Sequence[int]) -> Matrix:
+    def sums(self, weights: Sequence[int]) -> Array:
         """w·x on every row, times `one`."""
         return weighted_sums(self.x, weights, self._largest)
 
-    def scores(self, weights: Sequence[int], bias: int) -> Matrix:
+    def scores(self, weights: Sequence[int], bias: int) -> Array:
         sums, offset = self.sums(weights), bias * self.one
-        scores: Matrix = (sums if abs(offset) < 2**62 else sums.astype(object)) + offset
+        scores: Array = (sums if abs(offset) < 2**62 else sums.astype(object)) + offset
         return scores
 
     def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
@@ -85,7 +84,7 @@ class Points:
         )
         return RowBlock(self.x[rows], self.y[rows])
 
-    def standardised(self) -> tuple[Matrix, list[int]]:
+    def standardised(self) -> tuple[Array, list[int]]:
         """Floats in 0..1, and the span of each column. An exact shift loses no digits."""
         shifted = self.x - self.x.min(axis=0)
         spans = np.maximum(shifted.max(axis=0), 1)

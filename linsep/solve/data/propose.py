@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.solve.data.hints import Hint
 from linsep.solve.data.matrix import Floats, dense
 from linsep.solve.data.newton import squared_hinge
@@ -38,9 +38,9 @@ def propose(rows: Floats) -> Hint:
             return hint
         first = _drawn(1 - fit.margins, 5 * width // 2)
     if is_dense and width <= _MODEST:
-        from linsep.solve.backends.highs import widest_margin
+        from linsep.solve.backends.highs_hints import margin_hint
 
-        return widest_margin(rows, first)
+        return margin_hint(rows, first)
     from linsep.solve.data.nearest import nearest_to_zero
 
     return nearest_to_zero(rows, first)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 
 _DEPENDENT = 1e-11  # a singular value so much smaller than the first counts as zero
 _ROUNDING = 1e-9  # a multiplier so little below zero is among the first to go

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.linalg import norm
 
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 from linsep.solve.data.matrix import Floats
 from linsep.solve.data.newton import System, newton_system

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linsep.solve.simplex import Matrix
+from linsep.model.arrays import Array
 
 _UNTRIED = 1e3  # times the average loss, so that each unknown gets its trial
 _FLOOR = 1e-4  # times the average loss, so that a side that loses nothing does not hide the other
@@ -17,7 +17,7 @@ class PseudoCosts:
         self._losses[int(upper), variable] += max(loss, 0) / max(distance, 1e-3)
         self._counts[int(upper), variable] += 1
 
-    def choose(self, fractions: Matrix, candidates: Matrix) -> int:
+    def choose(self, fractions: Array, candidates: Array) -> int:
         average = (self._losses.sum() + 1e-9) / (self._counts.sum() + 1)
         known = self._losses / np.maximum(self._counts, 1)
         lower, upper = np.where(self._counts > 0, known, _UNTRIED * average)

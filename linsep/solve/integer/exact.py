@@ -7,13 +7,13 @@ from fractions import Fraction
 from math import ceil, inf
 
 from linsep.kernel.boxes import Box, Premise
-from linsep.model.arrays import exact_matrix
+from linsep.model.arrays import Array, exact_matrix
 from linsep.model.functions import LabelledRow
 from linsep.runtime.limits import tick
 from linsep.solve.integer.system import System, Values, is_inside
 from linsep.solve.integer.tree import Path, Relaxed
 from linsep.solve.loop import Constraint, FixedRows, FreeSpace, RowBlock, RowChooser
-from linsep.solve.simplex import Matrix, Simplex, as_constraints
+from linsep.solve.simplex import Simplex, as_constraints
 from linsep.solve.small_units import nearest_integers
 
 _NUDGES = 200
@@ -27,7 +27,7 @@ class _Space(FreeSpace):
         super().__init__(sizes, system.one, system.convention)
         self._n, self._free = system.n, free
 
-    def constraints(self, batch: RowBlock) -> Matrix:
+    def constraints(self, batch: RowBlock) -> Array:
         return super().constraints(RowBlock(batch.x[:, self._free], batch.y))
 
     def own(self, premise: Premise) -> list[int]:
@@ -137,7 +137,7 @@ class ExactRelaxation:
                 break
         return best
 
-    def _raised(self, extra: Counter[LabelledRow]) -> Matrix:
+    def _raised(self, extra: Counter[LabelledRow]) -> Array:
         rows = self._space.constraints(FixedRows.of(list(extra), self.system.n).batch)
         rows[:, 0] -= exact_matrix(list(extra.values()))
         return rows

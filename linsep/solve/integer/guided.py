@@ -12,13 +12,12 @@ import numpy as np
 
 from linsep.kernel.boxes import NO_BUDGET, Box, Budget, Limit, Premise, added_up, highest
 from linsep.kernel.rules.design import region_up_to
-from linsep.model.arrays import exact_matrix
+from linsep.model.arrays import Array, exact_matrix
 from linsep.solve.backends.highs_boxes import MarginProgram, Roomiest
 from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Cut, Path, Prices, Relaxed
 from linsep.solve.loop import Constraint, RowBlock
-from linsep.solve.simplex import Matrix
 
 _TOLERANCE = 1e-6
 _CUBES = [4**k for k in range(15)]
@@ -48,7 +47,7 @@ class GuidedRelaxation:
     def _exact(self) -> ExactRelaxation:
         return ExactRelaxation(self.system, self.box)
 
-    def _add(self, tags: list[Constraint], premises: Matrix, *, soft: bool) -> None:
+    def _add(self, tags: list[Constraint], premises: Array, *, soft: bool) -> None:
         sizes = np.maximum(np.abs(premises).max(axis=1), 1)
         self._tags.update(dict.fromkeys(tags))
         self._premises += zip(tags, premises.tolist(), sizes.tolist(), strict=True)
@@ -56,7 +55,7 @@ class GuidedRelaxation:
         rows = np.hstack([scaled[:, :-1], -scaled[:, : self._parts]])
         self._program.add(rows, scaled[:, -1].copy(), soft=soft)
 
-    def _add_worst_rows(self, point: Matrix) -> bool:
+    def _add_worst_rows(self, point: Array) -> bool:
         """Whether there were any that are new, and that the point gets wrong."""
         factor = 2**20 / max(np.abs(point[:-1]).max(initial=0), 1e-9)
         batch = self.system.source.worst([round(w * factor) for w in point[:-1]], 0)
@@ -118,18 +117,18 @@ class GuidedRelaxation:
         largest = within(_CUBES[-1])
         return largest and next(filter(None, map(within, _CUBES[:-1])), largest)
 
-    def _cut(self, point: Matrix, box: Box) -> Cut | None:
+    def _cut(self, point: Array, box: Box) -> Cut | None:
         fractions = point - np.floor(point)
         candidates = np.minimum(fractions, 1 - fractions) > _TOLERANCE
         j = self.system.costs.choose(fractions, candidates)
         at = floor(point[j])
         return (j, at) if candidates[j] and box[j][0] <= at < box[j][1] else None
 
-    def _solution(self, point: Matrix, box: Box) -> Values | None:
+    def _solution(self, point: Array, box: Box) -> Values | None:
         found = self.system.completed([round(w) for w in point[:-1].tolist()], box)
         return found if found and self.system.weight_sum(found) <= self._ceiling else None
 
-    def _refutation(self, multipliers: Matrix, box: Box) -> Prices | None:
+    def _refutation(self, multipliers: Array, box: Box) -> Prices | None:
         used = [(*self._premises[k], float(multipliers[k])) for k in multipliers.nonzero()[0]]
         used = [entry for entry in used if entry[1]]  # the budget is no premise
         if not used:

@@ -14,14 +14,13 @@ import numpy as np
 from linsep.inequalities import margins, signed_rows
 from linsep.kernel.boxes import Box, Limit, Premise
 from linsep.model.answers import Convention
-from linsep.model.arrays import weighted_sums
+from linsep.model.arrays import Array, weighted_sums
 from linsep.model.functions import Circuit, Function, Row, Sample
 from linsep.model.numbers import simplest
 from linsep.solve.data.points import Points
 from linsep.solve.grouping import Grouping
 from linsep.solve.integer.branching import PseudoCosts
 from linsep.solve.loop import FixedRows, RowBlock, RowSource
-from linsep.solve.simplex import Matrix
 from linsep.solve.tables.worst_rows import TableRows
 
 Values = tuple[int, ...]  # a weight for each group of inputs, and then the bias
@@ -74,7 +73,7 @@ class System:
         """A row of the source, as the function has it."""
         return x if self.one == 1 else tuple(simplest(Fraction(v, self.one)) for v in x)
 
-    def premises(self, batch: RowBlock) -> Matrix:
+    def premises(self, batch: RowBlock) -> Array:
         least = margins(batch.y, self.convention)
         return np.hstack([signed_rows(batch.x, batch.y, self.one), least[:, None]])
 

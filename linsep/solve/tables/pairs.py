@@ -5,10 +5,10 @@ from math import prod
 import numpy as np
 
 from linsep.model.answers import Core
+from linsep.model.arrays import Array
 from linsep.model.functions import LabelledRow, Table
 from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
-from linsep.solve.simplex import Matrix
 from linsep.solve.tables.worst_rows import packed_mask
 
 _MAX_SUMS = 3**12  # twelve separate inputs, or more where some are interchangeable
@@ -44,13 +44,13 @@ def equal_pairs(table: Table, grouping: Grouping) -> Core | None:
     return Core(sorted(grouping.real_rows(rows)))
 
 
-def _contains(mask: int, numbers: Matrix, n: int) -> Matrix:
+def _contains(mask: int, numbers: Array, n: int) -> Array:
     packed = packed_mask(mask | 1 << (1 << n))
-    found: Matrix = (packed[numbers >> 3] >> (numbers & 7) & 1).astype(bool)
+    found: Array = (packed[numbers >> 3] >> (numbers & 7) & 1).astype(bool)
     return found
 
 
-def _pair_sums(codes: Matrix, size: int) -> Matrix:
+def _pair_sums(codes: Array, size: int) -> Array:
     reached = np.zeros(size, dtype=bool)
     rows = max(1, _BLOCK // max(1, len(codes)))
     for start in range(0, len(codes), rows):

@@ -4,33 +4,33 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
 from linsep.solve.loop import RowBlock
-from linsep.solve.simplex import Matrix
 
 _BATCH = 128  # rows of each class in a round
 _BLOCK_BYTES = 1 << 16
 _KEPT_ROWS = 1 << 22  # the numbers of so many rows are kept between rounds
 
 
-def set_bits(packed: Matrix, start: int = 0) -> Matrix:
+def set_bits(packed: Array, start: int = 0) -> Array:
     """The set bits of some bytes of a mask, of which the first is byte `start`."""
     used = packed.nonzero()[0]
     bits = np.unpackbits(packed[used], bitorder="little").nonzero()[0]
-    numbers: Matrix = (used[bits >> 3] + start) * 8 + (bits & 7)
+    numbers: Array = (used[bits >> 3] + start) * 8 + (bits & 7)
     return numbers
 
 
-def packed_mask(mask: int) -> Matrix:
+def packed_mask(mask: int) -> Array:
     return np.frombuffer(mask.to_bytes(mask.bit_length() // 8 + 1, "little"), dtype=np.uint8)
 
 
-def bit_rows(numbers: Matrix, n: int) -> Matrix:
+def bit_rows(numbers: Array, n: int) -> Array:
     return numbers[:, None] >> np.arange(n - 1, -1, -1) & 1
 
 
-def lowest_places(scores: Matrix, count: int) -> Matrix:
+def lowest_places(scores: Array, count: int) -> Array:
     """The places of about `count` lowest scores. Ties are broken alike on every machine."""
     if len(scores) <= count:
         return np.arange(len(scores))
@@ -39,7 +39,7 @@ def lowest_places(scores: Matrix, count: int) -> Matrix:
     return np.concatenate([(scores < cut).nonzero()[0], ties[:: len(ties) // count + 1]])
 
 
-def _sums(weights: Sequence[int]) -> Matrix:
+def _sums(weights: Sequence[int]) -> Array:
     sums = np.zeros(1, dtype=np.int64 if sum(map(abs, weights)) < 2**61 else object)
     for weight in reversed(weights):
         sums = np.concatenate([sums, sums + weight])
@@ -66,10 +66,10 @@ class TableRows:
         split = len(full) // 2
         first, last = _sums(full[: len(full) - split]), _sums(full[len(full) - split :])
 
-        def worst_of(numbers: Matrix, y: int) -> Matrix:
+        def worst_of(numbers: Array, y: int) -> Array:
             tick()
             scores = first[numbers >> split] + last[numbers & (1 << split) - 1]
-            found: Matrix = numbers[lowest_places(scores if y else -scores, _BATCH)]
+            found: Array = numbers[lowest_places(scores if y else -scores, _BATCH)]
             return found
 
         sides = [[worst_of(block, y) for block in self._blocks(y)] for y in (0, 1)]
@@ -80,14 +80,14 @@ class TableRows:
             ]
         )
 
-    def _blocks(self, y: int) -> Iterator[Matrix]:
+    def _blocks(self, y: int) -> Iterator[Array]:
         if self._kept:
             yield self._kept[y]
             return
         for start in range(0, len(self._packed[y]), _BLOCK_BYTES):
             yield set_bits(self._packed[y][start : start + _BLOCK_BYTES], start)
 
-    def _batch(self, sides: Sequence[Matrix]) -> RowBlock:
+    def _batch(self, sides: Sequence[Array]) -> RowBlock:
         numbers = np.concatenate(sides)
         labels = np.ones(len(numbers), dtype=np.int64)
         labels[: len(sides[0])] = 0

@@ -6,14 +6,14 @@ from threading import get_ident
 import highspy
 import numpy as np
 
+from linsep.model.arrays import Array
 from linsep.solve.backends.highs_session import add_rows, new_solver, run_to_the_end
 from linsep.solve.data.hints import Hint
-from linsep.solve.simplex import Matrix
 
 _ZERO = 1e-10
 
 
-def widest_margin(rows: Matrix, first: Matrix) -> Hint:
+def margin_hint(rows: Array, first: Array) -> Hint:
     """Raise the least of rows·w with weights in ±1, adding rows as they turn out to matter.
 
     It starts from the rows `first`. This problem always has an optimum, so a contradiction shows
