@@ -13,15 +13,17 @@ _ILLUSTRATION_SECONDS = 10
 
 
 def tightest_if_quick(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
-    """For illustrations, which can do without."""
+    """For illustrations, which can do without, and so never wait for a large diagram."""
     try:
         with time_limit(_ILLUSTRATION_SECONDS):
-            return tightest(function, unit, count)
+            return tightest(function, unit, count, small_only=True)
     except Undecided:
         return []
 
 
-def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
+def tightest(
+    function: Function, unit: Unit, count: int, *, small_only: bool = False
+) -> list[LocatedRow]:
     """Up to `count` false rows of highest score and as many true rows of lowest, by score."""
     separate = Grouping.separate(len(function.inputs))
     if isinstance(function, Sample):
@@ -30,7 +32,8 @@ def tightest(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
         from linsep.solve.circuits.diagrams import diagram_of
         from linsep.solve.circuits.paths import DiagramRows
 
-        batch = DiagramRows(diagram_of(function).graphs(), separate).worst(unit.weights, 0)
+        graphs = diagram_of(function, small_only=small_only).graphs()
+        batch = DiagramRows(graphs, separate).worst(unit.weights, 0)
         return [LocatedRow(*batch.row(k)) for k in range(len(batch.y))]
     batch = TableRows(function.true, function.false, separate).worst(unit.weights, 0)
     rows = sorted(map(batch.row, range(len(batch.y))), key=lambda row: (unit.score(row[0]), row))

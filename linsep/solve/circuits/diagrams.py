@@ -76,11 +76,13 @@ def _in_either_order(work: Callable[[Diagram], Found], circuit: Circuit, max_nod
     return work(Diagram(circuit, given, max_nodes))
 
 
-def diagram_of(circuit: Circuit) -> Graphs:
+def diagram_of(circuit: Circuit, *, small_only: bool = False) -> Graphs:
     """The false rows and the true rows, as graphs in which to look for shortest paths."""
     try:
         return with_small_diagram(_graphs, circuit)
     except DiagramTooLarge:
+        if small_only:
+            raise
         return with_large_diagram(_graphs, circuit)
 
 
