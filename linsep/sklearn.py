@@ -22,8 +22,8 @@ from linsep.questions.multiclass.fitting import Classified, fits, in_own_units
 from linsep.questions.multiclass.search import decide_classes
 from linsep.questions.multiclass.widening import widest_machine
 from linsep.readers.datasets import origin_of, read_dataset
-from linsep.readers.new_rows import rows_to_predict
 from linsep.readers.options import LazyFunction, ReadOptions
+from linsep.readers.tabular.new_rows.sources import rows_to_predict
 from linsep.runtime.interrupts import dependable_ctrl_c
 from linsep.runtime.limits import grace_period, time_limit
 from linsep.solve.data.fewest_errors import good_unit

@@ -25,7 +25,7 @@ class Predicting(ABC):
         """For each row, the place of its label in `_labels`. `InputError` if there is no unit."""
 
     def _labels(self) -> Sequence[object]:
-        from linsep.readers.new_rows import given_labels
+        from linsep.readers.tabular.new_rows.sources import given_labels
 
         return given_labels(self.function)
 
@@ -40,7 +40,7 @@ class Predicting(ABC):
         """
         import numpy as np
 
-        from linsep.readers.new_rows import rows_to_predict
+        from linsep.readers.tabular.new_rows.sources import rows_to_predict
 
         rows = rows_to_predict(self.function, X)
         for note in rows.origin.notes:  # a skipped line gets no label, which shifts the others

@@ -14,10 +14,10 @@ from linsep.model.simulate import tabulated
 from linsep.readers.files import TABLE_KINDS, contents, identified
 from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.source import dataset_of_python, outputs_of
-from linsep.readers.tabular.columns import Column, Places, find_columns, listed
+from linsep.readers.tabular.columns import Column, Places, abridged, find_columns
 from linsep.readers.tabular.dataset import Dataset, Features
-from linsep.readers.tabular.misplaced_labels import refuse_measured_label
 from linsep.readers.tabular.outputs import check_verdicts, functions_of
+from linsep.readers.tabular.roles.misplaced_labels import refuse_measured_label
 from linsep.readers.tabular.settling import Verdicts, settled
 from linsep.readers.tabular.table import dataset_of_file
 from linsep.readers.text import names_file
@@ -77,7 +77,7 @@ def origin_of(dataset: Dataset, *notes: str, labels: Sequence[object] = ()) -> O
 
 def _several(names: Sequence[str]) -> InputError:
     return InputError(
-        f"There are {len(names)} outputs here: {listed(list(map(quoted, names)))}. Pick one with "
+        f"There are {len(names)} outputs here: {abridged(list(map(quoted, names)))}. Pick one with "
         "--output (output= in Python)."
     )
 

@@ -9,7 +9,7 @@ from linsep.model.numbers import counted
 from linsep.questions.reading import Reader
 from linsep.readers.datasets import class_column, origin_of, read_dataset
 from linsep.readers.tabular.classes import classes_of
-from linsep.readers.tabular.columns import listed
+from linsep.readers.tabular.columns import abridged
 from linsep.readers.tabular.dataset import Dataset
 from linsep.readers.tabular.settling import Verdicts
 
@@ -43,7 +43,7 @@ def labelled(dataset: Dataset) -> Labelled:
         )
     count = counted(len(classes.names), "class", "classes")
     lead = f"The label is {column.title}, with" if column.number else "There are"
-    note = f"{lead} {count}: {listed([*map(quoted, classes.names)])}."
+    note = f"{lead} {count}: {abridged([*map(quoted, classes.names)])}."
     origin = origin_of(dataset, note, labels=classes.labels)
     if not column.number and origin.line_word == "line" and isinstance(origin.lines, range):
         origin = replace(origin, lines=())  # the rows of a formula stand on no lines

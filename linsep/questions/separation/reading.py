@@ -12,11 +12,11 @@ from linsep.model.packing import packed, unpacked
 from linsep.questions.separation.certificate import Counts, Family, Model
 from linsep.readers.datasets import origin_of, read_dataset
 from linsep.readers.options import ReadOptions
+from linsep.readers.tabular.cells.values import Values
 from linsep.readers.tabular.classes import label_values, targets
-from linsep.readers.tabular.columns import Column, listed
+from linsep.readers.tabular.columns import Column, abridged
 from linsep.readers.tabular.dataset import Dataset, Features
 from linsep.readers.tabular.settling import Verdicts
-from linsep.readers.tabular.values import Values
 
 
 def read_observations(source: Any, y: Any, options: ReadOptions, verdicts: Verdicts) -> Dataset:
@@ -27,7 +27,7 @@ def read_observations(source: Any, y: Any, options: ReadOptions, verdicts: Verdi
     if y is None and not options.label and len(dataset.labels) > 1:
         raise InputError(
             f"{dataset.labels[0].places.source}: the outcome could be any of "
-            f"{listed([quoted(label.name) for label in dataset.labels])}. Name it with --label "
+            f"{abridged([quoted(label.name) for label in dataset.labels])}. Name it with --label "
             "(label=), or name two columns that count successes and failures."
         )
     if names := _design_names(y):
@@ -65,7 +65,7 @@ def as_regression(
     references = _reference_levels(features, has_constant=bias or constant is not None)
     notes = [f"{constant} is constant, so it serves as the intercept."] if constant else []
     if references:
-        notes.append(f"Reference levels, which get no coefficient: {listed(references)}.")
+        notes.append(f"Reference levels, which get no coefficient: {abridged(references)}.")
     sample = Sample(
         features.names,
         features.columns,
@@ -82,7 +82,7 @@ def _counts(columns: Sequence[Column], family: Family, positive: str | None) -> 
     if len(columns) > (1 if family == "poisson" else 2):
         wanted = "one count" if family == "poisson" else "one label, or successes and failures"
         raise InputError(
-            f"{source}: {listed([quoted(column.name) for column in columns])} are given as the "
+            f"{source}: {abridged([quoted(column.name) for column in columns])} are given as the "
             f"outcome, but the {family} family takes {wanted}. Say which with --label (label=)."
         )
     if family == "binomial" and len(columns) == 1:

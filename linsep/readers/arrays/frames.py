@@ -8,9 +8,9 @@ import numpy as np
 
 from linsep.errors import InputError
 from linsep.model.arrays import Array
+from linsep.readers.tabular.cells.stated import stated_column
 from linsep.readers.tabular.columns import Column, Places
-from linsep.readers.tabular.grid import check_size
-from linsep.readers.tabular.stated import stated_column
+from linsep.readers.tabular.sizes import check_size
 
 
 def is_frame(data: Any) -> bool:

@@ -15,14 +15,14 @@ from linsep.model.numbers import counted
 from linsep.readers.arrays import frames
 from linsep.readers.arrays.matrices import dense_columns, sparse_columns
 from linsep.readers.options import ReadOptions, distinct
-from linsep.readers.tabular.cells import DONT_CARE, Stated, is_number
+from linsep.readers.tabular.cells.dont_cares import NO_MARKS
+from linsep.readers.tabular.cells.kinds import DONT_CARE, Stated, is_number
+from linsep.readers.tabular.cells.stated import stated_column
+from linsep.readers.tabular.cells.values import level_key
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.dataset import Dataset, Features, complete_rows, encoded, read_note
-from linsep.readers.tabular.grid import check_size
-from linsep.readers.tabular.marks import NO_MARKS
-from linsep.readers.tabular.stated import stated_column
+from linsep.readers.tabular.sizes import check_size
 from linsep.readers.tabular.table import dataset_of_columns
-from linsep.readers.tabular.values import level_key
 
 
 def read_points(x: Any, y: Any, options: ReadOptions) -> Dataset:

@@ -11,9 +11,9 @@ import numpy as np
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.numbers import number_text, parse_number
 from linsep.model.origin import REST
-from linsep.readers.tabular.cells import PLAIN_NUMBER, truth_values
+from linsep.readers.tabular.cells.kinds import PLAIN_NUMBER, truth_values
+from linsep.readers.tabular.cells.values import Values, read_values
 from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.values import Values, read_values
 
 MAX_CLASSES = 1_000
 

@@ -63,6 +63,11 @@ class Column:
         return self.header if plain else str(self.number)
 
     @property
+    def is_kept(self) -> bool:
+        """Whether the user asked for it as it stands, which a source's stated levels do not."""
+        return self.as_typed and not self.levels
+
+    @property
     def is_array(self) -> bool:
         return hasattr(self.cells, "dtype")
 
@@ -162,5 +167,5 @@ def references(columns: Sequence[Column]) -> str:
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def listed(names: Sequence[str]) -> str:
+def abridged(names: Sequence[str]) -> str:
     return ", ".join(names if len(names) <= 8 else [*names[:3], "…", names[-1]])

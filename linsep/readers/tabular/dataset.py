@@ -13,15 +13,15 @@ from linsep.model.encoding import PLAIN_NUMBERS, Encoding, Source
 from linsep.model.numbers import counted
 from linsep.model.packing import packed
 from linsep.readers.options import ReadOptions, distinct, offer
-from linsep.readers.tabular.cells import BOTH_VALUES, Uncomputed, truth_values
-from linsep.readers.tabular.columns import Column, find_columns, listed
+from linsep.readers.tabular.cells.decimal_marks import plain_numbers
+from linsep.readers.tabular.cells.dont_cares import NO_MARKS, open_marks
+from linsep.readers.tabular.cells.kinds import BOTH_VALUES, Uncomputed, truth_values
+from linsep.readers.tabular.cells.quantities import as_numbers, unread_doubt
+from linsep.readers.tabular.cells.values import Values, missing_rows, read_values
+from linsep.readers.tabular.columns import Column, abridged, find_columns
 from linsep.readers.tabular.decimals import short_columns
 from linsep.readers.tabular.doubts import Doubt, Remarks
-from linsep.readers.tabular.grid import check_size
-from linsep.readers.tabular.marks import NO_MARKS, open_marks
-from linsep.readers.tabular.notation import plain_numbers
-from linsep.readers.tabular.quantities import as_numbers, unread_doubt
-from linsep.readers.tabular.values import Values, missing_rows, read_values
+from linsep.readers.tabular.sizes import check_size
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Dataset:
 
 
 def read_note(rows: int, names: Sequence[str]) -> str:
-    return f"Read {counted(rows, 'row')} and {counted(len(names), 'input')}: {listed(names)}."
+    return f"Read {counted(rows, 'row')} and {counted(len(names), 'input')}: {abridged(names)}."
 
 
 def encoded(
@@ -84,7 +84,7 @@ def dataset_of(
     labels: list[Column],
     options: ReadOptions,
     remarks: Remarks,
-    separator: str = ",",
+    delimiter: str = ",",
 ) -> Dataset:
     n = len(inputs)
     marks = [NO_MARKS] * (n + len(labels))
@@ -92,7 +92,7 @@ def dataset_of(
         marks = open_marks(inputs, labels, options.positive)
     columns = complete_rows([*inputs, *labels], marks, options, remarks.notes)
     columns[:n] = [as_numbers(column, options.day_first, remarks) for column in columns[:n]]
-    columns = plain_numbers(columns, options.decimal, separator, remarks)
+    columns = plain_numbers(columns, options.decimal, delimiter, remarks)
     inputs, labels = columns[:n], columns[n:]
     remarks.doubts.extend(filter(None, map(unread_doubt, inputs)))
     features = _cubes(inputs) if marks[0] != NO_MARKS else None
@@ -182,7 +182,9 @@ def _features(inputs: list[Column], notes: list[str]) -> Features:
             scales.append(values.scale)
         sources.append(source)
     if categories := [source.name for source in sources if source.kind == "category"]:
-        notes.append(f"One-hot encoded {listed(categories)}, giving {len(names):,} weights in all.")
+        notes.append(
+            f"One-hot encoded {abridged(categories)}, giving {len(names):,} weights in all."
+        )
         if len(inputs) == 1 and len(names) == rows:
             notes.append("Each row has a weight of its own, so any labels would be separable.")
     order = [source.number for source in sources]

@@ -11,11 +11,11 @@ from linsep.model.functions import Function, Sample
 from linsep.model.origin import REST, Caution, OneAgainstRest, Origin
 from linsep.readers.cubes import Cover, overlap
 from linsep.readers.options import LazyFunction, ReadOptions
+from linsep.readers.tabular.cells.dont_cares import NO_MARKS
 from linsep.readers.tabular.classes import Target, label_values, targets
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import Dataset, Features
-from linsep.readers.tabular.marks import NO_MARKS
-from linsep.readers.tabular.misplaced_labels import refuse_measured_label
+from linsep.readers.tabular.roles.misplaced_labels import refuse_measured_label
 from linsep.readers.tabular.settling import settled
 
 

@@ -9,12 +9,12 @@ from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import Dataset, dataset_of, with_stated_types
 from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.grid import cut
-from linsep.readers.tabular.large import large_layout
-from linsep.readers.tabular.layout import Layout, find_layout
+from linsep.readers.tabular.formats.sparse import SparseTable, sparse_dataset
+from linsep.readers.tabular.grids.grid import cut_into_cells
+from linsep.readers.tabular.grids.large import large_layout
+from linsep.readers.tabular.grids.layout import Layout, find_layout
 from linsep.readers.tabular.outputs import functions_of
-from linsep.readers.tabular.roles import assign
-from linsep.readers.tabular.sparse import SparseTable, sparse_dataset
+from linsep.readers.tabular.roles.assign import assign
 
 
 def read_table(
@@ -33,21 +33,23 @@ def open_table(
         raise InputError(f"{source} says itself what its columns are. Leave --header out.")
     if isinstance(content, bytes):
         if kind == "parquet":
-            from linsep.readers.tabular.parquet import read_parquet
+            from linsep.readers.tabular.formats.parquet import read_parquet
 
             return Layout(read_parquet(content, source))
-        from linsep.readers.tabular.workbook import read_workbook
+        from linsep.readers.tabular.formats.workbook import read_workbook
 
         return find_layout(read_workbook(content, source, options.sheet), options)
     if kind == "arff":
-        from linsep.readers.tabular.arff import read_arff
+        from linsep.readers.tabular.formats.arff import read_arff
 
         return read_arff(content, source, options)
     if kind == "libsvm":
-        from linsep.readers.tabular.libsvm import read_libsvm
+        from linsep.readers.tabular.formats.libsvm import read_libsvm
 
         return read_libsvm(content, source)
-    return large_layout(content, source, options) or find_layout(cut(content, source), options)
+    return large_layout(content, source, options) or find_layout(
+        cut_into_cells(content, source), options
+    )
 
 
 def dataset_of_file(kind: str, content: str | bytes, source: str, options: ReadOptions) -> Dataset:
@@ -75,7 +77,7 @@ def _dataset(
     columns = with_stated_types(layout.columns, options)
     remarks = Remarks(list(layout.notes), list(layout.doubts))
     inputs, labels = assign(layout._replace(columns=columns), options, remarks)
-    dataset = dataset_of(inputs, labels, options, remarks, layout.separator)
+    dataset = dataset_of(inputs, labels, options, remarks, layout.delimiter)
     used = {*inputs, *labels}
     encoding = replace(
         dataset.features.encoding,

@@ -12,11 +12,11 @@ from linsep.errors import InputError, quoted
 from linsep.model.encoding import Encoding
 from linsep.model.numbers import counted
 from linsep.readers.options import ReadOptions, distinct, offer
-from linsep.readers.tabular.cells import PLAIN_NUMBER, Stated
+from linsep.readers.tabular.cells.kinds import PLAIN_NUMBER, Stated
 from linsep.readers.tabular.columns import Column, Places, find_columns
-from linsep.readers.tabular.grid import MAX_FILLED_CELLS, check_size
-from linsep.readers.tabular.layout import Layout
-from linsep.readers.tabular.sparse import SparseTable
+from linsep.readers.tabular.formats.sparse import SparseTable
+from linsep.readers.tabular.grids.layout import Layout
+from linsep.readers.tabular.sizes import MAX_FILLED_CELLS, check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)

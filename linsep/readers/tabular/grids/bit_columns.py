@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.grid import BUS, MAX_FILLED_CELLS, check_size
+from linsep.readers.tabular.grids.grid import BUS
+from linsep.readers.tabular.sizes import MAX_FILLED_CELLS, check_size
 
 _BITS = re.compile(r"[-01xX?]+|[TF]+")
 
@@ -24,7 +25,7 @@ def _holds_bits(column: Column) -> bool:
     )
 
 
-def as_bits(column: Column, *, packed: bool) -> list[Column]:
+def split_bits(column: Column, *, packed: bool) -> list[Column]:
     """One column for each bit, where the header or the whole table says that cells hold several."""
     several = packed and _holds_bits(column) and (width := len(column.cells[0])) > 1
     if BUS.fullmatch(column.header) or not several:

@@ -14,12 +14,13 @@ import numpy as np
 from linsep.errors import InputError
 from linsep.model.arrays import Array
 from linsep.readers.options import ReadOptions
-from linsep.readers.tabular.cells import TOTAL
+from linsep.readers.tabular.cells.decimal_marks import DECIMAL_POINT
+from linsep.readers.tabular.cells.kinds import TOTAL
 from linsep.readers.tabular.columns import Column, Places, find_columns
 from linsep.readers.tabular.decimals import FAITHFUL_LENGTH
-from linsep.readers.tabular.grid import check_size, cut
-from linsep.readers.tabular.layout import Layout, find_layout
-from linsep.readers.tabular.notation import DECIMAL_POINT
+from linsep.readers.tabular.grids.grid import cut_into_cells
+from linsep.readers.tabular.grids.layout import Layout, find_layout
+from linsep.readers.tabular.sizes import check_size
 
 _HEAD_LINES = 100
 _LEAST_CHARACTERS = 30_000
@@ -36,7 +37,7 @@ def large_layout(text: str, source: str, options: ReadOptions) -> Layout | None:
     if not head or len(text) < _LEAST_CHARACTERS:
         return None
     try:
-        layout = find_layout(cut(head[0], source), options)
+        layout = find_layout(cut_into_cells(head[0], source), options)
         return _whole(layout, head[0].split("\n"), text, options)
     except (_Irregular, InputError):
         # The first lines alone may mislead, so an error in them is left to the general way too.
@@ -44,14 +45,14 @@ def large_layout(text: str, source: str, options: ReadOptions) -> Layout | None:
 
 
 def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> Layout:
-    columns, separator = layout.columns, layout.separator
+    columns, delimiter = layout.columns, layout.delimiter
     first = columns[0].places.lines[0]
     start, end = sum(len(line) + 1 for line in head[: first - 1]), len(text)
     while text[end - 1] == "\n":
         end -= 1
     height = text.count("\n", start, end) + 1
     regular = (
-        separator != "|"
+        delimiter != "|"
         and not layout.doubts
         and layout.first_output is None
         and columns[0].places.lines == list(range(first, _HEAD_LINES + 1))
@@ -64,12 +65,12 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
     as_text = find_columns(columns, [*options.keep, *options.categorical], "")
     numeric = [j for j, c in enumerate(columns) if c.plain_decimals and c not in as_text]
     # Unless the first numbers show a decimal point, a full stop may stand between thousands.
-    points = separator == "," or any(DECIMAL_POINT.search(columns[j].lines) for j in numeric)
+    points = delimiter == "," or any(DECIMAL_POINT.search(columns[j].lines) for j in numeric)
     if options.decimal == "comma" or (not points and text.find(".", start) >= 0):
         numeric = []
 
     def chunks() -> Iterator[_Chunk]:
-        return _chunks(text, start, end, separator, len(columns))
+        return _chunks(text, start, end, delimiter, len(columns))
 
     cells: dict[int, object] = dict(_arrays(chunks(), numeric))
     texts: dict[int, list[str]] = {j: [] for j in range(len(columns)) if j not in cells}
@@ -92,17 +93,17 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
 class _Chunk:
     """Whole lines, with the length of each cell."""
 
-    def __init__(self, data: bytes, separator: str, width: int) -> None:
-        self.data, self.separator = data, separator
+    def __init__(self, data: bytes, delimiter: str, width: int) -> None:
+        self.data, self.delimiter = data, delimiter
         codes = np.frombuffer(data, np.uint8)
         breaks = codes == ord("\n")
-        ends = np.flatnonzero(breaks | (codes == ord(separator)))
+        ends = np.flatnonzero(breaks | (codes == ord(delimiter)))
         height = np.count_nonzero(breaks)
         if len(ends) != height * width or not breaks[ends[width - 1 :: width]].all():
             raise _Irregular
         self.lengths = np.diff(ends, prepend=-1).reshape(height, width) - 1
         empty_rows = not self.lengths.any(axis=1).all()
-        if empty_rows or (separator == " " and not self.lengths.all()):
+        if empty_rows or (delimiter == " " and not self.lengths.all()):
             raise _Irregular
 
     def texts(self, wanted: list[int]) -> list[list[str]]:
@@ -111,7 +112,7 @@ class _Chunk:
         is_wanted[:, wanted] = True
         kept = np.repeat(is_wanted.ravel(), self.lengths.ravel() + 1)
         text = np.frombuffer(self.data, np.uint8)[kept].tobytes().decode()
-        cells = list(map(str.strip, text.replace(self.separator, "\n").split("\n")[:-1]))
+        cells = list(map(str.strip, text.replace(self.delimiter, "\n").split("\n")[:-1]))
         if '"' in text:
             cells = list(map(_unquoted, cells))
         return [cells[k :: len(wanted)] for k in range(len(wanted))]
@@ -123,7 +124,7 @@ class _Chunk:
         values = np.loadtxt(
             io.BytesIO(self.data),
             dtype=np.int64 if whole else np.float64,
-            delimiter=self.separator,
+            delimiter=self.delimiter,
             usecols=wanted,
             comments=None,
             quotechar='"',
@@ -144,11 +145,11 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].strip()
 
 
-def _chunks(text: str, start: int, end: int, separator: str, width: int) -> Iterator[_Chunk]:
+def _chunks(text: str, start: int, end: int, delimiter: str, width: int) -> Iterator[_Chunk]:
     while start < end:
         stop = text.find("\n", start + _CHUNK_CHARACTERS, end)
         stop = end if stop < 0 else stop
-        yield _Chunk(f"{text[start:stop]}\n".encode(), separator, width)
+        yield _Chunk(f"{text[start:stop]}\n".encode(), delimiter, width)
         start = stop + 1
 
 

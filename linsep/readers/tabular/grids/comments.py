@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from linsep.model.numbers import counted
 from linsep.readers.options import Setting
-from linsep.readers.tabular.cells import DONT_CARE, MISSING, is_value, mostly_values
-from linsep.readers.tabular.columns import listed
+from linsep.readers.tabular.cells.kinds import DONT_CARE, MISSING, is_value, mostly_values
+from linsep.readers.tabular.columns import abridged
 from linsep.readers.tabular.doubts import Doubt
-from linsep.readers.tabular.grid import Grid, GridRow, filled_width, is_behind_hash
-from linsep.readers.tabular.header import are_names
-from linsep.readers.tabular.separator import COMMENT, SAMPLE
+from linsep.readers.tabular.grids.delimiter import COMMENT, SAMPLE
+from linsep.readers.tabular.grids.grid import Grid, GridRow, filled_width, is_behind_hash
+from linsep.readers.tabular.grids.header import are_names
 
 _REMARK = re.compile(r"\s+#.*")
 _OPEN = MISSING | DONT_CARE
@@ -55,13 +55,13 @@ def _is_row(row: GridRow, rows: list[GridRow], valued: list[bool], grid: Grid) -
     if filled_width(row.cells) != len(valued):
         return False
     if first == "#":
-        return grid.separator != " "
+        return grid.delimiter != " "
     if COMMENT.match(first):
         return False
     if is_value(first[1:]):
         return not valued[0]
     above = all(is_behind_hash(other) for other in rows[:SAMPLE] if other.line < row.line)
-    return first.casefold() in MISSING or (above and grid.separator != " ") or not valued[0]
+    return first.casefold() in MISSING or (above and grid.delimiter != " ") or not valued[0]
 
 
 def _valued(body: Sequence[GridRow], width: int) -> list[bool]:
@@ -87,7 +87,7 @@ def _resembles(cells: Sequence[str], body: list[GridRow], valued: list[bool]) ->
 def _uncommented(row: GridRow, grid: Grid) -> list[str]:
     first, *rest = row.cells
     first = first.lstrip("# ")
-    if first.startswith("|") or (not first and grid.separator in (" ", "|")):
+    if first.startswith("|") or (not first and grid.delimiter in (" ", "|")):
         return rest
     return [first, *rest]
 
@@ -119,11 +119,11 @@ def header_behind_hash(
     if not above:
         return [], comments
     cells = _uncommented(above[-1], grid)
-    # The names need not have the separator of the rows.
+    # The names need not have the delimiter of the rows.
     words = re.findall(r"[^\s,;]+", " ".join(cells))
-    delimited = grid.separator not in (" ", "|") and filled_width(cells) == width
+    delimited = grid.delimiter not in (" ", "|") and filled_width(cells) == width
     names = cells if delimited or "" in cells[1:-1] else words
-    if grid.separator == " " and len(names) == width - 1 and first.cells[0] in ("0", "1"):
+    if grid.delimiter == " " and len(names) == width - 1 and first.cells[0] in ("0", "1"):
         numbered = [row.cells[0] for row in grid.rows[-3:]]
         names = ["#", *names] if len(set(numbered)) == 3 else names
     named = all(map(are_names, zip(names))) if delimited else are_names(names)
@@ -134,7 +134,7 @@ def header_behind_hash(
 
 
 def comment_note(comments: list[GridRow], word: str) -> str:
-    lines = listed([str(row.line) for row in comments])
+    lines = abridged([str(row.line) for row in comments])
     return f"Skipped {counted(len(comments), f'comment {word}')}: {lines}."
 
 
@@ -143,8 +143,6 @@ def row_doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: G
     valued = _valued(body, width) if comments else []
     for row in comments:
         if _resembles(_uncommented(row, grid), body[-SAMPLE:], valued):
-            reason = (
-                f"{'line' if grid.separator else 'row'} {row.line} starts with # but fits the table"
-            )
+            reason = f"{grid.line_word} {row.line} starts with # but fits the table"
             return [Doubt(grid.source, reason, Setting("comments"), Setting("comments", False))]
     return []

@@ -7,19 +7,19 @@ from pathlib import Path
 from linsep.errors import InputError, quoted
 from linsep.readers.files import TABLE_KINDS, identified
 from linsep.readers.options import ReadOptions
-from linsep.readers.tabular.bit_columns import as_bits
-from linsep.readers.tabular.cells import is_value
+from linsep.readers.tabular.cells.kinds import is_value
+from linsep.readers.tabular.cells.quantities import is_quantity
+from linsep.readers.tabular.cells.times import is_date
+from linsep.readers.tabular.cells.values import level_key
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.dataset import Features
-from linsep.readers.tabular.grid import Grid, GridRow, cut, usual_width
-from linsep.readers.tabular.layout import Layout
-from linsep.readers.tabular.new_columns import Expected, features_of
-from linsep.readers.tabular.quantities import is_quantity
-from linsep.readers.tabular.separator import COMMENT
-from linsep.readers.tabular.sparse import SparseTable
+from linsep.readers.tabular.formats.sparse import SparseTable
+from linsep.readers.tabular.grids.bit_columns import split_bits
+from linsep.readers.tabular.grids.delimiter import COMMENT
+from linsep.readers.tabular.grids.grid import Grid, GridRow, cut_into_cells, usual_width
+from linsep.readers.tabular.grids.layout import Layout
+from linsep.readers.tabular.new_rows.matching import Expected, features_of
 from linsep.readers.tabular.table import open_table
-from linsep.readers.tabular.times import is_date
-from linsep.readers.tabular.values import level_key
 
 
 def features_in_file(
@@ -44,7 +44,7 @@ def features_in_file(
         # A file may end in the labels, which X did not hold.
         ending = replace(expected.encoding, label_columns=(expected.width + 1,))
         expected = replace(expected, encoding=ending)
-    return features_of(table.columns, expected, table.separator), table.columns[0].places
+    return features_of(table.columns, expected, table.delimiter), table.columns[0].places
 
 
 def _is_data(cell: str, expected: Expected) -> bool:
@@ -82,7 +82,7 @@ def _with_right_header(
 def _one_column(content: str | bytes, source: str, expected: Expected) -> Layout | None:
     """A value or a string of bits on each line, which elsewhere is no table."""
     if isinstance(content, bytes):
-        from linsep.readers.tabular.workbook import read_workbook
+        from linsep.readers.tabular.formats.workbook import read_workbook
 
         grid = read_workbook(content, source, None) if expected.width == 1 else None
     else:
@@ -101,10 +101,10 @@ def _one_column(content: str | bytes, source: str, expected: Expected) -> Layout
     rows = rest if header else rows
     if not rows:
         raise InputError(f"{source} has a header but no rows.")
-    places = Places(source, [row.line for row in rows], "line" if grid.separator else "row")
+    places = Places(source, [row.line for row in rows], grid.line_word)
     column = Column(1, first.cells[0] if header else "", [row.cells[0] for row in rows], places)
-    bits = as_bits(column, packed=expected.width > 1)
-    return Layout([replace(c, number=k) for k, c in enumerate(bits, 1)], header, separator=" ")
+    bits = split_bits(column, packed=expected.width > 1)
+    return Layout([replace(c, number=k) for k, c in enumerate(bits, 1)], header, delimiter=" ")
 
 
 def _lines(text: str, source: str, expected: Expected) -> Grid | None:
@@ -121,7 +121,11 @@ def _lines(text: str, source: str, expected: Expected) -> Grid | None:
         numbered = enumerate(text.split("\n"), 1)
         kept = [(k, line.strip()) for k, line in numbered if not COMMENT.match(line)]
         return Grid([GridRow(k, [line]) for k, line in kept if line], source, " ")
-    return cut(text, source) if usual_width(cut("\n".join(head), source).rows) == 1 else None
+    return (
+        cut_into_cells(text, source)
+        if usual_width(cut_into_cells("\n".join(head), source).rows) == 1
+        else None
+    )
 
 
 def _sparse_features(table: SparseTable, expected: Expected) -> Features:

@@ -6,10 +6,10 @@ import numpy as np
 
 from linsep.errors import InputError, quoted
 from linsep.model.encoding import Encoding
-from linsep.readers.tabular.cells import PLAIN_NUMBER
+from linsep.readers.tabular.cells.kinds import PLAIN_NUMBER
 from linsep.readers.tabular.columns import Column, Places
-from linsep.readers.tabular.grid import check_size
-from linsep.readers.tabular.sparse import SparseTable
+from linsep.readers.tabular.formats.sparse import SparseTable
+from linsep.readers.tabular.sizes import check_size
 
 _PAIR = r"[0-9]{1,18}+:[^\s:]++"
 _LINE = re.compile(rf"\s*+([^\s:]++)(\s++qid:[0-9]++)?+((?:\s++{_PAIR})*+)\s*+")

@@ -14,7 +14,7 @@ import numpy as np
 
 from linsep.errors import InputError
 from linsep.model.numbers import number_text
-from linsep.readers.tabular.cells import Stated
+from linsep.readers.tabular.cells.kinds import Stated
 from linsep.readers.tabular.columns import Column, Places
 
 _FLOAT_TYPES = (float, np.floating)

@@ -10,9 +10,10 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.readers.tabular.cells import Uncomputed
-from linsep.readers.tabular.grid import MAX_FILLED_CELLS, Grid, GridRow, check_size, within_limits
-from linsep.readers.tabular.stated import cell_text
+from linsep.readers.tabular.cells.kinds import Uncomputed
+from linsep.readers.tabular.cells.stated import cell_text
+from linsep.readers.tabular.grids.grid import Grid, GridRow, within_limits
+from linsep.readers.tabular.sizes import MAX_FILLED_CELLS, check_size
 from linsep.runtime.limits import MAX_FILE_BYTES
 
 _FORMULA_CELL = re.compile(

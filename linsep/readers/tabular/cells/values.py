@@ -12,7 +12,7 @@ from linsep.errors import did_you_mean, quoted
 from linsep.model.names import natural_key
 from linsep.model.numbers import Number, simplest
 from linsep.readers.options import offer
-from linsep.readers.tabular.cells import (
+from linsep.readers.tabular.cells.kinds import (
     DASHES,
     MISSING,
     MISSING_NUMBER,
@@ -21,9 +21,9 @@ from linsep.readers.tabular.cells import (
     is_number,
     truth_values,
 )
+from linsep.readers.tabular.cells.quantities import holds_dates, holds_quantities
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.decimals import over_one_denominator
-from linsep.readers.tabular.quantities import holds_dates, holds_quantities
 
 
 class Values(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Literal
 
 from linsep.errors import quoted
 from linsep.readers.options import Setting, offer
-from linsep.readers.tabular.cells import MONEY, PLAIN_NUMBER, Stated, is_number
+from linsep.readers.tabular.cells.kinds import MONEY, PLAIN_NUMBER, Stated, is_number
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.doubts import Doubt, Remarks
 
@@ -44,11 +44,11 @@ def _plain(cell: str, mark: str) -> str | None:
 
 
 def plain_numbers(
-    columns: Sequence[Column], given: Mark | None, separator: str, remarks: Remarks
+    columns: Sequence[Column], given: Mark | None, delimiter: str, remarks: Remarks
 ) -> list[Column]:
     """One decimal mark holds for the whole file. Where the cells leave it open, that is a doubt."""
     written = [c for c in columns if not c.is_array and not c.categorical]
-    if not given and not _needs_a_look(written, separator):
+    if not given and not _needs_a_look(written, delimiter):
         return list(columns)
     # Most columns of a large file need no look at each cell.
     shown = {column: mark for column in written if (mark := _shown_mark(column))}
@@ -61,7 +61,7 @@ def plain_numbers(
         for cell in {c for column in written for c in column.cells if type(c) is not Stated}
         if is_number(cell) and not cell.isdigit()
     }
-    mark = given or _decimal_mark(written, readings, separator, remarks)
+    mark = given or _decimal_mark(written, readings, delimiter, remarks)
     remarks.decimal = mark if readings else given
     rewritten |= {column: _rewritten(column, readings, mark) for column in written}
     return [rewritten.get(column, column) for column in columns]
@@ -83,12 +83,12 @@ def _with_points(column: Column) -> Column:
     return replace(column, cells=column.lines.replace(",", ".").split("\n")[:-1])
 
 
-def _needs_a_look(columns: Sequence[Column], separator: str) -> bool:
+def _needs_a_look(columns: Sequence[Column], delimiter: str) -> bool:
     if any(_UNUSUAL.search(column.lines) for column in columns if not column.plain_decimals):
         return True
     # 1.200 may be twelve hundred, unless commas divide the cells or another number shows a point.
     numeric = [column.lines for column in columns if column.plain_decimals]
-    dotted = separator != "," and any("." in lines for lines in numeric)
+    dotted = delimiter != "," and any("." in lines for lines in numeric)
     return dotted and not any(map(DECIMAL_POINT.search, numeric))
 
 
@@ -106,7 +106,7 @@ def _rewritten(column: Column, readings: dict[str, dict[str, str | None]], mark:
 def _decimal_mark(
     columns: Sequence[Column],
     readings: dict[str, dict[str, str | None]],
-    separator: str,
+    delimiter: str,
     remarks: Remarks,
 ) -> Mark:
     point, comma = (sum(bool(r[mark]) for r in readings.values()) for mark in ("point", "comma"))
@@ -114,11 +114,11 @@ def _decimal_mark(
         return "point" if point > comma else "comma"
     doubtful = {c for c, r in readings.items() if all(r.values()) and r["point"] != r["comma"]}
     with_comma = {cell for cell in doubtful if "," in cell}
-    if not doubtful or (separator == "," and not with_comma):
+    if not doubtful or (delimiter == "," and not with_comma):
         return "point"
     column = next(column for column in columns if column.distinct & (with_comma or doubtful))
     # Programs turn to semicolons because the comma is the decimal mark. Elsewhere nothing shows.
-    if with_comma and separator != ";":
+    if with_comma and delimiter != ";":
         marks = offer(("decimal", "comma"), ("decimal", "point"))
         raise column.fault_at(with_comma, f"could hold a decimal comma or thousands. Say {marks}.")
     taken: Mark = "comma" if with_comma else "point"

@@ -12,8 +12,8 @@ from fractions import Fraction
 from linsep.errors import quoted
 from linsep.model.numbers import Number, number_text
 from linsep.readers.options import Setting, offer
-from linsep.readers.tabular import times
-from linsep.readers.tabular.cells import MISSING_NUMBER, Stated, is_number
+from linsep.readers.tabular.cells import times
+from linsep.readers.tabular.cells.kinds import MISSING_NUMBER, Stated, is_number
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.doubts import Doubt, Remarks
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from linsep.readers.tabular.cells import WORDS, is_number
+from linsep.readers.tabular.cells.kinds import WORDS, is_number
 
 SAMPLE = 200  # lines that decide how a file is cut
 COMMENT = re.compile(r"\s*#(#|\s|$)")
@@ -25,7 +25,7 @@ def sample_of(lines: list[str]) -> list[str]:
     return (plain if len(plain) > 1 else filled)[:SAMPLE]
 
 
-def find_separator(lines: list[str]) -> str:
+def find_delimiter(lines: list[str]) -> str:
     """A space stands for aligned text."""
     text = _QUOTED_OR_REMARK.sub(
         lambda match: "q" if match[0][0] == '"' else "", "\n".join(lines[: 10 * SAMPLE])
@@ -63,8 +63,8 @@ def _fit(mark: str, lines: list[str]) -> tuple[int, int]:
     return frequency, count
 
 
-def _inside_numbers(mark: str, separator: str, lines: list[str]) -> bool:
-    cells = (cell.strip() for line in lines for cell in line.split(separator))
+def _inside_numbers(mark: str, delimiter: str, lines: list[str]) -> bool:
+    cells = (cell.strip() for line in lines for cell in line.split(delimiter))
     holding = [cell for cell in cells if mark in cell]
     grouped = re.compile(r"[^,]*(,[0-9]{3})*(,[0-9][^,]*)?")
     return all(is_number(cell.partition(" ")[0]) and grouped.fullmatch(cell) for cell in holding)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from linsep.errors import quoted
 from linsep.readers.options import offer
-from linsep.readers.tabular.cells import (
+from linsep.readers.tabular.cells.kinds import (
     DIVIDERS,
     DONT_CARE,
     MISSING,
@@ -15,9 +15,9 @@ from linsep.readers.tabular.cells import (
     is_value,
     truth_values,
 )
-from linsep.readers.tabular.grid import BUS, Grid, GridRow, filled_width
-from linsep.readers.tabular.quantities import is_quantity
-from linsep.readers.tabular.times import is_date
+from linsep.readers.tabular.cells.quantities import is_quantity
+from linsep.readers.tabular.cells.times import is_date
+from linsep.readers.tabular.grids.grid import BUS, Grid, GridRow, filled_width
 
 # Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
 _NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")
@@ -136,16 +136,16 @@ def short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) ->
     """The names in the line above a table that seemed to have none."""
     names = list(title.cells[: filled_width(title.cells)])
     divider = next((j for j, cell in enumerate(body[0].cells) if cell in DIVIDERS | {""}), None)
-    if 1 < len(names) == divider and grid.separator in (" ", "|") and are_names(names):
+    if 1 < len(names) == divider and grid.delimiter in (" ", "|") and are_names(names):
         return names  # of the inputs alone, as PyEDA prints them
     if len(names) < 2 or abs(len(names) - width) != 1:
         return []
-    if len(names) < width <= len(title.cells) and grid.separator != " ":
+    if len(names) < width <= len(title.cells) and grid.delimiter != " ":
         return [*names, ""]
     # R and pandas leave the column of row names without a header cell.
     if len(names) < width and len({row.cells[0] for row in body}) == len(body) > 2:
         return ["", *names]
-    if grid.separator != " " and not any(" " in name for name in names):
+    if grid.delimiter != " " and not any(" " in name for name in names):
         problem = f"the header has {len(names)} names, but the rows have {width} cells."
         raise grid.fault(title.line, f"{problem} Give each column one name.")
     return []

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from linsep.errors import InputError
 from linsep.readers.options import Setting, offer
-from linsep.readers.tabular.cells import MISSING, Stated, integer_in, is_number
+from linsep.readers.tabular.cells.dont_cares import is_truth_column
+from linsep.readers.tabular.cells.kinds import MISSING, Stated, integer_in, is_number
+from linsep.readers.tabular.cells.quantities import holds_dates, holds_quantities
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.doubts import Doubt, Remarks
-from linsep.readers.tabular.marks import is_truth_column
-from linsep.readers.tabular.quantities import holds_dates, holds_quantities
 
 _ID_WORDS = frozenset(
     "id ids idx index row rowid rownum rowname rownames no nr num number pattern sample case obs "

@@ -11,12 +11,18 @@ import numpy as np
 from linsep.errors import InputError
 from linsep.model.arrays import Array
 from linsep.readers.options import offer
-from linsep.readers.tabular.cells import MISSING_NUMBER, SIGNS, canonical, is_number, truth_values
+from linsep.readers.tabular.cells.dont_cares import is_truth_column
+from linsep.readers.tabular.cells.kinds import (
+    MISSING_NUMBER,
+    SIGNS,
+    canonical,
+    is_number,
+    truth_values,
+)
+from linsep.readers.tabular.cells.quantities import holds_dates, holds_quantities
 from linsep.readers.tabular.columns import Column, references
-from linsep.readers.tabular.header import LABEL_WORDS
-from linsep.readers.tabular.ids import integers_of, is_id, is_numeric
-from linsep.readers.tabular.marks import is_truth_column
-from linsep.readers.tabular.quantities import holds_dates, holds_quantities
+from linsep.readers.tabular.grids.header import LABEL_WORDS
+from linsep.readers.tabular.roles.ids import integers_of, is_id, is_numeric
 
 _FEW_ROWS = 3  # so few may well have a class each
 _MANY_CLASSES = 20
@@ -59,8 +65,7 @@ def refuse_label_elsewhere(used: Sequence[Column], has_header: bool) -> None:
     for column in filter(_sounds_like_label, used[:-1]):
         # A passenger's class is an input where the last column says who survived.
         feature = column.header.casefold() == "class" and len(last.distinct) == 2
-        kept = column.as_typed and not column.levels
-        if not (feature or kept or is_id(column, has_header)):
+        if not (feature or column.is_kept or is_id(column, has_header)):
             raise InputError(
                 f"{last.places.source}: {column.title} sounds like the label, but is not the last. "
                 f"Say which is: {offer(('label', column.reference), ('label', last.reference))}."
@@ -133,7 +138,7 @@ def refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:
     else:
         first = len(inputs) - _one_hot_inputs(inputs, labels)
         reason = "each row has a single 1 in the last columns, as one-hot labels do"
-    if all(column.as_typed and not column.levels for column in inputs[first:]):
+    if all(column.is_kept for column in inputs[first:]):
         return
     raise InputError(
         f"{inputs[0].places.source}: {reason}, so {inputs[first].title} may be an output. Say "

@@ -2,13 +2,13 @@
 
 from linsep.errors import InputError
 from linsep.readers.options import ReadOptions
-from linsep.readers.tabular import misplaced_labels
-from linsep.readers.tabular.columns import Column, find_columns, listed
+from linsep.readers.tabular.cells.dont_cares import is_truth_column
+from linsep.readers.tabular.columns import Column, abridged, find_columns
 from linsep.readers.tabular.dataset import refuse_uncomputed
 from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.ids import integers_of, is_id, is_numeric, without_ids
-from linsep.readers.tabular.layout import Layout
-from linsep.readers.tabular.marks import is_truth_column
+from linsep.readers.tabular.grids.layout import Layout
+from linsep.readers.tabular.roles import misplaced_labels
+from linsep.readers.tabular.roles.ids import integers_of, is_id, is_numeric, without_ids
 
 
 def assign(
@@ -65,10 +65,9 @@ def _outputs_among(
         count = len(column.distinct)
         measured = (fractional and count > 2) or misplaced_labels.is_measured(column)
         feature = is_data and (count < 2 or measured)
-        kept = column.as_typed and not column.levels
-        return kept or not (feature or is_id(column, layout.has_header))
+        return column.is_kept or not (feature or is_id(column, layout.has_header))
 
     labels = [*filter(is_label, others[:-1]), *others[-1:]]
     if unused := [column.title for column in others if column not in labels]:
-        remarks.notes.append(f"Not used: {listed(unused)}.")
+        remarks.notes.append(f"Not used: {abridged(unused)}.")
     return labels

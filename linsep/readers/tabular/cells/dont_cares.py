@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from linsep.readers.tabular.cells import (
+from linsep.readers.tabular.cells.kinds import (
     BOTH_VALUES,
     DONT_CARE,
     LETTER_PAIRS,

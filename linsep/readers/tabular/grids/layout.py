@@ -11,25 +11,24 @@ from typing import NamedTuple
 from linsep.errors import InputError, quoted
 from linsep.model.numbers import counted
 from linsep.readers.options import ReadOptions
-from linsep.readers.tabular.bit_columns import as_bits, packs_bits
-from linsep.readers.tabular.cells import DIVIDERS, PLAIN_NUMBER, TOTAL, is_value
+from linsep.readers.tabular.cells.kinds import DIVIDERS, PLAIN_NUMBER, TOTAL, is_value
 from linsep.readers.tabular.columns import Column, Places
-from linsep.readers.tabular.comments import (
+from linsep.readers.tabular.doubts import Doubt
+from linsep.readers.tabular.grids.bit_columns import packs_bits, split_bits
+from linsep.readers.tabular.grids.comments import (
     comment_note,
     header_behind_hash,
     row_doubts,
     without_comments,
 )
-from linsep.readers.tabular.doubts import Doubt
-from linsep.readers.tabular.grid import (
-    MAX_FILLED_CELLS,
-    Grid,
-    GridRow,
-    check_size,
-    filled_width,
-    usual_width,
+from linsep.readers.tabular.grids.grid import Grid, GridRow, filled_width, usual_width
+from linsep.readers.tabular.grids.header import (
+    is_header,
+    is_plain_header,
+    short_header,
+    with_bus_bits,
 )
-from linsep.readers.tabular.header import is_header, is_plain_header, short_header, with_bus_bits
+from linsep.readers.tabular.sizes import MAX_FILLED_CELLS, check_size
 
 _MAX_TITLES = 50
 
@@ -42,7 +41,7 @@ class Layout(NamedTuple):
     first_output: int | None = None  # where the file marks that its outputs start
     notes: Sequence[str] = ()
     doubts: Sequence[Doubt] = ()
-    separator: str = ","
+    delimiter: str = ","
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -58,7 +57,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         raise InputError(f"{grid.source} holds no rows of data: every line starts with #.")
     if options.header is None:
         _refuse_counts(rows, width, grid)
-    start, end = _extent(rows, width, grid.separator)
+    start, end = _extent(rows, width, grid.delimiter)
     titles, body, header = rows[:start], rows[start:end], options.header
     if header is None:
         uncut = filled_width(body[0].cells) == 1 and _is_data(body[0].cells[0])
@@ -68,7 +67,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         titles.pop()
     if not names and options.header is None:
         names, comments = header_behind_hash(comments, body[0], width, grid)
-    word = "line" if grid.separator else "row"
+    word = grid.line_word
     notes = [
         f"{word.title()} {row.line} is not part of the table: "
         f"{quoted(' '.join(filter(None, row.cells)))}."
@@ -80,7 +79,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if not columns:
         raise InputError(f"{grid.source} holds no rows of data.")
     doubts = row_doubts(comments, body, width, grid) if options.comments is None else []
-    return Layout(columns, bool(names), first_output, [*grid.notes, *notes], doubts, grid.separator)
+    return Layout(columns, bool(names), first_output, [*grid.notes, *notes], doubts, grid.delimiter)
 
 
 def _sample_size(width: int) -> int:
@@ -122,7 +121,7 @@ def _pairs_follow(cells: Sequence[str], rest: list[GridRow]) -> bool:
 def _divided(columns: list[Column]) -> tuple[list[Column], int | None]:
     """The columns without dividers and with one for each bit, and where the outputs start."""
     filled = [column for column in columns if not _is_divider(column)]
-    split = partial(as_bits, packed=packs_bits(filled))
+    split = partial(split_bits, packed=packs_bits(filled))
     gaps = [k for k in range(1, len(filled)) if filled[k].number > filled[k - 1].number + 1]
     before = [part for column in filled[: gaps[0] if gaps else 0] for part in split(column)]
     after = [part for column in filled[gaps[0] if gaps else 0 :] for part in split(column)]
@@ -141,12 +140,12 @@ def _first_cell(row: GridRow) -> str:
 
 
 def _is_data(cell: str) -> bool:
-    """A value, or a row of them that was typed with other separators. Neither is a remark."""
+    """A value, or a row of them that was typed with other delimiters. Neither is a remark."""
     pieces = re.findall(r"[^\s,;|:=>→]+", cell)
     return is_value(cell) or (bool(pieces) and all(map(is_value, pieces)))
 
 
-def _extent(rows: list[GridRow], width: int, separator: str) -> tuple[int, int]:
+def _extent(rows: list[GridRow], width: int, delimiter: str) -> tuple[int, int]:
     """Where the table starts, below any titles, and where it ends, above any remarks."""
     sample = _sample_size(width)
 
@@ -166,7 +165,7 @@ def _extent(rows: list[GridRow], width: int, separator: str) -> tuple[int, int]:
     numeric = all(is_value(_first_cell(row)) for row in rows[start + 1 : start + 3])
     while numeric and end > start + 2 and not _is_data(rows[end - 1].cells[0]):
         cells = [cell for cell in rows[end - 1].cells if cell]
-        if (len(cells) > 1 and (separator != " " or len(cells) == width)) or _is_data(cells[0]):
+        if (len(cells) > 1 and (delimiter != " " or len(cells) == width)) or _is_data(cells[0]):
             break
         end -= 1
     if end > start + 2 and _holds_totals(rows[end - 1], rows[start : end - 1]):
@@ -201,14 +200,14 @@ def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> l
         if len(cells) != width:
             found = filled_width(cells)
             # In aligned text nothing shows which cell is the missing one.
-            if found > width or grid.separator == " ":
+            if found > width or grid.delimiter == " ":
                 problem = (
                     f"this row has {counted(found, 'cell')}, but the table has {width} columns."
                 )
                 raise grid.fault(line, f"{problem} Is a cell or a separator missing or extra?")
             cells = [*cells, *[""] * width][:width]
         rows.append(cells)
-    places = Places(grid.source, [row.line for row in body], "line" if grid.separator else "row")
+    places = Places(grid.source, [row.line for row in body], grid.line_word)
     headers = (names + [""] * width)[:width]
     flat = tuple(chain.from_iterable(rows))
     return [Column(k + 1, header, flat[k::width], places) for k, header in enumerate(headers)]

@@ -7,14 +7,14 @@ from functools import cached_property
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.encoding import Encoding, Source
 from linsep.model.numbers import counted
-from linsep.readers.tabular.cells import is_number, truth_values
-from linsep.readers.tabular.columns import Column, listed
+from linsep.readers.tabular.cells.decimal_marks import plain_numbers
+from linsep.readers.tabular.cells.kinds import is_number, truth_values
+from linsep.readers.tabular.cells.quantities import DAYS, SECONDS, as_numbers
+from linsep.readers.tabular.cells.values import level_key, missing_rows
+from linsep.readers.tabular.columns import Column, abridged
 from linsep.readers.tabular.dataset import Features, one_hot, refuse_uncomputed
 from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.notation import plain_numbers
-from linsep.readers.tabular.quantities import DAYS, SECONDS, as_numbers
-from linsep.readers.tabular.values import level_key, missing_rows
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Expected:
         }
         if len(fitting) == 1 and all(0 <= j < count for found in fitting for j in found):
             return list(fitting.pop())
-        wanted = f"{counted(self.width, 'input')}: {listed([s.name for s in self.sources])}"
+        wanted = f"{counted(self.width, 'input')}: {abridged([s.name for s in self.sources])}"
         if fitting:
             raise InputError(
                 f"{place} has {count} columns, and nothing shows whether the label or an unused "
@@ -64,7 +64,7 @@ class Expected:
         raise InputError(f"{place} has {counted(count, 'column')}, but there must be {wanted}.")
 
 
-def features_of(columns: list[Column], expected: Expected, separator: str = ",") -> Features:
+def features_of(columns: list[Column], expected: Expected, delimiter: str = ",") -> Features:
     sources, encoding = expected.sources, expected.encoding
     chosen = [
         _prepared(column, source, encoding)
@@ -72,7 +72,7 @@ def features_of(columns: list[Column], expected: Expected, separator: str = ",")
     ]
     encoded: list[Sequence[int]] = []
     scales: list[int] = []
-    for column, source in zip(_plain(chosen, encoding, separator), sources, strict=True):
+    for column, source in zip(_plain(chosen, encoding, delimiter), sources, strict=True):
         if source.kind == "category":
             encoded += one_hot(_levels(column, source), source.width)
             scales += [1] * source.width
@@ -121,23 +121,23 @@ def _prepared(column: Column, source: Source, encoding: Encoding) -> Column:
     return numbers
 
 
-def _plain(columns: list[Column], encoding: Encoding, separator: str) -> list[Column]:
+def _plain(columns: list[Column], encoding: Encoding, delimiter: str) -> list[Column]:
     """Where the new cells leave the decimal mark open, it is that of the training data."""
     remarks = Remarks()
     try:
-        plain = plain_numbers(columns, None, separator, remarks)
+        plain = plain_numbers(columns, None, delimiter, remarks)
         if not remarks.doubts:
             return plain
     except InputError:
         pass
-    return plain_numbers(columns, encoding.decimal or "point", separator, remarks)
+    return plain_numbers(columns, encoding.decimal or "point", delimiter, remarks)
 
 
 def _levels(column: Column, source: Source) -> list[int]:
     known = {level_key(level, as_typed=source.as_typed): k for k, level in enumerate(source.levels)}
     codes = {cell: known.get(level_key(cell, as_typed=source.as_typed)) for cell in column.distinct}
     if unseen := {cell for cell, code in codes.items() if code is None}:
-        levels = listed([quoted(level) for level in source.levels])
+        levels = abridged([quoted(level) for level in source.levels])
         raise column.fault_at(
             unseen, f"is not a category of the training data, which has {levels}."
         )

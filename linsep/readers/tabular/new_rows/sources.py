@@ -13,11 +13,11 @@ from linsep.model.functions import Function, Sample, default_inputs
 from linsep.model.numbers import number_text
 from linsep.model.origin import Origin
 from linsep.readers.arrays.points import unlabelled
+from linsep.readers.tabular.cells.values import Values
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.dataset import Features
-from linsep.readers.tabular.new_columns import Expected, features_of
-from linsep.readers.tabular.new_files import features_in_file
-from linsep.readers.tabular.values import Values
+from linsep.readers.tabular.new_rows.files import features_in_file
+from linsep.readers.tabular.new_rows.matching import Expected, features_of
 
 
 def rows_to_predict(function: Function, source: Any) -> Sample:

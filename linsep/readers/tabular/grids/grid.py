@@ -7,12 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from linsep.errors import InputError, quoted
-from linsep.readers.tabular.cells import ARROWS, Stated, is_value
-from linsep.readers.tabular.separator import BIT_ROW, COMMENT, SAMPLE, find_separator, sample_of
+from linsep.readers.tabular.cells.kinds import ARROWS, Stated, is_value
+from linsep.readers.tabular.grids.delimiter import (
+    BIT_ROW,
+    COMMENT,
+    SAMPLE,
+    find_delimiter,
+    sample_of,
+)
+from linsep.readers.tabular.sizes import check_size
 from linsep.runtime.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-
-# A small workbook or sparse file can stand for a vast table, whose cells become Python objects.
-MAX_FILLED_CELLS = 20_000_000
 
 BUS = re.compile(r"(.+)\[([0-9]{1,4})(?:\.\.|:)([0-9]{1,4})\]")
 _RULE = re.compile(r"(?=[-~=_─━┼╋┌┐└┘├┤┬┴+:|\s]++\Z).*(~~~|===|___|───|[-:]-[-:]).*|```.*")
@@ -29,11 +33,15 @@ class GridRow(NamedTuple):
 class Grid(NamedTuple):
     rows: list[GridRow]
     source: str
-    separator: str  # a space for aligned text, nothing for a workbook
+    delimiter: str  # a space for aligned text, nothing for a workbook
     notes: tuple[str, ...] = ()
 
+    @property
+    def line_word(self) -> str:
+        return "line" if self.delimiter else "row"
+
     def fault(self, line: int, message: str) -> InputError:
-        return InputError(f"{self.source}{':' if self.separator else ', row '}{line}: {message}")
+        return InputError(f"{self.source}{':' if self.delimiter else ', row '}{line}: {message}")
 
 
 def within_limits(rows: Iterable[GridRow], source: str) -> list[GridRow]:
@@ -48,33 +56,21 @@ def within_limits(rows: Iterable[GridRow], source: str) -> list[GridRow]:
     return kept
 
 
-def check_size(
-    rows: int, columns: int, cells: int, source: str, most_cells: int = MAX_CELLS
-) -> None:
-    for count, limit, what in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (cells, most_cells, "cells"),
-    ):
-        if count > limit:
-            raise InputError(f"{source} has more than {limit:,} {what}, the limit.")
-
-
-def cut(text: str, source: str) -> Grid:
+def cut_into_cells(text: str, source: str) -> Grid:
     """Comments are cut too, since only the table's shape tells them from rows."""
     check_size(text.count("\n") // 2, 0, 0, source)
     if start := _LIST_OF_ROWS.match(text):
         return Grid(within_limits(_listed(text, start.end(), source), source), source, ",")
     lines = ["" if _RULE.fullmatch(line) else line for line in text.replace("│", "|").split("\n")]
     lines = _arrows_as_bars(lines)
-    separator = find_separator(lines)
-    if separator == "|":
+    delimiter = find_delimiter(lines)
+    if delimiter == "|":
         rows = _barred(lines)
-    elif separator == " ":
+    elif delimiter == " ":
         rows = _aligned(lines, source)
     else:
-        rows = _delimited(lines, separator, source)
-    return Grid(within_limits(rows, source), source, separator)
+        rows = _delimited(lines, delimiter, source)
+    return Grid(within_limits(rows, source), source, delimiter)
 
 
 def _listed(text: str, start: int, source: str) -> Iterator[GridRow]:
@@ -122,17 +118,17 @@ def _words(line: str) -> list[str]:
     return _WORD.findall(line.partition("#")[0])
 
 
-def _delimited(lines: list[str], separator: str, source: str) -> Iterator[GridRow]:
+def _delimited(lines: list[str], delimiter: str, source: str) -> Iterator[GridRow]:
     """Cells as RFC 4180 has them. A line break inside quotes becomes a space."""
     # A quoted cell opens at the start of a cell, and inside it a quotation mark is doubled.
-    cell = rf' *+(?:"(?:[^"]|"")*+"[^"{separator}]*+|(?!")[^{separator}]*+){separator}'
+    cell = rf' *+(?:"(?:[^"]|"")*+"[^"{delimiter}]*+|(?!")[^{delimiter}]*+){delimiter}'
     left_open = re.compile(rf'(?:{cell})*+ *+"(?:[^"]|"")*+')
-    closing = re.compile(rf'(?:[^"]|"")*+"(?: *$| *{separator})')
+    closing = re.compile(rf'(?:[^"]|"")*+"(?: *$| *{delimiter})')
     numbered = enumerate(lines, 1)
     for line, text in numbered:
         if '"' not in text or COMMENT.match(text):
             # The garbage collector soon skips a tuple of text, but would rescan each list.
-            yield GridRow(line, tuple(map(str.strip, text.split(separator))))
+            yield GridRow(line, tuple(map(str.strip, text.split(delimiter))))
             continue
         parts, is_open = [text], left_open.fullmatch(text)
         while is_open:
@@ -142,7 +138,7 @@ def _delimited(lines: list[str], separator: str, source: str) -> Iterator[GridRo
             parts.append(more)
             is_open = left_open.fullmatch(f'"{more}')
         try:
-            cells = next(csv.reader([" ".join(parts)], delimiter=separator, skipinitialspace=True))
+            cells = next(csv.reader([" ".join(parts)], delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:
             raise InputError(f"{source}:{line}: this line cannot be cut: {error}.") from None
         first, *rest = map(str.strip, cells)

@@ -1,0 +1,1 @@
+"""What cells hold: numbers in any notation, dates, quantities, truth values and categories."""

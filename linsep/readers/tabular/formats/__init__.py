@@ -1,0 +1,1 @@
+"""Files that state their own shape or types: ARFF, LIBSVM, Parquet and workbooks."""

@@ -1,0 +1,1 @@
+"""Rows to predict, read as the training data was."""

@@ -1,0 +1,1 @@
+"""Which columns are inputs, which are labels, and which only name the rows."""
