@@ -9,13 +9,10 @@ from operator import mul
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from linsep.model.arrays import exact_matrix
+from linsep.model.arrays import Array, exact_matrix
 from linsep.model.columns import Columns, Packed, SparseColumns
 from linsep.runtime.limits import tick
-
-Array = NDArray[Any]
 
 BLOCK_CELLS = 1 << 18  # so many cells are converted at a time, which keeps them in the cache
 _MACHINE_WIDTHS = (1, 2, 4, 8)

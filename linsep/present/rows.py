@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
+from typing import Protocol
 
 from linsep.model.answers import Convention, Core, CoreRow, LocatedRow
 from linsep.model.bipolar import are_two_valued
@@ -183,7 +184,12 @@ def column_legend(
     return blocks
 
 
-def has_short_multipliers(core: Core) -> bool:
+class _Counted(Protocol):
+    @property
+    def multiplier(self) -> int: ...
+
+
+def has_short_multipliers(core: Iterable[_Counted]) -> bool:
     return all(row.multiplier < 10**9 for row in core)
 
 

@@ -13,9 +13,9 @@ from linsep.questions.multiclass.certificate import Machine
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.solve.data import lengths
-from linsep.solve.data.matrix import Data
+from linsep.solve.data.matrix import Data, most_terms
+from linsep.solve.data.rounding import DOUBLE, SINGLE
 
-_SINGLE, _DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation
 _MODERATE = 1e60  # products of a few numbers of this size, or its inverse, fit a float
 _CLEAR = 0.2  # of the lead of 1 that the loss asks for
 
@@ -90,20 +90,11 @@ def fits(rows: Classified, stages: tuple[int, ...]) -> Iterator[Fit]:
 
 def in_own_units(rows: Classified, weights: Array) -> tuple[Array, Array]:
     """The weights on all inputs, with a line for each class, and the biases."""
-    lows, spans = _lows_and_spans(rows.data)
+    lows, spans = rows.data.lows_and_spans()
     on_used = weights[:-1].T / spans
     on_all = np.zeros((rows.class_count, len(rows.sample.inputs)))
     on_all[:, rows.data.used] = on_used
     return on_all, weights[-1] - on_used @ (lows + rows.means * spans)
-
-
-def _lows_and_spans(data: Data) -> tuple[Array, Array]:
-    scales = [data.sample.scales[j] for j in data.used.tolist()]
-    lows, spans = (
-        np.array([top / scale for top, scale in zip(part, scales, strict=True)])
-        for part in (data.lows, data.spans)
-    )
-    return lows, spans
 
 
 def rounded_machine(rows: Classified, weights: Array, kept: float = 0.25) -> Machine | None:
@@ -112,21 +103,21 @@ def rounded_machine(rows: Classified, weights: Array, kept: float = 0.25) -> Mac
     Each lead stays above the errors of single precision where the weights allow, and always above
     every error made here. None where floats cannot vouch for that.
     """
-    data, points = rows.data, rows.points
+    data = rows.data
     try:
-        lows, spans = _lows_and_spans(data)
+        lows, spans = data.lows_and_spans()
     except OverflowError:
         return None
     if spans.min(initial=1) < 1 / _MODERATE or (np.abs(lows) + spans).max(initial=1) > _MODERATE:
         return None
     centres, reach = lows + rows.means * spans, np.abs(lows) + spans
-    terms = len(spans) if isinstance(points, np.ndarray) else int(np.diff(points.indptr).max())
+    terms = most_terms(rows.points)
     direction, leads = weights[:-1].T / spans, rows.leads(weights)
     top = np.abs(direction).max(initial=0)
     magnitude = 4 * (np.abs(direction) @ reach).max() + 2 * np.abs(weights[-1]).max()
-    if not (top > 0 and leads.min() > 16 * (terms + 4) * _DOUBLE * magnitude):
+    if not (top > 0 and leads.min() > 16 * (terms + 4) * DOUBLE * magnitude):
         return None
-    least = max(kept * leads.min(), min((terms + 3) * _SINGLE * magnitude, leads.min() / 2))
+    least = max(kept * leads.min(), min((terms + 3) * SINGLE * magnitude, leads.min() / 2))
     for size in (digit * 10.0**power for power in range(140) for digit in (1, 2, 5)):
         tick()
         factor = size / top

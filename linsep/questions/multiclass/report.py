@@ -92,10 +92,6 @@ def class_grid(
     return Grid(grid.align[:-1] + "l", lines, [*grid.header[:-1], "class"])
 
 
-def has_short_multipliers(core: Comparisons) -> bool:
-    return all(entry.multiplier < 10**9 for entry in core)
-
-
 def comparison_grid(
     sample: Sample, classes: Sequence[str], core: Comparisons, names: Sequence[Text] = ()
 ) -> Grid:
@@ -108,7 +104,7 @@ def comparison_grid(
         located = [row._replace(line=None) for row in located]
     grid = class_grid(sample, classes, located, names)
     grid = rows.with_column(grid, "l", "must beat", (classes[entry.rival] for entry in shown))
-    if has_short_multipliers(core):
+    if rows.has_short_multipliers(core):
         return rows.with_column(grid, "r", "multiplier", (str(e.multiplier) for e in shown))
     total = sum(entry.multiplier for entry in core)
     shares = (rounded(Fraction(entry.multiplier, total)) for entry in shown)

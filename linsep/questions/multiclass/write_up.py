@@ -32,7 +32,6 @@ from linsep.questions.multiclass.report import (
     all_classes,
     class_grid,
     comparison_grid,
-    has_short_multipliers,
     has_short_scores,
     involved,
     machine_blocks,
@@ -139,7 +138,7 @@ def _machine_is_right(sample: Sample, classes: Sequence[str], machine: Machine) 
 
 def _refutation(sample: Sample, classes: Sequence[str], core: Comparisons) -> list[Block]:
     grid = comparison_grid(sample, classes, core, rows.input_heads(sample))
-    weighing = "multiplier" if has_short_multipliers(core) else "share"
+    weighing = "multiplier" if rows.has_short_multipliers(core) else "share"
     if len(core) > rows.SHOWN_ROWS:
         listing: list[Block] = [
             grid,
@@ -172,7 +171,7 @@ def _totals(sample: Sample, classes: Sequence[str], core: Comparisons) -> list[B
     if len(core) > rows.SHOWN_ROWS or len(core.classes) > SHOWN_CLASSES:
         return [say("That is too much to add up by hand, and was confirmed by computation.")]
     width = min(len(sample.inputs), rows.NUMBER_COLUMNS)
-    whole = 1 if has_short_multipliers(core) else sum(entry.multiplier for entry in core)
+    whole = 1 if rows.has_short_multipliers(core) else sum(entry.multiplier for entry in core)
 
     def line(name: str, side: str, entries: list[tuple[int, Comparison]]) -> list[Text]:
         sums: list[Number] = [sum(e.multiplier for _, e in entries)]

@@ -6,12 +6,12 @@ import numpy as np
 
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Decision, Unit
-from linsep.model.functions import Sample
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
+from linsep.model.functions import Sample, widened
 from linsep.model.stored_samples import exact_scores
 from linsep.runtime.progress import report
 from linsep.solve.data import rounding
-from linsep.solve.data.exactly import by_simplex, widened, with_inputs
+from linsep.solve.data.exactly import by_simplex
 from linsep.solve.data.hints import Hint
 from linsep.solve.data.matrix import Data, Floats, core_of
 from linsep.solve.data.points import Balance, Points
@@ -108,9 +108,9 @@ def _exact_unit(sample: Sample, direction: Sequence[int], convention: Convention
     if sums[true == 0].max() >= sums[true == 1].min():
         return None
     inputs = [j for j, weight in enumerate(direction) if weight]
-    points = Points.of(with_inputs(sample, inputs))
+    points = Points.of(sample.with_inputs(inputs))
     unit = rounding.few_digits(points, [direction[j] for j in inputs], convention)
-    return widened(unit, inputs, sample)
+    return Unit(widened(unit.weights, inputs, len(sample.inputs)), unit.bias)
 
 
 def _magnified(data: Data, convention: Convention) -> tuple[Unit | Balance, str] | None:

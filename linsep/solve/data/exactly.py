@@ -1,13 +1,12 @@
 """The exact simplex on data. It needs no hint and no margin, but is slow on many columns."""
 
-from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
 from linsep.errors import Undecided
 from linsep.model.answers import Convention, Unit
-from linsep.model.functions import LabelledRow, Sample
+from linsep.model.functions import LabelledRow, widened
 from linsep.model.numbers import whole_numbers
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
@@ -30,10 +29,11 @@ def by_simplex(data: Data, convention: Convention) -> Unit | Balance:
     order, inputs = data.order, data.used[:_FIRST_COLUMNS].tolist()
     while len(inputs) <= _MOST_COLUMNS:
         report(f"solving exactly, on {len(inputs):,} columns")
-        points = Points.of(with_inputs(data.sample, inputs)).only(order)
+        points = Points.of(data.sample.with_inputs(inputs)).only(order)
         found = _least_sum(points)
         if isinstance(found, list):
-            return widened(few_digits(points, found, convention), inputs, data.sample)
+            unit = few_digits(points, found, convention)
+            return Unit(widened(unit.weights, inputs, len(data.sample.inputs)), unit.bias)
         balance = {int(order[k]): multiplier for k, multiplier in found.items()}
         if not (more := _unbalanced(data, balance)):
             return balance
@@ -42,19 +42,6 @@ def by_simplex(data: Data, convention: Convention) -> Unit | Balance:
         f"floating point could not settle this data, and exact arithmetic would need more than "
         f"{_MOST_COLUMNS:,} of its columns"
     )
-
-
-def with_inputs(sample: Sample, inputs: list[int]) -> Sample:
-    """The sample with these inputs only, as dense columns."""
-    names, scales = (tuple(part[j] for j in inputs) for part in (sample.inputs, sample.scales))
-    columns = tuple(sample.columns[j] for j in inputs)
-    return replace(sample, inputs=names, columns=columns, scales=scales)  # type: ignore[arg-type]
-
-
-def widened(unit: Unit, inputs: list[int], sample: Sample) -> Unit:
-    """A unit on some inputs as one on all of the sample's."""
-    weights = dict(zip(inputs, unit.weights, strict=True))
-    return Unit(tuple(weights.get(j, 0) for j in range(len(sample.inputs))), unit.bias)
 
 
 def _least_sum(points: Points) -> list[int] | Balance:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
+from operator import truediv
 from typing import Any, cast
 
 import numpy as np
 
 from linsep.inequalities import signed_rows
 from linsep.model.answers import Core, CoreRow
+from linsep.model.arrays import Array
 from linsep.model.columns import SparseColumns
 from linsep.model.functions import Sample
 from linsep.model.lines import line_at
-from linsep.model.packing import BLOCK_CELLS, Array, integer_matrix, rounded_blocks, unpacked
+from linsep.model.packing import BLOCK_CELLS, integer_matrix, rounded_blocks, unpacked
 from linsep.model.stored_samples import rows_at
 from linsep.runtime.limits import tick
 from linsep.solve.data.points import Balance
@@ -119,6 +121,12 @@ class Data:
                 return list(pair)
         return []
 
+    def lows_and_spans(self) -> tuple[Array, Array]:
+        """As floats in the user's units. Raises OverflowError for what no float can hold."""
+        scales = list(map(self.sample.scales.__getitem__, self.used.tolist()))
+        lows, spans = (np.array([*map(truediv, part, scales)]) for part in (self.lows, self.spans))
+        return lows, spans
+
     def direction(self, weights: Array) -> list[int]:
         """Integer weights on the inputs that point as these weights on the columns of `rows` do."""
         direction, scales = [0] * len(self.sample.inputs), self.sample.scales
@@ -142,6 +150,11 @@ def _bits(z: Array) -> Array:
 
 def dense(rows: Floats) -> Array:
     return cast(Array, rows if isinstance(rows, np.ndarray) else rows.toarray())
+
+
+def most_terms(rows: Floats) -> int:
+    """The most products in the score of one row. Rounding errors grow with their number."""
+    return rows.shape[1] - 1 if isinstance(rows, np.ndarray) else int(np.diff(rows.indptr).max())
 
 
 def row_blocks(rows: Floats, chosen: Array) -> list[Array]:

@@ -10,22 +10,21 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 from math import ceil, floor
-from operator import truediv
 from typing import Any
 
 import numpy as np
 
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Unit
-from linsep.model.packing import Array
+from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
-from linsep.solve.data.matrix import Data, Floats
+from linsep.solve.data.matrix import Data, Floats, most_terms
 from linsep.solve.data.points import Points
 
 # For some weights: the highest sum of a false row and the lowest of a true row, on some rows.
 Gap = Callable[[Array], tuple[Any, Any]]
 
-_SINGLE, _DOUBLE = Fraction(1, 2**24), 2.0**-53  # the relative error of one operation
+SINGLE, DOUBLE = Fraction(1, 2**24), 2.0**-53  # the relative error of one operation
 _MODERATE_BITS = 200  # products of a few numbers of this size fit a float
 _NEAREST_ROWS = 200
 
@@ -35,10 +34,10 @@ def rounded_unit(data: Data, weights: Array) -> Unit | None:
 
     It keeps a margin above every error made here. None where floats cannot vouch for one.
     """
-    scales = list(map(data.sample.scales.__getitem__, data.used.tolist()))
+    scales = map(data.sample.scales.__getitem__, data.used.tolist())
     if max(map(abs, [*scales, *data.spans, *data.lows])).bit_length() > _MODERATE_BITS:
         return None
-    lows, spans = (np.array([*map(truediv, part, scales)]) for part in (data.lows, data.spans))
+    lows, spans = data.lows_and_spans()
     reach = np.maximum(np.abs(lows), np.abs(lows + spans))
 
     def gap_on(rows: Floats, true: Array) -> Gap:
@@ -54,10 +53,9 @@ def rounded_unit(data: Data, weights: Array) -> Unit | None:
     direction /= np.abs(direction).max()
     gaps = [gap_on(data.rows, true)]
     highest, lowest = gaps[0](direction)
-    is_dense = isinstance(data.rows, np.ndarray)
-    terms = len(scales) if is_dense else int(np.diff(data.rows.indptr).max())
+    terms = most_terms(data.rows)
     share = float(_share(lowest - highest, np.abs(direction) @ reach, terms))
-    if not share > 8 * (terms + 4) * _DOUBLE:
+    if not share > 8 * (terms + 4) * DOUBLE:
         return None
     if len(true) > 4 * _NEAREST_ROWS:
         nearest = _nearest(data.rows @ weights, data.y)
@@ -104,7 +102,7 @@ def few_digits(points: Points, direction: Sequence[int], convention: Convention)
 
 def _share(width: Any, magnitude: Any, terms: int) -> Any:
     """How much of Σ|w|·max|x| to keep clear, where the classes are `width` apart."""
-    return min(2 * (terms + 3) * _SINGLE, width / magnitude / 4)
+    return min(2 * (terms + 3) * SINGLE, width / magnitude / 4)
 
 
 def _nearest(margins: Array, y: Array) -> Array:
