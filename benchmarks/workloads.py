@@ -234,8 +234,9 @@ def machine(rng, size):
 
 @workload("`LinearSeparator`, rows with 1% flipped", "LinearSeparator", 10_000, 100_000)
 def estimator(rng, size):
-    from linsep.sklearn import LinearSeparator
     from sklearn.svm import LinearSVC
+
+    from linsep.sklearn import LinearSeparator
 
     x, y = points(rng, size, flipped=size // 100)
     peer = "LinearSVC", lambda: LinearSVC().fit(x, y)

@@ -147,14 +147,15 @@ def test_small_data_is_stored_in_plain_lists():
 @pytest.mark.parametrize(
     ("low", "bits"), [(0, 1), (0, 8), (-1, 35), (0, 47), (-1, 62), (-1, 70), (-1, 90)]
 )
-def test_lifting_agrees_with_flint(low, bits):
+@pytest.mark.parametrize("size", [40, 130])
+def test_lifting_agrees_with_flint(low, bits, size):
     rng = random.Random(bits)
-    rows = [[rng.randrange(low << bits, 1 << bits) for _ in range(151)] for _ in range(150)]
-    rows[0] = [7, *[0] * 149, -1]  # a small denominator comes first
+    rows = [[rng.randrange(low << bits, 1 << bits) for _ in range(size + 1)] for _ in range(size)]
+    rows[0] = [7, *[0] * (size - 1), -1]  # a small denominator comes first
     vector = flint.null_vector(rows)
     # With the largest entry last, as the proposers arrange it, no other is above 1 beside it.
-    heaviest = max(range(151), key=lambda j: abs(vector[j]))
-    matrix = exact_matrix(rows)[:, [*range(heaviest), *range(heaviest + 1, 151), heaviest]]
+    heaviest = max(range(size + 1), key=lambda j: abs(vector[j]))
+    matrix = exact_matrix(rows)[:, [*range(heaviest), *range(heaviest + 1, size + 1), heaviest]]
     assert lifted_null_vector(matrix) == flint.null_vector(matrix.tolist())
 
 
@@ -168,11 +169,11 @@ def test_lifting_takes_sparse_and_repeated_equations_and_confirms_them_all():
     assert lifted_null_vector(matrix) is None
 
 
-def test_lifting_declines_a_singular_system():
+@pytest.mark.parametrize("size", [40, 130])
+def test_lifting_declines_a_singular_system(size):
     rng = np.random.default_rng(0)
-    assert not lifted_null_vector(
-        rng.integers(-99, 99, (150, 149)) @ rng.integers(-9, 9, (149, 151))
-    )
+    left, right = rng.integers(-99, 99, (size, size - 1)), rng.integers(-9, 9, (size - 1, size + 1))
+    assert not lifted_null_vector(left @ right)
 
 
 def test_the_time_limit_stops_flint():

@@ -173,7 +173,11 @@ def overlap_picture(function: Sample, core: Core) -> Picture:
         axes = figure.subplots()
         scale = draw_lanes(axes, function, lanes, name, shared)
         rings = [(scale.place(score), row.y) for row, score in zip(core, of_core, strict=True)]
-        marks.ring(axes, np.array(rings), "rows of the proof", 11 if len(core) < 40 else 7)
+        points, size = np.array(rings), 11.0
+        if len(core) >= 40:  # so many rings in a line would merge, so they form a cloud above it
+            points[:, 1] += np.random.default_rng(0).uniform(0.15, 0.55, len(core))
+            size = 2.5
+        marks.ring(axes, points, "rows of the proof", size)
         axes.axvline(scale.place(shared), color=INK, lw=1, ls="--", label="both averages")
         marks.legend(figure, axes, 4)
 

@@ -1,27 +1,29 @@
 """Exact solutions of large integer systems, a few digits at a time (Wan's method).
 
 A floating-point solver gives the next digits of x in A·x = b, and the residual that they leave is
-worked out exactly, so no error builds up. With twice as many digits as det A has, a continued
-fraction reveals the denominator. On a well-conditioned system this takes a third of FLINT's time.
+worked out exactly, so no error builds up. With twice as many digits as det A has, lattice
+reduction reveals the denominator. On a well-conditioned system this takes a third of FLINT's time.
 """
 
 from collections.abc import Callable
 from functools import partial
-from math import ceil
+from math import ceil, log
+from typing import cast
 
 import numpy as np
 
 from linsep.model.arrays import Array
 from linsep.model.packing import as_bytes
 from linsep.runtime.limits import tick
-from linsep.solve.backends.flint import LongInteger
+from linsep.solve.backends.flint import LongInteger, near_denominator
 
 Solver = Callable[[Array], Array]
 
-_SIZES = range(120, 5200)  # FLINT is as quick on fewer, and more take too long to factor
+_SIZES = range(36, 5200)  # FLINT is as quick on fewer, and more take too long to factor
+_SMALL = 128  # up to this size, SciPy takes longer to load and to call than it saves
 _WORD = 2.0**64
 _ONE_WORD_BITS = 48  # of an entry
-_STEPS = 32, 24, 16  # the bits of a digit
+_STEPS = 40, 32, 24, 16  # the bits of a digit
 _MOST_BITS = 108  # of an entry times a digit, for floats to tell its upper word
 _SPARE_BITS = 64
 _SPARSE_SHARE = 0.1
@@ -33,21 +35,22 @@ def lifted_null_vector(matrix: Array) -> list[int] | None:
     All its columns but the last must be independent. None where the method does not suit it.
     """
     size = matrix.shape[1] - 1
-    if size not in _SIZES or len(matrix) < size:
+    if size not in _SIZES or len(matrix) < size or (size <= _SMALL and len(matrix) > size):
         return None
     bits = max(int(matrix.max()), -int(matrix.min())).bit_length()
     if not (steps := [step for step in _STEPS if bits + step <= _MOST_BITS]):
         return None
     floats = matrix.astype(np.float64)
-    if (factored := _factored(floats[:, :-1])) is None:
+    prepare = _inverted if size <= _SMALL else _factored
+    if (prepared := prepare(floats[:, :-1])) is None:
         return None
-    order, solve, bound = factored
+    order, solve, bound = prepared
     chosen, others = order[:size], matrix[order[size:]]
     words = np.frombuffer(as_bytes(matrix[chosen], 8), "<i8").reshape(size, -1)
     for step in steps:
         count = (2 * bound + 2 * _SPARE_BITS) // step
         if (digits := _digits(words, floats[chosen], solve, step, count)) is not None:
-            vector = _as_fractions(_joined(digits, step), step * count, bound)
+            vector = _as_fractions(_joined(digits, step), step * count)
             return vector if vector and _sends_to_zero(others, vector) else None
     return None
 
@@ -74,6 +77,17 @@ def _factored(floats: Array) -> tuple[Array, Solver, int] | None:
     return order, solve, max(ceil(bits), 0) + 8
 
 
+def _inverted(floats: Array) -> tuple[Array, Solver, int] | None:
+    """The same for a small square matrix."""
+    lengths = np.maximum(np.linalg.norm(floats, axis=1), 1)
+    scaled = floats / lengths[:, None]
+    sign, logarithm = np.linalg.slogdet(scaled)
+    if not sign:
+        return None
+    bits = logarithm / log(2) + np.log2(lengths).sum()
+    return np.arange(len(floats)), (np.linalg.inv(scaled) / lengths).dot, max(ceil(bits), 0) + 8
+
+
 def _sends_to_zero(matrix: Array, vector: list[int]) -> bool:
     entries = np.array(vector, dtype=object)
     for row in matrix:
@@ -85,68 +99,70 @@ def _sends_to_zero(matrix: Array, vector: list[int]) -> bool:
 
 def _digits(words: Array, floats: Array, solve: Solver, step: int, count: int) -> Array | None:
     """x in base 2^step, with signed digits that may overlap. None if floats lack the precision."""
-    from scipy.sparse import csr_array
-
-    times: Solver = partial(np.einsum, "ij,j->i", np.ascontiguousarray(words[:, :-1]))
-    approximate = floats[:, :-1]
-    if np.count_nonzero(floats) < _SPARSE_SHARE * floats.size:
-        times, approximate = csr_array(words[:, :-1]).dot, csr_array(approximate)
+    times, approximate = _product(words[:, :-1]), _product(floats[:, :-1])
     is_wide = np.abs(floats).max() >= 2**_ONE_WORD_BITS
     # The residual is small, so its lowest word says all; or else floats tell the rest.
     low, residual = -words[:, -1], -floats[:, -1]
     digits = np.empty((count, len(words)), dtype=np.int64)
-    for place in range(count):
+    base, longest = 2.0**step, len(words) * 4.0 ** (step + 3)
+    for exact in digits:
         tick()
-        digit = np.rint(solve(residual) * 2.0**step)
-        if not np.abs(digit).max() < 2.0 ** (step + 5):
+        residual *= base
+        digit = np.rint(solve(residual))
+        if not digit.dot(digit) < longest:
             return None
-        digits[place] = digit
-        low = (low << step) - times(digits[place])
+        exact[:] = digit
+        low <<= step
+        low -= times(exact)
+        lower = low.astype(np.float64)
         if is_wide:
-            residual = low + _WORD * np.rint(
-                (residual * 2.0**step - approximate @ digit - low) / _WORD
-            )
-        else:
-            residual = low.astype(np.float64)
+            lower += _WORD * np.rint((residual - approximate(digit) - lower) / _WORD)
+        residual = lower
     return digits
+
+
+def _product(matrix: Array) -> Solver:
+    """The quickest way to multiply by the matrix. Integers wrap round."""
+    if len(matrix) > _SMALL and np.count_nonzero(matrix) < _SPARSE_SHARE * matrix.size:
+        from scipy.sparse import csr_array
+
+        return cast(Solver, csr_array(matrix).dot)
+    matrix = np.ascontiguousarray(matrix)
+    if len(matrix) > _SMALL and matrix.dtype.kind == "i":
+        return partial(np.einsum, "ij,j->i", matrix)
+    return matrix.dot
 
 
 def _joined(digits: Array, step: int) -> list[int]:
     """The integer that each column of digits spells, highest first."""
-    for place in range(len(digits) - 1, 0, -1):
-        digits[place - 1] += digits[place] >> step
-    lower = (int.from_bytes(as_bytes(column, step // 8), "little") for column in digits[:0:-1].T)
-    shift = step * (len(digits) - 1)
-    return [(top << shift) + rest for top, rest in zip(digits[0].tolist(), lower, strict=True)]
+    lines, width = digits[::-1].T, step // 8
+
+    def spelled(lines: Array) -> list[int]:
+        data, size = as_bytes(lines, width), width * len(digits)
+        return [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
+
+    # What a digit carries over is small, so adding half the base makes it a digit too.
+    halves = np.full_like(lines[:1], 1 << step - 1)
+    (excess,) = spelled(halves)
+    pairs = zip(spelled(lines), spelled((lines >> step) + halves), strict=True)
+    return [kept + (carried - excess << step) for kept, carried in pairs]
 
 
-def _as_fractions(values: list[int], places: int, bound: int) -> list[int] | None:
+def _as_fractions(values: list[int], places: int) -> list[int] | None:
     """Numerators, and last their common denominator, of the fractions near values / 2^places."""
     denominator = LongInteger(1)
     numerators: list[int] = []
     for value in map(LongInteger, values):
         tick()
         if (numerator := _whole_product(denominator, value, places)) is None:
-            factor = _denominator(denominator * value, 1 << places, (1 << bound) // denominator)
+            factor = near_denominator(denominator * value, places)
             denominator *= factor
             numerators = [earlier * factor for earlier in numerators]
-            if (numerator := _whole_product(denominator, value, places)) is None:
+            numerator = _whole_product(denominator, value, places)
+            if numerator is None or 2 * denominator.bit_length() + _SPARE_BITS > places:
                 return None
         numerators.append(numerator)
     return list(map(int, [*numerators, denominator]))
-
-
-def _denominator(top: int, bottom: int, most: int) -> int:
-    """That of the last convergent of top / bottom whose denominator is within `most`."""
-    earlier, last = 0, 1
-    top, bottom = bottom, top % bottom
-    while bottom:
-        tick()
-        quotient, rest = divmod(top, bottom)
-        if (following := quotient * last + earlier) > most:
-            break
-        top, bottom, earlier, last = bottom, rest, last, following
-    return last
 
 
 def _whole_product(factor: int, value: int, places: int) -> int | None:
