@@ -98,8 +98,8 @@ class View:
     def sum_of(self, weights: Weights) -> str:
         """With the intercept last, as a plain number."""
         ordered = sorted(weights, key=lambda term: term[0] == self.model.intercept)
-        if not is_short(weights):
-            return f"a weighted sum of {names_text([name for name, _ in ordered])}"
+        if not is_short_direction(weights):
+            return f"a weighted sum of {some_names([name for name, _ in ordered])}"
         return sum_text((w, [] if name == self.model.intercept else [name]) for name, w in ordered)
 
     @cached_property
@@ -132,7 +132,7 @@ class View:
             return [*map(self._cause_text, others[:2]), self._direction_text()]
         sentences = [self._cause_text(cause) for cause in causes[:_SHOWN_CAUSES]]
         if more := [cause.name for cause in causes[_SHOWN_CAUSES:]]:
-            sentences.append(f"The rows of {names_text(more)} each have one outcome too.")
+            sentences.append(f"The rows of {some_names(more)} each have one outcome too.")
         return sentences
 
     def _causes(self) -> list[Cause]:
@@ -239,7 +239,7 @@ class View:
         rows, total = self.found.rows, self.data.observed
         if len(rows) == total:
             return f"All {total:,} rows are predicted perfectly."
-        where = names_text([self.row_name(k) for k in rows[: 2 * SHOWN]], len(rows), 2 * SHOWN)
+        where = some_names([self.row_name(k) for k in rows[: 2 * SHOWN]], len(rows), 2 * SHOWN)
         verb, plural = ("is", "") if len(rows) == 1 else ("are", "s")
         return (
             f"{len(rows):,} of the {total:,} rows {verb} predicted perfectly: "
@@ -255,7 +255,7 @@ class View:
     def _groups(self) -> Iterator[list[str]]:
         for status, meaning in MEANINGS.items():
             if names := self.having(status):
-                yield [meaning, f"{len(names):,}", names_text(names)]
+                yield [meaning, f"{len(names):,}", some_names(names)]
 
     def having(self, *statuses: Status) -> list[str]:
         return [name for name, status in self.statuses.items() if status in statuses]
@@ -276,11 +276,11 @@ class View:
         return [f"Set aside {counted(count, 'row')} with no trials."] if count else []
 
 
-def is_short(weights: Weights) -> bool:
+def is_short_direction(weights: Weights) -> bool:
     return len(weights) <= SHOWN and all(w.bit_length() <= _LONGEST_WEIGHT for _, w in weights)
 
 
-def names_text(names: Sequence[str], total: int | None = None, most: int = SHOWN) -> str:
+def some_names(names: Sequence[str], total: int | None = None, most: int = SHOWN) -> str:
     more = (total or len(names)) - most
     return listed([*names[:most], f"{more:,} more"] if more > 0 else names)
 

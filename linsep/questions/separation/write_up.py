@@ -4,7 +4,7 @@ from linsep.model.numbers import counted, number_text
 from linsep.present.blocks import Block, Figure, Grid, Proof, Remark, Theorem, WriteUp, say
 from linsep.present.wording import rounded, typeset_quotes
 from linsep.questions.separation.certificate import Combination
-from linsep.questions.separation.view import MEANINGS, SHOWN, View, is_short, names_text
+from linsep.questions.separation.view import MEANINGS, SHOWN, View, is_short_direction, some_names
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_DIRECTIONS = 20, 7, 4
 _SHORT_BITS = 40
@@ -101,11 +101,11 @@ def _coefficients(view: View) -> list[Block]:
     sentences = []
     if finite := view.having("finite"):
         sentences.append(
-            f"Weights that score those rows 0 are 0 on {names_text(finite)}. No direction moves "
+            f"Weights that score those rows 0 are 0 on {some_names(finite)}. No direction moves "
             f"{'this coefficient, so it is' if len(finite) == 1 else 'these, so they are'} finite."
         )
     for name, (rows, _) in view.found.signs[:SHOWN]:
-        where = names_text([view.row_name(k) for k in sorted(rows)])
+        where = some_names([view.row_name(k) for k in sorted(rows)])
         sign = "positive" if view.statuses[name] == "+inf" else "negative"
         source = (
             f"combination of the absolute scores at {view.row_word}s"
@@ -117,18 +117,18 @@ def _coefficients(view: View) -> list[Block]:
             f"{MEANINGS[view.statuses[name]]}."
         )
     if more := [name for name, _ in view.found.signs[SHOWN:]]:
-        sentences.append(f"The same holds for {names_text(more)}.")
+        sentences.append(f"The same holds for {some_names(more)}.")
     if either := view.having("either"):
         others = view.found.other_directions
         shown = ""
-        if len(others) <= _SHOWN_DIRECTIONS and all(map(is_short, others)):
+        if len(others) <= _SHOWN_DIRECTIONS and all(map(is_short_direction, others)):
             shown = f" ({'; '.join(map(view.sum_of, others))})"
         sentences.append(
             f"The first direction and {counted(len(others), 'other')}{shown} give both signs to "
-            f"{names_text(either)}, which may therefore run either way."
+            f"{some_names(either)}, which may therefore run either way."
         )
     if aliased := view.having("aliased"):
         sentences.append(
-            f"Left out throughout, as a combination of earlier columns: {names_text(aliased)}."
+            f"Left out throughout, as a combination of earlier columns: {some_names(aliased)}."
         )
     return [say(sentence) for sentence in sentences]

@@ -69,7 +69,7 @@ def read_frame(frame: Any, options: ReadOptions) -> Dataset:
     return dataset_of_columns(columns, options)
 
 
-def unlabelled(x: Any) -> Features | list[Column]:
+def new_points(x: Any) -> Features | list[Column]:
     """New points: as exact numbers if they are a plain matrix, and else as columns."""
     x = _shaped(x, "X")
     if frames.is_frame(x) or (matrix := _plain_matrix(x)) is None:

@@ -14,12 +14,12 @@ from linsep.model.numbers import counted
 from linsep.model.packing import packed
 from linsep.readers.options import ReadOptions, distinct, offer
 from linsep.readers.tabular.cells.decimal_marks import plain_numbers
+from linsep.readers.tabular.cells.decimals import short_columns
 from linsep.readers.tabular.cells.dont_cares import NO_MARKS, open_marks
 from linsep.readers.tabular.cells.kinds import BOTH_VALUES, Uncomputed, truth_values
 from linsep.readers.tabular.cells.quantities import as_numbers, unread_doubt
 from linsep.readers.tabular.cells.values import Values, missing_rows, read_values
 from linsep.readers.tabular.columns import Column, abridged, find_columns
-from linsep.readers.tabular.decimals import short_columns
 from linsep.readers.tabular.doubts import Doubt, Remarks
 from linsep.readers.tabular.sizes import check_size
 

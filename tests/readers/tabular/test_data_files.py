@@ -13,8 +13,8 @@ from sklearn.datasets import dump_svmlight_file
 import linsep
 from linsep.model.columns import SparseColumns
 from linsep.questions.reading import Reader
+from linsep.readers.tabular.cells.decimals import over_one_denominator
 from linsep.readers.tabular.columns import Column, Places
-from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.grids.large import large_layout
 
 HEADER = """% A comment

@@ -12,6 +12,7 @@ from linsep.errors import did_you_mean, quoted
 from linsep.model.names import natural_key
 from linsep.model.numbers import Number, simplest
 from linsep.readers.options import offer
+from linsep.readers.tabular.cells.decimals import over_one_denominator
 from linsep.readers.tabular.cells.kinds import (
     DASHES,
     MISSING,
@@ -23,7 +24,6 @@ from linsep.readers.tabular.cells.kinds import (
 )
 from linsep.readers.tabular.cells.quantities import holds_dates, holds_quantities
 from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.decimals import over_one_denominator
 
 
 class Values(NamedTuple):

@@ -11,11 +11,11 @@ from linsep.model.arrays import Array
 from linsep.model.encoding import Encoding
 from linsep.model.packing import sparse_from_entries, unpacked
 from linsep.readers.options import ReadOptions
+from linsep.readers.tabular.cells.decimals import over_one_denominator
 from linsep.readers.tabular.cells.kinds import PLAIN_NUMBER
 from linsep.readers.tabular.cells.values import missing_rows
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import Dataset, Features, read_note
-from linsep.readers.tabular.decimals import over_one_denominator
 
 
 class SparseTable(NamedTuple):

@@ -8,12 +8,12 @@ from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.encoding import Encoding, Source
 from linsep.model.numbers import counted
 from linsep.readers.tabular.cells.decimal_marks import plain_numbers
+from linsep.readers.tabular.cells.decimals import over_one_denominator
 from linsep.readers.tabular.cells.kinds import is_number, truth_values
 from linsep.readers.tabular.cells.quantities import DAYS, SECONDS, as_numbers
 from linsep.readers.tabular.cells.values import level_key, missing_rows
 from linsep.readers.tabular.columns import Column, abridged
 from linsep.readers.tabular.dataset import Features, one_hot, refuse_uncomputed
-from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.doubts import Remarks
 
 

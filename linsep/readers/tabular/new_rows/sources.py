@@ -12,7 +12,7 @@ from linsep.model.encoding import PLAIN_NUMBERS
 from linsep.model.functions import Function, Sample, default_inputs
 from linsep.model.numbers import number_text
 from linsep.model.origin import Origin
-from linsep.readers.arrays.points import unlabelled
+from linsep.readers.arrays.points import new_points
 from linsep.readers.tabular.cells.values import Values
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.dataset import Features
@@ -70,7 +70,7 @@ def given_labels(function: Function) -> tuple[object, object]:
 def _features_in_python(source: Any, expected: Expected) -> tuple[Features, Places]:
     if expected.width > 1 and _is_one_row(source):
         source = source[None] if isinstance(source, np.ndarray) else [source]
-    found = unlabelled(source)
+    found = new_points(source)
     if not isinstance(found, Features):
         return features_of(found, expected), found[0].places
     places = Places("X", range(_height(source)), "row")
