@@ -21,7 +21,11 @@ DOUBTS = {
         {"ignore": "k"},
         {"keep": "k"},
     ),
-    "subjects": (COUNTED.format("S/N", 17, 40, 512, 977), {"ignore": "S/N"}, {"keep": "S/N"}),
+    "subjects": (
+        COUNTED.format("Patient", 7, 40, 512, 977),
+        {"ignore": "Patient"},
+        {"keep": "Patient"},
+    ),
     "inner counter": (
         "a,b,k,y\n0,0,1,0\n1,1,2,0\n0,1,3,1\n1,0,4,1\n",
         {"ignore": "k"},
