@@ -73,9 +73,14 @@ def test_an_answer_may_promise_less_than_it_proves():
         assert kernel.check(AND | {"assurance": assurance})[0].checked
 
 
-def test_descriptions_of_the_right_shape_are_accepted():
-    encoding = {"labels": [["int", "1"]], "first_index": 2**63 - 1}
-    assert kernel.check(AND | {"encoding": encoding})
+@pytest.mark.parametrize(
+    ("kind", "mark", "notation"), [("truth", "point", "bias"), ("category", "comma", "threshold")]
+)
+def test_descriptions_of_the_right_shape_are_accepted(kind, mark, notation):
+    source = {"name": "a", "number": 1, "kind": kind, "levels": ["p"], "unit": "", "as_typed": True}
+    encoding = {"sources": [source], "label_columns": [2], "unused_columns": [3], "decimal": mark}
+    encoding |= {"labels": [["int", "1"]], "first_index": 2**63 - 1}
+    assert kernel.check(AND | {"encoding": encoding, "notation": notation})
 
 
 def test_checking_leaves_the_answer_as_it_was():

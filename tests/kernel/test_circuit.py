@@ -134,6 +134,11 @@ def test_the_work_of_a_plain_gate_counts_against_the_diagram(monkeypatch):
     assert_too_large(separable(parity, [0] * 40, 0), "passed 50 nodes")
 
 
+def test_the_scores_of_a_circuit_are_whole_and_its_order_is_kept():
+    stored = kernel.stored_function(VOTE | {"order": [2]})
+    assert (stored.grain, stored.order) == (1, [2, 0, 1])
+
+
 def test_a_circuit_describes_itself_and_is_not_listed():
     stored = kernel.stored_function(VOTE)
     assert str(stored) == "a circuit of 1 gates"

@@ -129,7 +129,7 @@ def test_a_forged_proof_or_position_is_rejected(genuine, changes, message):
 
 
 def test_a_row_may_carry_as_much_as_it_has_copies():
-    rows = [{"x": [5], "y": y} for y in (0, 1)]
+    rows = [{"x": [5], "y": y, "line": 2 * y + 1} for y in (0, 1)]
     proof = {"rows": rows, "cores": [{"rows": [0, 1], "multipliers": [-1, 1]}]}
     doubled = TWICE | {"cores": [CLASH], "proof": proof | {"tree": leaf([0], [2])}}
     assert claims(doubled)[2] == ("checked", "errors of any unit: no fewer than 2")

@@ -11,7 +11,7 @@ from tests.kernel.forging import (
 
 
 def beats(row, y, rival, multiplier):
-    return {"row": row, "y": y, "rival": rival, "multiplier": multiplier}
+    return {"row": row, "y": y, "rival": rival, "multiplier": multiplier, "line": row + 1}
 
 
 # 0.5, 1 and 1.5, so that the units' scores have different denominators.

@@ -188,7 +188,7 @@ def test_a_lemma_may_not_cite_itself():
 
 
 def test_a_proof_with_too_many_clauses_is_refused(monkeypatch):
-    assert_too_large(changed(PARITY, {"proof.units": 10**9}), "too many clauses")
+    assert_too_large(changed(PARITY, {"proof.units": 13}), "over 12 units")
     monkeypatch.setattr("linsep.kernel.hidden_units.MAX_CLAUSE_LITERALS", 100)
     assert_too_large(PARITY, "literals")
     assert_too_large(changed(PARITY, {"proof.units": 12}), "literals")

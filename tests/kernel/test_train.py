@@ -23,6 +23,7 @@ CONVERGED = trained("0001", "converged", "separable", unit(["0.2", "0.1"], "-0.3
 CYCLE = trained("0110", "cycle", "not-separable", unit([0, 0], 0), core=XOR_CORE)
 SEPARATOR = {"verdict": "separable", **unit([1, 1], -2)}
 STOPPED = trained("0001", "stopped", "separable", unit([1, 1], 0), check=SEPARATOR)
+STOPPED["run"] = RUN | {"rule": "batch"}
 REFUTATION = {"verdict": "not-separable", "core": XOR_CORE}
 HOPELESS = trained("0110", "stopped", "not-separable", unit([1, 1], 0), check=REFUTATION)
 
