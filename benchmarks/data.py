@@ -75,6 +75,14 @@ def gaussian(height: int, width: int, dtype: type, flipped: float = 0, gap: floa
     return x.astype(dtype), y ^ (rng.random(height) < flipped)
 
 
+def all_but_touching(height: int, width: int, gap: float) -> Task:
+    """Half of the points lie `gap` away from a plane, each on its own side."""
+    x, normal = np.random.default_rng(0).normal(size=(height, width)), np.full(width, width**-0.5)
+    y = x @ normal > 0
+    x[::2] -= np.outer(x[::2] @ normal - np.where(y[::2], gap, -gap), normal)
+    return x, y
+
+
 def documents(height: int, width: int, words: int) -> Task:
     """Sparse rows in which some columns are far more common than others, with random labels."""
     rng = np.random.default_rng(0)
@@ -137,6 +145,12 @@ def generated_data() -> None:
         compare(f"10,000 × 768 float32, {margin} margin", [task], "LinearSVC", "3×")
     task = gaussian(5_000, 768, np.float32, flipped=0.1)
     compare("5,000 × 768 float32, 10% flipped", [task], "highs-ipm", "2×")
+    task = all_but_touching(2_000, 60, 1e-10)
+    compare("2,000 × 60, classes 10⁻¹⁰ apart", [task], "highs-ipm", "")
+    x, y = documents(20_000, 3_000, 30)
+    counts = sparse.csr_array((np.ceil(x.data), x.indices, x.indptr))
+    own, _ = timed(by_linsep, [(counts, y)])
+    row("20,000 × 3,000 sparse counts, not separable", duration(own), "", "", "", "")
     x, y = documents(5_000, 50_000, 150)
     x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)  # for LinearSVC
     compare(f"5,000 × 50,000 sparse, {x.nnz:,} values", [(x, y)], "LinearSVC", "3 s")
