@@ -33,11 +33,11 @@ def interrupted_inside(name, work):
     "work",
     [
         lambda: linsep.check("parity:6", solver="z3"),
-        lambda: list(linsep.check_many(["atleast(20, a1..a40) and atleast(20, b1..b40)"])),
+        lambda: linsep.design("majority:3", bounds=(-1, 1)),
         lambda: linsep.network("parity:3"),
         lambda: linsep.closest("parity:4"),
     ],
-    ids=["check", "check_many", "network", "closest"],
+    ids=["check", "design", "network", "closest"],
 )
 def test_ctrl_c_inside_z3s_bindings_is_not_lost(name, work):
     with pytest.raises(KeyboardInterrupt):
