@@ -118,7 +118,7 @@ class Diagram:
             a0, b0, low = yield reach(i + 1, wanted)
             a1, b1, high = yield reach(i + 1, wanted - weight)
             edge = yield self.ite(operand, high, low)
-            known[i].insert(place, (max(a0, a1 + weight, 1), min(b0, b1 + weight), edge))
+            known[i].insert(place, (max(a0, a1 + weight), min(b0, b1 + weight), edge))
             self.hold(size)
             return known[i][place]
 

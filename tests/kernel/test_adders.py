@@ -121,7 +121,8 @@ def test_a_window_knows_the_constants():
 
 def test_adders_cannot_copy_a_long_weight_without_end(monkeypatch):
     monkeypatch.setattr("linsep.kernel.errors.MAX_BITS", 4000)
-    assert_too_large(MAJORITY | {"weights": [2**1000] * 3, "bias": -(2**1001)}, "grow too long")
+    long = MAJORITY | {"weights": [2**1000] * 3, "bias": -(2**1001)}
+    assert_too_large(changed(long, {"adders.leaves": []}), "grow too long")
 
 
 def test_windows_cannot_walk_the_same_gates_without_end(monkeypatch):

@@ -41,6 +41,12 @@ def test_a_listed_point_excuses_its_own_case_alone():
         check_no_solution(proof, [], ((0, 1),), NO_BUDGET, no_limit, {(0,)})
 
 
+def test_a_leaf_of_many_unknowns_can_be_stopped_while_adding_and_while_bounding():
+    calls, proof = [], [{"premises": [0], "multipliers": [1]}]
+    check_no_solution(proof, [[1] * 101], ((0, 0),) * 100, NO_BUDGET, lambda: calls.append(None))
+    assert len(calls) >= 200
+
+
 def test_lowest_terms_are_exact():
     assert lowest_terms([2, 2 * 10**30 + 2], 3) == [1, 10**30 + 1, 2]
     assert lowest_terms([0, 0], 3) == [0, 0, 3]

@@ -102,6 +102,12 @@ def test_a_packed_column_behaves_as_a_list(width):
         column[4]
 
 
+def test_a_lane_holds_the_lowest_sum_of_any_weight():
+    stored = kernel.stored_function(sample([packed([255, 0, 255], 1, signed=False)], [0] * 3))
+    for weight in range(-260, 260):
+        assert stored.scores(([weight], 0)) == ([255 * weight, 0, 255 * weight], 1)
+
+
 def test_a_small_certificate_cannot_fill_out_sparse_data():
     hostile = sparse([[0, 0]] * 100_000, [0, 1])
     assert_too_large(refuted(hostile, [row([0], 0), *[at(1, 1)] * 1000]), "grow too long")

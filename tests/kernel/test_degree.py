@@ -127,6 +127,7 @@ def test_a_row_with_both_labels_refutes_every_degree_at_once():
     core = [row([-1], 0), row([-1], 1)]
     hopeless = answer("degree", sample([[-1, -1]], [0, 1]), lower_bound=10**9, core=core, **REFUTED)
     assert ticks(hopeless) < 100
+    assert claims(hopeless | sample([], [0, 1]) | {"core": [row([], 0), row([], 1)]})
 
 
 def test_too_many_monomials_are_refused(monkeypatch):

@@ -101,6 +101,10 @@ NEGATIVE["proof"] = [leaf(1, 1)]
 # Under a largest weight of 1, AND has just one unit; the sum of its weights is 2.
 ONLY = [split(0, 0), leaf(1, 1), split(1, 0), leaf(1, 0, 1), split(2, -3), leaf(1), split(2, -2)]
 ONLY_MAX = MAX | {"solutions": [AND_UNIT], "completeness": [*ONLY, leaf(), leaf(0, 1)]}
+# Three covers of one input each. The first has weight 2, which it cannot earn twice.
+THREE = best(table("00000001"), [], unit([1, 1, 1], -3), "inputs", 3, proof=[leaf(2, 1, 1)])
+THREE["rows"] = rows((1, 1, 1, 1), (0, 1, 1, 0), (1, 0, 1, 0), (1, 1, 0, 0))
+THREE["covers"] = [{"inputs": [j], "proof": [leaf(1, *[0] * j, 1)]} for j in range(3)]
 DOUBLED = {**unit([2, 2], -4), "value": 4}
 NOT_RULED_OUT = "a case is not ruled out"
 
@@ -111,6 +115,13 @@ NOT_RULED_OUT = "a case is not ruled out"
     (STRICT_EVERY, {"solutions.1.bias": -2}, "a solution gets a row wrong"),
     (STRICT_EVERY, {"solutions.1": GONE}, NOT_RULED_OUT),
     (NEGATIVE, {"weights": [-2], "value": 2, "lower_bound": 2}, NOT_RULED_OUT),
+    (
+        NEGATIVE | {"convention": "gt", "bias": 1},
+        {"weights": [-2], "value": 2, "lower_bound": 2},
+        NOT_RULED_OUT,
+    ),
+    (NEGATIVE, {"least": "inputs"}, "needs weights from -1 to 1"),
+    (THREE, {"proof": [leaf(1, 1)]}, NOT_RULED_OUT),
     (ONLY_MAX, {"solutions": []}, NOT_RULED_OUT),
     (INPUTS, {"covers.0.proof": [leaf()]}, NOT_RULED_OUT),
     (FOUND, {"conditions.0.weight": 2}, "the unit breaks a condition"),

@@ -76,6 +76,13 @@ def test_many_units_on_many_rows_are_refused():
     assert_too_large(answer("network", sample([], [1] * 20_000), layers=layers), "the network")
 
 
+def test_each_weight_counts_as_a_step_on_each_row(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_STEPS", 2 * 3 * 4)
+    assert kernel.check(XOR)
+    monkeypatch.setattr("linsep.kernel.errors.MAX_STEPS", 2 * 3 * 4 - 1)
+    assert_too_large(XOR, "the network")
+
+
 WIDE = answer(
     "network",
     circuit(40, [{"kind": "xor", "of": [2, 80]}]),

@@ -230,6 +230,13 @@ def test_every_store_gives_the_rows_and_scores_of_naive_arithmetic(store):
     assert model.input_scores({1: 1}) == {5: -2}
 
 
+def test_a_thin_column_needs_room_only_for_its_own_rows(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.errors.MAX_BITS", 64_000)
+    function = sample([[1] * 70, packed([1] + [0] * 69, 1)], [0] * 70)
+    model = Regression(RULES["separation"].schema.read(OVERLAP | function, no_limit), no_limit)
+    assert model.scores({2: 1 << 6400}) == {0: 1 << 6400}
+
+
 def entries(values):
     return {j: value for j, value in enumerate(values) if value}
 
