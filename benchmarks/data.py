@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import peers
@@ -129,6 +130,22 @@ def compare(name: str, tasks: list[Task], peer: str, target: str) -> float:
     return own / other
 
 
+def from_a_file(height: int, flipped: float, digits: str) -> None:
+    """The peer reads with `loadtxt`, and then solves the linear program."""
+    x, y = gaussian(height, 20, np.float64, flipped)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "data.csv")
+        np.savetxt(path, np.c_[x, y], [*[digits] * 20, "%d"], ",")
+
+        def peer() -> bool:
+            table = np.loadtxt(path, delimiter=",")
+            return by_interior_point(table[:, :-1], table[:, -1])
+
+        own, other = seconds(lambda: linsep.check(path)), seconds(peer)
+    name = f"{height:,} × 20 from CSV as `{digits}`, {'not ' if flipped else ''}separable"
+    row(name, duration(own), "loadtxt, highs-ipm", duration(other), times(own / other), "1×")
+
+
 def generated_data() -> None:
     header("workload", "linsep", "peer", "its time", "linsep's share", "target")
     tasks = list(bundled_tasks())
@@ -140,6 +157,9 @@ def generated_data() -> None:
         for height in 10_000, 100_000:
             task = gaussian(height, 20, np.float64, flipped)
             compare(f"{height:,} × 20, {verdict}", [task], "highs-ipm", "")
+    from_a_file(10_000, 0, "%.6f")
+    for flipped, digits in (0, "%.6f"), (0.001, "%.6f"), (0, "%.18e"):
+        from_a_file(100_000, flipped, digits)
     for gap, margin in (3, "wide"), (0, "narrow"):
         task = gaussian(10_000, 768, np.float32, gap=gap)
         compare(f"10,000 × 768 float32, {margin} margin", [task], "LinearSVC", "3×")

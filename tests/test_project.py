@@ -29,9 +29,10 @@ def test_stored_certificates_open(entry):
     assert stored.function == entry.answer().function
 
 
-def test_answers_stored_in_format_1_open_whole():
+@pytest.mark.parametrize("name", ["answers-1.jsonl", "answers-1-more.jsonl"])
+def test_answers_stored_in_format_1_open_whole(name):
     """The files in tests/stored are never regenerated."""
-    path = ROOT / "tests/stored/answers-1.jsonl"
+    path = ROOT / "tests/stored" / name
     assert [answer.to_json() for answer in linsep.load(path)] == path.read_text().splitlines()
 
 

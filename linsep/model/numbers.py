@@ -67,4 +67,4 @@ def whole_numbers(values: Sequence[Number]) -> list[int]:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{Decimal(count):,} {noun if count == 1 else plural or noun + 's'}"
