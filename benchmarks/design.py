@@ -66,18 +66,15 @@ def ternary(x, y):
 
 
 def compare(name, cases, combine, peer_seconds, ours=ternary, **goal):
-    """Every answer that a peer gives must be ours."""
-    own, highs, plain = [], [], []
-    for x, y in cases:
-        spent, answer = timed(ours, x, y)
-        own.append(spent)
-        for costs, (spent, theirs) in [
-            (highs, timed(by_highs, x, y, **goal)),
-            (plain, timed(by_z3, x, y, peer_seconds, **goal)),
-        ]:
-            costs.append(spent)
-            if theirs not in (None, answer):
-                raise SystemExit(f"{name}: a peer answers {theirs}, and linsep {answer}")
+    """Every answer that a peer gives must be ours. Each tool runs in a loop of its own."""
+    own, answers = zip(*(timed(ours, x, y) for x, y in cases), strict=True)
+    highs, by_first = zip(*(timed(by_highs, x, y, **goal) for x, y in cases), strict=True)
+    plain, by_second = zip(
+        *(timed(by_z3, x, y, peer_seconds, **goal) for x, y in cases), strict=True
+    )
+    for answer, *theirs in zip(answers, by_first, by_second, strict=True):
+        if set(theirs) - {None, answer}:
+            raise SystemExit(f"{name}: the peers answer {theirs}, and linsep {answer}")
     cells = [f"{duration(combine(c))} ({times(combine(c) / combine(own))})" for c in (plain, highs)]
     row(name, duration(combine(own)), *cells)
 
