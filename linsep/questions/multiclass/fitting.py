@@ -54,7 +54,7 @@ def fits(rows: Classified, stages: tuple[int, ...]) -> Iterator[Fit]:
 
     L-BFGS minimises the squared hinge loss Σ max(0, 1 − lead)², which is 0 at a fitting machine.
     """
-    from scipy.optimize import minimize
+    from linsep.solve.data.descent import descend
 
     spreads = np.sqrt(lengths.squares(rows.points))
     spreads = np.maximum(spreads, np.median(spreads) / 2 + 1e-9)[:, None]
@@ -81,10 +81,9 @@ def fits(rows: Classified, stages: tuple[int, ...]) -> Iterator[Fit]:
 
     variables = np.zeros(shape).ravel()
     for steps in stages:
-        options = {"maxiter": steps, "maxfun": 2 * steps, "ftol": 1e-6}
-        variables = minimize(
-            loss, variables, (), "L-BFGS-B", True, callback=stop_when_clear, options=options
-        ).x
+        variables = descend(
+            loss, variables, (), stop_when_clear, maxiter=steps, maxfun=2 * steps, ftol=1e-6
+        )
         yield best
 
 

@@ -24,7 +24,7 @@ _STEPS = 80  # in each stage
 
 def trained(points: Points, count: int, seed: int, *, skip: bool) -> Layers | None:
     """A network that gets every row right, if this start leads to one."""
-    from scipy.optimize import minimize
+    from linsep.solve.data.descent import descend
 
     x, _ = points.standardised()
     x = np.column_stack([(x - x.mean(axis=0)) / (x.std(axis=0) + 0.02), np.ones(len(x))])
@@ -50,8 +50,8 @@ def trained(points: Points, count: int, seed: int, *, skip: bool) -> Layers | No
     variables = np.random.default_rng(seed).normal(size=size + count + direct.shape[1])
     variables /= np.sqrt(x.shape[1])
     for stage in range(_STAGES):
-        prices, options = (stage * _PUSH / count, 0.02 * 0.7**stage), {"maxiter": _STEPS}
-        variables = minimize(loss, variables, prices, "L-BFGS-B", True, options=options).x
+        prices = (stage * _PUSH / count, 0.02 * 0.7**stage)
+        variables = descend(loss, variables, prices, maxiter=_STEPS)
         weights, votes, others = parts(variables)
         sums = x @ weights
         values = (sums > 0).astype(np.int64)

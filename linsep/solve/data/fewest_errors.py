@@ -6,7 +6,6 @@ signed rows, where weights w are right on a row a exactly when a·w > 0.
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -77,7 +76,7 @@ def _by_newton(rows: Array) -> Array:
 
 
 def _by_gradients(rows: Floats) -> Array:
-    from scipy.optimize import minimize
+    from linsep.solve.data.descent import descend
 
     # The variables are weights on centred columns of equal spread, which L-BFGS likes far better.
     height, signs = rows.shape[0], _signs(rows)
@@ -105,10 +104,9 @@ def _by_gradients(rows: Floats) -> Array:
         return losses.mean(), (gradient - gradient[-1] * means) / spreads / height
 
     variables = np.zeros(rows.shape[1])
-    options: Any = {"maxiter": 60, "maxfun": 80}
     with suppress(Undecided):  # the caller's next tick will say so, and may want the best so far
         for bounded in (False, True):
-            variables = minimize(loss, variables, (bounded,), "L-BFGS-B", True, options=options).x
+            variables = descend(loss, variables, (bounded,), maxiter=60, maxfun=80)
     return best
 
 
