@@ -135,9 +135,9 @@ def test_a_write_up_that_cannot_be_made_is_refused_before_the_search(cli, option
     assert (ran.status, ran.out) == (2, "")
 
 
-def test_the_network_that_the_tutorial_writes_by_hand(cli, write):
-    tutorial = (ROOT / "docs/tutorial.md").read_text("utf-8")
-    path = write("a.json", tutorial.partition("```json")[2].partition("```")[0])
+def test_the_network_that_the_docs_write_by_hand(cli, write):
+    page = (ROOT / "docs/teaching.md").read_text("utf-8")
+    path = write("a.json", page.partition("```json")[2].partition("```")[0])
     assert [cli("verify", path, "--against", f).status for f in ("xor", "or")] == [0, 1]
 
 
