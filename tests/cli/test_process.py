@@ -7,6 +7,7 @@ import sys
 import time
 from subprocess import PIPE
 
+import psutil
 import pytest
 
 LINSEP = [sys.executable, "-m", "linsep"]
@@ -77,7 +78,6 @@ def test_ctrl_c_during_start_up_gives_no_traceback():
 
 @pytest.mark.parametrize(("victim", "status"), [("parent", 130), ("worker", 3)])
 def test_a_pool_ends_after_ctrl_c_or_a_killed_worker(write, victim, status):
-    psutil = pytest.importorskip("psutil")
     lines = write("lines.txt", "majority:5\n" * 1_000_000)
     with subprocess.Popen(
         [*LINSEP, "check", "--each", lines, "--jobs", "2", "--json"],
@@ -86,7 +86,8 @@ def test_a_pool_ends_after_ctrl_c_or_a_killed_worker(write, victim, status):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         process.stdout.readline()
-        workers = psutil.Process(process.pid).children()
+        children = psutil.Process(process.pid).children()
+        workers = [child for child in children if "serve()" in child.cmdline()[-1]]
         if victim == "parent":
             process.send_signal(signal.SIGINT)
         else:
