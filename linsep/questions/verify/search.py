@@ -12,6 +12,7 @@ from linsep.model.functions import Circuit, Function, Row, Table
 from linsep.model.lines import located_row, located_rows
 from linsep.model.numbers import Number
 from linsep.questions.hidden_layer import network_values
+from linsep.questions.predicting import unit_outputs
 from linsep.questions.verify.attempts import OwnNetwork, OwnRefutation, OwnUnit
 from linsep.runtime.limits import tick
 
@@ -55,16 +56,13 @@ def _document(function: Function, convention: Convention, attempt: Attempt) -> J
         )
     document = to_json.answer("network", function, convention, Decision(Unknown(""), "user", order))
     del document["verdict"], document["reason"]
-    output = _on_bits(attempt) if has_signed_units(function) else attempt.output
-    layers = [[unit._asdict() for unit in layer] for layer in (attempt.hidden, [output]) if layer]
-    return document | {"layers": layers, "skip": attempt.skip}
-
-
-def _on_bits(network: OwnNetwork) -> OwnUnit:
-    """The output unit for hidden units that give 0 and 1, as they do in a certificate."""
-    count, (weights, bias) = len(network.hidden), network.output
-    votes = weights[:count]
-    return OwnUnit((*(2 * vote for vote in votes), *weights[count:]), bias - sum(votes))
+    given = (attempt.hidden, [attempt.output])
+    layers = [[unit._asdict() for unit in layer] for layer in given if layer]
+    return document | {
+        "layers": layers,
+        "skip": attempt.skip,
+        "bipolar": has_signed_units(function),
+    }
 
 
 def rows_that_a_unit_fails(function: Function, convention: Convention, unit: Unit) -> Failures:
@@ -79,11 +77,8 @@ def rows_that_a_unit_fails(function: Function, convention: Convention, unit: Uni
 
         worst = tightest(function, unit, 1)
         return Failures(tuple(r for r in worst if fires(unit.score(r.x), convention) != r.y), None)
-    from linsep.solve.data.points import Points
-
-    points = Points.of(function)
-    outputs = fires(points.scores(unit.weights, unit.bias), convention)
-    places = (outputs != points.y).nonzero()[0].tolist()
+    outputs = unit_outputs(function, unit.weights, unit.bias, convention)
+    places = [k for k, label in enumerate(function.labels) if outputs[k] != label]
     return Failures(tuple(located_row(function, k) for k in places[:SHOWN]), len(places))
 
 
