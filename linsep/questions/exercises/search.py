@@ -6,11 +6,11 @@ from itertools import islice
 
 from linsep.errors import InputError
 from linsep.model import bits
-from linsep.model.answers import Unit
 from linsep.model.functions import Table, default_inputs
 from linsep.model.numbers import counted
+from linsep.questions.check.api import Checking
+from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import tick
-from linsep.solve.decide import decide
 
 USUAL_COUNT = 10
 _ALL_LISTED = 3  # up to so many inputs there are few enough functions to run out of
@@ -44,7 +44,7 @@ def _table(n: int, true: int) -> Table:
 
 
 def _is_separable(table: Table) -> bool:
-    return isinstance(decide(table, bulk=True).certificate, Unit)
+    return Checking(timeout=None, bulk=True).answer(LazyFunction.of(table)).separable
 
 
 def _unused_inputs(table: Table) -> int:
