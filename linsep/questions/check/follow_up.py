@@ -23,8 +23,8 @@ def follow_up(
     timeout: float | None,
 ) -> Searched:
     """Decide the function, and then search. `search` gives its best so far when time runs out."""
-    limit, function = time_limit(timeout), source.build()
-    with limit, dependable_ctrl_c():
+    function = source.build()  # reading does not count against the time limit
+    with time_limit(timeout), dependable_ctrl_c():
         # Even when the time is very short there should be a checked answer to give.
         with grace_period():
             checked = Checking(convention, None).answer(LazyFunction.of(function))
