@@ -5,12 +5,18 @@ from math import inf
 from linsep.errors import Undecided
 from linsep.kernel.boxes import Box
 from linsep.runtime.limits import tick
-from linsep.solve.integer.regions import MAX_SPLITS, best_of, can_guide, explore, is_refuted
+from linsep.solve.integer.regions import (
+    MAX_EXACT_SPLITS,
+    MAX_SPLITS,
+    best_of,
+    can_guide,
+    explore,
+    is_refuted,
+)
 from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Node
 
 _FIRST_SPLITS = 50
-_MAX_EXACT_SPLITS = 4_000  # each open case holds a tableau
 
 
 def solve_box(system: System, box: Box) -> Values | Node:
@@ -24,7 +30,7 @@ def solve_box(system: System, box: Box) -> Values | Node:
         if found := best_of(search):
             return found
         tick()
-        if splits >= _MAX_EXACT_SPLITS:
+        if splits >= MAX_EXACT_SPLITS:
             raise Undecided(f"the search passed {splits:,} splits, the limit")
         # Without limits the cases may never end. A ceiling cannot refute, but may bring a solution.
         ceiling = stretch * (search.lower_bound + 1)

@@ -10,6 +10,7 @@ from linsep.kernel.boxes import Box
 from linsep.kernel.rules.design import measure, region_up_to
 from linsep.runtime.limits import share_of_time, tick
 from linsep.solve.integer.regions import (
+    MAX_EXACT_SPLITS,
     MAX_SPLITS,
     best_of,
     by_symmetry,
@@ -26,7 +27,6 @@ Size = Literal["sum", "max"]
 
 _FIRST_SPLITS = 50
 _FAILURES = 3  # searches left open in one sweep, before all get more splits
-_MAX_EXACT_SPLITS = 4_000
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class _Bisection:
 
     def _settles(self, cap: int, splits: int) -> bool:
         if not can_guide(self._box, cap):
-            splits = min(splits, _MAX_EXACT_SPLITS)
+            splits = min(splits, MAX_EXACT_SPLITS)
         search = explore_up_to(self._system, self._box, self._size, cap, "least", splits)
         self.take(search)
         if is_refuted(search):

@@ -11,6 +11,7 @@ from linsep.solve.integer.system import System, Values
 from linsep.solve.integer.tree import Goal, Relaxed, Search
 
 MAX_SPLITS = 200_000  # of one proof, which the checker must then go through
+MAX_EXACT_SPLITS = 4_000  # each open case holds a tableau
 # Small problems go to the exact simplex first: its proofs are short and its weights least.
 _EXACT_INPUTS = 12
 _EXACT_SPLITS = 40
