@@ -14,12 +14,17 @@ from linsep.model.answers import Core, CoreRow
 from linsep.model.arrays import Array, exact_matrix, largest, weighted_sums
 from linsep.model.functions import Row, Sample, Table, default_inputs
 from linsep.model.lines import line_at
-from linsep.model.numbers import simplest
+from linsep.model.numbers import Number, simplest
 from linsep.model.packing import integer_matrix, packed_columns
 from linsep.solve.loop import RowBlock
 from linsep.solve.tables.worst_rows import bit_rows, lowest_places, packed_mask, set_bits
 
 Balance = dict[int, int]  # multipliers by the position of their rows
+
+
+def unscaled(values: Sequence[Number], one: int) -> Row:
+    """The row whose values times `one` are these."""
+    return tuple(values if one == 1 else (simplest(Fraction(v, one)) for v in values))
 
 
 @dataclass(frozen=True)
@@ -91,8 +96,7 @@ class Points:
         return (shifted / spans).astype(float), spans.tolist()
 
     def row(self, k: int) -> Row:
-        values = self.x[k].tolist()
-        return tuple(values if self.one == 1 else (simplest(Fraction(v, self.one)) for v in values))
+        return unscaled(self.x[k].tolist(), self.one)
 
     def position(self, x: Sequence[object], y: int) -> int:
         """Where a row of `worst` stands."""

@@ -16,8 +16,7 @@ from linsep.kernel.boxes import Box, Limit, Premise
 from linsep.model.answers import Convention
 from linsep.model.arrays import Array, weighted_sums
 from linsep.model.functions import Circuit, Function, Row, Sample
-from linsep.model.numbers import simplest
-from linsep.solve.data.points import Points
+from linsep.solve.data.points import Points, unscaled
 from linsep.solve.grouping import Grouping
 from linsep.solve.integer.branching import PseudoCosts
 from linsep.solve.loop import FixedRows, RowBlock, RowSource
@@ -71,7 +70,7 @@ class System:
 
     def unscaled(self, x: Row) -> Row:
         """A row of the source, as the function has it."""
-        return x if self.one == 1 else tuple(simplest(Fraction(v, self.one)) for v in x)
+        return unscaled(x, self.one)
 
     def premises(self, batch: RowBlock) -> Array:
         least = margins(batch.y, self.convention)
