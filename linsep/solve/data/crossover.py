@@ -13,7 +13,7 @@ from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable
 from linsep.solve.data.hints import Hint
-from linsep.solve.data.matrix import Floats, dense
+from linsep.solve.data.matrix import Floats, dense, used_columns
 from linsep.solve.data.nearest import able_to_balance
 
 _ROUNDS = 25
@@ -29,7 +29,7 @@ def core_among(rows: Floats, chosen: Array, residuals: Array) -> Hint | None:
     """A core among the rows `chosen`, if these residuals of theirs are near to a balance."""
     able = able_to_balance(rows[chosen])
     part = rows[chosen[able]]
-    part = part[:, np.asarray(abs(part).sum(axis=0)).nonzero()[0]]
+    part = part[:, used_columns(part)]
     height, width = part.shape
     if not 0 < width <= min(height, _MOST_COLUMNS):
         return None

@@ -12,7 +12,7 @@ from typing import cast
 
 import numpy as np
 
-from linsep.model.arrays import Array
+from linsep.model.arrays import Array, largest
 from linsep.model.packing import as_bytes
 from linsep.runtime.limits import tick
 from linsep.solve.backends.flint import LongInteger, near_denominator
@@ -37,7 +37,7 @@ def lifted_null_vector(matrix: Array) -> list[int] | None:
     size = matrix.shape[1] - 1
     if size not in _SIZES or len(matrix) < size or (size <= _SMALL and len(matrix) > size):
         return None
-    bits = max(int(matrix.max()), -int(matrix.min())).bit_length()
+    bits = largest(matrix).bit_length()
     if not (steps := [step for step in _STEPS if bits + step <= _MOST_BITS]):
         return None
     floats = matrix.astype(np.float64)

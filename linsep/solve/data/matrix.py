@@ -152,6 +152,11 @@ def dense(rows: Floats) -> Array:
     return cast(Array, rows if isinstance(rows, np.ndarray) else rows.toarray())
 
 
+def used_columns(rows: Floats) -> Array:
+    """The columns that are not zero on all of these rows."""
+    return np.asarray(abs(rows).sum(axis=0)).nonzero()[0]
+
+
 def most_terms(rows: Floats) -> int:
     """The most products in the score of one row. Rounding errors grow with their number."""
     return rows.shape[1] - 1 if isinstance(rows, np.ndarray) else int(np.diff(rows.indptr).max())

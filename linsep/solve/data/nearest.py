@@ -14,7 +14,7 @@ from linsep.runtime.limits import MAX_CELLS, tick
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable
 from linsep.solve.data.hints import Hint
-from linsep.solve.data.matrix import Floats, dense
+from linsep.solve.data.matrix import Floats, dense, used_columns
 from linsep.solve.data.thinning import thinned
 
 Done = TypeVar("Done")
@@ -61,7 +61,7 @@ def able_to_balance(rows: Floats) -> Array:
 
 
 def _on_used_columns(work: Callable[[Array], Done], rows: Floats) -> tuple[Done | None, Array]:
-    used = np.asarray(abs(rows).sum(axis=0)).nonzero()[0]
+    used = used_columns(rows)
     if len(used) * rows.shape[0] > MAX_CELLS:
         return None, used
     part = dense(rows[:, used])
