@@ -97,7 +97,8 @@ def _count_column(column: Column) -> Counts:
     if values.words and not values.truth:
         raise column.fault(0, f"{quoted(column.texts[0])} is not a count.")
     codes = unpacked(values.codes)
-    if (k := int((codes < 0).argmax())) or codes[0] < 0:
+    if (negative := codes < 0).any():
+        k = int(negative.argmax())
         count = number_text(values.number(int(codes[k])))
         raise column.fault(k, f"the count {count} is negative. Counts are 0 or more.")
     if not codes.any():
