@@ -1,7 +1,10 @@
 """Coq, with its standard library: the layout of the file, and its theorems."""
 
+from functools import partial
+
 from linsep.present.provers import coq_terms
 from linsep.present.provers.coq_terms import comment
+from linsep.present.provers.farkas import farkas_call, viewed
 from linsep.present.provers.forms import Listed
 from linsep.present.provers.names import Identifiers
 from linsep.present.provers.statement import Claim, Refutes, Scores, Separates, Statement, wrapped
@@ -11,7 +14,6 @@ from linsep.present.provers.syntax import (
     flowed,
     integer_list,
     listing,
-    tied,
     two_sides,
 )
 
@@ -108,21 +110,11 @@ def _trying_every_row(statement: Statement, claim: Separates | Scores, test: str
 
 
 def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str:
-    def seen(x: str) -> str:
-        return f"({claim.view} {x})" if claim.view else x
-
-    form = statement.form
     bias = "bias" if statement.denominator == 1 else "bias * IZR denominator"
-    score = f"dotR weights {seen(_row(statement, names.inputs))} + {bias}"
-    if isinstance(form, Listed):
-        lemma, every = f"farkas_rows rows (fun x => {seen('x')})", "h"
-    else:
-        digits = [tied(f"Z.testbit k {i}") for i in reversed(range(statement.n))]
-        row = " ".join(f"({digit})" for digit in digits)
-        defined = "true" if form.defined is None else f"defined {row}"
-        x = seen(_row(statement, digits))
-        lemma = f"farkas_numbered (fun k => {defined}) (fun k => function {row}) (fun k => {x})"
-        every = f"(fun k {'_ ' if form.defined is None else ''}=> h {row})"
+    score = f"dotR weights {viewed(claim, _row(statement, names.inputs))} + {bias}"
+    lemma, every = farkas_call(statement, claim, "Z.testbit k", partial(_row, statement))
+    if not isinstance(statement.form, Listed):
+        every = f"({every})"
     steps = [
         "intros (w & bias & h).",
         f"refine (Method.{lemma} Method.core w ({bias})%R {every} _).",

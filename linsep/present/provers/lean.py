@@ -1,9 +1,11 @@
 """Lean 4, without Mathlib: the layout of the file, and its theorems."""
 
+from functools import partial
 from typing import TypeGuard
 
 from linsep.inequalities import SIGNS
 from linsep.present.provers import lean_terms
+from linsep.present.provers.farkas import farkas_call, viewed
 from linsep.present.provers.forms import Form, Listed, Switched
 from linsep.present.provers.lean_tables import DECIDE, table_proof
 from linsep.present.provers.names import Identifiers
@@ -14,7 +16,6 @@ from linsep.present.provers.syntax import (
     flowed,
     integer_list,
     listing,
-    tied,
     two_sides,
 )
 
@@ -120,21 +121,9 @@ def _on_every_row(
 
 
 def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str:
-    def seen(x: str) -> str:
-        return f"({claim.view} {x})" if claim.view else x
-
-    form = statement.form
     bias = "bias" if statement.denominator == 1 else "bias * (denominator : R)"
-    score = f"dotR weights {seen(_row(statement, names.inputs))} + {bias}"
-    if isinstance(form, Listed):
-        lemma, every = f"farkas_rows rows (fun x => {seen('x')})", "h"
-    else:
-        digits = [tied(f"k.testBit {i}") for i in reversed(range(statement.n))]
-        row = " ".join(f"({digit})" for digit in digits)
-        defined = "true" if form.defined is None else f"defined {row}"
-        x = seen(_row(statement, digits))
-        lemma = f"farkas_numbered (fun k => {defined}) (fun k => function {row}) (fun k => {x})"
-        every = f"fun k {'_ ' if form.defined is None else ''}=> h {row}"
+    score = f"dotR weights {viewed(claim, _row(statement, names.inputs))} + {bias}"
+    lemma, every = farkas_call(statement, claim, "k.testBit", partial(_row, statement))
     proof = f"Method.{lemma} Method.core ({DECIDE}) w ({bias}) {every}"
     remark = lean_terms.comment(wrapped(claim.remark, _ORDERED_RING_REMARK))
     return f"""{remark}theorem {claim.name} {_ORDERED_RING}:
