@@ -24,7 +24,7 @@ def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Datas
         return dataset
     # Two doubtful columns may each separate the rows, so they are also left out together.
     groups = [doubts] if len(doubts) == 1 else [*([doubt] for doubt in doubts[:8]), doubts]
-    taken = None
+    taken, compared = None, []
     with time_limit(SETTLING_SECONDS), dependable_ctrl_c():
         for group in groups:
             changed = reduce(lambda so_far, doubt: doubt.other.applied(so_far), group, options)
@@ -35,6 +35,8 @@ def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Datas
                 if any(doubt.other.name == "ignore" for doubt in group):
                     raise _refusal(group, "the verdict may depend on it") from None
                 continue
+            except Undecided:
+                raise _refusal(group, "the verdict may depend on it") from None
             try:
                 taken = verdicts(dataset, options) if taken is None else taken
                 same = verdicts(other, changed) == taken
@@ -42,12 +44,15 @@ def settled(dataset: Dataset, options: ReadOptions, verdicts: Verdicts) -> Datas
                 raise _refusal(group, "the verdict may depend on it") from None
             if not same:
                 raise _refusal(group, "the verdict depends on it")
-    notes = [
-        f"{doubt.reason[0].upper()}{doubt.reason[1:]}. It is read as with {doubt.taken.flag}; "
-        f"{doubt.other.flag} gives the same verdict."
-        for doubt in doubts
-    ]
+            compared.append(list(group))
+    notes = [_note(doubt, compared=[doubt] in compared) for doubt in doubts]
     return replace(dataset, notes=(*dataset.notes, *notes), doubts=())
+
+
+def _note(doubt: Doubt, *, compared: bool) -> str:
+    """It speaks of the other reading's verdict only if that was found."""
+    said = f"{doubt.reason[0].upper()}{doubt.reason[1:]}. It is read as with {doubt.taken.flag}"
+    return f"{said}; {doubt.other.flag} gives the same verdict." if compared else f"{said}."
 
 
 def _refusal(doubts: Sequence[Doubt], consequence: str) -> InputError:

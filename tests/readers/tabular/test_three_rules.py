@@ -3,6 +3,7 @@
 import datetime
 import json
 import zipfile
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +12,8 @@ import pytest
 
 import linsep
 from linsep.errors import Undecided
+from linsep.readers.options import ReadOptions, Setting
+from linsep.readers.tabular.settling import settled
 
 COUNTED = "{},a,b,y\n{},0,0,0\n{},1,1,0\n{},0,1,1\n{},1,0,1\n"
 DOUBTS = {
@@ -238,3 +241,23 @@ def test_the_checker_knows_every_key_of_the_encoding(write):
     answer["encoding"]["sources"][0]["weight"] = 1
     with pytest.raises(linsep.CertificateError, match="'weight' is unknown"):
         linsep.load(write("a.json", json.dumps(answer)))
+
+
+def test_a_reading_that_gave_no_verdict_is_not_said_to_agree(write, monkeypatch):
+    path = write("a.csv", "week,a,y\n1,0,0\n2,9,1\n3,1,0\n4,8,1\n5,2,0\n")
+    seen = []
+    monkeypatch.setattr("linsep.readers.tabular.outputs.settled", lambda d, *_: seen.append(d) or d)
+    linsep.read(path)
+    (dataset,) = seen
+    comments = dataset.doubts[0]._replace(other=Setting("comments", False))
+
+    def unreadable(_):
+        raise linsep.InputError("no such reading")
+
+    def slow(_):
+        raise Undecided("the time ran out")
+
+    found = settled(replace(dataset, doubts=(comments,), reread=unreadable), ReadOptions(), min)
+    assert found.notes[-1].endswith("It is read as with --keep week.")
+    with pytest.raises(linsep.InputError, match="the verdict may depend on it"):
+        settled(replace(dataset, reread=slow), ReadOptions(), min)
