@@ -217,3 +217,11 @@ def test_with_no_time_at_all_noisy_data_still_gets_a_network():
     result = linsep.network(x, y, timeout=1e-6)
     assert result.lower_bound == 2
     assert result.predict(x).tolist() == y.tolist()
+
+
+def test_a_loaded_network_without_a_bound_claims_no_core(write):
+    answer = json.loads(linsep.check("and").to_json()) | {"question": "network"}
+    both = {"weights": [1, 1], "bias": -2}
+    (loaded,) = linsep.load(write("a.json", json.dumps(answer | {"layers": [[both] * 2, [both]]})))
+    assert "states no bound" in str(loaded)
+    assert "core" not in str(loaded)

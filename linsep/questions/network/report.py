@@ -34,6 +34,8 @@ def _bound_text(found: Network) -> str:
     count, bound = len(found.hidden), found.lower_bound
     if not count:
         return "The function is separable, so it needs no hidden unit."
+    if not bound:  # a network written by hand
+        return "The answer states no bound on the hidden units."
     if bound > found.proved_bound:
         ground = f"that rests on Z3's word, and only the bound of {found.proved_bound} is checked"
     elif found.proof:

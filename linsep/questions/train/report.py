@@ -32,7 +32,7 @@ def training_report(
     blocks += _conclusion(function, certificate, run)
     if run.novikoff is not None:
         bound = counted(run.novikoff, "update")
-        blocks.append(say(f"Novikoff's bound, from the margin of a checked separator, is {bound}."))
+        blocks.append(say(f"Novikoff's bound, which the checker did not test, is {bound}."))
     return as_report(headline(function, f"{run.outcome} after {spent_text(run)}"), blocks)
 
 
