@@ -1,11 +1,33 @@
 """The way in: one call for every kind of function. Each engine loads only when it is needed."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from linsep.errors import Undecided
 from linsep.inequalities import from_ge
+from linsep.model import bits
 from linsep.model.answers import Convention, Core, Decision, Unit, has_bias, is_restricted
 from linsep.model.bipolar import as_bits, bipolar_core, bipolar_unit, is_bipolar
-from linsep.model.functions import Circuit, Function, Sample, Table
+from linsep.model.circuits import FEW_INPUTS, tabulate
+from linsep.model.functions import Circuit, Function, LabelledRow, Sample, Table, widened
+from linsep.model.numbers import counted
 from linsep.model.rows import as_table, with_lines
-from linsep.solve.tables.decide import decide_table
+from linsep.runtime.limits import MAX_TABLE_INPUTS, share_of_time
+from linsep.runtime.progress import Stage
+from linsep.solve.certificates import outcome_text
+from linsep.solve.circuits.structure import (
+    first_use_order,
+    interchangeable,
+    is_rule,
+    own_weights,
+    sampled_reversal,
+)
+from linsep.solve.grouping import Grouping
+from linsep.solve.screens import Ranked, screen
+
+# MERGED decide.py:
 
 
 def decide(
@@ -33,8 +55,6 @@ def decide(
     elif isinstance(function, Table):
         decision = _under(decide_table(function, bulk=bulk), convention)
     else:
-        from linsep.solve.decide_circuit import decide_circuit
-
         decision = _under(decide_circuit(function, bulk=bulk), convention)
     if function.origin.lines and isinstance(decision.certificate, Core):
         return decision._replace(certificate=with_lines(function, decision.certificate))
@@ -76,3 +96,222 @@ def _on_signs(decision: Decision) -> Decision:
     if isinstance(decision.certificate, Core):
         return decision._replace(certificate=bipolar_core(decision.certificate))
     return decision
+
+
+# MERGED decide.py: Deciding a truth table: screen it, and solve a linear program over the rows that are left.
+#
+# Z3 decides a table of a few rows before anything else looks at it. Any other is screened, and Z3
+# decides if few rows are left, or if the whole table is small. Bulk work gets the same certificates
+# without Z3.
+#
+# Z3 and NumPy are imported only where they are needed: most tables that fail need no NumPy.
+
+
+# Z3 needs a few milliseconds at most for systems of these sizes. Past them it falls far behind.
+_Z3_CELLS = 256 * 8  # rows times inputs, of a whole table
+_Z3_RANKED_ROWS = 64  # that a ranking leaves of a larger one; so few are not worth ranking
+_QUICKLY_COUNTED_INPUTS = 16  # a wider table is screened first, which is quicker than counting
+_REMEMBERED_INPUTS = 8  # wider functions seldom share their ranked rows
+
+
+def decide_table(table: Table, *, bulk: bool = False) -> Decision:
+    """`ge` weights or a core. Bulk work is not logged."""
+    if bulk:
+        return _in_bulk(table)
+    n = len(table.inputs)
+    if n <= _QUICKLY_COUNTED_INPUTS and _is_small(table):
+        if table.row_count <= _Z3_RANKED_ROWS or not table.complete:
+            return _by_z3(table, list(table.rows()), Grouping.separate(n))
+        if isinstance(ranked := screen(table), Ranked):
+            return _by_z3(table, ranked.rows(), ranked.grouping)
+        return _by_z3(table, _hardest_first(table), Grouping.separate(n))
+    with Stage("screen", counted(n, "input")) as stage:
+        screened = screen(table)
+        if isinstance(screened, Core):
+            stage.outcome = "a core of 4 rows"
+            return Decision(screened, "screen")
+        stage.outcome = "inputs ranked" if screened else "no ranking, as it has don't-cares"
+    if screened is None and _is_small(table):
+        return _by_z3(table, list(table.rows()), Grouping.separate(n))
+    row_count = (screened or table).row_count
+    if screened and row_count <= _Z3_RANKED_ROWS:
+        return _by_z3(table, screened.rows(), screened.grouping)
+    with Stage("simplex", counted(row_count, "row")) as stage:
+        certificate = _standard(table, screened)
+        stage.outcome = outcome_text(certificate)
+    return Decision(certificate, "simplex")
+
+
+def _in_bulk(table: Table) -> Decision:
+    screened = screen(table)
+    if isinstance(screened, Core):
+        return Decision(screened, "screen")
+    if screened and len(table.inputs) <= _REMEMBERED_INPUTS:
+        from linsep.solve.tables import remembered_unit
+
+        if unit := remembered_unit(screened):
+            return Decision(unit, "simplex")
+    return Decision(_standard(table, screened), "simplex")
+
+
+def _is_small(table: Table) -> bool:
+    return table.row_count * len(table.inputs) <= _Z3_CELLS
+
+
+def _hardest_first(table: Table) -> list[LabelledRow]:
+    """The rows of a complete table, with those first that are likeliest to contradict each other.
+
+    Taken as weights, the Chow parameters nearly separate it. The row that they get most wrong
+    leads, and the others follow by their distance from the boundary.
+    """
+    n, true_count, rows = len(table.inputs), table.true.bit_count(), list(table.rows())
+    chow = [2 * (table.true & bits.input_mask(n, i)).bit_count() - true_count for i in range(n)]
+    sums = bits.row_sums(chow)
+    threshold = sorted(sums)[-true_count]
+    margins = [s - threshold if y else threshold - s for s, (_, y) in zip(sums, rows, strict=True)]
+    distances = list(map(abs, margins))
+    distances[margins.index(min(margins))] = -1
+    return [rows[k] for k in sorted(range(len(rows)), key=distances.__getitem__)]
+
+
+def _by_z3(table: Table, rows: list[LabelledRow], grouping: Grouping) -> Decision:
+    """Z3's verdict, with its model shrunk to the least weights or its core cut to the standard one.
+
+    Which model or core Z3 finds depends on its version and on what it solved before. The standard
+    certificate does not, so a function always gets the same one.
+    """
+    from linsep.solve.z3_verdict import z3_verdict
+
+    with Stage("z3", counted(len(rows), "row")) as stage:
+        refuted = isinstance(z3_verdict(rows, grouping), Core)
+        stage.outcome = "unsat" if refuted else "sat"
+    with Stage("certificate") as stage:
+        if grouping.ranked:
+            from linsep.solve.tables import solve_rows
+
+            certificate = solve_rows(table, rows, grouping)
+        else:
+            certificate = _standard(table, screen(table))
+        stage.outcome = outcome_text(certificate)
+    if isinstance(certificate, Core) != refuted:
+        raise RuntimeError("Z3's verdict has no certificate.")
+    return Decision(certificate, "z3")
+
+
+def _standard(table: Table, screened: Core | Ranked | None) -> Unit | Core:
+    """The first four rows that the screen meets; or else least weights, or a short core."""
+    if isinstance(screened, Core):
+        return screened
+    from linsep.solve.tables import solve_table
+
+    return solve_table(table, screened)
+
+
+# MERGED decide_circuit.py: Deciding a circuit that is too wide to tabulate. The cheaper methods are tried first.
+#
+# In order: a single vote, random simulation, a small decision diagram, an integer program or the
+# recovery of adders, a large diagram, and row generation with Z3. Each solver is imported only when
+# its turn comes, since loading it takes longer than the methods before it.
+
+
+_Outcome = TypeVar("_Outcome", bound=Decision | None)
+
+
+def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
+    """`ge` weights or a core."""
+    if unit := own_weights(circuit):
+        return Decision(unit, "vote")
+    order = first_use_order(circuit)
+    if len(order) <= FEW_INPUTS:
+        decision = _by_table(circuit, order, bulk=bulk)
+    else:
+        decision = _by_structure(circuit, order)
+    core = decision.certificate
+    if isinstance(core, Core) and len(core) > 4 and is_rule(circuit):
+        from linsep.solve.circuits.formulas import four_rows_of_rule
+
+        with Stage("shorter core", counted(len(core), "row")) as stage:
+            shorter = four_rows_of_rule(circuit)
+            stage.outcome = outcome_text(shorter)
+        return decision._replace(certificate=shorter or core)
+    return decision
+
+
+def _by_table(circuit: Circuit, order: tuple[int, ...], *, bulk: bool = False) -> Decision:
+    support, n = sorted(order), len(circuit.inputs)
+
+    decision = decide_table(tabulate(circuit, support), bulk=bulk)
+    match decision.certificate:
+        case Unit(weights, bias):
+            return Decision(Unit(widened(weights, support, n), bias), decision.decided_by, order)
+        case Core() as core:
+            rows = Core(row._replace(x=widened(row.x, support, n)) for row in core)
+            return Decision(rows, decision.decided_by)
+    return decision
+
+
+def _by_structure(circuit: Circuit, order: tuple[int, ...]) -> Decision:
+    grouping = interchangeable(circuit)
+    size = f"{counted(len(order), 'input')}, {counted(len(circuit.gates), 'gate')}"
+    with Stage("simulation", size) as stage:
+        core = sampled_reversal(circuit, grouping)
+        stage.outcome = outcome_text(core)
+    if core:
+        return Decision(core, "screen")
+    from linsep.solve.backends.oxidd import DiagramTooLarge
+    from linsep.solve.circuits import diagrams
+
+    by_diagram = partial(diagrams.decide_diagram, grouping)
+    with suppress(DiagramTooLarge):
+        return _logged("diagram", size, lambda: diagrams.with_small_diagram(by_diagram, circuit))
+    if decision := _without_diagram(circuit, order, grouping, size):
+        return decision
+    try:
+        return _logged(
+            "big diagram", size, lambda: diagrams.with_large_diagram(by_diagram, circuit)
+        )
+    except DiagramTooLarge as error:
+        reason = str(error)
+    if len(order) <= MAX_TABLE_INPUTS:
+        return _by_table(circuit, order)
+    return _logged("z3", size, lambda: _by_solver(circuit, grouping, reason))
+
+
+def _logged(name: str, size: str, method: Callable[[], _Outcome]) -> _Outcome:
+    with Stage(name, size) as stage:
+        decision = method()
+        stage.outcome = outcome_text(
+            decision.certificate if isinstance(decision, Decision) else None
+        )
+    return decision
+
+
+def _without_diagram(
+    circuit: Circuit, order: tuple[int, ...], grouping: Grouping, size: str
+) -> Decision | None:
+    if is_rule(circuit):
+        from linsep.solve.circuits.trades import proposed_trade
+
+        with Stage("trade", size) as stage:
+            core = proposed_trade(circuit, grouping)
+            stage.outcome = outcome_text(core)
+        return Decision(core, "highs") if core else None
+    from linsep.solve.circuits.adders import counted_vote
+
+    with suppress(Undecided), share_of_time(0.5):
+        return _logged("adders", size, lambda: counted_vote(circuit, order))
+    return None
+
+
+def _by_solver(circuit: Circuit, grouping: Grouping, reason: str) -> Decision:
+    """Only a core can come of this: weights would need the diagram for their check."""
+    from linsep.solve.circuits.diagrams import search_groups
+    from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
+
+    try:
+        if core := four_rows_of_rule(circuit):
+            return Decision(core, "z3")
+        rows = SolverRows(circuit, grouping, "Z3 found no core")
+        return Decision(search_groups(rows, grouping), "simplex")
+    except Undecided as error:
+        raise Undecided(f"{reason}; without one, {error}") from None

@@ -31,8 +31,13 @@ from linsep.solve.certificates import outcome_text
 from linsep.solve.data.decide import separate_sample
 from linsep.solve.data.matrix import core_of
 from linsep.solve.data.points import Balance, NearBalance
-from linsep.solve.integer.branch_and_bound import Node, Values, WeightSystem, system_of
-from linsep.solve.integer.exact import ExactRelaxation
+from linsep.solve.integer.branch_and_bound import (
+    ExactRelaxation,
+    Node,
+    Values,
+    WeightSystem,
+    system_of,
+)
 from linsep.solve.integer.regions import MAX_WEIGHTS, by_symmetry
 
 _MOST_CELLS = 50_000_000  # of sparse data, whose mirror image is held dense

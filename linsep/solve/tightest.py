@@ -8,7 +8,7 @@ from linsep.model.stored import exact_scores
 from linsep.runtime.limits import time_limit
 from linsep.solve.circuits.graphs import DiagramRows
 from linsep.solve.grouping import Grouping
-from linsep.solve.tables.worst_rows import TableRows
+from linsep.solve.tables import TableRows
 
 _ILLUSTRATION_SECONDS = 10
 

@@ -19,9 +19,8 @@ from linsep.solve.circuits.graphs import DiagramRows
 from linsep.solve.circuits.structure import interchangeable, sampled_reversal
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RowSource, gap
-from linsep.solve.tables.screens import screen
-from linsep.solve.tables.search import shortest_core
-from linsep.solve.tables.worst_rows import TableRows
+from linsep.solve.screens import screen
+from linsep.solve.tables import TableRows, shortest_core
 from linsep.solve.z3_verdict import Z3System, core_of_unsat_rows
 
 

@@ -7,7 +7,7 @@ import linsep
 from linsep.model.answers import Unit
 from linsep.model.circuits import CircuitBuilder, tabulated
 from linsep.model.functions import default_inputs
-from linsep.solve import decide_circuit as circuits
+from linsep.solve import decide as circuits
 from linsep.solve.backends import oxidd as diagram
 from linsep.solve.circuits import diagrams
 from tests.support import ROOT, UNITED_STATES, assert_balances, assert_certified

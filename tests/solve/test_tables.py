@@ -9,7 +9,7 @@ from hypothesis import given, strategies as st
 import linsep
 from linsep.model import bits
 from linsep.model.functions import Table, default_inputs
-from linsep.solve.tables import screens
+from linsep.solve import screens
 from tests.support import (
     GABELMAN,
     MAGIC_SQUARE,

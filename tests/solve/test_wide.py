@@ -116,7 +116,7 @@ def test_unused_inputs_of_a_pla_cost_no_table(write):
 
 
 def test_the_time_limit_ends_a_large_diagram(monkeypatch):
-    monkeypatch.setattr("linsep.solve.decide_circuit._without_diagram", lambda *_: None)
+    monkeypatch.setattr("linsep.solve.decide._without_diagram", lambda *_: None)
     start = time.monotonic()
     assert linsep.check(counter(301, 151), timeout=2).verdict == "unknown"
     assert time.monotonic() - start < 15  # one call into oxidd takes a minute

@@ -8,8 +8,8 @@ import pytest
 import linsep
 from linsep.model import bits
 from linsep.model.functions import Table, default_inputs
+from linsep.solve import decide
 from linsep.solve.backends.z3 import Session
-from linsep.solve.tables import decide
 from tests.support import GABELMAN, SECURITY_COUNCIL, UNITED_STATES, assert_certified
 
 SEPARABLE = ["and", "1?01", "majority:5", "comparator:4", "majority:15", SECURITY_COUNCIL]

@@ -26,7 +26,7 @@ from linsep.model.numbers import whole_numbers
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RankedSpace, RowBlock
 from linsep.solve.simplex import Simplex
-from linsep.solve.tables.worst_rows import bit_rows
+from linsep.solve.tables import bit_rows
 
 Shard = tuple[int, ...]  # the rows made true on the way to its root
 

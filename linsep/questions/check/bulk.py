@@ -25,7 +25,7 @@ from linsep.runtime.limits import tick, time_limit
 from linsep.runtime.workers import checked_jobs, map_in_order
 from linsep.solve.batch import MAX_BATCH_INPUTS
 from linsep.solve.decide import decide
-from linsep.solve.tables.screens import numbered_core
+from linsep.solve.screens import numbered_core
 
 CHUNK = 256  # functions that a worker takes at a time
 _MOST_TABLES = 2048  # in a batch, which bounds the memory and how far it reads ahead

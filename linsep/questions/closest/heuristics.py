@@ -19,7 +19,7 @@ from linsep.solve.data import fewest_errors
 from linsep.solve.data.decide import balance_among
 from linsep.solve.data.matrix import Floats, ScaledRows
 from linsep.solve.data.points import Balance, ExactPoints
-from linsep.solve.fit import fit
+from linsep.solve.listed import fit
 
 _STEPS_NEARBY = 40  # few, since branch and cut restarts the local search often
 _ALL_ROWS = 1000  # of more, each search for a core takes a random few

@@ -28,8 +28,7 @@ from linsep.runtime.limits import grace_period, share_of_time
 from linsep.runtime.progress import Stage, report
 from linsep.solve.data.fewest_errors import is_walkable
 from linsep.solve.data.points import Balance, ExactPoints, core_type
-from linsep.solve.fit import fit
-from linsep.solve.listed import listable
+from linsep.solve.listed import fit, listable
 from linsep.solve.restricted import off_boundary
 
 MAX_ROWS = 1 << 17  # the answer lists every wrong row

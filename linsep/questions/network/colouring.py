@@ -28,7 +28,7 @@ from linsep.questions.network.layers import outputs
 from linsep.questions.network.trades import Trades
 from linsep.runtime.limits import share_of_time, tick
 from linsep.solve.data.points import ExactPoints, core_type
-from linsep.solve.fit import fit
+from linsep.solve.listed import fit
 
 _TRIES = 24  # vertices that a greedy colour fails to take in, before it stops growing
 _SHRUNK = 6  # a larger conflict takes too many linear programs to make minimal

@@ -21,7 +21,7 @@ from linsep.model.numbers import whole_numbers
 from linsep.questions.network.layers import Layers, outputs, refitted, score_denominator
 from linsep.runtime.limits import grace_period, share_of_time, tick
 from linsep.solve.data.points import ExactPoints
-from linsep.solve.fit import fit
+from linsep.solve.listed import fit
 from linsep.solve.row_generation import FreeSpace, RowBlock
 from linsep.solve.simplex import Simplex
 

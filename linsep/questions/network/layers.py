@@ -25,8 +25,7 @@ from linsep.model.functions import Circuit, Function, Row, Sample, Table, widene
 from linsep.model.proofs import ListedCore
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 from linsep.solve.data.points import ExactPoints
-from linsep.solve.fit import fit
-from linsep.solve.listed import listable, refuse_twins
+from linsep.solve.listed import fit, listable, refuse_twins
 
 Step = Annotated[tuple[int, int], Stored(keys=("from", "to"))]  # from one listed row to a later one
 Combine = Literal["and", "or"]

@@ -25,7 +25,7 @@ from linsep.runtime.limits import tick
 from linsep.solve.backends.cadical import Clause, refutation
 from linsep.solve.backends.z3 import SatSession
 from linsep.solve.data.points import Balance, ExactPoints, NearBalance
-from linsep.solve.fit import fit
+from linsep.solve.listed import fit
 
 _CORES_PER_UNIT = 4  # in one round, so that one model of Z3 yields several clauses
 

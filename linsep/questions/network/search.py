@@ -38,7 +38,7 @@ from linsep.runtime.limits import grace_period, share_of_time, tick
 from linsep.runtime.progress import Stage, report
 from linsep.solve.backends.z3 import Session
 from linsep.solve.data.points import ExactPoints
-from linsep.solve.fit import fit
+from linsep.solve.listed import fit
 
 _SEARCHED_UNITS = 8  # Z3 does not finish with more
 # Each about 1.4 times the last.

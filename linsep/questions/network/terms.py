@@ -16,10 +16,10 @@ from linsep.model.functions import Circuit, Gate
 from linsep.questions.network.trades import strengths
 from linsep.runtime.limits import tick
 from linsep.solve.circuits.structure import interchangeable, own_weights
-from linsep.solve.decide_circuit import decide_circuit
+from linsep.solve.decide import decide_circuit
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RowBlock, unit_or_core
-from linsep.solve.tables.worst_rows import lowest_places, packed_mask, set_bits
+from linsep.solve.tables import lowest_places, packed_mask, set_bits
 
 Term = frozenset[int]  # the rows on which all these literals are true
 

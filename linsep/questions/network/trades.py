@@ -14,7 +14,7 @@ from linsep.model.circuits import simulate
 from linsep.model.functions import Circuit
 from linsep.runtime.limits import tick
 from linsep.solve.data.points import ExactPoints
-from linsep.solve.tables.worst_rows import bit_rows
+from linsep.solve.tables import bit_rows
 
 _WAYS = 64
 _ALL_WAYS_INPUTS = 6

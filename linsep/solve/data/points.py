@@ -23,7 +23,7 @@ from linsep.model.functions import LabelledRow, Row, Sample, Table, Tolerance, d
 from linsep.model.numbers import Number, simplest
 from linsep.model.rows import line_at
 from linsep.solve.row_generation import RowBlock
-from linsep.solve.tables.worst_rows import bit_rows, lowest_places, packed_mask, set_bits
+from linsep.solve.tables import bit_rows, lowest_places, packed_mask, set_bits
 
 Balance = dict[int, int]  # a core, as the multiplier for the position of each of its rows
 

@@ -27,13 +27,13 @@ from linsep.runtime.limits import grace_period, share_of_time, tick
 from linsep.runtime.progress import Stage
 from linsep.solve.integer.branch_and_bound import (
     BranchAndBound,
+    ExactRelaxation,
     Goal,
     Node,
     Values,
     WeightSystem,
     system_of,
 )
-from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.integer.regions import (
     MAX_EXACT_SPLITS,
     MAX_SPLITS,

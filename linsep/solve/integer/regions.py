@@ -20,6 +20,7 @@ from linsep.runtime.limits import grace_period, tick
 from linsep.solve.grouping import Grouping
 from linsep.solve.integer.branch_and_bound import (
     BranchAndBound,
+    ExactRelaxation,
     Goal,
     Multipliers,
     Node,
@@ -27,7 +28,6 @@ from linsep.solve.integer.branch_and_bound import (
     Values,
     WeightSystem,
 )
-from linsep.solve.integer.exact import ExactRelaxation
 from linsep.solve.row_generation import Constraint, FixedRows
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ def rounded_solution(system: WeightSystem, box: Box) -> Values | None:
 
 def _far_solution(system: WeightSystem, box: Box) -> Values | None:
     """Where plain rounding fails: under equations, or on inputs of very different sizes."""
-    from linsep.solve.integer.recession import moved_along, recession_direction  # loads HiGHS
+    from linsep.solve.integer.floating import moved_along, recession_direction  # loads HiGHS
 
     with suppress(Undecided):
         if direction := recession_direction(system, box):

@@ -1,1 +1,0 @@
-"""Deciding truth tables."""
