@@ -14,8 +14,7 @@ from typing import Any
 
 from linsep.errors import Ambiguous, InputError, Undecided, merged, spelled
 from linsep.model.functions import Function, Origin
-from linsep.readers.options import Choice, Doubt, Setting
-from linsep.readers.tabular.doubts import Gaps
+from linsep.readers.options import Choice, Doubt, Gaps, Setting
 
 _DECISIVE = ("the verdict", "the answer may", "the kind of separation", "the set of separated rows")
 

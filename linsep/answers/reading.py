@@ -129,7 +129,7 @@ def _read_options(given: Reading) -> ReadOptions:
         if "" in inputs:
             raise InputError("--inputs has an empty name. Write it like a,b,c.")
     if positive is not None:
-        from linsep.readers.tabular.cells.stated import cell_text  # loads NumPy
+        from linsep.readers.tabular.frames import cell_text  # loads NumPy
 
         positive = cell_text(positive)
     return ReadOptions(

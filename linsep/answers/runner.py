@@ -22,10 +22,9 @@ from linsep.errors import Ambiguous, InputError, Undecided, merged, offers_calls
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function
 from linsep.model.numbers import counted
-from linsep.readers.options import Choice, Doubt, LazyFunction
+from linsep.readers.options import Choice, Doubt, Gaps, LazyFunction
 from linsep.readers.reuse import Memo, reusing
 from linsep.readers.source import held, only_output
-from linsep.readers.tabular.doubts import Gaps
 from linsep.runtime.limits import TimeLimit, current_deadline, tick, time_limit
 from linsep.runtime.progress import Stage, logger
 

@@ -21,9 +21,8 @@ from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function, Sample, Table, renumbered
 from linsep.model.moved import has_tolerance, radius
 from linsep.model.rows import as_table
-from linsep.readers.options import Choice, Doubt, LazyFunction
+from linsep.readers.options import Choice, Doubt, Gaps, LazyFunction
 from linsep.readers.source import held
-from linsep.readers.tabular.doubts import Gaps
 from linsep.runtime.limits import tick
 
 Sameness = Literal["same", "same by Z3", "same, taken more exactly", "different"]

@@ -17,7 +17,7 @@ from linsep.readers.tabular.classes import functions_of
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.dataset import Features, LabelledTable
 from linsep.readers.tabular.frames import is_frame
-from linsep.readers.tabular.grids.layout import Layout
+from linsep.readers.tabular.layout import Layout
 from linsep.readers.tabular.table import dataset_of_file, open_table
 from linsep.runtime.limits import MAX_ROWS
 

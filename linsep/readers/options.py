@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from linsep.errors import InputError, option, quoted, spelled
+from linsep.errors import Ambiguous, InputError, option, quoted, spelled
 from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import Number, counted
+
+# MERGED options.py:
+
 
 _FOR_ANY_SOURCE = ("inputs", "output", "encoding", "tolerance", "observations", "needed")
 
@@ -107,3 +110,25 @@ def distinct(names: Sequence[str], place: str, what: str = "input") -> tuple[str
 
 def output_names(count: int) -> list[str]:
     return ["f"] if count == 1 else [f"f{k}" for k in range(1, count + 1)]
+
+
+# MERGED doubts.py: What a reader noticed on its way: notes for the user, and doubts for the question to settle.
+#
+# The runner imports this for every question, so it loads no NumPy.
+
+
+class Gaps(Ambiguous):
+    """A refusal of missing cells. A verdict may still follow from the complete rows or columns."""
+
+    labels: tuple[int, ...] = ()  # their places in the table
+    columns: tuple[str, ...] = ()  # those with gaps, if all can be left out
+    keeps_classes: bool = False  # whether every class has a complete row
+
+
+@dataclass
+class Remarks:
+    notes: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    # What the cells showed, which holds for new rows too.
+    decimal: Literal["point", "comma"] | None = None
+    day_first: bool | None = None

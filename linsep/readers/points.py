@@ -16,8 +16,7 @@ from linsep.readers.floats import dense_columns, sparse_columns
 from linsep.readers.options import ReadOptions, distinct
 from linsep.readers.radii import Kind
 from linsep.readers.tabular import frames
-from linsep.readers.tabular.cells.stated import stated_column
-from linsep.readers.tabular.columns import Column, Places, check_size
+from linsep.readers.tabular.columns import DONT_CARE, NO_MARKS, Column, Places, check_size
 from linsep.readers.tabular.dataset import (
     Features,
     LabelledTable,
@@ -25,8 +24,8 @@ from linsep.readers.tabular.dataset import (
     encoded,
     read_note,
 )
-from linsep.readers.tabular.grids.layout import Layout
-from linsep.readers.tabular.kinds import DONT_CARE, NO_MARKS
+from linsep.readers.tabular.frames import stated_column
+from linsep.readers.tabular.layout import Layout
 from linsep.readers.tabular.table import dataset_of_layout
 
 

@@ -16,10 +16,9 @@ from linsep.questions.separation.certificate import (
     RegressionModel,
     Strata,
 )
-from linsep.readers.tabular.cells.values import Values
 from linsep.readers.tabular.classes import MAX_CLASSES, class_name, label_values, targets
-from linsep.readers.tabular.columns import Column, abridged
-from linsep.readers.tabular.kinds import PLAIN_NUMBER
+from linsep.readers.tabular.columns import PLAIN_NUMBER, Column, abridged
+from linsep.readers.tabular.dataset import Values
 
 MAX_COMPARISONS = 10_000_000  # each takes some 300 bytes
 _OUTCOMES = {"binomial": "one label, or successes and failures", "poisson": "one count"}

@@ -28,7 +28,7 @@ from linsep.readers.regression.models import Levels, is_model, model_data
 from linsep.readers.source import picked
 from linsep.readers.tabular.columns import Column, abridged, find_columns
 from linsep.readers.tabular.dataset import Features, LabelledTable
-from linsep.readers.tabular.grids.layout import Layout
+from linsep.readers.tabular.layout import Layout
 from linsep.readers.tabular.table import dataset_of_layout
 
 # patsy loads pandas, which takes longer than most answers do. So only a formula loads it.

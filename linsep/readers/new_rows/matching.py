@@ -11,25 +11,31 @@ from linsep.model.encoding import Encoding, Source, Typed
 from linsep.model.functions import REST, Function, Sample
 from linsep.model.numbers import counted
 from linsep.model.rows import is_boolean
-from linsep.readers.tabular.cells.decimals import bare_numbers, over_one_denominator, plain_numbers
-from linsep.readers.tabular.cells.quantities import (
-    DAYS,
-    SECONDS,
-    as_numbers,
-    is_measure,
-)
-from linsep.readers.tabular.cells.values import level_key, missing_rows
-from linsep.readers.tabular.columns import Column, abridged
-from linsep.readers.tabular.dataset import Features, one_hot, refuse_uncomputed
-from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.kinds import (
+from linsep.readers.options import Remarks
+from linsep.readers.tabular.columns import (
     DONT_CARE,
     MISSING_NUMBER,
     PLAIN_NUMBER,
+    Column,
+    abridged,
     integer_in,
     is_number,
     is_value,
     truth_values,
+)
+from linsep.readers.tabular.dataset import (
+    Features,
+    level_key,
+    missing_rows,
+    one_hot,
+    refuse_uncomputed,
+)
+from linsep.readers.tabular.decimals import bare_numbers, over_one_denominator, plain_numbers
+from linsep.readers.tabular.quantities import (
+    DAYS,
+    SECONDS,
+    as_numbers,
+    is_measure,
 )
 
 _INDEX = re.compile(r"(?i)|unnamed: [0-9]+|index|level_[0-9]")

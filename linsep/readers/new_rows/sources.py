@@ -28,12 +28,19 @@ from linsep.readers.new_rows.matching import (
 from linsep.readers.options import ReadOptions
 from linsep.readers.points import new_points
 from linsep.readers.tabular import frames
-from linsep.readers.tabular.cells.stated import stated_column
-from linsep.readers.tabular.cells.values import Values
-from linsep.readers.tabular.columns import Column, Places, abridged
-from linsep.readers.tabular.dataset import Features
-from linsep.readers.tabular.formats.sparse import SparseTable
-from linsep.readers.tabular.grids.grid import (
+from linsep.readers.tabular.columns import (
+    DIVIDERS,
+    MISSING_NUMBER,
+    TOTAL,
+    Column,
+    Places,
+    abridged,
+    is_number,
+    is_value,
+)
+from linsep.readers.tabular.dataset import Features, Values
+from linsep.readers.tabular.frames import stated_column
+from linsep.readers.tabular.grid import (
     COMMENT,
     SAMPLE,
     Grid,
@@ -42,15 +49,15 @@ from linsep.readers.tabular.grids.grid import (
     filled_width,
     usual_width,
 )
-from linsep.readers.tabular.grids.header import (
+from linsep.readers.tabular.header import (
     header_behind_hash,
     skipped_notes,
     with_bus_bits,
     without_comments,
 )
-from linsep.readers.tabular.grids.large import large_layout
-from linsep.readers.tabular.grids.layout import Layout, is_divider, packs_bits, split_bits
-from linsep.readers.tabular.kinds import DIVIDERS, MISSING_NUMBER, TOTAL, is_number, is_value
+from linsep.readers.tabular.large import large_layout
+from linsep.readers.tabular.layout import Layout, is_divider, packs_bits, split_bits
+from linsep.readers.tabular.sparse import SparseTable
 from linsep.readers.tabular.table import open_table, open_workbook
 
 _NO_CELLS = re.compile(r'(?:""|[\s,;|])*')

@@ -21,30 +21,37 @@ from linsep.errors import InputError, did_you_mean, option, quoted
 from linsep.model.arrays import unpacked
 from linsep.model.encoding import Encoding
 from linsep.model.numbers import Number, number_text
-from linsep.readers.options import ReadOptions, distinct
+from linsep.readers.options import ReadOptions, Remarks, distinct
 from linsep.readers.radii import PRECISION, Kind, tolerance_of
 from linsep.readers.regression import arithmetic
 from linsep.readers.regression.arithmetic import Numbers
 from linsep.readers.regression.factors import Category, FormulaFactor, Value, as_category
 from linsep.readers.regression.models import Levels
 from linsep.readers.regression.terms import ModelFormula
-from linsep.readers.tabular.cells.decimals import plain_numbers
-from linsep.readers.tabular.cells.quantities import as_numbers, holds_dates, holds_quantities
-from linsep.readers.tabular.cells.stated import category_column
-from linsep.readers.tabular.cells.values import Values, missing_rows, read_values
-from linsep.readers.tabular.columns import Column, Places, abridged, check_size, find_columns
+from linsep.readers.tabular.columns import (
+    NO_MARKS,
+    Column,
+    Places,
+    abridged,
+    check_size,
+    find_columns,
+)
 from linsep.readers.tabular.dataset import (
     Features,
     LabelledTable,
+    Values,
     complete_rows,
     kind_of,
+    missing_rows,
     read_note,
+    read_values,
     refuse_uncomputed,
     with_stated_types,
 )
-from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.grids.layout import Layout
-from linsep.readers.tabular.kinds import NO_MARKS
+from linsep.readers.tabular.decimals import plain_numbers
+from linsep.readers.tabular.frames import category_column
+from linsep.readers.tabular.layout import Layout
+from linsep.readers.tabular.quantities import as_numbers, holds_dates, holds_quantities
 
 INTERCEPT = "Intercept"
 MAX_COEFFICIENTS = 5_000  # a category's contrasts are a square matrix of floats

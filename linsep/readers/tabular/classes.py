@@ -17,10 +17,8 @@ from linsep.model.numbers import number_text, parse_number
 from linsep.model.rows import as_table
 from linsep.readers.cubes import Cover, overlap
 from linsep.readers.options import LazyFunction, ReadOptions
-from linsep.readers.tabular.cells.values import Values, level_key, read_values
-from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.dataset import Features, LabelledTable
-from linsep.readers.tabular.kinds import NO_MARKS, PLAIN_NUMBER, truth_values
+from linsep.readers.tabular.columns import NO_MARKS, PLAIN_NUMBER, Column, truth_values
+from linsep.readers.tabular.dataset import Features, LabelledTable, Values, level_key, read_values
 
 MAX_CLASSES = 1_000
 

@@ -7,17 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from linsep.errors import InputError
-from linsep.readers.options import LazyFunction, ReadOptions
+from linsep.readers.options import LazyFunction, ReadOptions, Remarks
 from linsep.readers.reuse import reused
 from linsep.readers.tabular.classes import functions_of
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import LabelledTable, dataset_of, with_stated_types
-from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.formats.sparse import SparseTable, read_libsvm, sparse_dataset
-from linsep.readers.tabular.grids.grid import Grid, cut_into_cells, filled_width
-from linsep.readers.tabular.grids.large import large_layout
-from linsep.readers.tabular.grids.layout import Layout, find_layout
-from linsep.readers.tabular.labels import inputs_and_labels
+from linsep.readers.tabular.grid import Grid, cut_into_cells, filled_width
+from linsep.readers.tabular.large import large_layout
+from linsep.readers.tabular.layout import Layout, find_layout
+from linsep.readers.tabular.roles import inputs_and_labels
+from linsep.readers.tabular.sparse import SparseTable, read_libsvm, sparse_dataset
 
 
 def read_table(
@@ -36,7 +35,7 @@ def open_table(
         raise InputError(f"{source} says itself what its columns are. Leave --header out.")
     if isinstance(content, str):
         if kind == "arff":
-            from linsep.readers.tabular.formats.arff import read_arff
+            from linsep.readers.tabular.arff import read_arff
 
             return read_arff(content, source, options)
         if kind == "libsvm":
@@ -51,7 +50,7 @@ def _layout(kind: str, content: str | bytes, source: str, options: ReadOptions) 
     if isinstance(content, str):
         return find_layout(cut_into_cells(content, source), options)
     if kind == "parquet":
-        from linsep.readers.tabular.formats.parquet import read_parquet
+        from linsep.readers.tabular.frames import read_parquet
 
         return Layout(read_parquet(content, source, options.needed))
     grid = open_workbook(content, source, options.sheet)
@@ -63,7 +62,7 @@ def _layout(kind: str, content: str | bytes, source: str, options: ReadOptions) 
 
 
 def open_workbook(content: bytes, source: str, sheet: str | None) -> Grid:
-    from linsep.readers.tabular.formats.workbook import read_workbook
+    from linsep.readers.tabular.workbook import read_workbook
 
     return read_workbook(content, source, sheet)
 

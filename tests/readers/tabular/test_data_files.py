@@ -13,9 +13,9 @@ from sklearn.datasets import dump_svmlight_file
 import linsep
 from linsep.answers.reading import Reader
 from linsep.model.columns import SparseColumns
-from linsep.readers.tabular.cells.decimals import over_one_denominator
 from linsep.readers.tabular.columns import Column, Places
-from linsep.readers.tabular.grids.large import large_layout
+from linsep.readers.tabular.decimals import over_one_denominator
+from linsep.readers.tabular.large import large_layout
 
 HEADER = """% A comment
 @RELATION kiln
@@ -186,7 +186,7 @@ def outcome(path):
     ],
 )
 def test_the_quick_way_reads_what_the_general_way_does(write, monkeypatch, separator, last, quick):
-    monkeypatch.setattr("linsep.readers.tabular.grids.large._CHUNK_CHARACTERS", 9000)
+    monkeypatch.setattr("linsep.readers.tabular.large._CHUNK_CHARACTERS", 9000)
     text = "\n".join([*large_lines(separator), last.replace(",", separator)]) + "\n"
     assert (large_layout(text, "a", Reader().options) is not None) == quick
     path = write("a.csv", text)

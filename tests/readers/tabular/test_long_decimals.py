@@ -5,8 +5,8 @@ from math import lcm
 
 from hypothesis import example, given, strategies as st
 
-from linsep.readers.tabular.cells.decimals import over_one_denominator
 from linsep.readers.tabular.columns import Column, Places
+from linsep.readers.tabular.decimals import over_one_denominator
 
 FLOATS = st.floats(-1e90, 1e90).filter(lambda value: not 0 < abs(value) < 1e-90)
 CELLS = st.one_of(

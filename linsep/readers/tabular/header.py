@@ -12,9 +12,17 @@ from itertools import pairwise
 from linsep.errors import quoted
 from linsep.model.numbers import counted
 from linsep.readers.options import Doubt, Setting
-from linsep.readers.tabular.cells.quantities import is_measure, is_quantity
-from linsep.readers.tabular.columns import abridged
-from linsep.readers.tabular.grids.grid import (
+from linsep.readers.tabular.columns import (
+    DIVIDERS,
+    DONT_CARE,
+    MISSING,
+    abridged,
+    is_number,
+    is_value,
+    mostly_values,
+    truth_values,
+)
+from linsep.readers.tabular.grid import (
     BUS,
     COMMENT,
     SAMPLE,
@@ -23,15 +31,7 @@ from linsep.readers.tabular.grids.grid import (
     filled_width,
     is_behind_hash,
 )
-from linsep.readers.tabular.kinds import (
-    DIVIDERS,
-    DONT_CARE,
-    MISSING,
-    is_number,
-    is_value,
-    mostly_values,
-    truth_values,
-)
+from linsep.readers.tabular.quantities import is_measure, is_quantity
 
 # Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
 _NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")

@@ -11,10 +11,9 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from linsep.errors import Ambiguous, InputError, did_you_mean, quoted
-from linsep.readers.tabular.cells.stated import cell_text
-from linsep.readers.tabular.columns import MAX_FILLED_CELLS, check_size
-from linsep.readers.tabular.grids.grid import Grid, GridRow, within_limits
-from linsep.readers.tabular.kinds import UNCOMPUTED
+from linsep.readers.tabular.columns import MAX_FILLED_CELLS, UNCOMPUTED, check_size
+from linsep.readers.tabular.frames import cell_text
+from linsep.readers.tabular.grid import Grid, GridRow, within_limits
 from linsep.runtime.limits import MAX_FILE_BYTES
 
 _FORMULA_CELL = re.compile(

@@ -14,14 +14,19 @@ from typing import NamedTuple
 from linsep.errors import InputError, spelled
 from linsep.readers.options import Doubt, ReadOptions
 from linsep.readers.tabular.columns import (
+    DIVIDERS,
     MAX_FILLED_CELLS,
+    PLAIN_NUMBER,
+    TOTAL,
     Column,
     check_size,
     find_columns,
+    is_number,
     is_truth_column,
+    is_value,
 )
-from linsep.readers.tabular.grids.grid import BUS, Grid, GridRow, filled_width, usual_width
-from linsep.readers.tabular.grids.header import (
+from linsep.readers.tabular.grid import BUS, Grid, GridRow, filled_width, usual_width
+from linsep.readers.tabular.header import (
     LABEL_NAMES,
     describes_columns,
     flagged,
@@ -37,7 +42,6 @@ from linsep.readers.tabular.grids.header import (
     without_comments,
     without_counts,
 )
-from linsep.readers.tabular.kinds import DIVIDERS, PLAIN_NUMBER, TOTAL, is_number, is_value
 
 _MAX_TITLES = 50  # lines above the table
 _BITS = re.compile(r"[-01xX?]+|[TF]+")

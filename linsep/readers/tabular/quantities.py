@@ -12,10 +12,8 @@ from fractions import Fraction
 
 from linsep.errors import quoted
 from linsep.model.numbers import Number, number_text, simplest
-from linsep.readers.options import Doubt, Setting
-from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.kinds import is_number, without_gaps
+from linsep.readers.options import Doubt, Remarks, Setting
+from linsep.readers.tabular.columns import Column, is_number, without_gaps
 
 DAYS, SECONDS = "days since 1970-01-01", "seconds since 1970-01-01"
 

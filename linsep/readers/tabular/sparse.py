@@ -16,11 +16,9 @@ from linsep.model.arrays import Array, sparse_from_entries, unpacked
 from linsep.model.encoding import Encoding
 from linsep.readers.options import ReadOptions
 from linsep.readers.radii import Kind
-from linsep.readers.tabular.cells.decimals import over_one_denominator
-from linsep.readers.tabular.cells.values import missing_rows
-from linsep.readers.tabular.columns import Column, Places, check_size
-from linsep.readers.tabular.dataset import Features, LabelledTable, read_note
-from linsep.readers.tabular.kinds import PLAIN_NUMBER
+from linsep.readers.tabular.columns import PLAIN_NUMBER, Column, Places, check_size
+from linsep.readers.tabular.dataset import Features, LabelledTable, missing_rows, read_note
+from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.roles import is_measured
 
 _PAIR = r"[0-9]{1,18}+:[^\s:]++"

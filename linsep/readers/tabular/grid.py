@@ -10,9 +10,16 @@ from typing import NamedTuple
 from linsep.errors import Ambiguous, InputError, quoted
 from linsep.model.numbers import counted
 from linsep.readers.literals import MATRIX
-from linsep.readers.tabular.cells.quantities import is_measure
-from linsep.readers.tabular.columns import Column, Places, check_size
-from linsep.readers.tabular.kinds import ARROWS, WORDS, is_number, is_value
+from linsep.readers.tabular.columns import (
+    ARROWS,
+    WORDS,
+    Column,
+    Places,
+    check_size,
+    is_number,
+    is_value,
+)
+from linsep.readers.tabular.quantities import is_measure
 from linsep.runtime.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 SAMPLE = 200  # lines that decide how a file is cut

@@ -14,11 +14,10 @@ import numpy as np
 from linsep.model.arrays import Array
 from linsep.readers.options import ReadOptions
 from linsep.readers.reuse import reused
-from linsep.readers.tabular.cells.decimals import DECIMAL_POINT, FAITHFUL_LENGTH
-from linsep.readers.tabular.columns import Column, Places, check_size, find_columns
-from linsep.readers.tabular.grids.grid import cut_into_cells
-from linsep.readers.tabular.grids.layout import Layout, find_layout
-from linsep.readers.tabular.kinds import TOTAL
+from linsep.readers.tabular.columns import TOTAL, Column, Places, check_size, find_columns
+from linsep.readers.tabular.decimals import DECIMAL_POINT, FAITHFUL_LENGTH
+from linsep.readers.tabular.grid import cut_into_cells
+from linsep.readers.tabular.layout import Layout, find_layout
 
 _HEAD_LINES = 100  # read by the general reader, to find the layout
 _LEAST_CHARACTERS = 30_000  # a smaller file is not worth reading its first lines twice

@@ -13,17 +13,17 @@ from linsep.errors import Ambiguous, InputError, quoted
 from linsep.model.encoding import Encoding
 from linsep.model.numbers import counted
 from linsep.readers.options import ReadOptions, distinct
-from linsep.readers.tabular.cells.stated import category_column
 from linsep.readers.tabular.columns import (
     MAX_FILLED_CELLS,
+    PLAIN_NUMBER,
     Column,
     Places,
     check_size,
     find_columns,
 )
-from linsep.readers.tabular.formats.sparse import SparseTable
-from linsep.readers.tabular.grids.layout import Layout
-from linsep.readers.tabular.kinds import PLAIN_NUMBER
+from linsep.readers.tabular.frames import category_column
+from linsep.readers.tabular.layout import Layout
+from linsep.readers.tabular.sparse import SparseTable
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)

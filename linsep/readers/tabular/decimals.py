@@ -18,10 +18,8 @@ from linsep.errors import Ambiguous, quoted
 from linsep.model.arrays import Array, packed_products
 from linsep.model.numbers import NotANumber, parse_number
 from linsep.readers.floats import dense_columns
-from linsep.readers.options import Doubt, Setting
-from linsep.readers.tabular.columns import Column
-from linsep.readers.tabular.doubts import Remarks
-from linsep.readers.tabular.kinds import MONEY, PLAIN_NUMBER, is_number
+from linsep.readers.options import Doubt, Remarks, Setting
+from linsep.readers.tabular.columns import MONEY, PLAIN_NUMBER, Column, is_number
 from linsep.runtime.limits import MAX_DIGITS
 
 Mark = Literal["point", "comma"]

@@ -1,1 +1,0 @@
-"""From text to a grid of cells, and from a grid to the table's columns."""
