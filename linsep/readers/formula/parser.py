@@ -315,7 +315,7 @@ def formula_tree(written: str, inputs: Sequence[str]) -> Formula:
 def _grammar() -> "Lark":
     from lark import Lark  # slow to load, and most users of this module parse nothing
 
-    return Lark.open_from_package(__package__, "grammar.lark", parser="lalr", lexer="basic")
+    return Lark.open_from_package("linsep.readers", "grammar.lark", parser="lalr", lexer="basic")
 
 
 def statements(text: FormulaSource, inputs: Sequence[str]) -> list[Assignment]:
