@@ -576,8 +576,20 @@ DESCRIPTIONS: dict[str, Shape] = {
 }
 
 
-# ---- columns.py ----------------------------------------------------------------------------------
-# A column of integers is stored as a list, or packed: so many bytes each, in base 64.
+# ---- sample.py -----------------------------------------------------------------------------------
+# Labelled points, stored by column. Input j of row k is columns[j][k] / scales[j].
+#
+# Besides what every function offers, rules use `labels` (a byte for each row), `outputs`,
+# `scores`, `polynomial_outputs`, `sums`, `row` and `totals`. How the columns are kept, densely or
+# sparsely, is this file's own affair.
+#
+# Where values are known only within a tolerance, `radii` says how far each may be off. `outputs`
+# then
+# holds for each row's whole box, and `balances` uses the radii if the answer says that it needs
+# them.
+
+# MERGED columns.py: A column of integers is stored as a list, or packed: so many bytes each, in base 64.
+
 
 STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 SIGN_BYTE = bytes(255 if byte & 128 else 0 for byte in range(256))
@@ -683,17 +695,8 @@ class IntegerColumn(Shape):
 COLUMN = IntegerColumn()
 
 
-# ---- sample.py -----------------------------------------------------------------------------------
-# Labelled points, stored by column. Input j of row k is columns[j][k] / scales[j].
-#
-# Besides what every function offers, rules use `labels` (a byte for each row), `outputs`,
-# `scores`, `polynomial_outputs`, `sums`, `row` and `totals`. How the columns are kept, densely or
-# sparsely, is this file's own affair.
-#
-# Where values are known only within a tolerance, `radii` says how far each may be off. `outputs`
-# then
-# holds for each row's whole box, and `balances` uses the radii if the answer says that it needs
-# them.
+# MERGED sample.py:
+
 
 # Computed numbers are known only within a radius, so each row of such data is a box.
 #
@@ -2166,63 +2169,6 @@ def check_no_solution(
         need(highest(coefficients, part, budget, tick) < least, "a case is not ruled out")
 
 
-# ---- colouring.py --------------------------------------------------------------------------------
-# Proofs that so many units joined by AND, or by OR, cannot compute a function.
-#
-# Under AND every unit fires on every true row, and each false row is excluded by a unit that does
-# not
-# fire on it. Under OR the two classes swap. Colour each excluded row with a unit that excludes it.
-# No unit is right on all the rows of a core, so a core's excluded rows, a conflict, never have one
-# colour. A proof goes through the colourings by cases, and ends each case in a conflict.
-#
-# With a tolerance, the networks in question are those in which one unit excludes a row's whole box.
-
-# The label of the rows on which a single unit settles the output.
-EXCLUDED_LABEL = {"and": 0, "or": 1}
-
-# A case is the position of the core that ends it, or null if it goes on in a later branch.
-COLOUR_BRANCH = Record({"row": NATURAL, "cases": ListOf(OrNull(NATURAL))})
-NO_COLOURING = Record(
-    {
-        "units": POSITIVE,
-        "rows": LABELLED_ROWS,
-        "cores": ListOf(Record(LISTED_CORE)),
-        "branches": ListOf(COLOUR_BRANCH),
-    }
-)
-
-
-def check_no_colouring(function: Function, proof: Json, excluded: int) -> None:
-    """No `units` units, or fewer, exclude the rows of the proof. The branches come depth first.
-
-    A branch has a case for each colour in use. While a colour is unused it has one case more, which
-    stands for all the unused ones, since nothing tells those apart.
-    """
-    listed = ListedRows(function, proof["rows"])
-    conflicts = []
-    for core in proof["cores"]:
-        listed.check_core(core, function.tick)
-        conflicts.append({row for row in core["rows"] if listed.labels[row] == excluded})
-    pending: list[tuple[frozenset[int], ...]] = [()]  # open cases, as the rows of each colour
-    for branch in proof["branches"]:
-        need(pending, "a branch belongs to no case")
-        row, cases, colours = branch["row"], branch["cases"], pending.pop()
-        need_positions([row], len(listed.points), "row")
-        need(listed.labels[row] == excluded, "a branch is on a row that no unit has to exclude")
-        choices = colours if len(colours) == proof["units"] else (*colours, frozenset())
-        need(len(cases) == len(choices), "a branch does not have a case for each unit")
-        need_room((len(pending) + cases.count(None)) * sum(map(len, colours)), 512)
-        for colour in reversed(range(len(choices))):
-            function.tick()
-            members, core = choices[colour] | {row}, cases[colour]
-            if core is None:
-                pending.append((*colours[:colour], members, *colours[colour + 1 :]))
-            else:
-                need_positions([core], len(conflicts), "core")
-                need(conflicts[core] <= members, "a case ends in a core that it does not have")
-    need(not pending, "a case is left open")
-
-
 # ---- regression.py -------------------------------------------------------------------------------
 # A regression, as inequalities on the directions that never lower its likelihood.
 #
@@ -2890,6 +2836,9 @@ def inequalities(answer: Json, tick: Tick) -> Inequalities:
 # With `radii`, the networks in question are those whose units keep their outputs over each row's
 # box.
 
+# MERGED hidden_units.py:
+
+
 # Proofs that clauses cannot all hold, by reverse unit propagation with hints, as in LRAT.
 #
 # A literal is a variable's number, or minus that number for its negation. A clause says that one of
@@ -3165,12 +3114,75 @@ def check_no_network(function: Function, proof: Json, skip: bool) -> None:
     check_refutation(built.clauses, proof["lemmas"], function.tick)
 
 
-# ---- lanes.py ------------------------------------------------------------------------------------
-# A network on listed rows, a block at a time, in fixed-point arithmetic with a bounded error.
+# MERGED colouring.py: Proofs that so many units joined by AND, or by OR, cannot compute a function.
+#
+# Under AND every unit fires on every true row, and each false row is excluded by a unit that does not
+# fire on it. Under OR the two classes swap. Colour each excluded row with a unit that excludes it.
+# No unit is right on all the rows of a core, so a core's excluded rows, a conflict, never have one
+# colour. A proof goes through the colourings by cases, and ends each case in a conflict.
+#
+# With a tolerance, the networks in question are those in which one unit excludes a row's whole box.
+
+
+# The label of the rows on which a single unit settles the output.
+EXCLUDED_LABEL = {"and": 0, "or": 1}
+
+# A case is the position of the core that ends it, or null if it goes on in a later branch.
+COLOUR_BRANCH = Record({"row": NATURAL, "cases": ListOf(OrNull(NATURAL))})
+NO_COLOURING = Record(
+    {
+        "units": POSITIVE,
+        "rows": LABELLED_ROWS,
+        "cores": ListOf(Record(LISTED_CORE)),
+        "branches": ListOf(COLOUR_BRANCH),
+    }
+)
+
+
+def check_no_colouring(function: Function, proof: Json, excluded: int) -> None:
+    """No `units` units, or fewer, exclude the rows of the proof. The branches come depth first.
+
+    A branch has a case for each colour in use. While a colour is unused it has one case more, which
+    stands for all the unused ones, since nothing tells those apart.
+    """
+    listed = ListedRows(function, proof["rows"])
+    conflicts = []
+    for core in proof["cores"]:
+        listed.check_core(core, function.tick)
+        conflicts.append({row for row in core["rows"] if listed.labels[row] == excluded})
+    pending: list[tuple[frozenset[int], ...]] = [()]  # open cases, as the rows of each colour
+    for branch in proof["branches"]:
+        need(pending, "a branch belongs to no case")
+        row, cases, colours = branch["row"], branch["cases"], pending.pop()
+        need_positions([row], len(listed.points), "row")
+        need(listed.labels[row] == excluded, "a branch is on a row that no unit has to exclude")
+        choices = colours if len(colours) == proof["units"] else (*colours, frozenset())
+        need(len(cases) == len(choices), "a branch does not have a case for each unit")
+        need_room((len(pending) + cases.count(None)) * sum(map(len, colours)), 512)
+        for colour in reversed(range(len(choices))):
+            function.tick()
+            members, core = choices[colour] | {row}, cases[colour]
+            if core is None:
+                pending.append((*colours[:colour], members, *colours[colour + 1 :]))
+            else:
+                need_positions([core], len(conflicts), "core")
+                need(conflicts[core] <= members, "a case ends in a core that it does not have")
+    need(not pending, "a case is left open")
+
+
+# ---- networks.py ---------------------------------------------------------------------------------
+# Whether a network of any depth computes a function, and with what margin.
+#
+# The network is scaled to integers. Then either its rows are visited (lanes.py), or each unit
+# becomes
+# a binary decision diagram. A ReLU is there a sum of step units, one for each value that it takes.
+
+# MERGED lanes.py: A network on listed rows, a block at a time, in fixed-point arithmetic with a bounded error.
 #
 # A unit's values on a block are the digits, or lanes, of one long integer, so one multiplication
 # serves all its rows. Exact values grow longer with each layer. So they are first cut short, with a
 # bound on what that loses, and only the rows that come within the bound are worked out exactly.
+
 
 BLOCK_INPUTS = 12  # the lanes of 2^12 rows fit the processor's cache
 BLOCK_CELLS = 1 << 22  # a block has fewer rows where the first layer is very wide
@@ -3478,12 +3490,8 @@ class RowScan:
         return -1 if ends is None else min(block.signs[i] * end for end in ends)
 
 
-# ---- networks.py ---------------------------------------------------------------------------------
-# Whether a network of any depth computes a function, and with what margin.
-#
-# The network is scaled to integers. Then either its rows are visited (lanes.py), or each unit
-# becomes
-# a binary decision diagram. A ReLU is there a sum of step units, one for each value that it takes.
+# MERGED networks.py:
+
 
 ACTIVATIONS = ("step", "sign", "relu", "identity")
 

@@ -10,23 +10,25 @@ from __future__ import annotations
 import logging
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass, field, fields, replace
+from functools import partial, reduce
 from typing import Any, Generic, NamedTuple, TypeVar, Unpack
 
-from linsep.answers import comparing, refusals
-from linsep.answers.comparing import UnsettledOrigin
 from linsep.answers.reading import Reader, Reading
-from linsep.errors import Ambiguous, InputError, Undecided, merged, offers_calls, spelled
+from linsep.errors import Ambiguous, InputError, Undecided, listed, merged, offers_calls, spelled
 from linsep.model.circuits import tabulated
-from linsep.model.functions import Circuit, Function
+from linsep.model.functions import Circuit, Function, Origin
 from linsep.model.numbers import counted
-from linsep.readers.options import Choice, Doubt, Gaps, LazyFunction
+from linsep.readers.options import Choice, Doubt, Gaps, LazyFunction, Setting
 from linsep.readers.reuse import Memo, reusing
 from linsep.readers.source import held, only_output
 from linsep.runtime.limits import TimeLimit, current_deadline, tick, time_limit
 from linsep.runtime.progress import Stage, logger
+
+# MERGED runner.py:
+
 
 _TRIAL_SECONDS = 2.0  # a choice that is not refused by then is offered, answered or not
 
@@ -106,7 +108,7 @@ class Runner:
         if not output.doubts:
             return function
         others: list[tuple[Choice, Function | InputError]] = []
-        for other in map(comparing.other_reading, comparing.grouped(output.doubts)):
+        for other in map(other_reading, grouped(output.doubts)):
             try:
                 alike = [found for found in self._outputs(other) if found.name == output.name]
                 others += [(other, found.build()) for found in alike]
@@ -147,7 +149,7 @@ class Runner:
             return [_Part(self._outputs(choice))]
         except Gaps as gaps:
             parts: list[_Part] = []
-            for part, verdict in comparing.gapless_parts(gaps):
+            for part, verdict in gapless_parts(gaps):
                 try:
                     outputs = self._outputs(merged(choice, part))
                 except InputError as error:
@@ -185,21 +187,21 @@ class Runner:
         """
         clock = _Clock(question.timeout)
         result, doubts, gaps_note = self._under(question, choice, name, clock, 1 / 2)
-        groups = comparing.grouped(doubts) if comparing.findings(result) else []
+        groups = grouped(doubts) if findings(result) else []
         agreements = []
         for k, group in enumerate(groups):
-            other, share = comparing.other_reading(group), 1 / (len(groups) - k)
+            other, share = other_reading(group), 1 / (len(groups) - k)
             try:
                 second, _, _ = self._under(question, merged(choice, other), name, clock, share)
             except (Gaps, Undecided):
-                raise comparing.refusal(group) from None
+                raise doubt_refusal(group) from None
             except InputError as error:
                 # The cells can rule out a row or a notation, but any column can be left out.
                 if "ignore" in other and error in self._readings.values():
-                    raise comparing.refusal(group) from None
+                    raise doubt_refusal(group) from None
                 continue
-            agreements.append(comparing.agreement(result, second, group))
-        return comparing.with_notes(result, doubts, agreements, gaps_note)
+            agreements.append(agreement(result, second, group))
+        return with_notes(result, doubts, agreements, gaps_note)
 
     def _under(
         self, question: Question[Any], choice: Choice, name: str, clock: _Clock, share: float
@@ -223,11 +225,11 @@ class Runner:
             return step()
         except Ambiguous as refusal:
             if self._unsettled:
-                offers = " or ".join(map(spelled, refusal.choices[: refusals.MAX_OFFERS]))
+                offers = " or ".join(map(spelled, refusal.choices[:MAX_OFFERS]))
                 raise Ambiguous(f"{refusal.cause} Give linsep.read {offers}.") from None
             trial = question._replace(timeout=min(question.timeout or math.inf, _TRIAL_SECONDS))
             with Stage("offers") as stage:
-                whole = refusals.completed(refusal, partial(self._attempt, trial))
+                whole = completed(refusal, partial(self._attempt, trial))
                 stage.outcome = f"{len(whole.choices)} found"
             raise whole from None
 
@@ -351,3 +353,221 @@ def _same(value: Any) -> Any:
 
 def _raise(error: InputError) -> None:
     raise error
+
+
+# MERGED comparing.py: Comparing the answers under two readings of one table.
+#
+# A doubt is a place where a table can be read in two ways. It matters only if the *findings* of the
+# two answers differ: their verdicts, and the values that each class of answer names in `_findings`.
+
+
+_DECISIVE = ("the verdict", "the answer may", "the kind of separation", "the set of separated rows")
+
+
+def grouped(doubts: Sequence[Doubt]) -> list[list[Doubt]]:
+    """The doubts that one option settles, for each option; and then all the doubts at once.
+
+    Two doubtful columns may each separate the rows, so they are left out together.
+    """
+    options = dict.fromkeys(doubt.other.name for doubt in doubts)
+    groups = [[doubt for doubt in doubts if doubt.other.name == name] for name in options]
+    return [*groups, list(doubts)] if len(groups) > 1 else groups
+
+
+def other_reading(doubts: Sequence[Doubt]) -> Choice:
+    """The options that read each of these doubts the other way."""
+    return _choice(doubt.other for doubt in doubts)
+
+
+def _choice(settings: Iterable[Setting]) -> Choice:
+    choices: list[Choice] = [{name: value} for name, value in settings]
+    return reduce(merged, choices, {})
+
+
+def gapless_parts(gaps: Gaps) -> list[tuple[Choice, str]]:
+    """Options that leave no gap, each with the verdict that then holds for every filling.
+
+    More rows never make a table separable, and more columns never make it inseparable.
+    """
+    rows = [({"drop_incomplete": True}, "not-separable")] if gaps.keeps_classes else []
+    return [*rows, *([({"ignore": list(gaps.columns)}, "separable")] if gaps.columns else [])]
+
+
+def findings(result: Any) -> dict[str, Any]:
+    """What the answer has settled. An optimum that is still open is not among it."""
+    verdict = getattr(result, "verdict", "unknown")
+    found = {} if verdict == "unknown" else {"verdict": verdict}
+    if getattr(result, "finished", True):
+        found |= result._findings()
+    return {word: value for word, value in found.items() if value is not None}
+
+
+def agreement(first: Any, second: Any, doubts: Sequence[Doubt]) -> str:
+    """A note that the second answer shares the first one's findings. If not, raises `Ambiguous`."""
+    ours, theirs = findings(first), findings(second)
+    for word, value in ours.items():
+        if word not in theirs:
+            raise doubt_refusal(doubts, f"the {word} may depend on it")
+        if not _alike(value, theirs[word]):
+            raise doubt_refusal(doubts, f"the {word} depends on it")
+    *most, last = ours
+    same = f"{', '.join(most)} and {last}" if most else last
+    return f"{spelled(other_reading(doubts))} gives the same {same}."
+
+
+def _alike(ours: Any, theirs: Any) -> bool:
+    if isinstance(ours, float):  # a margin is certified to one part in a million
+        return math.isclose(ours, theirs, rel_tol=2e-6)
+    if isinstance(ours, dict) and isinstance(theirs, dict):  # of the columns that both have
+        return all(_alike(ours[name], theirs[name]) for name in ours.keys() & theirs.keys())
+    return bool(ours == theirs)
+
+
+def doubt_refusal(
+    doubts: Sequence[Doubt], consequence: str = "the answer may depend on it"
+) -> Ambiguous:
+    reasons = "; ".join(doubt.reason for doubt in doubts[:3])
+    choices = [_choice(doubt.taken for doubt in doubts), other_reading(doubts)]
+    # A column that looks like an id or like frequencies, and changes the verdict, likely is so.
+    decisive = consequence.startswith(_DECISIVE)
+    is_confirmed = decisive and any(doubt.suspect for doubt in doubts)
+    likeliest_first = choices[::-1] if is_confirmed else choices
+    return Ambiguous(f"{doubts[0].place}: {reasons}, and {consequence}.", likeliest_first)
+
+
+def with_notes(result: Any, doubts: Sequence[Doubt], agreements: list[str], gaps_note: str) -> Any:
+    """The answer, with `agreements` after the notes on its doubts, and any `gaps_note` at the end.
+
+    The checker has accepted this answer and reads no notes, so it is not run again.
+    """
+    origin = result.function.origin
+    notes = list(origin.notes)
+    after = notes.index(doubts[-1].note) + 1 if doubts and doubts[-1].note in notes else len(notes)
+    notes[after:after] = agreements
+    if gaps_note:
+        notes.append(gaps_note)
+    origin = replace(_plain(origin), notes=tuple(notes), gaps_note=gaps_note)
+    function = replace(result.function, origin=origin)
+    noted = object.__new__(type(result))
+    vars(noted).update(_field_values(result, type(result)), function=function)
+    return noted
+
+
+@dataclass(frozen=True)
+class UnsettledOrigin(Origin):
+    """The origin of a function that `read` gave with its doubts open, for a question to settle."""
+
+    doubts: Sequence[Doubt] = ()
+    # The function under each reading, or why there is none. The first is the one that was given.
+    readings: list[tuple[Choice, Function | InputError]] = field(
+        default_factory=list, repr=False, compare=False
+    )
+
+    @classmethod
+    def attached(
+        cls,
+        function: Function,
+        doubts: Sequence[Doubt],
+        others: Iterable[tuple[Choice, Function | InputError]],
+    ) -> Function:
+        origin = cls(**_field_values(function.origin, Origin), doubts=doubts)
+        function = replace(function, origin=origin)
+        origin.readings.extend([({}, function), *others])
+        return function
+
+    @classmethod
+    def of(cls, source: Any) -> UnsettledOrigin | None:
+        """A function that was made from the one given has its origin, but not its readings."""
+        origin = source.origin if isinstance(source, Function) else None
+        return origin if isinstance(origin, cls) and origin.under({}) is source else None
+
+    def under(self, choice: Choice) -> Function:
+        for options, found in self.readings:
+            if options == choice:
+                if isinstance(found, InputError):
+                    raise found
+                return found
+        raise Undecided("the outputs differ")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Each reading is a whole table, so a pickle or a copy leaves them behind.
+        return Origin, tuple(_field_values(self, Origin).values())
+
+
+def _plain(origin: Origin) -> Origin:
+    return Origin(**_field_values(origin, Origin))
+
+
+def _field_values(value: Any, kind: Any) -> dict[str, Any]:
+    return {own.name: getattr(value, own.name) for own in fields(kind)}
+
+
+# MERGED refusals.py: Completing a refusal, so that the user is asked only once.
+#
+# A reader stops at the first thing that it cannot decide, and the option that settles it may lead to
+# a second refusal. Here each offered choice is followed until the source is answered. The completed
+# refusal tells every cause on the way, and offers only sets of options that worked.
+
+
+MAX_OFFERS = 3  # more would be a list to study, not a choice
+_MAX_TRIES = 3 * MAX_OFFERS  # each reads the source again
+_MAX_CAUSES = 100  # ends a chain of refusals that does not settle
+_OFFER_SECONDS = 10.0  # the user is waiting; after this, the offers found so far will do
+
+# Asks the question with further options, and raises what that raises.
+Attempt = Callable[[Choice], None]
+
+
+def completed(refusal: Ambiguous, attempt: Attempt) -> Ambiguous:
+    """The refusal, with every cause, and with choices after which the source is answered."""
+    offers: list[Choice] = []
+    causes, waiting = [refusal.cause], list(refusal.choices)
+    end = time.monotonic() + _OFFER_SECONDS
+    for tries, choice in enumerate(waiting):  # the list grows as further refusals branch
+        if len(offers) == MAX_OFFERS or tries == _MAX_TRIES or (offers and time.monotonic() > end):
+            break
+        met: list[str] = []
+        try:
+            whole = _followed(choice, attempt, met, waiting)
+        except InputError as error:
+            whole, met = None, [*met, str(error)]
+        # The causes told are those on the way to the first offer, or else those of the first try.
+        if not offers and (whole or tries == 0):
+            causes[1:] = met
+        if whole and _unordered(whole) not in map(_unordered, offers):
+            offers.append(whole)
+    return Ambiguous("\n".join(_without_repeats(causes)), offers)
+
+
+def _followed(
+    choice: Choice, attempt: Attempt, causes: list[str], branches: list[Choice]
+) -> Choice:
+    """The choice, with the first choice of each refusal that it leads to.
+
+    The causes of those refusals are added to `causes`, and their other choices to `branches`.
+    """
+    while True:
+        try:
+            attempt(choice)
+            return choice
+        except Ambiguous as refusal:
+            longer = [merged(choice, further) for further in refusal.choices]
+            longer = [further for further in longer if further != choice]
+            if not longer or len(causes) == _MAX_CAUSES:
+                raise InputError(refusal.cause) from None
+            causes.append(refusal.cause)
+            choice = longer[0]
+            branches += longer[1:]
+
+
+def _unordered(choice: Choice) -> Choice:
+    """Two ways may lead to the same columns, in another order."""
+    return {k: set(listed(v)) if k in ("ignore", "keep") else v for k, v in choice.items()}
+
+
+def _without_repeats(causes: list[str]) -> list[str]:
+    """Gaps come up again after each option that removes some of them, and are told once."""
+    first: dict[str, str] = {}
+    for cause in causes:
+        first.setdefault(cause.partition(" There are gaps")[1] or cause, cause)
+    return list(first.values())

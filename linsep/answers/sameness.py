@@ -11,9 +11,8 @@ from functools import cached_property
 from math import gcd
 from typing import Any, Literal
 
-from linsep.answers.comparing import gapless_parts
 from linsep.answers.reading import Reader
-from linsep.answers.runner import CustomOutput, Question, Read, Runner
+from linsep.answers.runner import CustomOutput, Question, Read, Runner, gapless_parts
 from linsep.errors import Ambiguous, InputError, spelled
 from linsep.kernel import CertificateError
 from linsep.model import bits

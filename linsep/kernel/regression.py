@@ -16,9 +16,8 @@ from functools import cached_property
 from itertools import compress
 from typing import Any
 
-from linsep.kernel.columns import COLUMN, PackedIntegers
 from linsep.kernel.functions import read_function
-from linsep.kernel.sample import Radii, StoredSample, StoredSparseSample
+from linsep.kernel.sample import COLUMN, PackedIntegers, Radii, StoredSample, StoredSparseSample
 from linsep.kernel.schema import (
     INTEGER,
     POSITIVE,

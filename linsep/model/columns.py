@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar, overload
 
-from linsep.kernel.columns import PackedIntegers
+from linsep.kernel.sample import PackedIntegers
 
 Item = TypeVar("Item")
 

@@ -10,10 +10,11 @@ from typing import Annotated, Any, cast
 
 from linsep.errors import InputError
 from linsep.kernel import Json, natural, row_set
-from linsep.kernel.columns import COLUMN, PackedIntegers
 from linsep.kernel.sample import (
+    COLUMN,
     SAMPLE,
     TOLERANCE,
+    PackedIntegers,
     StoredSample as KernelSample,
     read_radii,
     read_sample,

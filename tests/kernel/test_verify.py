@@ -67,7 +67,7 @@ def test_the_verdict_the_margin_and_the_wrong_row_are_those_of_fractions(
     method, weights, monkeypatch
 ):
     if method != "one block":
-        monkeypatch.setattr("linsep.kernel.lanes.BLOCK_INPUTS", 4)
+        monkeypatch.setattr("linsep.kernel.networks.BLOCK_INPUTS", 4)
     if method == "diagram":
         monkeypatch.setattr("linsep.kernel.networks.WORK_PER_DIAGRAM_STEP", Fraction(1, 5))
     if method == "list":

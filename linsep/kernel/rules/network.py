@@ -16,9 +16,14 @@ from collections.abc import Sequence
 
 from linsep.kernel.answers import Claim, bound_claims, firing_rule, rule
 from linsep.kernel.circuit import StoredCircuit
-from linsep.kernel.colouring import EXCLUDED_LABEL, NO_COLOURING, check_no_colouring
 from linsep.kernel.functions import Function
-from linsep.kernel.hidden_units import NO_NETWORK, check_no_network
+from linsep.kernel.hidden_units import (
+    EXCLUDED_LABEL,
+    NO_COLOURING,
+    NO_NETWORK,
+    check_no_colouring,
+    check_no_network,
+)
 from linsep.kernel.networks import least_margin, whole_layers
 from linsep.kernel.sample import StoredSample
 from linsep.kernel.schema import FLAG, NATURAL, ListOf, OneOf, Record

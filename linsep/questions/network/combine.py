@@ -14,7 +14,7 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.inequalities import from_ge
-from linsep.kernel.colouring import EXCLUDED_LABEL
+from linsep.kernel.hidden_units import EXCLUDED_LABEL
 from linsep.model.answers import Convention, Core, LocatedRow, Unit
 from linsep.model.arrays import Array
 from linsep.model.bipolar import bipolar_unit, has_signed_outputs, is_bipolar

@@ -13,7 +13,7 @@ import numpy as np
 
 from linsep.inequalities import fires, from_ge, is_strict
 from linsep.kernel import Json
-from linsep.kernel.colouring import EXCLUDED_LABEL
+from linsep.kernel.hidden_units import EXCLUDED_LABEL
 from linsep.kernel.sample import EITHER
 from linsep.model import bits
 from linsep.model.answers import Convention, Core, LocatedRow, Unit

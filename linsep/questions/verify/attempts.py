@@ -11,7 +11,7 @@ from linsep.answers.reading import exact_number, exact_numbers
 from linsep.errors import InputError, quoted, whole_number
 from linsep.inequalities import fires
 from linsep.kernel import cleared
-from linsep.kernel.lanes import THRESHOLDS
+from linsep.kernel.networks import THRESHOLDS
 from linsep.model import bits
 from linsep.model.answers import (
     Convention,

@@ -9,8 +9,14 @@ from linsep.errors import Undecided
 from linsep.inequalities import least_firing, may_score_zero, readings
 from linsep.kernel import CertificateError, Claim, Json, stored_function
 from linsep.kernel.answers import Units
-from linsep.kernel.lanes import THRESHOLDS, RowScan, WholeLayers
-from linsep.kernel.networks import SPARSE_TABLE, WrongRow, whole_layers
+from linsep.kernel.networks import (
+    SPARSE_TABLE,
+    THRESHOLDS,
+    RowScan,
+    WholeLayers,
+    WrongRow,
+    whole_layers,
+)
 from linsep.kernel.rules.closest import outputs_under
 from linsep.kernel.rules.verify import MarginClaim
 from linsep.model import bits, documents

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 
 from linsep.inequalities import contradicts, fires, is_strict
-from linsep.kernel.lanes import THRESHOLDS
+from linsep.kernel.networks import THRESHOLDS
 from linsep.model.answers import LocatedRow, has_bias
 from linsep.model.functions import Circuit, Function, Row
 from linsep.model.moved import has_tolerance

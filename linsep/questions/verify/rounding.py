@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache
 from operator import mul
 
-from linsep.kernel.lanes import THRESHOLDS, WholeLayers
+from linsep.kernel.networks import THRESHOLDS, WholeLayers
 from linsep.model.functions import Sample
 from linsep.model.stored import kernel_sample
 from linsep.questions.verify.attempts import OwnNetwork

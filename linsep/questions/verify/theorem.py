@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import lcm
 
 from linsep.inequalities import MIRRORED, RELATIONS, SIGNS
-from linsep.kernel.lanes import THRESHOLDS
+from linsep.kernel.networks import THRESHOLDS
 from linsep.model.answers import Convention
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
