@@ -22,7 +22,7 @@ from linsep.questions.multiclass.fitting import ScaledClasses, fits, in_own_unit
 from linsep.questions.multiclass.search import decide_classes
 from linsep.questions.multiclass.widest import widest_machine
 from linsep.readers.datasets import origin_of, read_dataset
-from linsep.readers.new_rows.sources import rows_to_predict
+from linsep.readers.new_rows import rows_to_predict
 from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.runtime.limits import dependable_ctrl_c, grace_period, time_limit
 from linsep.solve.data.fewest_errors import good_unit

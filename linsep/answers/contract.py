@@ -285,7 +285,7 @@ class Predicting(ABC):
         """For each row, the place of its label in `_labels`. `InputError` if there is no unit."""
 
     def _labels(self) -> Sequence[object]:
-        from linsep.readers.new_rows.sources import given_labels
+        from linsep.readers.new_rows import given_labels
 
         return given_labels(self.function)
 
@@ -311,7 +311,7 @@ class Predicting(ABC):
         return table[np.array(outputs, dtype=np.intp)]
 
     def _predicted(self, X: Any, encoding: str | None) -> Sequence[int]:
-        from linsep.readers.new_rows.sources import rows_to_predict
+        from linsep.readers.new_rows import rows_to_predict
 
         rows = rows_to_predict(self.function, X, encoding)
         for note in rows.origin.notes:  # a skipped line gets no label, which shifts the others

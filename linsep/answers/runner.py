@@ -21,8 +21,7 @@ from linsep.errors import Ambiguous, InputError, Undecided, listed, merged, offe
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function, Origin
 from linsep.model.numbers import counted
-from linsep.readers.options import Choice, Doubt, Gaps, LazyFunction, Setting
-from linsep.readers.reuse import Memo, reusing
+from linsep.readers.options import Choice, Doubt, Gaps, LazyFunction, Memo, Setting, reusing
 from linsep.readers.source import held, only_output
 from linsep.runtime.limits import TimeLimit, current_deadline, tick, time_limit
 from linsep.runtime.progress import Stage, logger

@@ -59,7 +59,7 @@ def _with_confirmed_formula(function: Function) -> Function:
     formula = function.origin.unconfirmed_formula
     if not formula:
         return function
-    from linsep.readers.formula import read_formula  # loads the parser
+    from linsep.readers.formulas import read_formula  # loads the parser
 
     try:
         with time_limit(_CONFIRMING_SECONDS):

@@ -145,18 +145,17 @@ def _kind_of(text: str) -> str:
 def _read_logic(
     kind: str, content: str | bytes, source: str, options: ReadOptions
 ) -> list[LazyFunction]:
-    from linsep.readers import literals, rules
-    from linsep.readers.circuit_files import aiger, bench, blif, pla
+    from linsep.readers import blif, cubes, formulas, literals, netlists
 
     if isinstance(content, bytes) or kind == "aiger":
-        return aiger.read_aiger(content, source, options)
+        return netlists.read_aiger(content, source, options)
     if kind == "line":
         return [LazyFunction.of(read_text(re.sub("#.*", "", content), options))]
     readers = {
-        "pla": pla.read_pla,
+        "pla": cubes.read_pla,
         "blif": blif.read_blif,
-        "bench": bench.read_bench,
+        "bench": netlists.read_bench,
         "truth": literals.read_truth,
-        "rule": rules.read_rules,
+        "rule": formulas.read_rules,
     }
     return readers[kind](content, source, options)

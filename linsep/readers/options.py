@@ -1,14 +1,19 @@
 """What the user says about how to read a function, and what a reader gives back."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from linsep.errors import Ambiguous, InputError, option, quoted, spelled
 from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import Number, counted
+
+# MERGED options.py:
+
 
 # MERGED options.py:
 
@@ -132,3 +137,32 @@ class Remarks:
     # What the cells showed, which holds for new rows too.
     decimal: Literal["point", "comma"] | None = None
     day_first: bool | None = None
+
+
+# MERGED reuse.py: Memoising the work that all readings of one table share, such as cutting it into cells.
+
+
+Value = TypeVar("Value")
+Memo = dict[Hashable, Any]
+
+_memo: ContextVar[Memo | None] = ContextVar("memo", default=None)
+
+
+@contextmanager
+def reusing(memo: Memo) -> Iterator[None]:
+    """Inside the block, `reused` keeps its values in `memo`. Its owner decides for how long."""
+    token = _memo.set(memo)
+    try:
+        yield
+    finally:
+        _memo.reset(token)
+
+
+def reused(key: Hashable, make: Callable[[], Value]) -> Value:
+    """What `make` gives. The key holds all that it depends on, and nobody may change the value."""
+    if (memo := _memo.get()) is None:
+        return make()
+    if key not in memo:
+        memo[key] = make()
+    value: Value = memo[key]
+    return value

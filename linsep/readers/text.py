@@ -29,7 +29,7 @@ _BARE_NAME = re.compile(r"(?i)(?!0[xb]|(true|false)$|.*\b(and|or|not|xor) )(?=.*
 _LONGEST_PATH = 4096
 
 
-class Named(NamedTuple):
+class NamedFunction(NamedTuple):
     meaning: str
     build: Build
     formula: str = ""  # with {} for the inputs, joined by `joint`
@@ -46,21 +46,21 @@ def _comparator(builder: CircuitBuilder, inputs: list[int]) -> int:
 
 
 NAMED = {
-    "and": Named("all inputs are 1", GATES["and"], "{}", " ∧ "),
-    "or": Named("some input is 1", GATES["or"], "{}", " ∨ "),
-    "not": Named("the one input is 0", GATES["not"], "¬{}", "", 1, False),
-    "nand": Named("some input is 0", GATES["nand"], "¬({})", " ∧ "),
-    "nor": Named("all inputs are 0", GATES["nor"], "¬({})", " ∨ "),
-    "xor": Named("an odd number of inputs are 1", GATES["xor"], "{}", " ⊕ "),
-    "xnor": Named("an even number of inputs are 1", GATES["xnor"], "¬({})", " ⊕ "),
-    "implies": Named("x1 is 0 or x2 is 1", GATES["implies"], "{}", " → ", 2, False),
-    "majority": Named(
+    "and": NamedFunction("all inputs are 1", GATES["and"], "{}", " ∧ "),
+    "or": NamedFunction("some input is 1", GATES["or"], "{}", " ∨ "),
+    "not": NamedFunction("the one input is 0", GATES["not"], "¬{}", "", 1, False),
+    "nand": NamedFunction("some input is 0", GATES["nand"], "¬({})", " ∧ "),
+    "nor": NamedFunction("all inputs are 0", GATES["nor"], "¬({})", " ∨ "),
+    "xor": NamedFunction("an odd number of inputs are 1", GATES["xor"], "{}", " ⊕ "),
+    "xnor": NamedFunction("an even number of inputs are 1", GATES["xnor"], "¬({})", " ⊕ "),
+    "implies": NamedFunction("x1 is 0 or x2 is 1", GATES["implies"], "{}", " → ", 2, False),
+    "majority": NamedFunction(
         "more than half of the N inputs are 1",
         lambda c, x: c.at_least(len(x) // 2 + 1, ((1, literal) for literal in x)),
         size=None,
     ),
-    "parity": Named("an odd number of the N inputs are 1", GATES["xor"], "{}", " ⊕ ", None),
-    "comparator": Named(
+    "parity": NamedFunction("an odd number of the N inputs are 1", GATES["xor"], "{}", " ⊕ ", None),
+    "comparator": NamedFunction(
         "a ≥ b, for two numbers of N bits: a and then b, high bit first", _comparator, size=None
     ),
 }
@@ -97,8 +97,7 @@ def read_text(written: str, options: ReadOptions) -> Function:
     if lone and text not in (options.inputs or ()):
         raise _unknown_name(text)
     # The parser loads only now, so that `linsep check xor` starts quickly.
-    from linsep.readers.formula import read_formula
-    from linsep.readers.rules import read_minterms
+    from linsep.readers.formulas import read_formula, read_minterms
 
     return read_minterms(text, options) or read_formula(text, options, short_name(text))
 
@@ -129,7 +128,7 @@ def _read_named(text: str, options: ReadOptions) -> Circuit | None:
 
 
 def _can_be_named(inputs: tuple[str, ...]) -> bool:
-    from linsep.readers.formula.parser import is_plain_name
+    from linsep.readers.syntax import is_plain_name
 
     return all(map(is_plain_name, inputs))
 

@@ -4,7 +4,7 @@ from hypothesis import given, strategies as st
 
 import linsep
 from linsep.model.circuits import tabulated
-from linsep.readers.formula import formula_tree, read_formula
+from linsep.readers.formulas import formula_tree, read_formula
 from linsep.readers.options import ReadOptions
 from linsep.readers.text import NAMED
 from tests.support import all_rows, column_of

@@ -7,7 +7,7 @@ import pytest
 import scipy.sparse
 
 import linsep
-from linsep.readers.new_rows.sources import given_labels, rows_to_predict
+from linsep.readers.new_rows import given_labels, rows_to_predict
 
 TRAINING = """id;colour;day;weight;ripe;kind
 7;red;13/01/1970;1,5 kg;yes;plum

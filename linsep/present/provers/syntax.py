@@ -24,8 +24,8 @@ from linsep.present.provers.statement import (
     denominator_remark,
     wrapped,
 )
-from linsep.readers.formula import BooleanTerm, fold
-from linsep.readers.formula.tree import Formula
+from linsep.readers.formulas import BooleanTerm, fold
+from linsep.readers.syntax import Formula
 
 ROWS_PER_PART = 50  # provers read one long list slowly
 _WIDTH = 98  # characters on a line

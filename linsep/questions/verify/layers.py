@@ -217,7 +217,7 @@ def _feature_order(function: Function, model: Any, count: int) -> Sequence[int]:
 
 def _true_class(function: Function, classes: list[Any]) -> int:
     """The place of the function's true class among the model's."""
-    from linsep.readers.new_rows.sources import given_labels  # loads NumPy
+    from linsep.readers.new_rows import given_labels  # loads NumPy
 
     labels = [y.value if isinstance(y, Typed) else y for y in given_labels(function)]
     false, true = ([k for k, c in enumerate(classes) if c == y or str(c) == str(y)] for y in labels)

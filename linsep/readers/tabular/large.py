@@ -12,8 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from linsep.model.arrays import Array
-from linsep.readers.options import ReadOptions
-from linsep.readers.reuse import reused
+from linsep.readers.options import ReadOptions, reused
 from linsep.readers.tabular.columns import TOTAL, Column, Places, check_size, find_columns
 from linsep.readers.tabular.decimals import DECIMAL_POINT, FAITHFUL_LENGTH
 from linsep.readers.tabular.grid import cut_into_cells

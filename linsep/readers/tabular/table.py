@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from linsep.errors import InputError
-from linsep.readers.options import LazyFunction, ReadOptions, Remarks
-from linsep.readers.reuse import reused
+from linsep.readers.options import LazyFunction, ReadOptions, Remarks, reused
 from linsep.readers.tabular.classes import functions_of
 from linsep.readers.tabular.columns import Column
 from linsep.readers.tabular.dataset import LabelledTable, dataset_of, with_stated_types

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from linsep.errors import InputError, quoted
 from linsep.model.circuits import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE
-from linsep.readers.circuit_files.netlist import (
+from linsep.readers.cubes import cover_literal
+from linsep.readers.netlists import (
     SEQUENTIAL,
     Cell,
     NetlistOutput,
@@ -24,7 +25,6 @@ from linsep.readers.circuit_files.netlist import (
     topological_order,
     wired,
 )
-from linsep.readers.cubes import cover_literal
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
 from linsep.runtime.limits import MAX_GATES, tick
 

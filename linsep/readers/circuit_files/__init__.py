@@ -1,1 +1,0 @@
-"""The files of logic design: AIGER, BENCH, BLIF and PLA."""

@@ -1,1 +1,0 @@
-"""Rows to predict, read as the training data was."""
