@@ -26,8 +26,7 @@ from linsep.kernel import FORMAT, Json
 from linsep.model import documents
 from linsep.model.answers import Convention
 from linsep.model.bipolar import refuse_bits_for_signs
-from linsep.model.encoding import Typed
-from linsep.model.functions import Function, Row, Sample
+from linsep.model.functions import Function, Row, Sample, Typed
 from linsep.model.numbers import Number
 from linsep.model.stored import exact_scores, function_from_json
 from linsep.present.blocks import WriteUp

@@ -17,8 +17,7 @@ import numpy as np
 from linsep.errors import Ambiguous
 from linsep.model.answers import Unit
 from linsep.model.arrays import Array, packed_columns
-from linsep.model.columns import Packed, SparseColumns
-from linsep.model.functions import Sample, Tolerance, default_inputs
+from linsep.model.functions import Packed, Sample, SparseColumns, Tolerance, default_inputs
 from linsep.model.numbers import counted
 from linsep.readers.radii import faint_columns, in_units, restated
 from linsep.readers.tabular.columns import abridged

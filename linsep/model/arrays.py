@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linsep.model.columns import Columns, Packed, SparseColumns
+from linsep.model.functions import Columns, Packed, SparseColumns
 from linsep.runtime.limits import tick
 
 Array = NDArray[Any]

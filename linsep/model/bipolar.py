@@ -11,9 +11,7 @@ from linsep.errors import InputError
 from linsep.model.answers import Core, Unit
 from linsep.model.bits import index_of
 from linsep.model.circuits import tabulated
-from linsep.model.columns import SparseColumns
-from linsep.model.encoding import PLAIN_NUMBERS
-from linsep.model.functions import Circuit, Function, Row, Sample
+from linsep.model.functions import PLAIN_NUMBERS, Circuit, Function, Row, Sample, SparseColumns
 from linsep.model.numbers import Number
 from linsep.model.rows import are_bits, as_sample, is_boolean
 

@@ -3,17 +3,164 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
-from itertools import product
-from typing import Literal, NamedTuple, TypeVar
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
+from linsep.kernel.sample import PackedIntegers
 from linsep.model import bits
-from linsep.model.columns import Columns, SparseColumns, TupleLike
-from linsep.model.encoding import Encoding
 from linsep.model.numbers import Number, counted, simplest
+
+# MERGED encoding.py: How the columns of data became inputs and outputs, so that new rows can be read alike.
+
+
+class Source(NamedTuple):
+    """A column that gave one input, or for a category one input for each level."""
+
+    name: str
+    number: int  # its place in the table, from 1
+    kind: Literal["number", "truth", "category"] = "number"
+    levels: tuple[str, ...] = ()
+    unit: str = ""  # of a number, such as "kg", "$", "%" or "days since 1970-01-01"
+    as_typed: bool = False  # levels that differ in letter case are different
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) if self.kind == "category" else 1
+
+
+class Typed(NamedTuple):
+    """A label of a file that is a number, but is not written as Python would: +1, 2.50, 10%."""
+
+    value: object
+    text: str
+
+
+@dataclass(frozen=True)
+class Encoding:
+    # Empty where the inputs are the table's own numbers, in its order, which keeps wide data small.
+    sources: tuple[Source, ...] = ()
+    label_columns: tuple[int, ...] = ()  # places in the table, from 1
+    unused_columns: tuple[int, ...] = ()
+    named: bool = False  # the columns had names, by which those of new rows are found
+    decimal: Literal["point", "comma"] | None = None
+    day_first: bool | None = None
+    first_index: int = 1  # the number of a LIBSVM file's first feature
+    labels: tuple[object, ...] = ()  # as the user gave them, in the order of the outputs
+
+
+PLAIN_NUMBERS = Encoding()
+
+
+# MERGED columns.py: Compact stores for a sample's columns. Each behaves as a sequence of exact integers.
+
+
+Item = TypeVar("Item")
+
+
+class TupleLike(Sequence[Item]):
+    """A sequence that works its items out on demand, and equals the tuple of them."""
+
+    __slots__ = ()
+
+    def _item(self, k: int) -> Item:
+        raise NotImplementedError
+
+    @overload
+    def __getitem__(self, k: int) -> Item: ...
+    @overload
+    def __getitem__(self, k: slice) -> tuple[Item, ...]: ...
+    def __getitem__(self, k: int | slice) -> Item | tuple[Item, ...]:
+        if isinstance(k, slice):
+            return tuple(map(self._item, range(len(self))[k]))
+        return self._item(range(len(self))[k])
+
+    def __eq__(self, other: Any) -> bool:
+        if not isinstance(other, tuple | TupleLike):
+            return NotImplemented
+        return self is other or (len(self) == len(other) and tuple(self) == tuple(other))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+
+class Packed(PackedIntegers, TupleLike[int]):
+    r"""Integers of `width` bytes each, low byte first, in two's complement if they are `signed`.
+
+    >>> Packed(b"\x01\x00\xff\xff", width=2, signed=True) == (1, -1)
+    True
+    """
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} packed integers>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SparseColumns(TupleLike[Sequence[int]]):
+    """Columns that are mostly zero, stored row by row as in SciPy's CSR matrices.
+
+    The entries of row k are those from `starts[k]` up to `starts[k + 1]`. Entry i puts
+    `values[i]` in the column `positions[i]`, and positions rise within a row.
+    """
+
+    column_count: int
+    starts: Sequence[int]
+    positions: Sequence[int]
+    values: Sequence[int]
+
+    def __len__(self) -> int:
+        return self.column_count
+
+    def entries(self, k: int) -> list[tuple[int, int]]:
+        """The position and the value of each entry of row k."""
+        part = slice(self.starts[k], self.starts[k + 1])
+        return list(zip(self.positions[part], self.values[part], strict=True))
+
+    def cell(self, k: int, j: int) -> int:
+        end = self.starts[k + 1]
+        i = bisect_left(self.positions, j, self.starts[k], end)
+        return self.values[i] if i < end and self.positions[i] == j else 0
+
+    @cached_property
+    def _by_column(self) -> dict[int, dict[int, int]]:
+        columns: dict[int, dict[int, int]] = {}
+        positions, values = list(self.positions), list(self.values)
+        for k, (start, end) in enumerate(pairwise(self.starts)):
+            for i in range(start, end):
+                columns.setdefault(positions[i], {})[k] = values[i]
+        return columns
+
+    def _item(self, k: int) -> tuple[int, ...]:
+        column = [0] * (len(self.starts) - 1)
+        for row, value in self._by_column.get(k, {}).items():
+            column[row] = value
+        return tuple(column)
+
+    def __eq__(self, other: Any) -> bool:
+        if not isinstance(other, SparseColumns):
+            return super().__eq__(other)
+        mine = (self.column_count, self.starts, self.positions, self.values)
+        return mine == (other.column_count, other.starts, other.positions, other.values)
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
+    def __repr__(self) -> str:
+        return f"<{self.column_count:,} sparse columns with {len(self.values):,} entries>"
+
+
+# A tuple of columns, each a tuple or `Packed`; or else `SparseColumns`.
+Columns = Sequence[Sequence[int]]
+
+
+# MERGED functions.py:
+
 
 Row = tuple[Number, ...]
 Value = TypeVar("Value")

@@ -6,8 +6,7 @@ from operator import add
 
 from linsep.model import bits
 from linsep.model.answers import Core, LocatedRow
-from linsep.model.columns import SparseColumns
-from linsep.model.functions import Function, Row, Sample, Table
+from linsep.model.functions import Function, Row, Sample, SparseColumns, Table
 from linsep.model.numbers import Number
 from linsep.runtime.limits import MAX_TABLE_INPUTS
 

@@ -27,18 +27,21 @@ from linsep.model.codec import (
     integers_from_json,
     to_json,
 )
-from linsep.model.columns import Columns, Packed, SparseColumns
-from linsep.model.encoding import Encoding, Typed
 from linsep.model.functions import (
     Circuit,
+    Columns,
+    Encoding,
     Function,
     Gate,
     Origin,
+    Packed,
     Row,
     Sample,
     SampleRow,
+    SparseColumns,
     Table,
     Tolerance,
+    Typed,
 )
 from linsep.model.numbers import Number, parse_number
 from linsep.runtime.limits import tick

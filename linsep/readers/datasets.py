@@ -6,8 +6,7 @@ from typing import Any
 
 from linsep.errors import InputError
 from linsep.model.circuits import tabulated
-from linsep.model.encoding import Encoding
-from linsep.model.functions import Circuit, Origin, default_inputs
+from linsep.model.functions import Circuit, Encoding, Origin, default_inputs
 from linsep.model.rows import as_sample
 from linsep.readers.files import TABLE_KINDS, contents, file_of, identified
 from linsep.readers.options import LazyFunction, ReadOptions

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linsep.model.arrays import Array, columns_at_a_time, packed, packed_columns, packed_except
-from linsep.model.columns import Packed, SparseColumns
+from linsep.model.functions import Packed, SparseColumns
 from linsep.runtime.limits import tick
 
 # Decimals of up to so many digits survive a round trip through a float of this many bytes.

@@ -16,8 +16,18 @@ from typing import Any
 import numpy as np
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.model.encoding import PLAIN_NUMBERS, Encoding, Source, Typed
-from linsep.model.functions import REST, Function, Origin, Sample, default_inputs, warnings_in
+from linsep.model.functions import (
+    PLAIN_NUMBERS,
+    REST,
+    Encoding,
+    Function,
+    Origin,
+    Sample,
+    Source,
+    Typed,
+    default_inputs,
+    warnings_in,
+)
 from linsep.model.numbers import counted, number_text
 from linsep.model.rows import is_boolean
 from linsep.readers.files import TABLE_KINDS, identified

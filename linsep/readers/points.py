@@ -9,8 +9,7 @@ import numpy as np
 
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.arrays import Array
-from linsep.model.encoding import Encoding
-from linsep.model.functions import default_inputs
+from linsep.model.functions import Encoding, default_inputs
 from linsep.model.numbers import counted
 from linsep.readers.floats import dense_columns, sparse_columns
 from linsep.readers.options import ReadOptions, distinct

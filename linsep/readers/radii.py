@@ -25,8 +25,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linsep.model.arrays import Array, rounded_blocks, unpacked
-from linsep.model.columns import Columns, Packed, SparseColumns
-from linsep.model.functions import Sample, Tolerance
+from linsep.model.functions import Columns, Packed, Sample, SparseColumns, Tolerance
 from linsep.model.numbers import Number
 from linsep.readers.floats import FAITHFUL_DIGITS
 from linsep.runtime.limits import tick

@@ -9,7 +9,7 @@ from scipy import sparse
 
 import linsep
 from linsep import InputError
-from linsep.model.columns import SparseColumns
+from linsep.model.functions import SparseColumns
 
 FRAMES = [pd.DataFrame, pl.DataFrame, pa.table]
 X = np.array([[0.5, 0], [1.5, 2], [2.5, 0], [0, 7]])

@@ -19,8 +19,7 @@ from linsep.errors import Undecided
 from linsep.kernel.rules.multiclass import comparisons_balance, machine_fits
 from linsep.model.answers import Unit
 from linsep.model.arrays import Array, integer_matrix, packed_columns, sparse_from_entries
-from linsep.model.columns import Columns, SparseColumns
-from linsep.model.functions import Sample, Tolerance, default_inputs
+from linsep.model.functions import Columns, Sample, SparseColumns, Tolerance, default_inputs
 from linsep.questions.multiclass.certificate import (
     Comparisons,
     Machine,

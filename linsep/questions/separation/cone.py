@@ -23,8 +23,7 @@ from linsep.kernel.regression import Entries, Inequalities, Regression
 from linsep.kernel.rules.separation import weighted_sum
 from linsep.kernel.sample import PackedIntegers
 from linsep.model.arrays import Array, largest, layout, rounded_blocks
-from linsep.model.columns import Columns, Packed, SparseColumns
-from linsep.model.functions import Sample, default_inputs
+from linsep.model.functions import Columns, Packed, Sample, SparseColumns, default_inputs
 from linsep.model.numbers import Number
 from linsep.questions.separation.certificate import Status
 from linsep.questions.separation.linear_algebra import Span, Subspace, primitive, scaled_floats

@@ -7,7 +7,7 @@ import numpy as np
 
 from linsep.errors import InputError, did_you_mean, one_of, option, quoted, spelled
 from linsep.model.arrays import packed, unpacked
-from linsep.model.columns import Packed
+from linsep.model.functions import Packed
 from linsep.model.numbers import counted, number_text, parse_number
 from linsep.questions.separation.certificate import (
     Classes,

@@ -9,8 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from linsep.model.arrays import rounded_blocks
-from linsep.model.columns import Packed, SparseColumns
-from linsep.model.functions import Sample, Tolerance
+from linsep.model.functions import Packed, Sample, SparseColumns, Tolerance
 from linsep.readers.floats import FAITHFUL_DIGITS
 from linsep.readers.radii import PRECISION
 

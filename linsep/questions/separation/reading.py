@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from linsep.errors import InputError, option, quoted
 from linsep.model.arrays import packed, unpacked
-from linsep.model.columns import SparseColumns
-from linsep.model.functions import Sample
+from linsep.model.functions import Sample, SparseColumns
 from linsep.questions.separation.certificate import Factor, RegressionModel
 from linsep.questions.separation.outcomes import (
     Outcome,

@@ -30,8 +30,7 @@ from linsep.model.answers import (
 )
 from linsep.model.circuits import simulate
 from linsep.model.codec import from_json
-from linsep.model.columns import SparseColumns
-from linsep.model.functions import Circuit, Function, Row, Sample, Table
+from linsep.model.functions import Circuit, Function, Row, Sample, SparseColumns, Table
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import Number, counted
 from linsep.model.rows import as_sample, located_row

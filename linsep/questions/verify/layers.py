@@ -10,8 +10,7 @@ from linsep.errors import InputError
 from linsep.kernel.networks import ACTIVATIONS
 from linsep.model.answers import Convention, Unit
 from linsep.model.bipolar import has_signed_units
-from linsep.model.encoding import Typed
-from linsep.model.functions import REST, Function, Row
+from linsep.model.functions import REST, Function, Row, Typed
 from linsep.model.numbers import Number, counted, simplest
 from linsep.present.rows import names_text
 from linsep.present.wording import has_default_names

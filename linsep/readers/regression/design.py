@@ -19,7 +19,7 @@ from patsy.categorical import C
 
 from linsep.errors import InputError, did_you_mean, option, quoted
 from linsep.model.arrays import unpacked
-from linsep.model.encoding import Encoding
+from linsep.model.functions import Encoding
 from linsep.model.numbers import Number, number_text
 from linsep.readers.options import ReadOptions, Remarks, distinct
 from linsep.readers.radii import PRECISION, Kind, tolerance_of

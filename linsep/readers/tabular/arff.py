@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.errors import Ambiguous, InputError, quoted
-from linsep.model.encoding import Encoding
+from linsep.model.functions import Encoding
 from linsep.model.numbers import counted
 from linsep.readers.options import ReadOptions, distinct
 from linsep.readers.tabular.columns import (

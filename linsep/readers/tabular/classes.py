@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.errors import InputError, did_you_mean, quoted
-from linsep.model.encoding import Typed
-from linsep.model.functions import REST, Function, Origin, caution
+from linsep.model.functions import REST, Function, Origin, Typed, caution
 from linsep.model.numbers import number_text, parse_number
 from linsep.model.rows import as_table
 from linsep.readers.cubes import Cover, overlap

@@ -18,8 +18,15 @@ import numpy as np
 
 from linsep.errors import did_you_mean, quoted
 from linsep.model.arrays import packed
-from linsep.model.encoding import PLAIN_NUMBERS, Encoding, Source
-from linsep.model.functions import Origin, Sample, Tolerance, natural_key
+from linsep.model.functions import (
+    PLAIN_NUMBERS,
+    Encoding,
+    Origin,
+    Sample,
+    Source,
+    Tolerance,
+    natural_key,
+)
 from linsep.model.numbers import Number, counted, simplest
 from linsep.readers.options import Choice, Doubt, Gaps, ReadOptions, Remarks, Setting, distinct
 from linsep.readers.radii import Kind, tolerance_of

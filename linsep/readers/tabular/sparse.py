@@ -13,7 +13,7 @@ import numpy as np
 
 from linsep.errors import InputError, quoted
 from linsep.model.arrays import Array, sparse_from_entries, unpacked
-from linsep.model.encoding import Encoding
+from linsep.model.functions import Encoding
 from linsep.readers.options import ReadOptions
 from linsep.readers.radii import Kind
 from linsep.readers.tabular.columns import PLAIN_NUMBER, Column, Places, check_size

@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.model.arrays import Array
-from linsep.model.columns import SparseColumns
-from linsep.model.functions import Sample
+from linsep.model.functions import Sample, SparseColumns
 from linsep.solve.data.matrix import ScaledRows, dense
 
 _NOTABLE = 0.2  # from this share on, a report warns that separability means little

@@ -12,7 +12,7 @@ from sklearn.datasets import dump_svmlight_file
 
 import linsep
 from linsep.answers.reading import Reader
-from linsep.model.columns import SparseColumns
+from linsep.model.functions import SparseColumns
 from linsep.readers.tabular.columns import Column, Places
 from linsep.readers.tabular.decimals import over_one_denominator
 from linsep.readers.tabular.large import large_layout
