@@ -67,14 +67,17 @@ from linsep.readers.tabular.grid import (
     filled_width,
     usual_width,
 )
-from linsep.readers.tabular.header import (
+from linsep.readers.tabular.large import large_layout
+from linsep.readers.tabular.layout import (
+    Layout,
     header_behind_hash,
+    is_divider,
+    packs_bits,
     skipped_notes,
+    split_bits,
     with_bus_bits,
     without_comments,
 )
-from linsep.readers.tabular.large import large_layout
-from linsep.readers.tabular.layout import Layout, is_divider, packs_bits, split_bits
 from linsep.readers.tabular.quantities import (
     DAYS,
     SECONDS,

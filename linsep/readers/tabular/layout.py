@@ -5,43 +5,450 @@ A column whose cells hold several bits, as in `01 1` or under `op[2..0]`, become
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from math import isclose
 from typing import NamedTuple
 
-from linsep.errors import InputError, spelled
-from linsep.readers.options import Doubt, ReadOptions
+from linsep.errors import InputError, quoted, spelled
+from linsep.model.numbers import counted
+from linsep.readers.options import Doubt, ReadOptions, Setting
 from linsep.readers.tabular.columns import (
     DIVIDERS,
+    DONT_CARE,
     MAX_FILLED_CELLS,
+    MISSING,
     PLAIN_NUMBER,
     TOTAL,
     Column,
+    abridged,
     check_size,
     find_columns,
     is_number,
     is_truth_column,
     is_value,
+    mostly_values,
+    truth_values,
 )
-from linsep.readers.tabular.grid import BUS, Grid, GridRow, filled_width, usual_width
-from linsep.readers.tabular.header import (
-    LABEL_NAMES,
-    describes_columns,
-    flagged,
-    header_behind_hash,
-    is_header,
-    is_plain_header,
-    row_doubts,
-    second_header,
-    short_header,
-    skipped_notes,
-    stated_categories,
-    with_bus_bits,
-    without_comments,
-    without_counts,
+from linsep.readers.tabular.grid import (
+    BUS,
+    COMMENT,
+    SAMPLE,
+    Grid,
+    GridRow,
+    filled_width,
+    is_behind_hash,
+    usual_width,
 )
+from linsep.readers.tabular.quantities import is_measure, is_quantity
+
+# MERGED header.py: Telling the rows of a table from the lines that describe it: header, counts and comments.
+#
+# Each column votes on whether its first cell is a name or data. A line that starts with # may be a
+# comment, a header or a row, which shows only once it is cut into cells.
+
+
+# Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
+_NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")
+LABEL_NAMES = frozenset(
+    "label labels target output outcome class category type group species diagnosis".split()
+)
+_PROSE = re.compile(
+    r"\b(of|the|for|with|from|by|table|data|dataset|truth|gate|function|example)\b"
+    r"|^[A-Z][a-z]+ [a-z]{2}|[.:!?=]$|: |\b(Table|Data|Gate|Function)\b"
+)
+_CATEGORY = re.compile(r"(?i)<?(d|discrete|nominal|categor(y|ical)|factor|fct|enum)>?")
+_TYPE = re.compile(
+    rf"{_CATEGORY.pattern}|<?(c|s|t|continuous|numeric|number|real|double|dbl|(float|u?int)[0-9]*"
+    r"|integer|str(ing)?|text|object|cha?r(acter)?|bool(ean)?|binary|logical|lgl|date|time)>?"
+)
+_UNIT = re.compile(r"^[(\[]|[%°/²³$€]|^-$|(inche|pound|gram|meter|metre|degree|second|year)s$")
+_ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( |$))*")
+_REMARK = re.compile(r"\s+#.*")
+_OPEN = MISSING | DONT_CARE
+
+
+def is_plain_header(row: GridRow, below: list[GridRow], width: int) -> bool:
+    if filled_width(row.cells) != width or not below:
+        return False
+    votes = list(_column_votes(row, below))
+    return "data" not in votes and votes.count("name") > 1
+
+
+def _column_votes(row: GridRow, below: list[GridRow]) -> Iterator[str]:
+    """For each column, whether its first cell looks like a `name`, a `rare` word, or `data`."""
+    for j, cell in enumerate(row.cells):
+        rest = [other.cells[j] for other in below if j < len(other.cells)]
+        rest = [other for other in rest if other.casefold() not in _OPEN]
+        folded = cell.casefold()
+        if folded in _OPEN or folded in DIVIDERS:
+            yield ""
+        elif not rest or 2 * sum(map(is_number, rest)) > len(rest):
+            yield "data" if is_number(cell) or _NEARLY_A_NUMBER.fullmatch(cell) else "name"
+        elif all(map(is_measure, rest[-10:])):
+            yield "data" if is_measure(cell) else "name"
+        elif truth_values(set(rest)):
+            yield "name" if not truth_values({cell, *rest}) else "" if len(cell) < 3 else "data"
+        elif folded in (seen := {other.casefold() for other in rest}):
+            yield "data"
+        else:
+            yield "rare" if len(seen) < len(rest) else ""
+
+
+def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
+    """Whether the first line names the columns. Where the votes conflict, it is an error."""
+    votes = list(_column_votes(row, below))
+    if "data" not in votes:
+        # Above a number, x could stand for both values, but not in a row that has no other value.
+        x_first = any(
+            cell.casefold() == "x" and is_number(value)
+            for cell, value in zip(row.cells, below[0].cells if below else (), strict=False)
+        )
+        named_x = x_first and not DONT_CARE.issuperset(cell.casefold() for cell in row.cells)
+        return "name" in votes or "rare" in votes or named_x
+    numbers = [cell for cell, vote in zip(row.cells, votes, strict=True) if vote == "data"]
+    if _counts_columns(row, numbers, votes, below):
+        return True
+    # Columns may be named by numbers, such as wavelengths, but no class is called "class".
+    if any(
+        v == "rare" and c.casefold() in LABEL_NAMES for c, v in zip(row.cells, votes, strict=True)
+    ):
+        return True
+    if votes.count("name") > 4 * len(numbers):  # such as 3G, among many plain names
+        return True
+    # Two names above numbers outweigh a word that recurs in its column.
+    if votes.count("name") > 1 and not any(is_value(cell) or is_measure(cell) for cell in numbers):
+        return True
+    if "name" in votes:
+        raise grid.fault(
+            row.line,
+            f"{quoted(row.cells[votes.index('name')])} looks like a name, but {quoted(numbers[0])} "
+            "like data. Mend the cell, unless this line names the columns.",
+            {"header": True},
+        )
+    if _may_name_by_numbers(row, below):
+        raise grid.fault(
+            row.line,
+            f"no other row has the class {quoted(row.cells[-1])}, and this one's numbers rise as "
+            "names of columns do.",
+            {"header": True},
+            {"header": False},
+        )
+    return False
+
+
+def _may_name_by_numbers(row: GridRow, below: list[GridRow]) -> bool:
+    """As in `2019,2020,2021` or `400,410,cultivar`, above measurements and their classes."""
+    *firsts, last = row.cells
+    rows = [other.cells for other in below if len(other.cells) == len(row.cells)]
+    classes = Counter(cells[-1] for cells in rows)
+    # Only the first rows are seen here, and a sorted file has one class in them.
+    several = len(classes) > 1 or len(rows) > 20
+    if len(firsts) < 2 or not several or last in classes or min(classes.values()) < 2:
+        return False
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in firsts):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(firsts)}
+    measured = all("." in cells[0] for cells in rows)
+    return len(steps) == 1 and min(steps) > 0 and (measured or len(firsts) > 3)
+
+
+def _counts_columns(
+    row: GridRow, numbers: list[str], votes: list[str], below: list[GridRow]
+) -> bool:
+    """Whether this is the header 0, 1, 2, … that pandas gives to unnamed columns, or 1, 2, …"""
+    # A small table that was typed may well start with the row 1, 2, 3.
+    first = int(numbers[0] == "1" and len(numbers) > 5 and len(below) > 20)
+    counting = [str(first + k) for k in range(len(numbers))]
+    if numbers not in (counting, [*counting, "0"]) and numbers != [*counting[:-1], "0"]:
+        return False
+    columns = [{o.cells[j] for o in below if j < len(o.cells)} for j in range(len(row.cells))]
+    if not row.cells[0]:  # above an index
+        return len(columns[0] - {""}) == len(below) > 1 and len(numbers) > 1
+    pairs = list(zip(row.cells, columns, strict=True))
+    unlike = any(cell in numbers and all("." in o for o in others) for cell, others in pairs)
+    last, labels = pairs[filled_width(row.cells) - 1]
+    foreign = last not in labels and len(labels) < len(below)
+    if "name" in votes or "rare" in votes:
+        return len(numbers) > 1 and numbers == counting and (foreign or unlike)
+    if len(numbers) == 2:  # 0,1 is also a likely row, unless no other has a whole number
+        return all("." in other for others in columns for other in others) and len(below) > 1
+    return len(numbers) > 2 and (unlike or (foreign and numbers == counting))
+
+
+def short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) -> list[str]:
+    """The names in the line above a table that seemed to have none."""
+    names = list(title.cells[: filled_width(title.cells)])
+    divider = next((j for j, cell in enumerate(body[0].cells) if cell in DIVIDERS | {""}), None)
+    if 1 < len(names) == divider and grid.delimiter in (" ", "|") and _are_names(names):
+        return names  # of the inputs alone, as PyEDA prints them
+    is_title = grid.delimiter == " " and _PROSE.search(" ".join(names))
+    if len(names) < 2 or abs(len(names) - width) != 1 or is_title:
+        return []
+    if len(names) < width <= len(title.cells) and grid.delimiter != " ":
+        return [*names, ""]
+    # R and pandas leave the column of row names without a header cell.
+    if len(names) < width and len({row.cells[0] for row in body}) == len(body) > 2:
+        return ["", *names]
+    if grid.delimiter != " " and not any(" " in name for name in names):
+        problem = f"the header has {len(names)} names, but the rows have {width} cells."
+        raise grid.fault(title.line, f"{problem} Give each column one name.")
+    return []
+
+
+def _are_names(words: Sequence[str]) -> bool:
+    """Whether words that only spaces divide name the columns, and are no sentence or title."""
+    return not any(map(is_number, words)) and not _PROSE.search(" ".join(words))
+
+
+def with_bus_bits(row: GridRow, below: GridRow) -> GridRow:
+    """Logisim's CSV gives each bit of `D[1..0]` a column, and heads only the first."""
+    cells = list(row.cells)
+    for j, cell in enumerate(row.cells):
+        if bus := BUS.fullmatch(cell):
+            high, low = int(bus[2]), int(bus[3])
+            others = slice(j + 1, j + 1 + high - low)
+            filled = sum(map(bool, below.cells[others]))
+            if high - low == filled > 0 and not any(cells[others]):
+                cells[j : others.stop] = [f"{bus[1]}[{k}]" for k in range(high, low - 1, -1)]
+    return row._replace(cells=cells)
+
+
+def without_counts(
+    rows: list[GridRow], width: int, header: bool | None, grid: Grid
+) -> tuple[list[GridRow], list[GridRow]]:
+    """The rows, and the lines above them that count them, such as `150 4` or `150,4,a,b,c`."""
+    # FANN counts the rows, inputs and outputs, and gives each row two lines.
+    shape = [f"{(len(rows) - 1) / 2:g}", *(str(len(row.cells)) for row in rows[1:3])]
+    if list(rows[0].cells) == shape and shape[1:] != ["3", "3"] and header is not False:
+        pairs = zip(rows[1::2], rows[2::2], strict=False)
+        return [GridRow(x.line, [*x.cells, "", *y.cells]) for x, y in pairs], rows[:1]
+    heads = (k for k, row in enumerate(rows[:4]) if filled_width(row.cells) == width)
+    end = next(heads, 0) or 1  # they stand among the titles, or in the first line
+    top = [row for row in rows[:end] if row.cells[0][:1].isdigit()]
+    titles, rest = [row for row in rows[:end] if row not in top], rows[end:]
+    words = " ".join(cell for row in top for cell in row.cells).replace(",", " ").split()
+    sizes = [int(word) for word in words if re.fullmatch("[0-9]{1,9}", word)]
+    if header is False or len(rest) < 2 or not 0 < len(sizes) == sum(map(is_number, words)) <= 4:
+        return rows, []
+    named = not any(map(is_number, rest[0].cells)) and any(map(is_number, rest[1].cells))
+    count = len(rest) - named
+    others = {*sizes} - {count} if sizes.count(count) == 1 else {*sizes}
+    counts_columns = not others.isdisjoint({width - 1, width})
+    cells = top[0].cells[: filled_width(top[0].cells)]
+    if count not in sizes or not (counts_columns or len(words) <= min(2, width - 1)):
+        return rows, []
+    if len(cells) != width or named or "name" in _column_votes(top[0], rest[:100]):
+        return titles + rest, top
+    # A line as wide as the table may be a row, in which the counts stand by chance.
+    j = sizes.index(count)
+    beside = {cell for row in rest for cell in row.cells[j : j + 1]} - {"0", "1"}
+    if 0 in sizes or len(sizes) < width or any(map(str.isdigit, beside)):
+        return rows, []
+    if header or (len(rest) > 4 and cells[-1] not in {row.cells[-1] for row in rest}):
+        return rest, top
+    problem = "this line may count the rows and columns, or be a row."
+    raise grid.fault(top[0].line, problem, {"header": True}, {"header": False})
+
+
+def second_header(below: list[GridRow], width: int) -> list[GridRow]:
+    """Of the lines below the names, those of units or types, and Orange's line of flags."""
+    if len(below) > 2 and _is_orange(*below[:2]):
+        return below[:2]
+    count = 0
+    while count < min(2, len(below) - 2):
+        # A unit such as 1/2 or 0/1 is no number.
+        cells = ["" if "/" in c and is_number(c) else c for c in below[count].cells]
+        votes = list(_column_votes(GridRow(0, cells), below[count + 1 :]))
+        valued = any(truth_values({c}) for c, v in zip(cells, votes, strict=True) if v != "name")
+        no_units = {*cells} <= {"", "-"} and filled_width(cells) < width
+        if "data" in votes or valued or not ("name" in votes or no_units or _are_types(cells)):
+            break
+        count += 1
+    return below[:count]
+
+
+def _are_types(cells: Sequence[str]) -> bool:
+    """Single letters alone could be a row of categories."""
+    return all(map(_TYPE.fullmatch, cells[: filled_width(cells)])) and max(map(len, cells)) > 1
+
+
+def _is_orange(types: GridRow, flags: GridRow) -> bool:
+    """Orange's second line gives each column's type or values, and its third the roles."""
+    typed = all(_TYPE.fullmatch(cell) or " " in cell for cell in types.cells if cell)
+    plain = "" in flags.cells or "class" in flags.cells
+    return typed and plain and all(map(_ORANGE_FLAGS.fullmatch, flags.cells))
+
+
+def stated_categories(lines: list[GridRow]) -> list[int]:
+    """The positions of the columns that a line of types calls categories."""
+    orange = len(lines) == 2 and _is_orange(*lines)
+    typed = (row.cells for row in lines if orange or _are_types(row.cells))
+    return [k for k, cell in enumerate(next(typed, ())) if _CATEGORY.fullmatch(cell)]
+
+
+def flagged(lines: list[GridRow], flags: str) -> tuple[str, ...]:
+    """The numbers of the columns to which Orange's third line gives one of these flags."""
+    cells = lines[1].cells if len(lines) == 2 and _is_orange(*lines) else ()
+    return tuple(str(k) for k, cell in enumerate(cells, 1) if {*cell.split()} & {*flags.split()})
+
+
+def describes_columns(row: GridRow, below: GridRow) -> bool:
+    """Whether a line of words gives the units or types of the names above it, and no names."""
+
+    def is_unit(cell: str) -> bool:
+        known = is_quantity(f"1 {cell.lower()}") and not re.fullmatch("[A-Zdhy]", cell)
+        return known or bool(_UNIT.search(cell))
+
+    cells = [cell for cell in row.cells if cell]
+    repeats = len(set(cells)) < len(cells) and not any(map(is_value, cells))
+    units = 2 * sum(map(is_unit, cells)) >= len(cells)
+    return repeats or units or _are_types(cells) or _is_orange(row, below)
+
+
+def without_comments(
+    grid: Grid, width: int, skip: bool | None
+) -> tuple[list[GridRow], list[GridRow]]:
+    """The rows, and the comments. Unless `skip`, a comment in the shape of a row may be one."""
+    rows = _without_remarks(grid.rows, width)
+    hashed = list(filter(is_behind_hash, rows))
+    if not hashed:
+        return rows, []
+    plain = [row for row in rows if not is_behind_hash(row)]
+    body = [row for row in plain[-SAMPLE:] if filled_width(row.cells) == width]
+    valued = _valued(body, width)
+    if skip is None and len(body) < 2 < len(hashed) and not mostly_values(_firsts(body)):
+        # Nearly every row starts with #, which is then part of its first cell.
+        full = [row for row in hashed if filled_width(row.cells) == width]
+        valued = _valued(full, width)
+        kept = [row for row in full if _fits(row.cells, [False, *valued[1:]])]
+    else:
+        kept = [] if skip else [row for row in hashed if _is_row(row, rows, valued, grid)]
+    by_line = {row.line: row for row in kept}
+    if skip is False:
+        for row in hashed:
+            cells = _uncommented(row, grid)
+            if row.line not in by_line and _resembles(cells, body, valued):
+                first = cells[0] if valued[0] or cells[0] in _firsts(body) else f"# {cells[0]}"
+                by_line[row.line] = row._replace(cells=[first, *cells[1:]])
+    comments = [row for row in hashed if row.line not in by_line]
+    return sorted([*plain, *by_line.values()], key=lambda row: row.line), comments
+
+
+def _firsts(rows: Sequence[GridRow]) -> list[str]:
+    return [row.cells[0] for row in rows]
+
+
+def _is_row(row: GridRow, rows: list[GridRow], valued: list[bool], grid: Grid) -> bool:
+    """As in `#ff0000,3,yes`, `#N/A,3,yes`, or the header `#,a,b`."""
+    first = row.cells[0]
+    if filled_width(row.cells) != len(valued):
+        return False
+    if first == "#":
+        return grid.delimiter != " "
+    if COMMENT.match(first):
+        return False
+    if is_value(first[1:]):
+        return not valued[0]
+    above = all(is_behind_hash(other) for other in rows[:SAMPLE] if other.line < row.line)
+    return first.casefold() in MISSING or (above and grid.delimiter != " ") or not valued[0]
+
+
+def _valued(body: Sequence[GridRow], width: int) -> list[bool]:
+    """For each column, whether it holds numbers or truth values."""
+    sample = [row.cells for row in body[-20:] if len(row.cells) >= width]
+    return [mostly_values(cells[j] for cells in sample) for j in range(width)]
+
+
+def _fits(cells: Sequence[str], valued: list[bool]) -> bool:
+    return filled_width(cells) == len(valued) and all(
+        is_value(cell) or cell.casefold() in _OPEN or not needed
+        for cell, needed in zip(cells, valued, strict=False)
+    )
+
+
+def _resembles(cells: Sequence[str], body: list[GridRow], valued: list[bool]) -> bool:
+    """Among columns of words a sentence can fit too, but it shares no cell with the rows."""
+    if not _fits(cells, valued):
+        return False
+    return any(valued) or any(any(map(str.__eq__, cells, row.cells)) for row in body)
+
+
+def _uncommented(row: GridRow, grid: Grid) -> list[str]:
+    first, *rest = row.cells
+    first = first.lstrip("# ")
+    if first.startswith("|") or (not first and grid.delimiter in (" ", "|")):
+        return rest
+    return [first, *rest]
+
+
+def _without_remarks(rows: list[GridRow], width: int) -> list[GridRow]:
+    """Cuts a remark from the end of a row, as in `0,1,1  # the second case`."""
+    ends = [row.cells[width - 1 :] for row in rows]
+    if "#" not in "".join(map("".join, ends)):
+        return rows
+    lasts = {cells[0] for cells in ends if cells}
+
+    def cut(row: GridRow) -> GridRow:
+        if len(row.cells) < width or is_behind_hash(row):
+            return row
+        last, *beyond = row.cells[width - 1 :]
+        bare = _REMARK.sub("", last)
+        if bare != last and (is_value(bare) or bare in lasts):
+            return row._replace(cells=[*row.cells[: width - 1], bare])
+        return row._replace(cells=row.cells[:width]) if beyond and beyond[0][:1] == "#" else row
+
+    return list(map(cut, rows))
+
+
+def header_behind_hash(
+    comments: list[GridRow], first: GridRow, width: int, grid: Grid
+) -> tuple[list[str], list[GridRow]]:
+    """The names in a comment above the rows, as NumPy writes them, and the other comments."""
+    above = [row for row in comments if row.line < first.line]
+    if not above:
+        return [], comments
+    cells = _uncommented(above[-1], grid)
+    # The names need not have the delimiter of the rows.
+    words = re.findall(r"[^\s,;]+", " ".join(cells))
+    delimited = grid.delimiter not in (" ", "|") and filled_width(cells) == width
+    names = cells if delimited or "" in cells[1:-1] else words
+    if grid.delimiter == " " and len(names) == width - 1 and first.cells[0] in ("0", "1"):
+        numbered = [row.cells[0] for row in grid.rows[-3:]]
+        names = ["#", *names] if len(set(numbered)) == 3 else names
+    named = all(map(_are_names, zip(names))) if delimited else _are_names(names)
+    seen = any(name and name == cell for name, cell in zip(names, first.cells, strict=False))
+    if filled_width(names) != width or not named or seen or _fits(names, [True] * width):
+        return [], comments
+    return names, [row for row in comments if row is not above[-1]]
+
+
+def skipped_notes(skipped: list[GridRow], comments: list[GridRow], grid: Grid) -> list[str]:
+    """The grid's notes, and those that account for each line that is not a row."""
+    notes, word = list(grid.notes), grid.line_word
+    for row in skipped:
+        shown = quoted(" ".join(filter(None, row.cells)))
+        notes.append(f"{word.title()} {row.line} is not part of the table: {shown}.")
+    if comments:
+        lines = abridged([str(row.line) for row in comments])
+        notes.append(f"Skipped {counted(len(comments), f'comment {word}')}: {lines}.")
+    return notes
+
+
+def row_doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: Grid) -> list[Doubt]:
+    """A comment in the shape of a row may be one, and leaving a row out can fake a separator."""
+    valued = _valued(body, width) if comments else []
+    for row in comments:
+        if _resembles(_uncommented(row, grid), body[-SAMPLE:], valued):
+            reason = f"{grid.line_word} {row.line} starts with # but fits the table"
+            return [Doubt(grid.source, reason, Setting("comments"), Setting("comments", False))]
+    return []
+
+
+# MERGED layout.py:
+
 
 _MAX_TITLES = 50  # lines above the table
 _BITS = re.compile(r"[-01xX?]+|[TF]+")
