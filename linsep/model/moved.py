@@ -19,10 +19,10 @@ from linsep.model.codec import (
     from_json,
     to_json,
 )
+from linsep.model.documents import kernel_sample
 from linsep.model.functions import Function, Row, Sample
 from linsep.model.numbers import Number, simplest
 from linsep.model.rows import line_at
-from linsep.model.stored import kernel_sample
 from linsep.runtime.limits import tick
 
 

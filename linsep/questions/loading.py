@@ -11,8 +11,8 @@ from linsep.errors import InputError, Undecided
 from linsep.kernel import CertificateError, Json
 from linsep.model import documents
 from linsep.model.bipolar import as_bipolar, is_bipolar
+from linsep.model.documents import function_from_json
 from linsep.model.functions import Function, Sample
-from linsep.model.stored import function_from_json
 from linsep.questions.registry import result_class
 from linsep.readers.decoding import opened
 from linsep.readers.options import ReadOptions

@@ -20,10 +20,10 @@ from linsep.inequalities import may_score_zero, readings
 from linsep.kernel.branch_and_bound import Box
 from linsep.model.answers import Convention, Core, CoreRow, Decision, Unit
 from linsep.model.arrays import integer_matrix, largest, packed_columns
+from linsep.model.documents import kernel_sample
 from linsep.model.functions import Circuit, Function, Sample, SparseColumns, Table
 from linsep.model.moved import Moved, missed_corners, with_moved
 from linsep.model.numbers import counted, whole_numbers
-from linsep.model.stored import kernel_sample
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage
 from linsep.solve.certificates import outcome_text

@@ -2,9 +2,9 @@
 
 from linsep.errors import Undecided
 from linsep.model.answers import LocatedRow, Unit
+from linsep.model.documents import exact_scores
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.rows import line_of, located_row
-from linsep.model.stored import exact_scores
 from linsep.runtime.limits import time_limit
 from linsep.solve.circuits.graphs import DiagramRows
 from linsep.solve.grouping import Grouping

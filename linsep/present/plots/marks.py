@@ -13,10 +13,10 @@ import numpy as np
 from linsep.inequalities import fires
 from linsep.model.answers import Unit, score_of
 from linsep.model.arrays import Array
+from linsep.model.documents import exact_scores
 from linsep.model.functions import Function, Row, Sample, Table
 from linsep.model.numbers import Number, number_text
 from linsep.model.rows import is_boolean
-from linsep.model.stored import exact_scores
 from linsep.present.notation import Style
 from linsep.present.plots.canvas import INK
 from linsep.present.wording import (

@@ -13,10 +13,10 @@ from linsep.errors import InputError, Undecided, offers_calls
 from linsep.kernel.batch import BatchChecker, cube_columns
 from linsep.model import bits
 from linsep.model.answers import Convention, has_bias
+from linsep.model.documents import kernel_sample
 from linsep.model.functions import Function, Sample, Table, default_inputs
 from linsep.model.numbers import counted
 from linsep.model.rows import as_sample
-from linsep.model.stored import kernel_sample
 from linsep.questions.check.answer import Checking
 from linsep.readers.labellings import LabelMatrix
 from linsep.readers.options import LazyFunction

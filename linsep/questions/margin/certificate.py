@@ -24,10 +24,10 @@ from linsep.model.codec import (
     to_json,
     unit_from_json,
 )
+from linsep.model.documents import exact_scores
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.numbers import Number
 from linsep.model.rows import as_sample
-from linsep.model.stored import exact_scores
 
 PRECISION = Fraction(1, 10**6)  # bounds this close count as having met
 

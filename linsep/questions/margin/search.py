@@ -19,9 +19,9 @@ from linsep.errors import Undecided
 from linsep.kernel.rules.margin import clears_radii
 from linsep.model.answers import Unit
 from linsep.model.arrays import Array
+from linsep.model.documents import kernel_sample
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import Number, simplest, whole_numbers
-from linsep.model.stored import kernel_sample
 from linsep.questions.margin.certificate import (
     PRECISION,
     Widest,

@@ -12,9 +12,9 @@ from functools import cache
 from math import lcm
 from typing import NamedTuple
 
+from linsep.model.documents import exact_scores
 from linsep.model.functions import Sample
 from linsep.model.numbers import whole_numbers
-from linsep.model.stored import exact_scores
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.solve.backends.flint import independent_columns, solve

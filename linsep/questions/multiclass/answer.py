@@ -14,9 +14,9 @@ from linsep.answers.sameness import Against, Sameness, compare
 from linsep.errors import InputError, Undecided, offers_calls, quoted
 from linsep.kernel import FORMAT, Json
 from linsep.model.answers import Unknown, Verdict
+from linsep.model.documents import function_from_json, function_to_json, origin_to_json
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import counted
-from linsep.model.stored import function_from_json, function_to_json, origin_to_json
 from linsep.questions.multiclass.certificate import (
     Comparisons,
     Evidence,

@@ -20,9 +20,9 @@ from linsep.model.codec import (
     to_json,
     unit_from_json,
 )
+from linsep.model.documents import exact_scores, rows_at
 from linsep.model.functions import Row, Sample
 from linsep.model.rows import line_at
-from linsep.model.stored import exact_scores, rows_at
 
 
 class Machine(tuple[Unit, ...]):

@@ -13,10 +13,10 @@ from linsep.answers.runner import Question, run
 from linsep.errors import InputError, Undecided, offers_calls, one_of, spelled, switch
 from linsep.inequalities import fires
 from linsep.model.answers import Convention, Core, Unit
+from linsep.model.documents import exact_scores
 from linsep.model.functions import Sample
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import counted
-from linsep.model.stored import exact_scores
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture, Views
 from linsep.present.plots.networks import network_picture, network_views

@@ -15,8 +15,8 @@ from linsep.errors import InputError, Undecided, offers_calls, switch
 from linsep.kernel import FORMAT, Json
 from linsep.model.answers import Unit
 from linsep.model.codec import from_json
+from linsep.model.documents import function_from_json, origin_to_json
 from linsep.model.functions import Function, Sample, default_inputs
-from linsep.model.stored import function_from_json, origin_to_json
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture
 from linsep.questions.separation.certificate import (

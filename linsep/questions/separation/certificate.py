@@ -10,9 +10,9 @@ from linsep.kernel.regression import MODEL, MODEL_OPTIONS, Entries, Inequalities
 from linsep.kernel.sample import SAMPLE
 from linsep.kernel.schema import TEXTS, Record
 from linsep.model.codec import BY_NAME, Stored, from_json, to_json
+from linsep.model.documents import Column, sample_to_json
 from linsep.model.functions import Sample
 from linsep.model.numbers import Number, whole_numbers
-from linsep.model.stored import Column, sample_to_json
 from linsep.runtime.limits import tick
 
 Family = Literal["binomial", "poisson", "multinomial", "ordinal", "cox"]

@@ -22,11 +22,11 @@ from linsep.model.answers import (
     Unit,
     score_of,
 )
+from linsep.model.documents import kernel_sample
 from linsep.model.functions import Circuit, Function, Row, Sample
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import Number, counted, simplest
 from linsep.model.rows import located_row
-from linsep.model.stored import kernel_sample
 from linsep.present.rows import names_text
 from linsep.present.wording import any_rounded
 from linsep.questions.verify.traces import OwnTrace

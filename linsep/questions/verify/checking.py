@@ -30,11 +30,11 @@ from linsep.model.answers import (
 )
 from linsep.model.circuits import simulate
 from linsep.model.codec import from_json
+from linsep.model.documents import function_to_json, kernel_sample
 from linsep.model.functions import Circuit, Function, Row, Sample, SparseColumns, Table
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import Number, counted
 from linsep.model.rows import as_sample, located_row
-from linsep.model.stored import function_to_json, kernel_sample
 from linsep.present.reports import how_to_be_exact, tolerance_text
 from linsep.questions.verify.attempts import Attempt, Certified, OwnNetwork, OwnRefutation, OwnUnit
 from linsep.questions.verify.traces import OwnTrace

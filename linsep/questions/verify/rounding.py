@@ -11,8 +11,8 @@ from functools import cache
 from operator import mul
 
 from linsep.kernel.networks import THRESHOLDS, WholeLayers
+from linsep.model.documents import kernel_sample
 from linsep.model.functions import Sample
-from linsep.model.stored import kernel_sample
 from linsep.questions.verify.attempts import OwnNetwork
 from linsep.questions.verify.checking import CheckedAttempt, scaled_layers
 

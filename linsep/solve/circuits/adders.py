@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 from linsep.model import bits
 from linsep.model.answers import Decision, Unit
 from linsep.model.circuits import gate_value, literal_value, node_values, simulate
+from linsep.model.documents import gate_to_json
 from linsep.model.functions import FALSE, TRUE, Circuit, Gate, default_inputs, renumbered
-from linsep.model.stored import gate_to_json
 from linsep.runtime.limits import tick
 from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
 from linsep.solve.circuits.structure import first_use_order

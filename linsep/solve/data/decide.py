@@ -19,9 +19,9 @@ from linsep.errors import Undecided
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Decision, Unit
 from linsep.model.arrays import Array
+from linsep.model.documents import exact_scores
 from linsep.model.functions import LabelledRow, Sample, widened
 from linsep.model.numbers import whole_numbers
-from linsep.model.stored import exact_scores
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage, report
 from linsep.solve.data.matrix import (

@@ -13,9 +13,9 @@ from linsep.inequalities import signed_rows
 from linsep.kernel.sample import StoredSample as KernelSample
 from linsep.model.answers import Core, CoreRow
 from linsep.model.arrays import BLOCK_CELLS, Array, integer_matrix, rounded_blocks, unpacked
+from linsep.model.documents import kernel_sample, rows_at
 from linsep.model.functions import Sample, SparseColumns
 from linsep.model.rows import line_at
-from linsep.model.stored import kernel_sample, rows_at
 from linsep.runtime.limits import tick
 from linsep.solve.data.points import Balance, core_type
 

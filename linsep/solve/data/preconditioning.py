@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import qr
 
 from linsep.model.arrays import Array
-from linsep.model.stored import exact_scores
+from linsep.model.documents import exact_scores
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.solve.data.matrix import ScaledRows, singular_directions
