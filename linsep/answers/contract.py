@@ -25,10 +25,10 @@ from linsep.inequalities import fires
 from linsep.kernel import FORMAT, Json
 from linsep.model import documents
 from linsep.model.answers import Convention
-from linsep.model.bipolar import refuse_bits_for_signs
 from linsep.model.documents import exact_scores, function_from_json
 from linsep.model.functions import Function, Row, Sample, Typed
 from linsep.model.numbers import Number
+from linsep.model.rows import refuse_bits_for_signs
 from linsep.present.blocks import WriteUp
 from linsep.present.formats import (
     SLIDE_FORMATS,

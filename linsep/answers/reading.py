@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple, TypedDict, cast
 from linsep.errors import InputError, did_you_mean, listed, merged, one_of, quoted, switch
 from linsep.inequalities import ALL_CONVENTIONS, CONVENTIONS
 from linsep.model.answers import Convention, convention_for
-from linsep.model.bipolar import as_bipolar
 from linsep.model.functions import Function, Notation
 from linsep.model.numbers import Number, parse_number
+from linsep.model.rows import as_bipolar
 from linsep.readers.options import Choice, LazyFunction, ReadOptions, distinct
 from linsep.readers.source import only_output, outputs_of
 

@@ -12,10 +12,10 @@ from sympy import Add
 
 from linsep.inequalities import RELATIONS, inequality, may_score_zero
 from linsep.model.answers import Convention, Core, has_bias
-from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Function
 from linsep.model.moved import radius
 from linsep.model.numbers import number_text
+from linsep.model.rows import are_two_valued
 from linsep.present import rows
 from linsep.present.algebra import letter, relation
 from linsep.present.blocks import (

@@ -2,11 +2,11 @@
 
 from linsep.errors import spelled
 from linsep.model.answers import Convention, Core, Unit, Unknown, has_bias
-from linsep.model.bipolar import are_two_valued, is_bipolar
 from linsep.model.documents import kernel_sample
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import counted, number_text
 from linsep.model.proofs import WeightBound
+from linsep.model.rows import are_two_valued, is_bipolar
 from linsep.present import rows
 from linsep.present.blocks import Block, TableBlock, say
 from linsep.present.notation import Style

@@ -13,10 +13,9 @@ from string import ascii_uppercase
 from typing import NamedTuple, Protocol
 
 from linsep.model.answers import Convention, Core, CoreRow, LocatedRow
-from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Circuit, Function, Row, Sample, Table, ranges
 from linsep.model.numbers import Number, counted, number_text, simplest
-from linsep.model.rows import are_bits, located_rows
+from linsep.model.rows import are_bits, are_two_valued, located_rows
 from linsep.present.blocks import Block, FormulaText, Inline, TableBlock, Text, say, variable
 from linsep.present.notation import Style
 from linsep.present.printers.text import grid_lines

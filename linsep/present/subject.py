@@ -11,11 +11,10 @@ from math import comb
 from typing import NamedTuple
 
 from linsep.model import bits
-from linsep.model.bipolar import as_bits, has_signed_units
 from linsep.model.circuits import CircuitBuilder, tabulated
 from linsep.model.functions import TRUE, Circuit, Function, Sample, Table, default_inputs
 from linsep.model.numbers import counted
-from linsep.model.rows import as_table
+from linsep.model.rows import as_bits, as_table, has_signed_units
 from linsep.present import rows
 from linsep.present.blocks import (
     Block,

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
 
-from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import REST, Function
 from linsep.model.numbers import Number, number_text
+from linsep.model.rows import has_signed_outputs
 
 CHECKER = "The checker of linsep, a program that takes nothing from the search on trust,"
 ROUNDED = "≈ marks a rounded number; the JSON answer has the exact ones."

@@ -10,9 +10,9 @@ from linsep.answers.sameness import compare
 from linsep.errors import InputError, Undecided
 from linsep.kernel import CertificateError, Json
 from linsep.model import documents
-from linsep.model.bipolar import as_bipolar, is_bipolar
 from linsep.model.documents import function_from_json
 from linsep.model.functions import Function, Sample
+from linsep.model.rows import as_bipolar, is_bipolar
 from linsep.questions.registry import result_class
 from linsep.readers.decoding import opened
 from linsep.readers.options import ReadOptions

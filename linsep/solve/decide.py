@@ -9,11 +9,10 @@ from linsep.errors import Undecided
 from linsep.inequalities import from_ge
 from linsep.model import bits
 from linsep.model.answers import Convention, Core, Decision, Unit, has_bias, is_restricted
-from linsep.model.bipolar import as_bits, bipolar_core, bipolar_unit, is_bipolar
 from linsep.model.circuits import FEW_INPUTS, tabulate
 from linsep.model.functions import Circuit, Function, LabelledRow, Sample, Table, widened
 from linsep.model.numbers import counted
-from linsep.model.rows import as_table, with_lines
+from linsep.model.rows import as_bits, as_table, bipolar_core, bipolar_unit, is_bipolar, with_lines
 from linsep.runtime.limits import MAX_TABLE_INPUTS, share_of_time
 from linsep.runtime.progress import Stage
 from linsep.solve.certificates import outcome_text

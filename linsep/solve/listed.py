@@ -8,9 +8,9 @@ from linsep.errors import InputError
 from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Unit
 from linsep.model.arrays import Array, as_row_set
-from linsep.model.bipolar import bipolar_unit
 from linsep.model.bits import index_of
 from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
+from linsep.model.rows import bipolar_unit
 from linsep.runtime.limits import tick
 from linsep.solve.data.decide import separate
 from linsep.solve.data.matrix import ScaledRows

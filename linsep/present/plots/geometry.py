@@ -13,10 +13,9 @@ import numpy as np
 from linsep.errors import InputError
 from linsep.model.answers import Core, score_of
 from linsep.model.arrays import Array
-from linsep.model.bipolar import is_bipolar
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.numbers import Number
-from linsep.model.rows import as_sample, is_boolean
+from linsep.model.rows import as_sample, is_bipolar, is_boolean
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.marks import COLOURS, DrawnUnit, Scale

@@ -12,10 +12,9 @@ from linsep.errors import InputError
 from linsep.inequalities import fires
 from linsep.model.answers import Convention, score_of
 from linsep.model.arrays import Array
-from linsep.model.bipolar import is_two_valued
 from linsep.model.functions import Function, Row, Sample
 from linsep.model.numbers import Number, counted
-from linsep.model.rows import is_boolean
+from linsep.model.rows import is_boolean, is_two_valued
 from linsep.present.notation import Style
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import Picture, Views

@@ -16,9 +16,9 @@ from linsep.errors import InputError
 from linsep.inequalities import fires
 from linsep.model.answers import Convention, score_of
 from linsep.model.arrays import Array
-from linsep.model.bipolar import has_signed_outputs
 from linsep.model.functions import Function, Row, Sample
 from linsep.model.numbers import Number
+from linsep.model.rows import has_signed_outputs
 from linsep.present.notation import Style
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture, Views

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from linsep.model.answers import Convention, Core, Unit, has_bias
-from linsep.model.bipolar import is_two_valued
 from linsep.model.functions import Circuit, Function, Sample, ranges
 from linsep.model.numbers import Number
+from linsep.model.rows import is_two_valued
 from linsep.present.notation import Style
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from linsep.errors import InputError
 from linsep.model import bits
-from linsep.model.bipolar import corner_number, is_bipolar
 from linsep.model.circuits import tabulated
 from linsep.model.functions import TRUE, Circuit, Function, Gate, Row, Sample, Table
+from linsep.model.rows import corner_number, is_bipolar
 from linsep.readers.formulas import BooleanTerm, Formula, circuit_of, fold, formula_tree
 from linsep.readers.syntax import bottom_up
 

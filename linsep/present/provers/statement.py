@@ -17,9 +17,9 @@ from typing import NamedTuple
 from linsep.errors import InputError
 from linsep.inequalities import MIRRORED, RELATIONS, Relation, contradicts, is_strict, least_firing
 from linsep.model.answers import Convention, Core, Unit, convention_for, has_bias
-from linsep.model.bipolar import corner_number
 from linsep.model.functions import Function, ranges
 from linsep.model.numbers import number_text
+from linsep.model.rows import corner_number
 from linsep.present.provers.forms import Form, Listed, form_of, times_denominator
 from linsep.present.reports import restriction
 from linsep.readers.formulas import Formula

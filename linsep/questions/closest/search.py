@@ -15,11 +15,10 @@ import numpy as np
 from linsep.errors import Undecided
 from linsep.model.answers import Convention, Core, CoreRow, LocatedRow, Unit, has_bias
 from linsep.model.arrays import Array
-from linsep.model.bipolar import as_bits, bipolar_unit, is_bipolar
 from linsep.model.documents import rows_at
 from linsep.model.functions import Function, Sample, Table
 from linsep.model.numbers import counted
-from linsep.model.rows import as_sample, line_at
+from linsep.model.rows import as_bits, as_sample, bipolar_unit, is_bipolar, line_at
 from linsep.questions.closest.branch_and_cut import BranchAndCut
 from linsep.questions.closest.certificate import FewestErrors, Nearest
 from linsep.questions.closest.heuristics import Incumbent, disjoint_cores

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from math import lcm
 
 from linsep.model.answers import Convention, Core, CoreRow, NearCore, has_bias
-from linsep.model.bipolar import corner_number
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function, LabelledRow
 from linsep.model.moved import exactly_balanced
 from linsep.model.numbers import counted, number_text
+from linsep.model.rows import corner_number
 from linsep.present.provers.bounds import PART, Definitions, Wording, pairs
 from linsep.present.provers.forms import Listed, form_of, times_denominator
 from linsep.present.provers.lean import DECIDED, as_lean, truth

@@ -26,12 +26,12 @@ from linsep.kernel.rules.degree import unsure_rows
 from linsep.model import bits
 from linsep.model.answers import Core, CoreRow, LocatedRow, NearCore, Unit
 from linsep.model.arrays import largest
-from linsep.model.bipolar import is_bipolar
 from linsep.model.codec import NOT_STORED, Stored, first_keys, from_json
 from linsep.model.documents import kernel_sample
 from linsep.model.functions import TRUE, Circuit, Function, Row, Sample, Table
 from linsep.model.moved import Moved, MovedRows, has_tolerance, with_moved, worst_corner
 from linsep.model.numbers import Number, counted
+from linsep.model.rows import is_bipolar
 from linsep.runtime.limits import grace_period, seconds_left, share_of_time, tick
 from linsep.runtime.progress import Stage
 from linsep.solve.data.decide import separate

@@ -7,10 +7,10 @@ lemma once more, on that view of the rows.
 from math import lcm, prod
 
 from linsep.model.answers import Unit
-from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Function
 from linsep.model.moved import has_tolerance, radii_of
 from linsep.model.numbers import number_text
+from linsep.model.rows import are_two_valued
 from linsep.present.provers import lean
 from linsep.present.provers.formats import for_assistant, refuse_solvers
 from linsep.present.provers.forms import Form, Listed, form_of

@@ -8,9 +8,9 @@ from typing import Any
 
 from sympy import Integer, Mul
 
-from linsep.model.bipolar import are_two_valued
 from linsep.model.functions import Circuit, Function
 from linsep.model.numbers import number_text
+from linsep.model.rows import are_two_valued
 from linsep.present import rows
 from linsep.present.algebra import input_symbol, letter, product, relation, total
 from linsep.present.blocks import (

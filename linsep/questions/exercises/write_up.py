@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from linsep.answers.contract import network_values
 from linsep.inequalities import fires
 from linsep.model.answers import Unit
-from linsep.model.bipolar import corner_number, has_signed_units
 from linsep.model.functions import Row
 from linsep.model.numbers import Number, counted, number_text
+from linsep.model.rows import corner_number, has_signed_units
 from linsep.present import rows
 from linsep.present.algebra import letter
 from linsep.present.blocks import (

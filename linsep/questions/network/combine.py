@@ -17,12 +17,11 @@ from linsep.inequalities import from_ge
 from linsep.kernel.hidden_units import EXCLUDED_LABEL
 from linsep.model.answers import Convention, Core, LocatedRow, Unit
 from linsep.model.arrays import Array
-from linsep.model.bipolar import bipolar_unit, has_signed_outputs, is_bipolar
 from linsep.model.circuits import FEW_INPUTS
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.numbers import counted
 from linsep.model.proofs import ListedCore
-from linsep.model.rows import line_at, line_of
+from linsep.model.rows import bipolar_unit, has_signed_outputs, is_bipolar, line_at, line_of
 from linsep.questions.network.colouring import (
     Case,
     Conflicts,

@@ -18,11 +18,11 @@ from linsep.kernel.sample import EITHER
 from linsep.model import bits
 from linsep.model.answers import Convention, Core, LocatedRow, Unit
 from linsep.model.arrays import Array
-from linsep.model.bipolar import as_bits, bipolar_unit, has_signed_outputs, is_bipolar
 from linsep.model.circuits import tabulate
 from linsep.model.codec import ALWAYS, NOT_STORED, Stored, first_keys, from_json, unit_from_json
 from linsep.model.functions import Circuit, Function, Row, Sample, Table, widened
 from linsep.model.proofs import ListedCore
+from linsep.model.rows import as_bits, bipolar_unit, has_signed_outputs, is_bipolar
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
 from linsep.solve.data.points import ExactPoints
 from linsep.solve.listed import fit, listable, refuse_twins

@@ -18,11 +18,11 @@ from linsep.errors import InputError, offers_calls, one_of
 from linsep.inequalities import fires
 from linsep.model import bits
 from linsep.model.answers import Convention, Unit
-from linsep.model.bipolar import is_two_valued
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import counted
+from linsep.model.rows import is_two_valued
 from linsep.questions.check.answer import Checking, Result, follow_up
 from linsep.questions.network.answer import NetworkResult
 from linsep.questions.network.layers import Network

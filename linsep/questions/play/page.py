@@ -16,12 +16,11 @@ from linsep.answers.reading import Reader
 from linsep.inequalities import is_strict
 from linsep.kernel import Json
 from linsep.model.answers import Unit
-from linsep.model.bipolar import corner_number, has_signed_outputs, is_two_valued
 from linsep.model.circuits import tabulated
 from linsep.model.functions import REST, Circuit, Function, LabelledRow, Table
 from linsep.model.moved import radii_of
 from linsep.model.numbers import Number, number_text
-from linsep.model.rows import located_rows
+from linsep.model.rows import corner_number, has_signed_outputs, is_two_valued, located_rows
 from linsep.present.notation import Style
 from linsep.present.wording import output_word, visible
 from linsep.questions.check.answer import Result

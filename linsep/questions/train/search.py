@@ -28,12 +28,11 @@ from linsep.kernel import Json
 from linsep.model import documents
 from linsep.model.answers import Convention, Core, CoreRow, Decision, Unit, has_bias
 from linsep.model.arrays import Array, integer_matrix, rounded_blocks, weighted_sums
-from linsep.model.bipolar import has_signed_outputs
 from linsep.model.codec import ALWAYS, NOT_STORED, Stored, from_json, to_json
 from linsep.model.documents import exact_scores
 from linsep.model.functions import Function, Row, Sample
 from linsep.model.numbers import Number, counted, number_text, simplest
-from linsep.model.rows import line_at
+from linsep.model.rows import has_signed_outputs, line_at
 from linsep.runtime.limits import tick
 
 Rule = Literal["online", "batch", "sign"]

@@ -9,9 +9,9 @@ from linsep.answers.reading import exact_number, exact_numbers
 from linsep.errors import InputError
 from linsep.kernel.networks import ACTIVATIONS
 from linsep.model.answers import Convention, Unit
-from linsep.model.bipolar import has_signed_units
 from linsep.model.functions import REST, Function, Row, Typed
 from linsep.model.numbers import Number, counted, simplest
+from linsep.model.rows import has_signed_units
 from linsep.present.rows import names_text
 from linsep.present.wording import has_default_names
 from linsep.questions.verify.attempts import Layer, OwnNetwork, OwnUnit
