@@ -21,8 +21,7 @@ from linsep.present.blocks import Figure, Remark, TableBlock, Theorem, WriteUp, 
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import Picture
 from linsep.present.wording import CHECKER
-from linsep.questions.census.run import checked_inputs, shard_findings
-from linsep.questions.census.search import Tally, classes_of_leaf
+from linsep.questions.census.search import Tally, checked_inputs, classes_of_leaf, shard_findings
 from linsep.questions.check.answer import Result
 from linsep.runtime.files import replacing
 from linsep.runtime.limits import time_limit

@@ -80,7 +80,7 @@ class Exercises(Presentable):
         return self.proof().rstrip("\n")
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.exercises.write_up import sheet_write_up  # loads SymPy
+        from linsep.questions.exercises.present import sheet_write_up  # loads SymPy
 
         return sheet_write_up(self.kind, self.answers, self.epochs)
 
@@ -93,7 +93,7 @@ class Key(Presentable):
         return self.proof().rstrip("\n")
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.exercises.write_up import key_write_up  # loads SymPy
+        from linsep.questions.exercises.present import key_write_up  # loads SymPy
 
         return key_write_up(self.sheet.kind, self.sheet.answers, self.sheet.seed)
 

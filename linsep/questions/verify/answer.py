@@ -27,9 +27,14 @@ from linsep.questions.verify.attempts import (
     OwnNetwork,
     OwnOutputs,
     OwnRefutation,
+    OwnTrace,
     OwnUnit,
+    model_network,
+    own_network,
     own_refutation,
+    own_trace,
     own_unit,
+    with_bias,
     with_outputs,
 )
 from linsep.questions.verify.checking import (
@@ -38,11 +43,9 @@ from linsep.questions.verify.checking import (
     attempt_document,
     network_from_json,
 )
-from linsep.questions.verify.hints import Hint, hints_for
-from linsep.questions.verify.layers import model_network, own_network
+from linsep.questions.verify.hints import Advice, hints_for
 from linsep.questions.verify.present import verification_report, verification_write_up
 from linsep.questions.verify.rounding import widest_unsafe_type
-from linsep.questions.verify.traces import OwnTrace, own_trace, with_bias
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import time_limit
 
@@ -52,7 +55,7 @@ class Verification(CheckedAttempt, Presentable):
     """Whether the checker `accepted` someone's own answer. If not, printing it says what fails."""
 
     @cached_property
-    def hints(self) -> tuple[Hint, ...]:
+    def hints(self) -> tuple[Advice, ...]:
         """What was nearly right, each with its `kind` and its `text`."""
         return hints_for(self)
 

@@ -36,8 +36,14 @@ from linsep.model.moved import has_tolerance
 from linsep.model.numbers import Number, counted
 from linsep.model.rows import as_sample, located_row
 from linsep.present.reports import how_to_be_exact, tolerance_text
-from linsep.questions.verify.attempts import Attempt, Certified, OwnNetwork, OwnRefutation, OwnUnit
-from linsep.questions.verify.traces import OwnTrace
+from linsep.questions.verify.attempts import (
+    Attempt,
+    Certified,
+    OwnNetwork,
+    OwnRefutation,
+    OwnTrace,
+    OwnUnit,
+)
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage
 from linsep.solve.circuits.structure import first_use_order

@@ -31,7 +31,7 @@ from linsep.present.wording import visible
 from linsep.questions.loading import load
 from linsep.questions.registry import result_class
 from linsep.questions.verify.answer import VERIFY_SECONDS, verify
-from linsep.questions.verify.layers import activation_of
+from linsep.questions.verify.attempts import activation_of
 from linsep.readers.decoding import opened
 from linsep.runtime.files import refuse_to_replace
 from linsep.runtime.limits import time_limit

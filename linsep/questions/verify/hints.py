@@ -26,11 +26,11 @@ from linsep.questions.verify.attempts import (
     OwnNetwork,
     OwnOutputs,
     OwnRefutation,
+    OwnTrace,
     OwnUnit,
     own_refutation,
 )
 from linsep.questions.verify.checking import CheckedAttempt, is_accepted, is_quick
-from linsep.questions.verify.traces import OwnTrace
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import time_limit
 
@@ -38,17 +38,17 @@ _SECONDS = 10  # the verdict stands without a hint, so nobody should wait long f
 _HAND_ROWS = 32  # a longer refutation was not made by hand
 
 
-class Hint(NamedTuple):
+class Advice(NamedTuple):
     kind: str  # for a marking scheme to go by
     text: str
 
 
-def hints_for(found: CheckedAttempt) -> tuple[Hint, ...]:
+def hints_for(found: CheckedAttempt) -> tuple[Advice, ...]:
     """The smallest change that mends the attempt, if one is found."""
     if found.accepted or is_restricted(found.convention):  # a hint may move the bias or the ties
         return ()
     style, attempt = Style(found.function, found.convention), found.attempt
-    hints: Iterator[Hint]
+    hints: Iterator[Advice]
     if isinstance(attempt, OwnOutputs):
         hints = _on_outputs(style, attempt)
     elif isinstance(attempt, OwnUnit):
@@ -71,7 +71,7 @@ def _other(style: Style) -> tuple[Convention, str]:
     return other, f"under the other convention, with {printed_sign(1, other)} for {style.sign()}"
 
 
-def _corrections(style: Style, unit: OwnUnit, seen: Function) -> Iterator[tuple[Hint, OwnUnit]]:
+def _corrections(style: Style, unit: OwnUnit, seen: Function) -> Iterator[tuple[Advice, OwnUnit]]:
     """Units near this one, not yet checked. `seen` has the rows as the unit sees them."""
     name, opposite = style.constant_name, unit.negated()
 
@@ -80,14 +80,14 @@ def _corrections(style: Style, unit: OwnUnit, seen: Function) -> Iterator[tuple[
 
     if unit.bias:
         words = f"with the opposite sign of the {name}, {constant(-unit.bias)}"
-        yield Hint("constant-sign", words), OwnUnit(unit.weights, -unit.bias)
-    yield Hint("sign", f"with the opposite sign on every weight and on the {name}"), opposite
+        yield Advice("constant-sign", words), OwnUnit(unit.weights, -unit.bias)
+    yield Advice("sign", f"with the opposite sign on every weight and on the {name}"), opposite
     if (bias := _bias_between(seen, unit)) is not None:
         words = f"with another {name}, such as {constant(bias)}"
-        yield Hint("threshold", words), OwnUnit(unit.weights, bias)
+        yield Advice("threshold", words), OwnUnit(unit.weights, bias)
     if (bias := _bias_between(seen, opposite)) is not None:
         words = f"with the opposite sign on every weight, and a {name} of {constant(bias)}"
-        yield Hint("sign", words), OwnUnit(opposite.weights, bias)
+        yield Advice("sign", words), OwnUnit(opposite.weights, bias)
 
 
 def _bias_between(function: Function, unit: OwnUnit) -> Number | None:
@@ -107,24 +107,24 @@ def _bias_between(function: Function, unit: OwnUnit) -> Number | None:
     return -simplest(next(value for value in short if 4 * abs(value - middle) <= high - low))
 
 
-def _on_unit(style: Style, unit: OwnUnit) -> Iterator[Hint]:
+def _on_unit(style: Style, unit: OwnUnit) -> Iterator[Advice]:
     other, words = _other(style)
     if is_accepted(style.function, other, unit):
-        yield Hint("convention", f"The weights would do {words}.")
+        yield Advice("convention", f"The weights would do {words}.")
     for hint, corrected in _corrections(style, unit, style.function):
         if is_accepted(style.function, style.convention, corrected):
-            yield Hint(hint.kind, f"The weights would do {hint.text}.")
+            yield Advice(hint.kind, f"The weights would do {hint.text}.")
 
 
-def _on_outputs(style: Style, unit: OwnOutputs) -> Iterator[Hint]:
+def _on_outputs(style: Style, unit: OwnOutputs) -> Iterator[Advice]:
     function, (other, words) = style.function, _other(style)
     if is_accepted(function, other, unit):
-        yield Hint("convention", f"These outputs would be right {words}.")
+        yield Advice("convention", f"These outputs would be right {words}.")
     if is_accepted(function, style.convention, OwnUnit(unit.weights, -unit.bias)):
         words = f"with the opposite sign of the {style.constant_name}"
-        yield Hint("constant-sign", f"These outputs would be right {words}.")
+        yield Advice("constant-sign", f"These outputs would be right {words}.")
     if is_accepted(function, other, unit.negated()):
-        yield Hint("sign", "Every output is the opposite of the unit's.")
+        yield Advice("sign", "Every output is the opposite of the unit's.")
 
 
 def _sample(rows: Sequence[LocatedRow], scales: Sequence[int] = ()) -> Sample:
@@ -142,7 +142,7 @@ def _rows(numbers: Sequence[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {listed([f'({k})' for k in numbers])}"
 
 
-def _on_refutation(style: Style, attempt: OwnRefutation) -> Iterator[Hint]:
+def _on_refutation(style: Style, attempt: OwnRefutation) -> Iterator[Advice]:
     function, convention = style.function, style.convention
     rows = [LocatedRow(row.x, row.y) for row in attempt.rows]
     if len(rows) > _HAND_ROWS or len({row.y for row in rows}) == 1:
@@ -151,14 +151,14 @@ def _on_refutation(style: Style, attempt: OwnRefutation) -> Iterator[Hint]:
     for spare in given:
         rest = {k: multiplier for k, multiplier in given.items() if k != spare}
         if is_accepted(function, convention, own_refutation(function, rest)):
-            yield Hint("spare-rows", f"The rows do contradict without {_rows([spare])}.")
+            yield Advice("spare-rows", f"The rows do contradict without {_rows([spare])}.")
     chosen = _sample(rows)
     if isinstance(function, Sample):
         chosen = replace(_sample(rows, function.scales), tolerance=function.tolerance)
     found = _certificate(chosen, convention)
     if isinstance(found, Unit):
         unit = style.rule_text(found.weights, found.bias)
-        yield Hint("separable", f"No multipliers would help: {unit} is right on all these rows.")
+        yield Advice("separable", f"No multipliers would help: {unit} is right on all these rows.")
         return
     number = dict(zip(rows, attempt.numbers, strict=True))
     times = dict(sorted((number[LocatedRow(row.x, row.y)], row.multiplier) for row in found))
@@ -168,12 +168,12 @@ def _on_refutation(style: Style, attempt: OwnRefutation) -> Iterator[Hint]:
     unused = [k for k in given if k not in times]
     without = f"without {_rows(unused)}"
     if unused and len({Fraction(m, given[k]) for k, m in times.items()}) == 1:
-        yield Hint("spare-rows", f"The rows do contradict {without}.")
+        yield Advice("spare-rows", f"The rows do contradict {without}.")
     how = f"under other multipliers and {without}" if unused else "under other multipliers"
-    yield Hint("multipliers", f"The rows do contradict, but {how}: {total}.")
+    yield Advice("multipliers", f"The rows do contradict, but {how}: {total}.")
 
 
-def _on_network(style: Style, network: OwnNetwork) -> Iterator[Hint]:
+def _on_network(style: Style, network: OwnNetwork) -> Iterator[Advice]:
     function, convention, (other, words) = style.function, style.convention, _other(style)
     if network.source:  # a model has its own convention and activation
         return
@@ -183,19 +183,21 @@ def _on_network(style: Style, network: OwnNetwork) -> Iterator[Hint]:
     if not is_quick(function, network):
         return
     if is_accepted(function, other, network):
-        yield Hint("convention", f"The network would do {words}.")
+        yield Advice("convention", f"The network would do {words}.")
     flipped = tuple(tuple(OwnUnit(w, -bias) for w, bias in layer) for layer in network.layers)
     if is_accepted(function, convention, network._replace(layers=flipped)):
         words = f"with the opposite sign on every {style.constant_name}"
-        yield Hint("constant-sign", f"The network would do {words}.")
+        yield Advice("constant-sign", f"The network would do {words}.")
     for activation in ("relu",) if network.is_classical else ("step", "sign", "relu"):
         if is_accepted(function, convention, network._replace(activation=activation)):
-            yield Hint("activation", f"The network would do with the activation {activation}.")
+            yield Advice("activation", f"The network would do with the activation {activation}.")
     if not isinstance(function, Circuit) and network.is_classical:
         yield from _on_output_unit(style, function, network)
 
 
-def _on_output_unit(style: Style, function: Table | Sample, network: OwnNetwork) -> Iterator[Hint]:
+def _on_output_unit(
+    style: Style, function: Table | Sample, network: OwnNetwork
+) -> Iterator[Advice]:
     if function.row_count > NUMBERED_ROWS:
         return
     convention, rows = style.convention, []
@@ -205,42 +207,46 @@ def _on_output_unit(style: Style, function: Table | Sample, network: OwnNetwork)
     seen, lead = _sample(rows), "The hidden units are right. The output unit would do"
     for hint, corrected in _corrections(style, network.output, seen):
         if is_accepted(function, convention, network.with_output(corrected)):
-            yield Hint(hint.kind, f"{lead} {hint.text}.")
+            yield Advice(hint.kind, f"{lead} {hint.text}.")
     found = _certificate(seen, convention)
     if isinstance(found, Core):
         numbers = sorted(rows.index(LocatedRow(row.x, row.y)) + 1 for row in found)
         why = "look alike to it, but need different outputs" if len(found) == 2 else "contradict"
         words = f"No output unit would do with these hidden units: {_rows(numbers)} {why}."
-        yield Hint("hidden-units", words)
+        yield Advice("hidden-units", words)
     elif is_accepted(function, convention, network.with_output(OwnUnit(found.weights, found.bias))):
         names = [*hidden_names(function, len(network.hidden)), *function.inputs]
         rule = style.rule_text(found.weights, found.bias, names[: len(found.weights)])
-        yield Hint("output-unit", f"{lead} as {rule}.")
+        yield Advice("output-unit", f"{lead} as {rule}.")
 
 
-def _on_trace(style: Style, trace: OwnTrace) -> Iterator[Hint]:
+def _on_trace(style: Style, trace: OwnTrace) -> Iterator[Advice]:
     (other, words), run, k = _other(style), trace.run.run, trace.first_wrong
     if k is None or k > len(trace.states):
         return
     states = [trace.right_state(step) for step in range(trace.needed + 1)]
     if list(trace.states) == [after for before, after in pairwise(states) if after != before]:
-        yield Hint("updates-only", "These are the right updates, but each row needs its own step.")
-    reruns = [(Hint("convention", words), trace.rerun(other))]
+        yield Advice(
+            "updates-only", "These are the right updates, but each row needs its own step."
+        )
+    reruns = [(Advice("convention", words), trace.rerun(other))]
     for rule in ("online", "batch", "sign"):
         if rule != run.rule:
-            hint = Hint("rule", f"under the {rule} rule")
+            hint = Advice("rule", f"under the {rule} rule")
             reruns.append((hint, trace.rerun(style.convention, rule=rule)))
     # A rate left out, or an error of ±2 taken for ±1 or the reverse.
     rates: set[Number] = {1, Fraction(run.rate, 2), 2 * run.rate}
     for rate in sorted(rates - {run.rate}):
-        hint = Hint("rate", f"at a rate of {number_text(rate)}")
+        hint = Advice("rate", f"at a rate of {number_text(rate)}")
         reruns.append((hint, trace.rerun(style.convention, rate=rate)))
     for hint, rerun in reruns:
         if (rerun.first_wrong or len(trace.states) + 1) > len(trace.states):
-            yield Hint(hint.kind, f"Every step would be right {hint.text}.")
+            yield Advice(hint.kind, f"Every step would be right {hint.text}.")
     before, right, given = trace.right_state(k - 1), trace.right_state(k), trace.states[k - 1]
     name = style.constant_name
     if given == tuple(2 * old - new for old, new in zip(before, right, strict=True)):
-        yield Hint("sign", "That correction has the right size, but the opposite sign.")
+        yield Advice("sign", "That correction has the right size, but the opposite sign.")
     if given[:-1] == right[:-1]:
-        yield Hint("threshold", f"At that step the weights are right, and only the {name} is not.")
+        yield Advice(
+            "threshold", f"At that step the weights are right, and only the {name} is not."
+        )

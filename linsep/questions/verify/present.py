@@ -35,11 +35,16 @@ from linsep.present.wording import (
     short_text,
 )
 from linsep.questions.verify import attempts, checking
-from linsep.questions.verify.attempts import OwnNetwork, OwnOutputs, OwnRefutation, OwnUnit
+from linsep.questions.verify.attempts import (
+    OwnNetwork,
+    OwnOutputs,
+    OwnRefutation,
+    OwnTrace,
+    OwnUnit,
+)
 from linsep.questions.verify.checking import CheckedAttempt
-from linsep.questions.verify.hints import Hint
+from linsep.questions.verify.hints import Advice
 from linsep.questions.verify.rounding import is_right_in_floats, widest_unsafe_type
-from linsep.questions.verify.traces import OwnTrace
 
 _SHOWN_DIFFERENCES = 6
 _WRITTEN_INPUTS = 16
@@ -60,11 +65,11 @@ def _outcome(found: CheckedAttempt) -> str:
     return f"{_SUBJECTS[type(found.attempt)]} {outcome}{',' * bool(units)}{units}"
 
 
-def _hints(hints: Sequence[Hint]) -> list[Block]:
+def _hints(hints: Sequence[Advice]) -> list[Block]:
     return [say(hint.text) for hint in hints]
 
 
-def verification_report(found: CheckedAttempt, hints: Sequence[Hint]) -> str:
+def verification_report(found: CheckedAttempt, hints: Sequence[Advice]) -> str:
     function, blocks = found.function, what_was_read(found.function)
     if isinstance(found.attempt, OwnUnit):
         blocks += rows.unit_blocks(function, found.convention, *found.attempt)
@@ -322,7 +327,7 @@ def _sum(found: CheckedAttempt, function: Function, attempt: OwnRefutation, y: i
 _CLAIMS = {OwnUnit: "this unit ", OwnRefutation: "no perceptron ", OwnNetwork: "this network "}
 
 
-def verification_write_up(found: CheckedAttempt, hints: Sequence[Hint]) -> WriteUp:
+def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> WriteUp:
     from linsep.present.proofs import stated_unit  # it loads SymPy, which the report does without
 
     subject, attempt = Subject(found.function), found.attempt
