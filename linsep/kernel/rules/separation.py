@@ -36,8 +36,7 @@ from functools import partial
 from typing import Any
 
 from linsep.kernel.answers import Claim, rule
-from linsep.kernel.comparisons import inequalities
-from linsep.kernel.regression import MODEL, MODEL_OPTIONS, Entries, Inequalities
+from linsep.kernel.regression import MODEL, MODEL_OPTIONS, Entries, Inequalities, inequalities
 from linsep.kernel.schema import (
     INTEGER,
     INTEGERS,

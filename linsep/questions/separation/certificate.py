@@ -5,8 +5,15 @@ from math import gcd
 from typing import Annotated, Any, Literal, NamedTuple
 
 from linsep.kernel import Json, number
-from linsep.kernel.comparisons import class_prefix, inequalities, without_classes
-from linsep.kernel.regression import MODEL, MODEL_OPTIONS, Entries, Inequalities
+from linsep.kernel.regression import (
+    MODEL,
+    MODEL_OPTIONS,
+    Entries,
+    Inequalities,
+    class_prefix,
+    inequalities,
+    without_classes,
+)
 from linsep.kernel.sample import SAMPLE
 from linsep.kernel.schema import TEXTS, Record
 from linsep.model.codec import BY_NAME, Stored, from_json, to_json

@@ -18,8 +18,7 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.kernel import cleared
-from linsep.kernel.comparisons import ComparedScores
-from linsep.kernel.regression import Entries, Inequalities, Regression
+from linsep.kernel.regression import ComparedScores, Entries, Inequalities, Regression
 from linsep.kernel.rules.separation import weighted_sum
 from linsep.kernel.sample import PackedIntegers
 from linsep.model.arrays import Array, largest, layout, rounded_blocks

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, cast
 
-from linsep.kernel.comparisons import ComparedScores, class_prefix
+from linsep.kernel.regression import ComparedScores, class_prefix
 from linsep.model.functions import Sample
 from linsep.model.numbers import Number, counted, simplest
 from linsep.present.blocks import TableBlock

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linsep.kernel.comparisons import Cox, Multinomial
-from linsep.kernel.regression import Entries, Inequalities
+from linsep.kernel.regression import Cox, Entries, Inequalities, Multinomial
 from linsep.kernel.rules.separation import weighted_sum
 from linsep.model.arrays import Array
 from linsep.model.numbers import Number

@@ -17,8 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.kernel import CertificateError, cleared
-from linsep.kernel.comparisons import Multinomial
-from linsep.kernel.regression import Entries, Inequalities
+from linsep.kernel.regression import Entries, Inequalities, Multinomial
 from linsep.kernel.rules.separation import check_cone, separation_kind, transposed, weighted_sum
 from linsep.model.arrays import Array
 from linsep.model.codec import to_json

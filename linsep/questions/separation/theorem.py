@@ -14,7 +14,7 @@ from operator import mul, sub
 from typing import NamedTuple, cast
 
 from linsep.errors import InputError, spelled
-from linsep.kernel.comparisons import ComparedScores
+from linsep.kernel.regression import ComparedScores
 from linsep.model.functions import Sample
 from linsep.model.moved import cancelled, radius
 from linsep.model.numbers import Number, number_text, whole_numbers
