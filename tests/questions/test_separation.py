@@ -15,7 +15,7 @@ import linsep
 from linsep import InputError
 from linsep.errors import Ambiguous
 from linsep.questions.separation.linear_algebra import Span
-from linsep.questions.separation.radii import with_radii_for_ties
+from linsep.questions.separation.near_ties import with_radii_for_ties
 
 TRIAL = "dose,smoker,ill\n1,no,0\n2,no,1\n3,no,0\n4,no,1\n2,yes,1\n3,yes,1\n"
 

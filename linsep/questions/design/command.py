@@ -8,8 +8,7 @@ from linsep.answers.reading import SEARCH_SECONDS
 from linsep.commands import options
 from linsep.commands.request import DOCUMENTS, Request, question_command
 from linsep.model.answers import Convention
-from linsep.questions.design.answer import design_of
-from linsep.questions.design.options import Options
+from linsep.questions.design.answer import Options, design_of
 
 
 @question_command("design", seconds=SEARCH_SECONDS, formats=[*DOCUMENTS, "lean"], predicts=True)

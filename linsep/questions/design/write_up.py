@@ -61,7 +61,7 @@ from linsep.questions.design.certificate import (
     Steps,
     WeightValues,
 )
-from linsep.questions.design.report import solution_blocks
+from linsep.questions.design.present import solution_blocks
 
 _WRITTEN_OUT = 6  # inputs of a unit whose weights are letters
 _IN_A_SENTENCE = 4  # conditions

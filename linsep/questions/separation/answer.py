@@ -30,16 +30,15 @@ from linsep.questions.separation.certificate import (
     separation_to_json,
 )
 from linsep.questions.separation.families import diagnosis_of
-from linsep.questions.separation.outcomes import Outcome
+from linsep.questions.separation.near_ties import with_radii_for_ties
 from linsep.questions.separation.present import (
     Diagnosis,
     separation_report,
+    separation_write_up,
     undecided_report,
 )
-from linsep.questions.separation.radii import with_radii_for_ties
-from linsep.questions.separation.reading import ModelOptions, read_model
+from linsep.questions.separation.reading import ModelOptions, Outcome, read_model
 from linsep.questions.separation.search import find_separation
-from linsep.questions.separation.write_up import separation_write_up
 from linsep.runtime.limits import dependable_ctrl_c, time_limit
 from linsep.solve.data.decide import separate_sample
 

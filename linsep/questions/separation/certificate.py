@@ -93,12 +93,12 @@ class RegressionModel(NamedTuple):
         return len(self.counts) == 2 and self.counts[1].name == self.counts[0].rest_name
 
 
-class Combination(NamedTuple):
+class WeightedRows(NamedTuple):
     rows: tuple[int, ...]
     multipliers: tuple[Number, ...]
 
 
-Combinations = Annotated[tuple[tuple[str, Combination], ...], BY_NAME]
+Combinations = Annotated[tuple[tuple[str, WeightedRows], ...], BY_NAME]
 
 
 class Separation(NamedTuple):
@@ -108,7 +108,7 @@ class Separation(NamedTuple):
     rows: tuple[int, ...]
     coefficients: Annotated[tuple[tuple[str, Status], ...], BY_NAME]
     direction: Weights
-    balance: Combination
+    balance: WeightedRows
     free: tuple[Weights, ...]
     spanning: tuple[int, ...]
     signs: Combinations
@@ -168,9 +168,9 @@ def named_statuses(
     return tuple((model.names[j], statuses.get(j, "aliased")) for j in order)
 
 
-def sided(model: Inequalities, multipliers: Mapping[int, Number]) -> Combination:
+def sided(model: Inequalities, multipliers: Mapping[int, Number]) -> WeightedRows:
     """Multipliers of signed rows as those of the data's own rows."""
     values = [-m if model.sides[k] < 0 else m for k, m in multipliers.items()]
     if all(value.denominator.bit_length() <= _SHORT_BITS for value in values):
         values = list(whole_numbers(values))
-    return Combination(tuple(multipliers), tuple(values))
+    return WeightedRows(tuple(multipliers), tuple(values))

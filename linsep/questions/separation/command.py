@@ -50,8 +50,7 @@ def command(
     """
     # Imported here, so that `linsep --help` does not load the table readers.
     from linsep.questions.separation.answer import read_regression, separation_of
-    from linsep.questions.separation.outcomes import Outcome
-    from linsep.questions.separation.reading import ModelOptions
+    from linsep.questions.separation.reading import ModelOptions, Outcome
 
     design = ModelOptions(not no_bias, formula, frequency)
     read = partial(read_regression, outcome=Outcome.of(**outcome), design=design)

@@ -28,24 +28,177 @@ from linsep.present.provers.lean import (
     long_list,
     truth,
 )
-from linsep.present.provers.library import FIELD, LeanTheorem, lean_file
+from linsep.present.provers.library import FIELD, RING, LeanTheorem, lean_file
 from linsep.present.provers.statement import limit_products
 from linsep.present.provers.syntax import integer_list
 from linsep.questions.separation.certificate import (
     Classes,
-    Combination,
     Counts,
     Separation,
-)
-from linsep.questions.separation.cone_theorem import (
-    LOOKUPS_PER_PRODUCT,
-    StatedCone,
-    Vector,
-    cone_theorems,
-    dense_weights,
-    integers_definition,
+    Status,
+    WeightedRows,
+    Weights,
 )
 from linsep.questions.separation.present import Diagnosis
+from linsep.solve.backends.flint import independent_columns, null_space
+
+# MERGED cone_theorem.py: Lean's theorems about any cone of inequalities a · d ≥ 0: which can be strict, and which signs
+# each weight can have.
+#
+# The proof uses no ranks: it wants one sum of all the tied inequalities that is zero, and a sum for
+# each sign that a coefficient cannot have. Those are solved for here, from the certificate.
+
+
+Vector = tuple[int, ...]
+Multipliers = Mapping[int, Number]  # by the place of an inequality in the cone
+
+_RUNS: dict[Status, tuple[bool, bool]] = {  # whether it can be positive, and whether negative
+    "finite": (False, False),
+    "+inf": (True, False),
+    "-inf": (False, True),
+    "either": (True, True),
+}
+LOOKUPS_PER_PRODUCT = 8  # Lean compares so many row numbers in the time of one multiplication
+
+_ROWS = """\
+    (∃ d : List R, Direction cone d ∧ ∀ i ∈ cone, separated i.1 = true → 0 < dotR d i.2) ∧
+    ∀ d : List R, Direction cone d → ∀ i ∈ cone, separated i.1 = false → dotR d i.2 = 0"""
+_COEFFICIENTS = """    ∀ c ∈ coefficients,
+      (Runs R cone c.1 1 ↔ c.2.1 = true) ∧ (Runs R cone c.1 (-1) ↔ c.2.2 = true)"""
+
+
+class StatedCone(NamedTuple):
+    """What the file's `cone` and `separated` come to, in the same order."""
+
+    vectors: Sequence[Vector]  # on the columns that are not aliased, all times one denominator
+    separated: Sequence[bool]
+    names: Sequence[str]  # of those columns
+    balance: Multipliers  # positive, with the sum zero. They span all that are not separated
+    signs: Mapping[str, Multipliers]  # the certificate's; negative only where not separated
+    lookups: int = 1  # the length of the list that `separated` searches
+
+
+def cone_theorems(cone: StatedCone, found: Separation, remark: str) -> list[LeanTheorem]:
+    """`remark` says what `separated_rows` means for the regression."""
+    statuses = dict(found.coefficients)
+    directions = [dense_weights(cone.names, d) for d in (found.direction, *found.other_directions)]
+    _limit(cone, len(directions))
+    rows = LeanTheorem(
+        "separated_rows",
+        remark,
+        _ROWS,
+        f"  Method.separation Method.direction Method.balance ({DECIDE})",
+        ("Cone",),
+        method=integers_definition("direction", directions[0])
+        + integers_definition("balance", _full_balance(cone)),
+        over=RING,
+    )
+    claimed, sums = [], []
+    # The first that span, so that the lists of multipliers end early.
+    basis = _basis(cone, [i for i, strict in enumerate(cone.separated) if not strict])
+    for j, name in enumerate(cone.names):
+        rises, falls = _RUNS[statuses[name]]
+        claimed.append(f"({j}, {truth(rises)}, {truth(falls)})")
+        forbidden = [sign for sign, runs in ((1, rises), (-1, falls)) if not runs]
+        for sign in forbidden:
+            multipliers = _forbidding(cone, basis, j, sign)
+            sums.append(f"(({j}, {sign}), {integer_list(multipliers, ',')})")
+    meaning = (
+        "Each coefficient, with whether it may run to +∞ and whether to −∞. It is finite if it "
+        "may do neither."
+    )
+    coefficients = LeanTheorem(
+        "infinite_coefficients",
+        "A coefficient is positive in some direction just if it is said to run to +∞, and "
+        "negative in some just if it is said to run to −∞. The likelihood never falls along a "
+        "direction, and does in the end along any other line; that is not proved here.",
+        _COEFFICIENTS,
+        f"  Method.coefficients Method.directions Method.sums (separated_rows R).2 ({DECIDE})",
+        ("Cone",),
+        long_list("coefficients", "Nat × Bool × Bool", claimed, meaning, each=True),
+        long_list("directions", "List Int", [integer_list(d, ",") for d in directions])
+        + long_list("sums", "(Nat × Int) × List Int", sums),
+        RING,
+    )
+    return [rows, coefficients]
+
+
+def _limit(cone: StatedCone, directions: int) -> None:
+    height, width = len(cone.vectors), len(cone.names)
+    sums = 2 * width**3 + height * len(cone.signs)
+    lookups = 2 * height * cone.lookups // LOOKUPS_PER_PRODUCT
+    products = height * width * (3 + directions) + sums + lookups
+    limit_products("lean", PER_CELL * products, "separation")
+
+
+def dense_weights(names: Sequence[str], weights: Weights) -> Vector:
+    named = dict(weights)
+    return tuple(named.get(name, 0) for name in names)
+
+
+def integers_definition(name: str, values: Sequence[int]) -> str:
+    return long_list(name, "Int", list(map(number_text, values)))
+
+
+def _sum(cone: StatedCone, multipliers: Mapping[int, int]) -> Vector:
+    terms = [(m, cone.vectors[i]) for i, m in multipliers.items()]
+    return tuple(sum(m * vector[j] for m, vector in terms) for j in range(len(cone.names)))
+
+
+def _whole(multipliers: Multipliers) -> dict[int, int]:
+    return dict(zip(multipliers, whole_numbers(list(multipliers.values())), strict=True))
+
+
+def _basis(cone: StatedCone, places: Sequence[int]) -> list[int]:
+    """Some of these inequalities, which span them all."""
+    matrix = list(zip(*(cone.vectors[i] for i in places), strict=True))
+    return [places[k] for k in independent_columns(matrix)] if matrix else []
+
+
+def _relation(vectors: Sequence[Vector]) -> list[int]:
+    """Multipliers under which the vectors add up to zero. The last one's is positive."""
+    relations = null_space(list(zip(*vectors, strict=True)))
+    relation = next(relation for relation in relations if relation[-1])
+    return list(whole_numbers([Fraction(m, relation[-1]) for m in relation]))
+
+
+def _full_balance(cone: StatedCone) -> list[int]:
+    """Positive on every inequality that is not separated, and zero on the others."""
+    balance, basis = _whole(cone.balance), _basis(cone, list(cone.balance))
+    rest = {i: 1 for i, strict in enumerate(cone.separated) if not (strict or i in balance)}
+    multipliers = [0] * len(cone.vectors)
+    cancelling, factor = [0] * len(basis), 1
+    if any(total := _sum(cone, rest)):
+        *cancelling, factor = _relation([*(cone.vectors[i] for i in basis), total])
+    times = 1 + max([0, *(-m // balance[i] for i, m in zip(basis, cancelling, strict=True))])
+    for i in rest:
+        multipliers[i] = factor
+    for i, m in balance.items():
+        multipliers[i] = times * m
+    for i, m in zip(basis, cancelling, strict=True):
+        multipliers[i] += m
+    return multipliers
+
+
+def _forbidding(cone: StatedCone, basis: Sequence[int], j: int, sign: int) -> list[int]:
+    """Multipliers whose sum has column j alone, with the opposite sign. Last zeros are left off."""
+    spanning = [cone.vectors[i] for i in basis]
+    alone = tuple(sign * (column == j) for column in range(len(cone.names)))
+    given = _whole(cone.signs.get(cone.names[j], {}))
+    if given:
+        *tied, _, factor = _relation([*spanning, alone, _sum(cone, given)])
+    else:
+        *tied, factor = _relation([*spanning, alone])
+    multipliers = [0] * (1 + max([*basis, *given]))
+    for i, m in given.items():
+        multipliers[i] = factor * m
+    for i, m in zip(basis, tied, strict=True):
+        multipliers[i] += m
+    return multipliers
+
+
+# MERGED theorem.py:
+
 
 _NEAR_ROWS = """    (∃ d : List R, ∀ r ∈ observed,
       (separated r.1 = true → ∀ x, Near tolerance r.2.1 x → 0 < (r.2.2 : R) * inner d x) ∧
@@ -104,7 +257,7 @@ class _Design:
     def columns(self, k: int) -> Vector:
         return (self.one,) * self.added + self.rows[k]
 
-    def on_cone(self, combination: Combination) -> dict[int, Number]:
+    def on_cone(self, combination: WeightedRows) -> dict[int, Number]:
         multipliers: dict[int, Number] = {}
         for k, m in zip(combination.rows, combination.multipliers, strict=True):
             if m:
@@ -259,15 +412,15 @@ def _moves(name: str, points: Mapping[int, Sequence[Number]]) -> str:
 Tag = tuple[int, int]
 
 
-class _Wording(NamedTuple):
+class _FamilyText(NamedTuple):
     outcome: str  # what follows the inputs in a row of the data
     kind: str  # its type
     partners: str  # what a listed row is listed with
     cone: str
 
 
-_WORDINGS = {
-    "multinomial": _Wording(
+_FAMILY_TEXTS = {
+    "multinomial": _FamilyText(
         "its class",
         "Nat",
         "the classes whose fitted probability there runs to 0",
@@ -279,7 +432,7 @@ noncomputable def cone : Cone (Nat × Nat) :=
       ({x}).map ((if c = own then 1 else if c = other then -1 else 0) * ·))
 """,
     ),
-    "ordinal": _Wording(
+    "ordinal": _FamilyText(
         "its level",
         "Nat",
         "the cut points that its score runs away from",
@@ -292,7 +445,7 @@ noncomputable def cone : Cone (Nat × Nat) :=
       ({x}).map (-sign * ·))
 """,
     ),
-    "cox": _Wording(
+    "cox": _FamilyText(
         "whether it is an event, its time scaled to an integer, and its stratum",
         "Bool × Int × Int",
         "the rows at risk that it comes to outrank",
@@ -370,7 +523,7 @@ class _Compared:
     def vectors(self) -> list[Vector]:
         return [tuple(map(sub, *map(self._columns, nodes))) for nodes in self.nodes.values()]
 
-    def on_cone(self, combination: Combination) -> dict[int, Number]:
+    def on_cone(self, combination: WeightedRows) -> dict[int, Number]:
         """Events of one time are compared both ways, which spares a negative multiplier."""
         multipliers: dict[int, Number] = defaultdict(int)
         for i, m in zip(combination.rows, combination.multipliers, strict=True):
@@ -393,7 +546,7 @@ class _Compared:
 
 def _comparisons_theorem(diagnosis: Diagnosis) -> str:
     found, design = diagnosis.found, _Design(diagnosis)
-    compared, wording = _Compared(diagnosis, design), _WORDINGS[diagnosis.model.family]
+    compared, wording = _Compared(diagnosis, design), _FAMILY_TEXTS[diagnosis.model.family]
     names = [name for name in diagnosis.cone.names if diagnosis.statuses[name] != "aliased"]
     near = found.finite is not None and design.sample.tolerance is not None
     if near or len(names) != compared.width:
@@ -434,7 +587,7 @@ def _comparisons_theorem(diagnosis: Diagnosis) -> str:
 def _compared_data(diagnosis: Diagnosis, compared: _Compared, names: Sequence[str]) -> list[str]:
     """The definitions of `rows` and `cone`."""
     design, classes = compared.design, diagnosis.model.classes
-    wording = _WORDINGS[diagnosis.model.family]
+    wording = _FAMILY_TEXTS[diagnosis.model.family]
     remarks = [f"The model is a {diagnosis.regression}.", f"The weights: {_numbered(names)}."]
     remarks += [f"The outcomes: {_numbered(classes.names)}."] if classes else []
     rows = [

@@ -25,9 +25,14 @@ from linsep.readers.options import ReadOptions, Remarks, distinct
 from linsep.readers.radii import PRECISION, Kind, tolerance_of
 from linsep.readers.regression import arithmetic
 from linsep.readers.regression.arithmetic import Numbers
-from linsep.readers.regression.factors import Category, FormulaFactor, Value, as_category
+from linsep.readers.regression.formulas import (
+    Category,
+    FormulaFactor,
+    ModelFormula,
+    Value,
+    as_category,
+)
 from linsep.readers.regression.models import Levels
-from linsep.readers.regression.terms import ModelFormula
 from linsep.readers.tabular.columns import (
     NO_MARKS,
     Column,
