@@ -15,11 +15,15 @@ from linsep.model.arrays import Array
 from linsep.model.functions import Sample
 from linsep.model.numbers import Number
 from linsep.questions.margin.answer import MarginResult, margin_of
-from linsep.questions.margin.certificate import least_score, root
+from linsep.questions.margin.search import least_score, root
 from linsep.questions.multiclass.answer import MulticlassResult
-from linsep.questions.multiclass.certificate import Machine
-from linsep.questions.multiclass.fitting import ScaledClasses, fits, in_own_units
-from linsep.questions.multiclass.search import decide_classes
+from linsep.questions.multiclass.search import (
+    Machine,
+    ScaledClasses,
+    decide_classes,
+    fits,
+    in_own_units,
+)
 from linsep.questions.multiclass.widest import widest_machine
 from linsep.readers.datasets import origin_of, read_dataset
 from linsep.readers.new_rows import rows_to_predict

@@ -106,7 +106,7 @@ def test_a_bound_stands_without_a_network(monkeypatch, tmp_path, cli):
     def out_of_time(*_, **__):
         raise linsep.Undecided("the time ran out")
 
-    monkeypatch.setattr("linsep.questions.network.colouring.Conflicts.greedy_cover", out_of_time)
+    monkeypatch.setattr("linsep.questions.network.combine.Conflicts.greedy_cover", out_of_time)
     monkeypatch.setattr("linsep.questions.network.combine.coloured", out_of_time)
     result = reloaded(linsep.network("parity:4", combine="and"), tmp_path)
     assert (result.hidden, result.lower_bound, result.layers) == (None, 8, ())

@@ -26,8 +26,7 @@ from linsep.present.printers.text import as_report
 from linsep.present.provers.formats import lean_only
 from linsep.present.reports import headline, needs_tolerance, restriction, rows_text, what_was_read
 from linsep.questions.check.answer import FollowUp, Result, follow_up
-from linsep.questions.closest.certificate import Nearest
-from linsep.questions.closest.search import nearest_units
+from linsep.questions.closest.search import Nearest, nearest_units
 from linsep.readers.options import LazyFunction
 
 

@@ -19,7 +19,7 @@ from linsep.present.provers.lean import DECIDED, as_lean, truth
 from linsep.present.provers.library import FIELD, RING, LeanTheorem
 from linsep.present.provers.statement import Statement, rows_tried
 from linsep.present.provers.syntax import argument, flowed, integer_list, listing, tied
-from linsep.questions.closest.certificate import Nearest, RowSplit, WeightedCores
+from linsep.questions.closest.search import Nearest, RowSplit, WeightedCores
 
 _RING = "{R : Type} [CommRing R] [LE R] [LT R] (weights : List R) (bias : R)"
 _ERRORS = f"""/-- The number of rows that the unit gets wrong. A repeated row counts each time. -/

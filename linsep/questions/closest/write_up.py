@@ -11,7 +11,7 @@ from linsep.present.refutation import refutation
 from linsep.present.reports import tolerance_text
 from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER
-from linsep.questions.closest.certificate import FewestErrors, Nearest
+from linsep.questions.closest.search import FewestErrors, Nearest
 
 _SHOWN_SETS = 4
 

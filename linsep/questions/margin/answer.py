@@ -23,14 +23,14 @@ from linsep.model.answers import (
 from linsep.model.functions import Function
 from linsep.model.numbers import Number
 from linsep.questions.check.answer import Checking, Decided, first_checked
-from linsep.questions.margin.certificate import (
+from linsep.questions.margin.present import margin_picture, margin_report
+from linsep.questions.margin.search import (
     Widest,
     listed_rows,
     widest_from_json,
+    widest_margins,
     widest_to_json,
 )
-from linsep.questions.margin.present import margin_picture, margin_report
-from linsep.questions.margin.search import widest_margins
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import dependable_ctrl_c, grace_period, time_limit
 

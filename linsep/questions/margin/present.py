@@ -26,7 +26,7 @@ from linsep.present.plots.scores import draw_lanes
 from linsep.present.printers.text import as_report
 from linsep.present.reports import headline, rows_text, what_was_read
 from linsep.present.rows import blend
-from linsep.questions.margin.certificate import Widest, least_score, listed_rows, root
+from linsep.questions.margin.search import Widest, least_score, listed_rows, root
 
 _LISTED, _HEAVIEST = 16, 8  # of more support rows than the first, the second are shown
 _SHORT = 14  # characters of an exact number

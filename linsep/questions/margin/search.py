@@ -5,32 +5,45 @@ integers, they prove a lower and an upper bound. If those are not close enough, 
 may be short enough to read, Wolfe's method goes on from there in exact arithmetic.
 """
 
+import sys
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import ROUND_CEILING, ROUND_FLOOR
+from decimal import (
+    MAX_EMAX,
+    MIN_EMIN,
+    ROUND_CEILING,
+    ROUND_FLOOR,
+    ROUND_HALF_EVEN,
+    Context,
+    Decimal,
+)
 from fractions import Fraction
 from math import ceil, lcm
+from typing import Annotated
 
 import numpy as np
 
-from linsep.errors import Undecided
+from linsep.errors import InputError, Undecided
+from linsep.kernel import Json, number
+from linsep.kernel.functions import MAX_LISTED_ROWS
 from linsep.kernel.rules.margin import clears_radii
-from linsep.model.answers import Unit
+from linsep.model.answers import CoreRow, Unit
 from linsep.model.arrays import Array
-from linsep.model.documents import kernel_sample
-from linsep.model.functions import Function, Sample
-from linsep.model.numbers import Number, simplest, whole_numbers
-from linsep.questions.margin.certificate import (
-    PRECISION,
-    Widest,
-    midway,
-    root,
-    signed_square,
-    squared_margin,
-    to_digits,
+from linsep.model.circuits import tabulated
+from linsep.model.codec import (
+    INLINE,
+    Stored,
+    first_keys,
+    from_json,
+    to_json,
+    unit_from_json,
 )
+from linsep.model.documents import exact_scores, kernel_sample
+from linsep.model.functions import Circuit, Function, Sample
+from linsep.model.numbers import Number, simplest, whole_numbers
+from linsep.model.rows import as_sample
 from linsep.runtime.limits import grace_period
 from linsep.runtime.progress import Stage, report
 from linsep.solve.data.matrix import ScaledRows, centre, core_of, size_text, to_own_units
@@ -38,6 +51,105 @@ from linsep.solve.data.newton import BIAS_COLUMN, hard_margin_iterates
 from linsep.solve.data.points import Balance
 from linsep.solve.data.rounding import rounded_direction
 from linsep.solve.restricted import folded, mirrored
+
+# MERGED certificate.py: The certificate of a margin, and the exact bounds that its two parts prove.
+#
+# A unit bounds the widest margin from below, by its own. A point in each class's convex hull bounds
+# it from above, by half their distance. The two bounds meet at the optimum, by duality.
+
+
+PRECISION = Fraction(1, 10**6)  # bounds this close count as having met
+
+
+@first_keys("unit", "margin", "lower", "upper")
+@dataclass(frozen=True)
+class Widest:
+    unit: Annotated[Unit, INLINE]
+    support: tuple[CoreRow, ...]
+    lower: Annotated[Number, Stored("squared_lower_bound")]
+    upper: Annotated[Number, Stored("squared_upper_bound")]
+    margin: float  # of the unit
+
+    @property
+    def is_tight(self) -> bool:
+        return self.upper <= self.lower * (1 + PRECISION) ** 2
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
+
+def to_digits(value: Number, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
+    context = Context(digits, rounding, MIN_EMIN, MAX_EMAX)
+    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
+def root(square: Number, digits: int = 20, rounding: str = ROUND_HALF_EVEN) -> Decimal:
+    """The square root, to so many digits.
+
+    >>> str(root(2, 3, "ROUND_CEILING"))
+    '1.42'
+    """
+    # A decimal's own root is always rounded to the nearest, so it is taken with digits to spare.
+    longer = to_digits(square, 60).sqrt(Context(50, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX))
+    return Context(digits, rounding, MIN_EMIN, MAX_EMAX).plus(longer)
+
+
+def widest_to_json(found: Widest) -> Json:
+    keys = to_json(found)
+    if not sys.float_info.min <= found.margin <= sys.float_info.max:
+        del keys["margin"]
+    return keys
+
+
+def widest_from_json(document: Json, function: Function) -> Widest:
+    margin = document.get("margin")
+    if margin is None:
+        margin = root(squared_margin(listed_rows(function), unit_from_json(document)))
+    elif not isinstance(margin, float):
+        margin = to_digits(number(margin), 20)
+    lower = max(number(document["squared_lower_bound"]), 0)
+    return from_json(Widest, document, function, margin=float(margin), lower=lower)
+
+
+def listed_rows(function: Function) -> Sample:
+    """The rows that the margin is measured on."""
+    if isinstance(function, Sample):
+        return function
+    table = tabulated(function)
+    if isinstance(table, Circuit) or table.row_count > MAX_LISTED_ROWS:
+        raise InputError(
+            f"{function.name} is separable, but its margin is measured row by row, and it has more "
+            f"than {MAX_LISTED_ROWS:,} rows, the limit for a Boolean function."
+        )
+    return as_sample(table)
+
+
+def midway(sample: Sample, weights: Sequence[int]) -> tuple[Fraction, Fraction]:
+    """The bias that is midway between the classes, and the least signed score that it leaves."""
+    sums, denominator = exact_scores(sample, weights, 0)
+    highest = max(total for total, y in zip(sums, sample.labels, strict=True) if not y)
+    lowest = min(total for total, y in zip(sums, sample.labels, strict=True) if y)
+    return Fraction(-lowest - highest, 2 * denominator), Fraction(lowest - highest, 2 * denominator)
+
+
+def least_score(sample: Sample, unit: Unit) -> Fraction:
+    """How near to 0 the score of a row comes, for a separator."""
+    scores, denominator = exact_scores(sample, unit.weights, unit.bias)
+    return Fraction(min(map(abs, scores)), denominator)
+
+
+def squared_margin(sample: Sample, unit: Unit) -> Fraction:
+    return signed_square(least_score(sample, unit), unit.weights)
+
+
+def signed_square(score: Fraction, weights: Sequence[int]) -> Fraction:
+    """The squared distance from the boundary at this score, with the score's sign."""
+    return score * abs(score) / sum(weight * weight for weight in weights)
+
+
+# MERGED search.py:
+
 
 Shares = Mapping[int, Number | float]  # by the position of the row; each class adds up to 1
 

@@ -10,8 +10,8 @@ from linsep.present.provers.lean import DECIDE, PER_CELL, as_lean, long_list
 from linsep.present.provers.library import RING, LeanTheorem
 from linsep.present.provers.statement import Separates, Statement, limit_products, rows_tried
 from linsep.present.provers.syntax import argument, flowed, integer_list
-from linsep.questions.margin.certificate import Widest, listed_rows
 from linsep.questions.margin.present import bound_texts
+from linsep.questions.margin.search import Widest, listed_rows
 
 _DEFINITIONS = """/-- The unit that was found. -/
 {weights}

@@ -14,7 +14,6 @@ from linsep.present.reports import rows_text
 from linsep.present.rows import blend
 from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER, class_names, free_stem, rounded
-from linsep.questions.margin.certificate import Widest, least_score, listed_rows, to_digits
 from linsep.questions.margin.present import (
     bound_texts,
     exact_margin,
@@ -22,6 +21,7 @@ from linsep.questions.margin.present import (
     root_text,
     support_grid,
 )
+from linsep.questions.margin.search import Widest, least_score, listed_rows, to_digits
 
 
 def margin_proof(function: Function, convention: Convention, found: Widest) -> WriteUp:

@@ -17,15 +17,15 @@ from linsep.model.answers import Unknown, Verdict
 from linsep.model.documents import function_from_json, function_to_json, origin_to_json
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import counted
-from linsep.questions.multiclass.certificate import (
+from linsep.questions.multiclass.present import multiclass_picture, multiclass_report
+from linsep.questions.multiclass.search import (
     Comparisons,
     Evidence,
     Machine,
+    decide_classes,
     evidence_from_json,
     evidence_to_json,
 )
-from linsep.questions.multiclass.present import multiclass_picture, multiclass_report
-from linsep.questions.multiclass.search import decide_classes
 from linsep.readers.datasets import class_column, origin_of, read_dataset
 from linsep.readers.tabular.classes import classes_of
 from linsep.readers.tabular.columns import abridged

@@ -30,13 +30,13 @@ from linsep.present.reports import (
     what_was_read,
 )
 from linsep.present.wording import listed, rounded, score_text
-from linsep.questions.multiclass.certificate import (
+from linsep.questions.multiclass.search import (
     Comparisons,
     Evidence,
     Machine,
+    ScaledClasses,
     unlabelled,
 )
-from linsep.questions.multiclass.fitting import ScaledClasses
 
 SHOWN_CLASSES = 12
 _HEAVIEST = 8

@@ -21,7 +21,7 @@ from linsep.present.provers.lean import (
 from linsep.present.provers.library import FIELD, RING, LeanTheorem, lean_file
 from linsep.present.provers.statement import limit_products
 from linsep.present.provers.syntax import flowed, integer_list
-from linsep.questions.multiclass.certificate import Comparisons, Machine
+from linsep.questions.multiclass.search import Comparisons, Machine
 from linsep.runtime.limits import tick
 
 _UNITS = """{units}

@@ -10,8 +10,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from linsep.model.arrays import Array
-from linsep.questions.multiclass.certificate import Machine
-from linsep.questions.multiclass.fitting import ScaledClasses, rounded_machine
+from linsep.questions.multiclass.search import Machine, ScaledClasses, rounded_machine
 from linsep.solve.data.matrix import Floats, dense, to_own_units
 from linsep.solve.data.newton import BIAS_COLUMN, NewtonSystem, hard_margin_iterates, ridge_solve
 

@@ -25,7 +25,6 @@ from linsep.present.blocks import (
 from linsep.present.reports import for_all_values, rows_text, tolerance_text
 from linsep.present.subject import Subject, small_table
 from linsep.present.wording import CHECKER, listed, rounded
-from linsep.questions.multiclass.certificate import Comparison, Comparisons, Machine, unlabelled
 from linsep.questions.multiclass.present import (
     SHOWN_CLASSES,
     all_classes,
@@ -35,6 +34,7 @@ from linsep.questions.multiclass.present import (
     involved,
     machine_blocks,
 )
+from linsep.questions.multiclass.search import Comparison, Comparisons, Machine, unlabelled
 
 _MACHINE = (
     "A linear machine gives each class a score: a weighted sum of the inputs, plus a bias. It is "

@@ -128,8 +128,7 @@ class NetworkResult(FollowUp[Network]):
 
     def _theorem(self, prover: str) -> str:
         # These load the provers.
-        from linsep.questions.network.combine_theorem import combination_theorem
-        from linsep.questions.network.theorem import network_theorem
+        from linsep.questions.network.theorem import combination_theorem, network_theorem
 
         found = self._certified
         if isinstance(found, Combination) and (prover == "lean" or not found.layers):
@@ -138,7 +137,7 @@ class NetworkResult(FollowUp[Network]):
         return network_theorem(prover, self.function, self.convention, self.certificate, found)
 
     def _unproved(self, prover: str) -> str:
-        from linsep.questions.network.combine_theorem import states_network
+        from linsep.questions.network.theorem import states_network
 
         found, parts = self._certified, []
         if isinstance(found, Combination) and prover == "lean":

@@ -90,7 +90,7 @@ class Network:
         return (self.hidden, (self.output,)) if self.hidden else ((self.output,),)
 
 
-class Branch(NamedTuple):
+class ColourBranch(NamedTuple):
     row: int
     cases: tuple[int | None, ...]  # for each unit, the core that rules it out, or a later branch
 
@@ -102,7 +102,7 @@ class NoColouring:
     units: int
     rows: tuple[LocatedRow, ...]
     cores: tuple[ListedCore, ...]
-    branches: tuple[Branch, ...]
+    branches: tuple[ColourBranch, ...]
     within_tolerance: Annotated[bool, NOT_STORED] = False  # whether some core needs it
 
 
