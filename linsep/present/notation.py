@@ -1,7 +1,6 @@
 """Units, scores and inequalities as the reader's textbook writes them: with a bias or a threshold.
 
-The methods that end in `_text` give plain text. Reports use only those, and SymPy is slow to load,
-so the other methods import it themselves.
+The methods that end in `_text` give plain text. Reports use only those, so they load no SymPy.
 """
 
 from collections import Counter
@@ -13,6 +12,16 @@ from linsep.inequalities import RELATIONS, fires, inequality, printed_sign
 from linsep.model.answers import Convention, has_bias
 from linsep.model.functions import Function, Row
 from linsep.model.numbers import Number, number_text
+from linsep.present.algebra import (
+    exact,
+    input_symbol,
+    input_symbols,
+    letter,
+    ordered_terms,
+    product,
+    relation,
+    total,
+)
 from linsep.present.blocks import Math, Text
 from linsep.present.wording import (
     any_rounded,
@@ -125,8 +134,6 @@ class Style:
         self, weights: Sequence[Number], bias: Number, symbols: Sequence[Any] | None = None
     ) -> Math:
         """When the unit fires. `symbols` are what it sees; by default the inputs."""
-        from linsep.present.algebra import exact, input_symbol, product
-
         terms = [
             product(exact(w), input_symbol(self.function, i) if symbols is None else symbols[i])
             for i, w in enumerate(weights)
@@ -136,16 +143,12 @@ class Style:
 
     def general_rule(self) -> Math:
         """When a unit of unknown weights fires."""
-        from linsep.present.algebra import input_symbols, letter, product
-
         inputs = enumerate(input_symbols(self.function), 1)
         terms = [product(letter(self.weight_letter, i), x) for i, x in inputs]
         return Math(self._relation(terms, self.bias_symbol(), 1))
 
     def bias_symbol(self, name: str = "") -> Any:
         """The unknown bias: b, or −θ; or 0 where there is none."""
-        from linsep.present.algebra import exact, letter
-
         if not self.has_bias:
             return exact(0)
         constant = letter(name or self.constant_letter)
@@ -153,22 +156,16 @@ class Style:
 
     def demand(self, x: Row, y: int) -> Math:
         """The inequality that a row asks of the unknown weights."""
-        from linsep.present.algebra import letter
-
         weights = [letter(self.weight_letter, i) for i in range(1, len(x) + 1)]
         score = inequality(x, y, self.convention).sympy(weights, self.bias_symbol()).lhs
         return self.compared_score(score, weights, y)
 
     def compared_score(self, score: Any, weights: Sequence[Any], y: int) -> Math:
         """What output `y` asks of a score that is linear in these weights and the bias."""
-        from linsep.present.algebra import ordered_terms
-
         terms, bias = ordered_terms(score, weights)
         return Math(self._relation(terms, bias, y))
 
     def _relation(self, terms: list[Any], bias: Any, y: int) -> Any:
-        from linsep.present.algebra import relation, total
-
         sign = RELATIONS[self.convention][y]
         if self.has_threshold:
             return relation(total(terms), sign, -bias)
@@ -176,10 +173,6 @@ class Style:
 
     def worked(self, weights: Sequence[Number], bias: Number, x: Row) -> Text:
         """The arithmetic of one row, done by SymPy where it is short enough to show."""
-        from sympy import Mul
-
-        from linsep.present.algebra import exact, relation
-
         pairs = [(w, value) for w, value in zip(weights, x, strict=True) if w and value]
         signs_only = all(value in (1, -1) for _, value in pairs)
         if signs_only and len(x) > _SINGLE_TERMS:
@@ -198,7 +191,7 @@ class Style:
         terms = [
             exact(w * value)
             if (signs_only and value == 1) or w in (1, -1)
-            else Mul(exact(w), exact(value), evaluate=False)
+            else product(exact(w), exact(value))
             for w, value in pairs
         ]
         working = self._relation(terms, exact(bias), int(fires(score, self.convention)))

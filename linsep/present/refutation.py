@@ -8,8 +8,6 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sympy import Add
-
 from linsep.inequalities import RELATIONS, inequality, may_score_zero
 from linsep.model.answers import Convention, Core, has_bias
 from linsep.model.functions import Function
@@ -17,7 +15,7 @@ from linsep.model.moved import radius
 from linsep.model.numbers import number_text
 from linsep.model.rows import are_two_valued
 from linsep.present import rows
-from linsep.present.algebra import letter, relation
+from linsep.present.algebra import added, letter, relation
 from linsep.present.blocks import (
     Block,
     Inline,
@@ -319,7 +317,7 @@ def _worked(style: Style, core: Core, columns: CoreColumns, numbers: Sequence[in
     sums = []
     for y in (1, 0):
         side = sides(core)[y]
-        sums.append(Add(*(core[k].multiplier * scores[k] for k in side)).expand())
+        sums.append(added(core[k].multiplier * scores[k] for k in side).expand())
         step = f"{'Add' if len(side) > 1 else 'From'} {listed([labels[k] for k in side])}:"
         steps.append([step, shown(sums[-1], y)])
     _require_equal(*sums)

@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from linsep.present.algebra import Name
+from linsep.present.algebra import is_name
 from linsep.present.blocks import (
     Figure,
     FormulaText,
@@ -70,7 +70,7 @@ def _formula(formula: FormulaText) -> str:
 
 def _math(expression: Any) -> str:
     # Markdown undoes backslashes before the mathematics is read, so no escape would hold there.
-    names = (symbol.name for symbol in expression.atoms(Name))
+    names = (symbol.name for symbol in expression.free_symbols if is_name(symbol))
     if not all(name.isascii() and name.isalnum() and name[0].isalpha() for name in names):
         return _formula(as_formula(expression))
     return "$" + as_latex(expression).replace("<", r"\lt").replace(">", r"\gt") + "$"

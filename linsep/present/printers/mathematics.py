@@ -8,7 +8,7 @@ from sympy.printing.mathml import MathMLPresentationPrinter
 from sympy.printing.str import StrPrinter
 
 from linsep.model.numbers import number_text
-from linsep.present.algebra import Name, fraction, sign_of
+from linsep.present.algebra import fraction, is_name, sign_of
 from linsep.present.blocks import FormulaText
 from linsep.present.printers.escapes import latex_math, latex_variable, typst_variable
 from linsep.present.wording import SUBSCRIPTS, in_a_sum
@@ -31,7 +31,7 @@ def _sign_and_factors(product: Any) -> tuple[str, list[Any]]:
 
 def _needs_dot(before: Any, factor: Any) -> bool:
     bases = (part.base if part.is_Pow else part for part in (before, factor))
-    return factor.is_Number or any(isinstance(base, Name) for base in bases)
+    return factor.is_Number or any(is_name(base) for base in bases)
 
 
 def _needs_brackets(factor: Any) -> bool:
@@ -61,7 +61,7 @@ class _Products:
 
 class _Text(_Products, StrPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: Any) -> str:
-        if isinstance(symbol, Name):
+        if is_name(symbol):
             return in_a_sum(symbol.name)
         stem, _, index = str(symbol.name).partition("_")
         return stem + index.translate(SUBSCRIPTS) if index.isdigit() else str(symbol.name)
@@ -81,14 +81,14 @@ class _Parts(_Text):
 
     def _print_Symbol(self, symbol: Any) -> str:
         name = super()._print_Symbol(symbol)
-        return f"\0{name if isinstance(symbol, Name) else name.replace('_', INDEX_MARK)}\0"
+        return f"\0{name if is_name(symbol) else name.replace('_', INDEX_MARK)}\0"
 
 
 class _Typst(_Text):
     dot, beside = " dot ", " "
 
     def _print_Symbol(self, symbol: Any) -> str:
-        if isinstance(symbol, Name):
+        if is_name(symbol):
             return typst_variable(in_a_sum(symbol.name))
         stem, _, index = str(symbol.name).partition("_")
         return f'{stem}_"{index}"' if index else stem
@@ -101,7 +101,7 @@ class _Latex(_Products, LatexPrinter):  # type: ignore[misc]
     dot, beside = r" \cdot ", " "
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
-        if isinstance(symbol, Name):
+        if is_name(symbol):
             return latex_variable(in_a_sum(symbol.name))
         stem, _, index = str(symbol.name).partition("_")
         return latex_math(stem) + (f"_{{{index}}}" if index else "")
@@ -123,7 +123,7 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
         return element
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> Any:
-        if isinstance(symbol, Name):
+        if is_name(symbol):
             return self._element("mi" if len(symbol.name) == 1 else "mtext", in_a_sum(symbol.name))
         stem, _, index = str(symbol.name).partition("_")
         base = self._element("mi", stem)
