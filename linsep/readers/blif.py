@@ -193,20 +193,19 @@ def read_blif(text: str, source: str, options: ReadOptions) -> list[LazyFunction
 def _outputs(
     design: _Model, hierarchy: "_Hierarchy", prefix: str, options: ReadOptions
 ) -> list[LazyFunction]:
-    source, cells = hierarchy.source, hierarchy.flattened(design)
+    source, (cells, undefined) = hierarchy.source, hierarchy.flattened(design)
     inputs, names = _ports(design, cells)
     builder = CircuitBuilder(options.input_names(len(inputs), distinct(inputs, source)))
     given = {Wire(name): builder.input(i) for i, name in enumerate(inputs)}
     given = {Wire("$false"): FALSE, Wire("$true"): TRUE} | given
-    given |= dict.fromkeys(hierarchy.undefined, FALSE)
-    low = high = wired(builder, cells, given, names, source)
-    if hierarchy.undefined:
+    low = high = wired(builder, cells, given | dict.fromkeys(undefined, FALSE), names, source)
+    if undefined:
         bounds = [_bounds(builder, cells, given, Wire(name), source) for name in names]
         low, high = [least for least, _ in bounds], [most for _, most in bounds]
     free = {}
     if design.dont_cares:
-        marks = hierarchy.flattened(design.dont_cares)
-        given |= dict.fromkeys(hierarchy.undefined, FALSE)
+        marks, undefined = hierarchy.flattened(design.dont_cares)
+        given |= dict.fromkeys(undefined, FALSE)
         marked = [name for name in names if Wire(name) in marks]
         free = dict(zip(marked, wired(builder, marks, given, marked, source), strict=True))
     outputs = []
@@ -278,10 +277,16 @@ def _same(_: CircuitBuilder, operands: list[int]) -> int:
     return operands[0]
 
 
+def _wire(name: str, instance: int, undefined: list[Wire]) -> Wire:
+    if name == _UNDEFINED:
+        undefined.append(Wire(name, len(undefined)))
+        return undefined[-1]
+    return Wire(name, 0 if name in _CONSTANTS else instance)
+
+
 class _Hierarchy:
     def __init__(self, models: dict[str, _Model], source: str) -> None:
         self.source, self._models = source, _LIBRARY | models
-        self.undefined: list[Wire] = []  # each use of $undef is a wire of its own
         uses = {name: [part.model for part in model.instances] for name, model in models.items()}
         sizes: dict[str, int] = {}
         for name in topological_order(uses, self._holds_itself):
@@ -301,9 +306,10 @@ class _Hierarchy:
     def _holds_itself(self, name: str) -> InputError:
         return InputError(f"{self.source}: the model {quoted(name)} holds itself as a submodule.")
 
-    def flattened(self, design: _Model) -> dict[Wire, Cell]:
-        """The cells of a model and of every submodule in it."""
+    def flattened(self, design: _Model) -> tuple[dict[Wire, Cell], list[Wire]]:
+        """The cells of a model and of every submodule in it, and a wire for each use of $undef."""
         cells: dict[Wire, Cell] = {}
+        undefined: list[Wire] = []
 
         def drive(target: Wire, cell: Cell) -> None:
             if cells.setdefault(target, cell) is not cell:
@@ -314,14 +320,14 @@ class _Hierarchy:
             tick()
             for name, names in model.signals.items():
                 if name not in _CONSTANTS:
-                    operands = [self._wire(operand, number) for operand in names.operands]
+                    operands = [_wire(operand, number, undefined) for operand in names.operands]
                     cell = Cell(names.line or line, operands, partial(_cover, names))
                     drive(Wire(name, number), cell)
             for part in model.instances:
                 inner = self._model_of(part)
                 inputs, outputs = set(inner.inputs), set(inner.outputs)
                 for port, signal in part.ports.items():
-                    outside, inside = self._wire(signal, number), Wire(port, len(instances))
+                    outside, inside = _wire(signal, number, undefined), Wire(port, len(instances))
                     if port in inputs:
                         drive(inside, Cell(part.line, [outside], _same))
                     elif port in outputs:
@@ -332,13 +338,7 @@ class _Hierarchy:
                         problem = f"{quoted(part.model)} has no port {quoted(port)}."
                         raise self._fault(part.line, problem)
                 instances.append((inner, part.line))
-        return cells
-
-    def _wire(self, name: str, instance: int) -> Wire:
-        if name == _UNDEFINED:
-            self.undefined.append(Wire(name, len(self.undefined)))
-            return self.undefined[-1]
-        return Wire(name, 0 if name in _CONSTANTS else instance)
+        return cells, undefined
 
     def _model_of(self, part: _Instance) -> _Model:
         if part.model not in self._models or self._models[part.model].blackbox:

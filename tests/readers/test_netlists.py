@@ -1,8 +1,11 @@
 """Circuit files as Yosys, ABC and Espresso write them."""
 
+from unittest.mock import Mock
+
 import pytest
 
 import linsep
+from linsep.readers import blif
 from tests.support import column_of
 
 CONSTANTS = ".names $false\n.names $true\n1\n.names $undef\n"
@@ -153,6 +156,23 @@ def test_a_wide_file_gives_each_output_over_its_own_inputs(write):
 )
 def test_each_undef_has_a_value_of_its_own(write, cells, column):
     assert columns(write("u.blif", f".inputs a b\n.outputs f\n{cells}\n")) == {"f": column}
+
+
+WITH_UNDEF = ".model u\n.inputs p\n.outputs y\n.names p $undef y\n11 1\n.end\n"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_undef_stays_in_its_own_design(write, monkeypatch, order):
+    plain = ".model n\n.inputs p\n.outputs z\n.names p z\n0 1\n.end\n"
+    bounds = Mock(wraps=blif._bounds)  # walks an output's whole cone, which is slow
+    monkeypatch.setattr(blif, "_bounds", bounds)
+    path = write("two.blif", "".join([WITH_UNDEF, plain][::order]))
+    assert columns(path) == {"u.y": "0-", "n.z": "10"}
+    assert bounds.call_count == 1
+
+    undriven = ".model n\n.inputs p\n.outputs $undef\n.end\n"
+    with pytest.raises(linsep.InputError, match=r"the output '\$undef' is not defined"):
+        linsep.read(write("bad.blif", "".join([WITH_UNDEF, undriven][::order])))
 
 
 def test_a_long_chain_of_undefs_is_read(write):
