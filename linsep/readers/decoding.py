@@ -1,8 +1,7 @@
 """From a file to its bytes, and from bytes to text."""
 
-import logging
 import sys
-from codecs import BOM_UTF8, lookup
+from codecs import BOM_UTF8, BOM_UTF16, BOM_UTF32, lookup
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -75,7 +74,9 @@ def codec_name(encoding: str) -> str:
 
 
 def decoded(data: bytes, source: str, encoding: str | None = None) -> Decoded:
-    r"""The text, with every kind of line end as a newline. A byte-order mark is believed.
+    r"""The text, with every kind of line end as a newline.
+
+    The library follows a byte-order mark, or else takes the first allowed encoding that fits.
 
     >>> decoded("p ∧ ¬q\r\n".encode("utf-16"), "a.rule").text
     'p ∧ ¬q\n'
@@ -83,26 +84,17 @@ def decoded(data: bytes, source: str, encoding: str | None = None) -> Decoded:
     from bs4 import UnicodeDammit  # slow to load, and only files need it
 
     allowed = ["utf-8", "cp1252"] if encoding is None else [codec_name(encoding)]
-    if data in (b"", BOM_UTF8):  # the library takes empty text for a failure
+    if data in (b"", BOM_UTF8, BOM_UTF16, BOM_UTF32):  # the library takes empty text for a failure
         return Decoded("")
-    # With no handler, its own complaint would be printed above the error below.
-    logger, quiet = logging.getLogger("bs4.dammit"), logging.NullHandler()
-    logger.addHandler(quiet)
-    try:
-        read = UnicodeDammit(data, user_encodings=allowed)
-    finally:
-        logger.removeHandler(quiet)
-    text, used = read.unicode_markup or "", lookup(read.original_encoding or "ascii").name
-    # Where those fail the library goes on to guess, and no guess is good enough.
-    named = used in allowed or read.original_encoding == read.detector.sniffed_encoding
-    if not named or not text or read.contains_replacement_characters or "\0" in text:
+    # Latin-1 fits any bytes, so the library stops there and never guesses. That result is refused.
+    read = UnicodeDammit(data, user_encodings=[*allowed, "iso8859-1"])
+    text, used = read.unicode_markup or "", read.original_encoding
+    if used not in (*allowed, read.detector.sniffed_encoding) or "\0" in text:
         raise InputError(
             f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its "
             f"encoding with {option('encoding')}, or save it as UTF-8."
         )
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if used != "cp1252" or encoding is not None:
-        return Decoded(text)
     mend = f"If letters look wrong, name its encoding with {option('encoding')}."
     note = caution(f"the text is not UTF-8, so it is read as Windows-1252. {mend}")
-    return Decoded(text, (note,))
+    assumed = used == "cp1252" and encoding is None
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), (note,) if assumed else ())

@@ -76,6 +76,13 @@ def test_undecodable_bytes_get_one_line(write):
     assert "is not text in UTF-8" in line
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_an_empty_file_is_called_empty_in_any_encoding(write, caplog, encoding):
+    with pytest.raises(linsep.InputError, match="is empty"):
+        linsep.check(write("a.rule", "".encode(encoding)))
+    assert not caplog.records
+
+
 def test_a_name_in_place_of_y_points_to_label():
     with pytest.raises(linsep.InputError, match="say label='ill'"):
         linsep.check(pd.DataFrame({"age": [1, 2], "ill": [0, 1]}), "ill")
