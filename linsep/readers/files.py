@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from linsep.errors import Ambiguous, InputError
 from linsep.model.functions import Function
 from linsep.readers.decoding import STANDARD_INPUT, Stream, decoded, file_bytes
-from linsep.readers.literals import MATRIX
+from linsep.readers.literals import MATRIX, plain_spaces
 from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.text import names_file, read_text
 
@@ -131,7 +131,8 @@ def identified(path: str | Path | Stream, encoding: str | None = None) -> Source
 
 
 def _shows(kind: str, text: str) -> bool:
-    return bool(re.search(_SIGNS[kind], text[:_SNIFFED], re.MULTILINE | re.IGNORECASE))
+    start = plain_spaces(text[:_SNIFFED])
+    return bool(re.search(_SIGNS[kind], start, re.MULTILINE | re.IGNORECASE))
 
 
 def _kind_of(text: str) -> str:

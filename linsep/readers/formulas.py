@@ -14,7 +14,7 @@ from linsep.model import bits
 from linsep.model.circuits import CircuitBuilder
 from linsep.model.functions import FALSE, TRUE, Circuit, Origin, Table, caution, natural_key
 from linsep.model.numbers import whole_numbers
-from linsep.readers.literals import GATES, read_vote, share_caution
+from linsep.readers.literals import GATES, plain_spaces, read_vote, share_caution
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
 from linsep.readers.syntax import (
     NAME,
@@ -297,6 +297,7 @@ def _minterm_rows(text: str, listed: str, n: int) -> int:
 
 def read_rules(text: str, source: str, options: ReadOptions) -> list[LazyFunction]:
     """A `.rule` file: a formula with its definitions, a vote, or lists of minterms."""
+    text = plain_spaces(text)
     name, content = Path(source).stem, re.sub("#.*", "", text).strip()
     if not content:
         raise InputError(f"{source} holds only comments. Write a formula in it.")

@@ -27,6 +27,7 @@ _COLUMN = re.compile(r"[01?-][01?\-\s,_]*")
 _SIGNS = re.compile(r"(?:(?:[-+]?1|\?)(?:[\s,]++|\Z))++|[-+?\s,]++")
 _NUMBER = re.compile(r"0([xb])(\w*)", re.IGNORECASE)
 _SPACING = re.compile(r"[\s,_]+")
+_OTHER_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _TRUE, _FALSE = str.maketrans("?-", "00"), str.maketrans("01?-", "1000")
 _SHORT_NAME = 66  # characters, which hold the table of 6 inputs after 0b
 SIGNED_COLUMN = Origin(notes=("In the column, −1 is read as false and +1 as true.",))
@@ -59,6 +60,11 @@ def inputs_for(rows: int, what: str) -> int:
             f"Give {1 << n:,} for {counted(n, 'input')} or {2 << n:,} for {n + 1}."
         )
     return n
+
+
+def plain_spaces(text: str) -> str:
+    """Text pasted from a page or a document may have no-break, thin or wide spaces."""
+    return text if text.isascii() else _OTHER_SPACE.sub(" ", text)
 
 
 def short_name(text: str) -> str:
@@ -177,10 +183,10 @@ def vote_cells(text: str) -> Vote:
 
 
 def _refuse_commas_in_numbers(listed: str) -> None:
-    """A comma with no space after it may group thousands or mark decimals."""
+    """A comma or a space between digits may group thousands, and a comma may mark decimals."""
     doubt = re.search(r"(?<![0-9./])[0-9]+[, ]0[0-9]{2}(?![0-9])", listed)
     if not doubt and re.search(r",[ \t]", listed):
-        doubt = re.search(r"(?<!\S)[0-9]{1,3}(,[0-9]{3})+(\.[0-9]+)?(?=,?(\s|$))", listed)
+        doubt = re.search(r"(?<!\S)[0-9]{1,3}([, ][0-9]{3})+(\.[0-9]+)?(?=,?(\s|$))", listed)
     elif not doubt and re.search(r"[0-9][ \t]+[0-9]", listed):
         doubt = re.search(r"[0-9]+,[0-9]+", listed)
     if doubt:

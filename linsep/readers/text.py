@@ -10,7 +10,15 @@ from typing import NamedTuple
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.circuits import CircuitBuilder
 from linsep.model.functions import TRUE, Circuit, Function, Origin
-from linsep.readers.literals import GATES, Build, read_column, read_number, read_vote, short_name
+from linsep.readers.literals import (
+    GATES,
+    Build,
+    plain_spaces,
+    read_column,
+    read_number,
+    read_vote,
+    short_name,
+)
 from linsep.readers.options import ReadOptions
 from linsep.runtime.limits import MAX_INPUTS
 
@@ -82,7 +90,7 @@ def names_file(text: str) -> bool:
 
 
 def read_text(written: str, options: ReadOptions) -> Function:
-    text = written.strip()
+    text = plain_spaces(written).strip()
     if not text:
         raise InputError('The function is empty. Give one like xor, 0110 or "a and not b".')
     for reader in (_read_named, read_number, read_column, read_vote):

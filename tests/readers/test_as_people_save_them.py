@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import linsep
+from tests.support import column_of
 
 ROWS = np.array([[1.5, 0, 2], [2.5, 0, 3], [5, 1, 1], [7, 1, 1], [6, 1, 1.5]])
 
@@ -81,6 +82,24 @@ def test_an_empty_file_is_called_empty_in_any_encoding(write, caplog, encoding):
     with pytest.raises(linsep.InputError, match="is empty"):
         linsep.check(write("a.rule", "".encode(encoding)))
     assert not caplog.records
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u2009", "\u202f", "\u3000"])
+@pytest.mark.parametrize(
+    "text", ["both = a and b\nboth or c", "atleast (50 %, a, b, 2 * c)", "[50 %; 1, 1, 2]"]
+)
+def test_a_pasted_space_is_a_space(write, text, space):
+    pasted = text.replace(" ", space)
+    for source in (pasted, write("a.rule", pasted.encode()), write("a.txt", pasted.encode())):
+        (function,) = linsep.read(source)
+        assert column_of(function) == "01010111"
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
+@pytest.mark.parametrize("vote", ["[2000; 1_000, 700, 500]", "[2000; 1_500, 700, 500]"])
+def test_a_weight_with_spaced_thousands_is_not_two_weights(vote, space):
+    with pytest.raises(linsep.InputError, match="could be one weight or several"):
+        linsep.check(vote.replace("_", space))
 
 
 def test_a_name_in_place_of_y_points_to_label():
