@@ -1,1 +1,1 @@
-"""Turning what users type, save or pass into functions: a module for each form."""
+"""Turning what users type, save or pass into functions. `source.py` is the way in."""

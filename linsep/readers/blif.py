@@ -39,7 +39,7 @@ _REFUSED = {
 
 _UNDEFINED = "$undef"
 _CONSTANTS = ("$false", "$true", _UNDEFINED)
-_MOST_UNDEFINED = 10  # whose values are tried together
+_MOST_UNDEFINED = 10  # all combinations of their values are tried, so each doubles the work
 _UNDEFINED_NOTE = "A row whose output changes with $undef is a don't-care."
 
 # Yosys's own cells of one bit: their names, their input ports, and the cubes where Y is 1.
@@ -198,10 +198,10 @@ def _outputs(
     builder = CircuitBuilder(options.input_names(len(inputs), distinct(inputs, source)))
     given = {Wire(name): builder.input(i) for i, name in enumerate(inputs)}
     given = {Wire("$false"): FALSE, Wire("$true"): TRUE} | given
-    low = high = wired(builder, cells, given | dict.fromkeys(undefined, FALSE), names, source)
+    literals = wired(builder, cells, given | dict.fromkeys(undefined, FALSE), names, source)
+    bounds = [(literal, literal) for literal in literals]
     if undefined:
         bounds = [_bounds(builder, cells, given, Wire(name), source) for name in names]
-        low, high = [least for least, _ in bounds], [most for _, most in bounds]
     free = {}
     if design.dont_cares:
         marks, undefined = hierarchy.flattened(design.dont_cares)
@@ -209,10 +209,10 @@ def _outputs(
         marked = [name for name in names if Wire(name) in marks]
         free = dict(zip(marked, wired(builder, marks, given, marked, source), strict=True))
     outputs = []
-    for name, at_0, at_1 in zip(names, low, high, strict=True):
-        care = builder.all_of([builder.odd([at_0, at_1]) ^ 1, free.get(name, FALSE) ^ 1])
-        notes = () if at_0 == at_1 else (_UNDEFINED_NOTE,)
-        outputs.append(NetlistOutput(prefix + name, at_0, care, notes))
+    for name, (low, high) in zip(names, bounds, strict=True):
+        care = builder.all_of([builder.odd([low, high]) ^ 1, free.get(name, FALSE) ^ 1])
+        notes = () if low == high else (_UNDEFINED_NOTE,)
+        outputs.append(NetlistOutput(prefix + name, low, care, notes))
     return functions(builder, outputs, options)
 
 
@@ -221,8 +221,8 @@ def _bounds(
 ) -> tuple[int, int]:
     """The least and the greatest value of a wire, over the values of each use of $undef.
 
-    Bounds pass exactly through cells whose operands vary independently. So only a use that reaches
-    the wire by several paths is given each value in turn.
+    This is interval arithmetic, which is exact where a cell's operands vary independently. A use
+    that reaches the wire by several paths (reconvergent fan-out) is set to 0 and to 1 in turn.
     """
     cone = fan_in_cone(cells, [end])
     order = topological_order(cone, lambda _: InputError(source))  # `wired` has refused cycles

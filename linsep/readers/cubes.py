@@ -1,4 +1,8 @@
-"""Functions given as cubes: rows in which `-` stands for both values of an input."""
+"""Functions as lists of cubes, and the Espresso PLA files that hold them.
+
+A cube is a row in which `-` stands for both values of an input. In a PLA file each cube is followed
+by a symbol for every output.
+"""
 
 import re
 from collections.abc import Sequence
@@ -14,11 +18,17 @@ from linsep.readers.netlists import is_wide, output_origin
 from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
 from linsep.runtime.limits import MAX_INPUTS, MAX_OUTPUTS, tick
 
-# MERGED cubes.py:
-
-
-_BLOCK_INPUTS = 14  # of a block of rows; see `_rows`
+_BLOCK_INPUTS = 14  # a cube changes only the blocks of 2^14 rows that it meets
 _FIXED = str.maketrans("0-", "10")
+
+
+_TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
+_SKIPPED = (".p", ".phase", ".pair", ".model", ".name")
+_REFUSED = (".mv", ".kiss", ".symbolic", ".symbolic-output", ".label")
+_MEANINGFUL = ("type", "ilb", "ob")
+_MAX_WARNINGS = 8  # more would bury the answer
+_COMPLEMENTED = "By #.phase, the cubes cover the complement of this output."
+_SYNONYMS = str.maketrans("243", "-1~")
 
 
 class Cover(NamedTuple):
@@ -72,17 +82,16 @@ def cover_literal(builder: CircuitBuilder, cubes: Sequence[str], signals: Sequen
 
 
 def _rows(cubes: Sequence[str], n: int) -> int:
-    # Block by block, so that a cube costs in proportion to the rows it covers.
+    """The rows that the cubes cover, as a set of bits."""
     high = max(0, n - _BLOCK_INPUTS)
     blocks = [0] * (1 << high)
     for cube in cubes:
         tick()
-        low, mask = cube[high:], 1
-        for shift, symbol in enumerate(reversed(low) if "-" in low else ()):
-            if symbol == "-":
-                mask |= mask << (1 << shift)
+        top, low, mask = cube[:high], cube[high:], 1
+        for step in _free_steps(low):
+            mask |= mask << step
         mask <<= _first_row(low)
-        for block in _row_numbers(cube[:high]):
+        for block in bits.row_sums(_free_steps(top), _first_row(top)):
             blocks[block] |= mask
     return bits.joined(blocks, n - high)
 
@@ -91,11 +100,9 @@ def _first_row(cube: str) -> int:
     return int("0" + cube.replace("-", "0"), 2)
 
 
-def _row_numbers(cube: str) -> list[int]:
-    steps = [
-        1 << k for k, symbol in enumerate(reversed(cube) if "-" in cube else ()) if symbol == "-"
-    ]
-    return bits.row_sums(steps, _first_row(cube))
+def _free_steps(cube: str) -> list[int]:
+    """For each `-`, what a 1 in its place adds to the row's number."""
+    return [1 << k for k, symbol in enumerate(cube[::-1]) if symbol == "-"] if "-" in cube else []
 
 
 def overlap(on: Sequence[str], off: Sequence[str]) -> tuple[int, int] | None:
@@ -128,18 +135,6 @@ def _overlap_of_wide(cubes: Sequence[str], others: Sequence[str]) -> tuple[int, 
     return None
 
 
-# MERGED pla.py: Espresso PLA files: a list of cubes, each with a symbol for every output.
-
-
-_TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
-_SKIPPED = (".p", ".phase", ".pair", ".model", ".name")
-_REFUSED = (".mv", ".kiss", ".symbolic", ".symbolic-output", ".label")
-_MEANINGFUL = ("type", "ilb", "ob")
-_MAX_WARNINGS = 8
-_COMPLEMENTED = "By #.phase, the cubes cover the complement of this output."
-_SYNONYMS = str.maketrans("243", "-1~")
-
-
 class _Pla:
     def __init__(self, source: str) -> None:
         self.source, self.type = source, "fd"
@@ -149,7 +144,8 @@ class _Pla:
         self.notes: list[str] = []
         self._phase = ""  # 0 for each output whose cubes cover its complement
         self._naming = ""  # the list of names that may run on to the next line
-        self._partial, self._partial_line, self._promised = "", 0, 0
+        self._partial, self._partial_line = "", 0  # a cube that runs on to the next line
+        self._promised = 0  # the number of cubes, by .p
 
     def fault(self, line: int, message: str) -> InputError:
         return InputError(f"{self.source}:{line}: {message}")
@@ -171,7 +167,7 @@ class _Pla:
             elif self._lacking() > 0 and not re.fullmatch("[-~0-4|]*", "".join(words)):
                 self._name(written.split(), words)
             else:
-                self._content(words, line)
+                self._add_cubes(words, line)
         if len(self.sizes) < 2:
             raise self.fault(
                 1, "a PLA file starts with .i and .o, its numbers of inputs and outputs."
@@ -235,15 +231,13 @@ class _Pla:
         names = words[: next(ends, None)]
         self.names[self._naming] += before_hash if 0 < lacking < len(names) else names
 
-    def _content(self, words: list[str], line: int) -> None:
+    def _add_cubes(self, words: list[str], line: int) -> None:
         symbols = "".join(words).replace("|", "")
-        if len(self.sizes) == 2:
-            self._naming = ""
-            self._cut(symbols, line)
-        elif self.sizes or re.fullmatch("[-~0-4]*", symbols):  # a line before both is a title
-            raise self.fault(line, "a cube stands before .i and .o. Put those two first.")
-
-    def _cut(self, symbols: str, line: int) -> None:
+        if len(self.sizes) < 2:
+            if self.sizes or re.fullmatch("[-~0-4]*", symbols):
+                raise self.fault(line, "a cube stands before .i and .o. Put those two first.")
+            return  # a title
+        self._naming = ""
         n, width = self.sizes[".i"], sum(self.sizes.values())
         if bad := re.search("[^-~0-4]", symbols):
             raise self.fault(line, f"{bad[0]!r} cannot stand in a cube. Write 0, 1 or -.")

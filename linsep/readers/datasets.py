@@ -63,11 +63,6 @@ def read_layout(source: Any, options: ReadOptions) -> Layout | None:
     return frame_layout(source, options) if is_frame(source) else None
 
 
-def class_column(dataset: LabelledTable) -> Column:
-    """The one label column, whose values are classes."""
-    return only_output(dataset.labels)
-
-
 def origin_of(dataset: LabelledTable, *notes: str, labels: Sequence[object] = ()) -> Origin:
     """What a sample of the dataset's rows keeps of their source. `labels` are as given."""
     places = dataset.labels[0].places

@@ -1,6 +1,6 @@
 """Choosing the reader for a file: by its suffix, or else by how it starts.
 
-Every command loads this module, so each reader is imported only when a file needs it.
+Every command loads this module, so the readers are imported only when there is a file.
 """
 
 import re
@@ -69,7 +69,7 @@ _SIGNS = {
     + r"[\w\[\]]+[ \t]*(\([\w\[\], \t]*\)[ \t]*)?:?=[ \t]*[\w(~!¬∑∏]",
     "truth": r"\A(\s*0x[0-9a-f]+[ \t]*$){2,}+\s*\Z",
 }
-_SNIFFED = 100_000  # characters
+_SNIFFED = 100_000  # characters, so that a large file is not searched once for each kind
 
 
 class SourceFile(NamedTuple):

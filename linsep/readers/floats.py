@@ -28,7 +28,7 @@ _MOST_BITS = 1000  # a larger integer could overflow a float
 
 
 class _Runs(NamedTuple):
-    """Columns laid end to end, which serves dense and sparse data alike. None is empty."""
+    """Columns laid end to end, which serves dense and sparse data alike. No column is empty."""
 
     values: Array
     sizes: Array
@@ -79,7 +79,7 @@ def dense_columns(x: Array) -> tuple[tuple[Sequence[int], ...], tuple[int, ...]]
 
 
 def _transposed_blocks(x: Array) -> Iterator[Array]:
-    """The columns in order, as the lines of blocks that fit the cache."""
+    """The columns in order, as the rows of transposed blocks that fit the cache."""
     many, few = columns_at_a_time(len(x), transposing=True), columns_at_a_time(len(x))
     for start in range(0, x.shape[1], many):
         lines = np.ascontiguousarray(x[:, start : start + many].T)
@@ -187,7 +187,7 @@ def _mostly_short(runs: _Runs) -> Array:
 
 
 def _count_short(runs: _Runs) -> tuple[Array, Array]:
-    """For each column, how many values could be decimal or binary, and how many are short."""
+    """For each column, how many values are not plain integers, and how many of those are short."""
     values = runs.values
     ambiguous = (values != np.rint(values)) | (np.abs(values) >= _whole_limit(values))
     short = np.zeros(len(values), dtype=bool)

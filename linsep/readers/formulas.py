@@ -1,4 +1,8 @@
-"""Formulas and `.rule` files: text to tokens, tokens to a tree, and the tree to a circuit."""
+"""Rules as functions: formulas, lists of minterms, `.rule` files and winning coalitions.
+
+A formula's syntax tree gives its inputs and outputs, and then a circuit. A list of minterms or
+maxterms is written like f(a, b, c) = Σm(3, 5, 6) + d(7).
+"""
 
 import re
 import unicodedata
@@ -12,7 +16,15 @@ from typing import Any
 from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model import bits
 from linsep.model.circuits import CircuitBuilder
-from linsep.model.functions import FALSE, TRUE, Circuit, Origin, Table, caution, natural_key
+from linsep.model.functions import (
+    FALSE,
+    TRUE,
+    Circuit,
+    Origin,
+    Table,
+    caution,
+    natural_key,
+)
 from linsep.model.numbers import whole_numbers
 from linsep.readers.literals import GATES, plain_spaces, read_vote, share_caution
 from linsep.readers.options import LazyFunction, ReadOptions, distinct
@@ -27,15 +39,11 @@ from linsep.readers.syntax import (
     bottom_up,
     echo,
     factors,
-    fold,
-    formula_tree,
     is_plain_name,
     joined,
     statements,
 )
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick
-
-# MERGED circuits.py: Formulas as circuits: finding the inputs and outputs, and building the gates.
 
 
 def read_formula(written: str, options: ReadOptions, name: str = "f") -> Circuit:
@@ -56,14 +64,10 @@ def read_formula(written: str, options: ReadOptions, name: str = "f") -> Circuit
     return build()
 
 
-def read_formulas(written: str, options: ReadOptions, source: str, name: str) -> list[LazyFunction]:
-    """The final formula of a file; or without one, each definition that no other uses."""
-    return [LazyFunction(*output) for output in _outputs(written, options, source, name).items()]
-
-
 def _outputs(
     written: str, options: ReadOptions, source: str, name: str
 ) -> dict[str, partial[Circuit]]:
+    """The final formula; or without one, each definition that no other uses."""
     text = FormulaSource.of(written, source)
     found = statements(text, options.inputs or ())
     names = _Names(text, found, options.inputs)
@@ -228,11 +232,6 @@ def _ordered(names: list[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-# MERGED rules.py: Rules other than a lone formula: lists of minterms, `.rule` files, and winning coalitions.
-#
-# A list of minterms or maxterms is written like f(a, b, c) = Σm(3, 5, 6) + d(7).
-
-
 _SUM, _PRODUCT = r"Σ|∑|(?i:sum|sigma)", r"Π|∏|π|(?i:product|prod|pi)"
 _ROWS = r"\s*[({]([-–.,\s0-9]*)[)}]"
 _LIST = re.compile(
@@ -308,7 +307,7 @@ def read_rules(text: str, source: str, options: ReadOptions) -> list[LazyFunctio
     for listing in re.split(r"\n(?=.*=)", content):
         table = read_minterms(listing.strip(), options, name)
         if table is None:
-            return read_formulas(text, options, source, name)
+            return [LazyFunction(*pair) for pair in _outputs(text, options, source, name).items()]
         tables.append(table)
     distinct([table.name for table in tables], source, "output")
     return [LazyFunction.of(table) for table in tables]
@@ -344,9 +343,3 @@ def read_coalitions(coalitions: Collection[Any], options: ReadOptions) -> Circui
     if all(map(is_plain_name, names)):
         return circuit
     return replace(circuit, origin=replace(circuit.origin, formula=""))
-
-
-# MERGED __init__.py:
-
-
-__all__ = ["BooleanTerm", "Formula", "fold", "formula_tree", "read_formula", "read_formulas"]

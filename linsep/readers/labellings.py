@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from linsep.errors import InputError
 from linsep.runtime.limits import tick
 
-# These bound the memory that one block takes, and the time between looks at the clock.
-_BLOCK_CELLS = 1 << 21
-_BLOCK_ROWS = 1 << 15
+_BLOCK_CELLS = 1 << 21  # bounds the memory that one block takes
+_BLOCK_ROWS = 1 << 15  # bounds the time between two checks of the time limit
 
 
 @dataclass(frozen=True)

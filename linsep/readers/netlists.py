@@ -1,4 +1,8 @@
-"""Combinational AIGER files, binary and ASCII."""
+"""Netlists, whose gates may stand in any order, as one circuit for each output.
+
+First comes what all readers of circuit files share. Then follow two combinational formats: BENCH,
+with the gates of the ISCAS circuits and ABC's LUTs, and AIGER, binary and ASCII.
+"""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -16,9 +20,6 @@ from linsep.readers.decoding import decoded
 from linsep.readers.literals import GATES, Build
 from linsep.readers.options import LazyFunction, ReadOptions, distinct, output_names
 from linsep.runtime.limits import MAX_GATES, MAX_INPUTS, MAX_OUTPUTS, tick
-
-# MERGED netlist.py: What the readers of circuit files share: gates in any order, and one function for each output.
-
 
 Signal = TypeVar("Signal", bound=Hashable)
 
@@ -75,7 +76,7 @@ def wired(
     outputs: Sequence[str],
     source: str,
 ) -> list[int]:
-    """A literal for each output. Tools leave loose cells behind, so those are passed over."""
+    """A literal for each output. Cells that no output uses are ignored, since tools leave many."""
 
     def fault(wire: Wire, problem: str) -> InputError:
         return InputError(f"{source}:{cells[wire].line}: {quoted(wire.name)} {problem}.")
@@ -120,11 +121,8 @@ def functions(
     return [LazyFunction(output.name, partial(build, output)) for output in outputs]
 
 
-# MERGED bench.py: Combinational BENCH files: the gates of the ISCAS circuits, and ABC's LUTs.
-
-
-_PORT = re.compile(r"(?i)(input|output)\s*\(\s*(\S+?)\s*\)")
-_GATE = re.compile(r"([^\s=]+)\s*=\s*(\w+)\s*(?:0[xX]([0-9a-fA-F]+)\s*)?(?:\((.*)\))?")
+_BENCH_PORT = re.compile(r"(?i)(input|output)\s*\(\s*(\S+?)\s*\)")
+_BENCH_CELL = re.compile(r"([^\s=]+)\s*=\s*(\w+)\s*(?:0[xX]([0-9a-fA-F]+)\s*)?(?:\((.*)\))?")
 _CONSTANT, _ONE, _ANY = range(1), range(1, 2), range(1, 1 << 30)
 _BENCH_GATES: dict[str, tuple[range, Build]] = {
     **{name.upper(): (_ANY, GATES[name]) for name in ("and", "nand", "or", "nor", "xor", "xnor")},
@@ -142,9 +140,9 @@ def read_bench(text: str, source: str, options: ReadOptions) -> list[LazyFunctio
     for line, written in enumerate(text.split("\n"), 1):
         tick()
         content, place = written.partition("#")[0].strip(), f"{source}:{line}"
-        if port := _PORT.fullmatch(content):
+        if port := _BENCH_PORT.fullmatch(content):
             ports[port[1].lower()].append(port[2])
-        elif gate := _GATE.fullmatch(content):
+        elif gate := _BENCH_CELL.fullmatch(content):
             operands = [Wire(name) for name in (gate[4] or "").replace(",", " ").split()]
             cell = Cell(line, operands, _bench_gate(gate[2].upper(), gate[3], len(operands), place))
             if cells.setdefault(Wire(gate[1]), cell) is not cell:
@@ -185,9 +183,6 @@ def _lookup(table: int, builder: CircuitBuilder, operands: list[int]) -> int:
     )
 
 
-# MERGED aiger.py:
-
-
 class _AigerCursor:
     def __init__(self, data: bytes, source: str) -> None:
         self.bytes, self.source, self.line = BytesIO(data), source, 0
@@ -210,7 +205,7 @@ class _AigerCursor:
         return [int(word) for word in words]
 
     def packed(self) -> int:
-        """A number in groups of seven bits, low group first."""
+        """An unsigned LEB128 number: groups of seven bits, low group first."""
         value = 0
         for shift in range(0, 63, 7):
             if not (byte := self.bytes.read(1)):

@@ -1,4 +1,8 @@
-"""What the user says about how to read a function, and what a reader gives back."""
+"""What the runner and the readers exchange: options go in; functions, notes and doubts come out.
+
+A doubt has the runner read the source again with other options, and `reused` keeps the work that
+those readings share. Every command loads this module, so it imports no NumPy.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -12,15 +16,15 @@ from linsep.errors import Ambiguous, InputError, option, quoted, spelled
 from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import Number, counted
 
-# MERGED options.py:
-
-
-# MERGED options.py:
-
-
 _FOR_ANY_SOURCE = ("inputs", "output", "encoding", "tolerance", "observations", "needed")
 
 Choice = dict[str, Any]  # reading options, as keywords
+
+
+Value = TypeVar("Value")
+Memo = dict[Hashable, Any]
+
+_memo: ContextVar[Memo | None] = ContextVar("memo", default=None)
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class ReadOptions:
     inputs: tuple[str, ...] | None = None
     output: str | None = None
     encoding: str | None = None  # of a text file
-    tolerance: Number | None = None  # in place of the default radii
+    tolerance: Number | None = None  # replaces the default tolerance of computed values
     # For tables and data files. A column is a name or a 1-based number, as text.
     label: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
@@ -41,7 +45,7 @@ class ReadOptions:
     categorical: tuple[str, ...] = ()
     comments: bool | None = None  # whether a row that starts with # is skipped
     day_first: bool | None = None
-    # Set by a question, not by the user: rows are a regression's, and never a truth table's.
+    # Set by a question, not by the user: the rows are observations, even if all cells are bits.
     observations: bool = False
     # Also set by a question: the only columns that it uses. Others may hold anything.
     needed: tuple[str, ...] | None = None
@@ -52,7 +56,7 @@ class ReadOptions:
             flag = option(name, getattr(self, name) is not False)
             raise InputError(f"{flag} is for {their_use}. Leave it out here.")
 
-    @cached_property  # bulk work asks for each function
+    @cached_property  # `check_many` asks once for every function
     def first_table_option(self) -> str | None:
         given = (f.name for f in fields(self) if getattr(self, f.name) != f.default)
         return next((name for name in given if name not in _FOR_ANY_SOURCE), None)
@@ -117,11 +121,6 @@ def output_names(count: int) -> list[str]:
     return ["f"] if count == 1 else [f"f{k}" for k in range(1, count + 1)]
 
 
-# MERGED doubts.py: What a reader noticed on its way: notes for the user, and doubts for the question to settle.
-#
-# The runner imports this for every question, so it loads no NumPy.
-
-
 class Gaps(Ambiguous):
     """A refusal of missing cells. A verdict may still follow from the complete rows or columns."""
 
@@ -139,15 +138,6 @@ class Remarks:
     day_first: bool | None = None
 
 
-# MERGED reuse.py: Memoising the work that all readings of one table share, such as cutting it into cells.
-
-
-Value = TypeVar("Value")
-Memo = dict[Hashable, Any]
-
-_memo: ContextVar[Memo | None] = ContextVar("memo", default=None)
-
-
 @contextmanager
 def reusing(memo: Memo) -> Iterator[None]:
     """Inside the block, `reused` keeps its values in `memo`. Its owner decides for how long."""
@@ -159,7 +149,7 @@ def reusing(memo: Memo) -> Iterator[None]:
 
 
 def reused(key: Hashable, make: Callable[[], Value]) -> Value:
-    """What `make` gives. The key holds all that it depends on, and nobody may change the value."""
+    """Memoises `make`. The key must hold all that it depends on; the value must not be changed."""
     if (memo := _memo.get()) is None:
         return make()
     if key not in memo:

@@ -48,11 +48,11 @@ class Kind(IntEnum):
 # These three are by the bytes of the float.
 PRECISION = {2: 10, 4: 20, 8: 46}  # τ is 2 to the minus this
 _MANTISSA_BITS = {2: 11, 4: 24, 8: 53}
-_FINEST_TYPED_SCALE = {2: 2**7, 4: 2**13, 8: 2**24}  # of the powers of two that a decimal can have
+_FINEST_TYPED_SCALE = {2: 2**7, 4: 2**13, 8: 2**24}  # a finer power of two means computed
 
 _NARROW = (Kind.FLOAT16, Kind.FLOAT32)
-_CAP_DIVISOR = 1000
-_QUANTILES = np.linspace(0, 1, 17)
+_CAP_DIVISOR = 1000  # keeps a radius far below s·d / m, the margin that is thin by chance
+_QUANTILES = np.linspace(0, 1, 17)  # where digits are counted; every fourth is a quartile
 _MANY_COLUMNS = 2_000  # past this, only the quartiles are looked at, to save time
 _PAST_FLOAT32 = (1 << 29) - 1  # the bits of a float64 that a float32 lacks
 _DECIMALS = Context(prec=60)

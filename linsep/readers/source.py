@@ -1,6 +1,7 @@
-"""The way in: anything that users call a function.
+"""The way in: recognises what a user passed, and picks among its outputs.
 
-Every command loads this module, so the readers that need NumPy are imported where they are used.
+Text, files and data go to their own readers. Columns, callables and SymPy expressions are read
+here. Every command loads this module, so NumPy and the formula parser are imported where needed.
 """
 
 from __future__ import annotations
@@ -29,10 +30,14 @@ if TYPE_CHECKING:
     from linsep.readers.tabular.dataset import LabelledTable
 
 
-# MERGED source.py:
-
-
 Named = TypeVar("Named", bound="LazyFunction | Column")  # an output, or the column of its labels
+
+
+_SHORT_COLUMN = 32  # rows, up to which a list is quicker than NumPy
+_CODES = {0: 0, 1: 1, None: 2}
+_SYMPY_CONSTANTS = {"BooleanFalse": FALSE, "BooleanTrue": TRUE}
+_SYMPY_GATES = {name.capitalize(): build for name, build in GATES.items()}
+_TRUE, _FALSE = bytes.maketrans(b"\0\1\2", b"010"), bytes.maketrans(b"\0\1\2", b"100")
 
 
 def outputs_of(source: Any, y: Any, options: ReadOptions) -> list[LazyFunction]:
@@ -95,15 +100,14 @@ def only_output(outputs: Sequence[Named]) -> Named:
 
 
 def _listed(outputs: Sequence[Named]) -> str:
-    names = [quoted(output.name) for output in outputs[:9]]
-    return ", ".join(names if len(names) <= 8 else [*names[:8], "…"])
+    return ", ".join(quoted(output.name) for output in outputs[:8]) + (", …" if outputs[8:] else "")
 
 
 def _function(source: Any, options: ReadOptions) -> Function:
     if isinstance(source, str):
         return read_text(source, options)
     if isinstance(source, (list, tuple, set, frozenset)):
-        return read_sequence(source, options)
+        return _read_sequence(source, options)
     if isinstance(source, Function):
         if options.inputs is not None:
             raise InputError("This function is already read. Give inputs= to linsep.read instead.")
@@ -115,11 +119,11 @@ def _function(source: Any, options: ReadOptions) -> Function:
     if hasattr(source, "tocsr"):
         raise InputError("A sparse matrix needs labels for its rows. Call check(X, y).")
     if hasattr(source, "__array__"):
-        return read_array(source, options)
+        return _read_array(source, options)
     if hasattr(source, "free_symbols"):
-        return read_sympy(source, options)
+        return _read_sympy(source, options)
     if callable(source):
-        return read_callable(source, options)
+        return _read_callable(source, options)
     if type(source) is int:
         raise InputError('A bare int does not say how many inputs it has. Write it like "0xe8".')
     raise InputError(
@@ -128,18 +132,7 @@ def _function(source: Any, options: ReadOptions) -> Function:
     )
 
 
-# MERGED objects.py: Functions as Python objects: columns, callables and SymPy expressions.
-#
-# Every command loads this module, so NumPy and the formula parser are imported where they are used.
-
-
-_CODES = {0: 0, 1: 1, None: 2}
-_SYMPY_CONSTANTS = {"BooleanFalse": FALSE, "BooleanTrue": TRUE}
-_SYMPY_GATES = {name.capitalize(): build for name, build in GATES.items()}
-_TRUE, _FALSE = bytes.maketrans(b"\0\1\2", b"010"), bytes.maketrans(b"\0\1\2", b"100")
-
-
-def read_sequence(column: Collection[Any], options: ReadOptions, name: str = "f") -> Function:
+def _read_sequence(column: Collection[Any], options: ReadOptions, name: str = "f") -> Function:
     """A column of 0, 1 and None; or winning coalitions, each a set of members."""
     if isinstance(next(iter(column), None), set | frozenset):
         from linsep.readers.formulas import read_coalitions
@@ -154,7 +147,7 @@ def read_sequence(column: Collection[Any], options: ReadOptions, name: str = "f"
         minus = [isinstance(value, Real) and value == -1 for value in column]
         if any(minus) and 0 not in found:
             as_bits = [0 if false else value for false, value in zip(minus, column, strict=True)]
-            return replace(read_sequence(as_bits, options, name), origin=SIGNED_COLUMN)
+            return replace(_read_sequence(as_bits, options, name), origin=SIGNED_COLUMN)
         for row, value in enumerate(column):
             if found[row] is None:
                 raise _not_a_cell(row, value) from None
@@ -180,7 +173,7 @@ def _not_a_cell(row: int, value: object) -> InputError:
     return InputError(message)
 
 
-def read_array(array: Any, options: ReadOptions) -> Function:
+def _read_array(array: Any, options: ReadOptions) -> Function:
     import numpy as np
 
     from linsep.model.arrays import as_row_set
@@ -191,17 +184,16 @@ def read_array(array: Any, options: ReadOptions) -> Function:
             f"A column has one dimension, but this array has the shape {column.shape}. "
             "For points with labels, call check(X, y)."
         )
-    if type(column) is not np.ndarray or column.dtype.kind not in "biuf" or len(column) <= 32:
-        return read_sequence(column.tolist(), options)
-    n = inputs_for(len(column), "The column")
-    ones = column if column.dtype == bool else column == 1
-    if ones is not column and (column != ones).any():
-        return read_sequence(column.tolist(), options)
-    true = as_row_set(ones)
-    return Table(options.input_names(n), true, true ^ bits.all_rows(n))
+    if type(column) is np.ndarray and column.dtype.kind in "biuf" and len(column) > _SHORT_COLUMN:
+        n = inputs_for(len(column), "The column")
+        ones = column if column.dtype == bool else column == 1
+        if ones is column or (column == ones).all():
+            true = as_row_set(ones)
+            return Table(options.input_names(n), true, true ^ bits.all_rows(n))
+    return _read_sequence(column.tolist(), options)
 
 
-def read_callable(function: Callable[..., Any], options: ReadOptions) -> Function:
+def _read_callable(function: Callable[..., Any], options: ReadOptions) -> Function:
     inputs = _parameters(function, options)
     if len(inputs) > MAX_TABLE_INPUTS:
         raise InputError(
@@ -222,7 +214,7 @@ def read_callable(function: Callable[..., Any], options: ReadOptions) -> Functio
             )
         column.append(code)
     name = getattr(function, "__name__", "")
-    return read_sequence(column, ReadOptions(inputs), name if name.isidentifier() else "f")
+    return _read_sequence(column, ReadOptions(inputs), name if name.isidentifier() else "f")
 
 
 def _parameters(function: Callable[..., Any], options: ReadOptions) -> tuple[str, ...]:
@@ -243,7 +235,7 @@ def _parameters(function: Callable[..., Any], options: ReadOptions) -> tuple[str
     return options.input_names(len(own), own) if len(own) == len(inputs) else inputs
 
 
-def read_sympy(expression: Any, options: ReadOptions) -> Circuit:
+def _read_sympy(expression: Any, options: ReadOptions) -> Circuit:
     if not hasattr(expression, "args") or not hasattr(expression, "is_Symbol"):
         raise InputError(f"A {type(expression).__name__} is not a Boolean expression.")
     found = distinct([str(symbol) for symbol in expression.free_symbols], "The expression")

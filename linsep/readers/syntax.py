@@ -1,4 +1,4 @@
-"""From the text of a formula to its syntax tree, or to a message that says what is wrong.
+"""The syntax of formulas: the tree, its echo with every bracket written, and the parser.
 
 The tokenizer is written by hand, since what a word or a number is depends on its place. It feeds
 Lark's LALR parser, whose grammar is `grammar.lark`.
@@ -23,9 +23,6 @@ from linsep.runtime.limits import MAX_GATES, MAX_INPUTS, tick
 
 if TYPE_CHECKING:
     from lark import Lark
-
-
-# MERGED tree.py: The syntax tree of a formula, and its echo: the same formula with every bracket written.
 
 
 Value = TypeVar("Value")
@@ -91,7 +88,6 @@ def bottom_up(*roots: BooleanTerm) -> Iterator[BooleanTerm]:
 def fold(root: BooleanTerm, combine: Callable[[BooleanTerm, list[Value]], Value]) -> Value:
     """The value of a tree, given how to make a term's value from those of its operands.
 
-    >>> from linsep.readers.formulas import formula_tree
     >>> final = formula_tree("p nand q", ["p", "q"]).final
     >>> fold(final, lambda term, parts: [term.kind, *parts] if parts else term.text)
     ['not', ['and', 'p', 'q']]
@@ -127,11 +123,9 @@ def _echo(term: BooleanTerm, parts: list[str]) -> str:
     return text[:_MAX_ECHO]
 
 
-# MERGED parser.py:
-
-
+# Far beyond what people write; they bound the time and memory that parsing takes.
 MAX_DEPTH = 2_000
-MAX_CHARACTERS = 4_000_000
+_MAX_CHARACTERS = 4_000_000
 
 NAME = r"[^\W\d]\w*(?:\[[0-9]+\])*"
 _FACTOR = re.compile(r"[^\W\d_][0-9₀-₉]*")  # a letter and its index, as in x1
@@ -184,17 +178,7 @@ NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)(\]?)")
 _CHAINS: dict[str, Kind] = {"all": "and", "any": "or", "odd": "xor"}
 _NEGATED_GATES: dict[str, Kind] = {"nand": "and", "nor": "or", "xnor": "xor"}
 _NEGATING = (*_NEGATED_GATES, "↑", "⊼", "↓", "⊽", "⊙")
-_GATE_NAMES = (
-    "and",
-    "or",
-    "xor",
-    *_NEGATED_GATES,
-    "implies",
-    "iff",
-    "equivalent",
-    "ite",
-    "majority",
-)
+_GATE_NAMES = "and or xor nand nor xnor implies iff equivalent ite majority".split()
 _OPERATORS = ("and", "or", "xor", "not", *_NEGATED_GATES, "implies", "iff")
 _HINTS = {
     "v": "Write 'or' or ∨ for or. Note that ^ is xor here: write 'and' or ∧ for and.",
@@ -257,7 +241,7 @@ def is_plain_name(name: str) -> bool:
 
 
 def factors(name: str) -> list[str]:
-    """The name as letters side by side, each with its index; or nothing if it is not that."""
+    """The name read as a product, such as x1 and x2 for x1x2. Empty if it cannot be one."""
     found = _SUBSCRIPTED.findall(name) or _FACTOR.findall(name)
     return found if len(found) > 1 and "".join(found) == name else []
 
@@ -266,8 +250,8 @@ class Tokenizer:
     """Yields the tokens, and adds those that people omit: breaks, and the AND of (a+b)(c+d)."""
 
     def __init__(self, text: FormulaSource, inputs: Sequence[str]) -> None:
-        if len(text.text) > MAX_CHARACTERS:
-            raise text.fault(0, f"the formula passes {MAX_CHARACTERS:,} characters, the limit.")
+        if len(text.text) > _MAX_CHARACTERS:
+            raise text.fault(0, f"the formula passes {_MAX_CHARACTERS:,} characters, the limit.")
         self._text, self._lists = text, _brackets_with_commas(text)
         self._inputs, self._defined = set(inputs), set[str]()
         if text.latex and not inputs:  # then BC is a product, if B and C also stand alone
@@ -381,7 +365,7 @@ class Tokenizer:
 
 
 def _brackets_with_commas(text: FormulaSource) -> set[int]:
-    """Where brackets open on a list. Raises unless every bracket has its partner."""
+    """The positions of the brackets that hold a comma. Raises unless all brackets are paired."""
     opened: list[int] = []
     lists = set()
     for mark in re.finditer(rf"#[^\n]*|{VOTE}|[(),]", text.text):
@@ -499,9 +483,7 @@ class _Terms:
             case "all" | "any" | "odd":
                 return self._chain(_CHAINS[rule], parts, marks)
             case "implies":
-                return reduce(
-                    lambda then, given: BooleanTerm("implies", (given, then)), reversed(parts)
-                )
+                return reduce(lambda b, a: BooleanTerm("implies", (a, b)), reversed(parts))
             case "iff":
                 return reduce(lambda left, right: BooleanTerm("iff", (left, right)), parts)
             case "call":
@@ -529,7 +511,7 @@ class _Terms:
 
     @contextmanager
     def _placed(self, token: Token) -> Iterator[None]:
-        """Puts the place before an error. Finding it is slow, so it is not done in advance."""
+        """Puts the line and column before an error. They are slow to find, so only then."""
         try:
             yield
         except InputError as error:

@@ -34,10 +34,10 @@ _SLASHED_OPERATOR = re.compile(
     r"|^(?!.*\.\w+$)(\$.*\$$|.*\\([a-z]+[ ({]|[({]))"
 )
 _BARE_NAME = re.compile(r"(?i)(?!0[xb]|(true|false)$|.*\b(and|or|not|xor) )(?=.*[^\W\d])[\w. -]+")
-_LONGEST_PATH = 4096
+_LONGEST_PATH = 4096  # PATH_MAX on Linux
 
 
-class NamedFunction(NamedTuple):
+class _NamedFunction(NamedTuple):
     meaning: str
     build: Build
     formula: str = ""  # with {} for the inputs, joined by `joint`
@@ -54,21 +54,23 @@ def _comparator(builder: CircuitBuilder, inputs: list[int]) -> int:
 
 
 NAMED = {
-    "and": NamedFunction("all inputs are 1", GATES["and"], "{}", " ∧ "),
-    "or": NamedFunction("some input is 1", GATES["or"], "{}", " ∨ "),
-    "not": NamedFunction("the one input is 0", GATES["not"], "¬{}", "", 1, False),
-    "nand": NamedFunction("some input is 0", GATES["nand"], "¬({})", " ∧ "),
-    "nor": NamedFunction("all inputs are 0", GATES["nor"], "¬({})", " ∨ "),
-    "xor": NamedFunction("an odd number of inputs are 1", GATES["xor"], "{}", " ⊕ "),
-    "xnor": NamedFunction("an even number of inputs are 1", GATES["xnor"], "¬({})", " ⊕ "),
-    "implies": NamedFunction("x1 is 0 or x2 is 1", GATES["implies"], "{}", " → ", 2, False),
-    "majority": NamedFunction(
+    "and": _NamedFunction("all inputs are 1", GATES["and"], "{}", " ∧ "),
+    "or": _NamedFunction("some input is 1", GATES["or"], "{}", " ∨ "),
+    "not": _NamedFunction("the one input is 0", GATES["not"], "¬{}", "", 1, False),
+    "nand": _NamedFunction("some input is 0", GATES["nand"], "¬({})", " ∧ "),
+    "nor": _NamedFunction("all inputs are 0", GATES["nor"], "¬({})", " ∨ "),
+    "xor": _NamedFunction("an odd number of inputs are 1", GATES["xor"], "{}", " ⊕ "),
+    "xnor": _NamedFunction("an even number of inputs are 1", GATES["xnor"], "¬({})", " ⊕ "),
+    "implies": _NamedFunction("x1 is 0 or x2 is 1", GATES["implies"], "{}", " → ", 2, False),
+    "majority": _NamedFunction(
         "more than half of the N inputs are 1",
         lambda c, x: c.at_least(len(x) // 2 + 1, ((1, literal) for literal in x)),
         size=None,
     ),
-    "parity": NamedFunction("an odd number of the N inputs are 1", GATES["xor"], "{}", " ⊕ ", None),
-    "comparator": NamedFunction(
+    "parity": _NamedFunction(
+        "an odd number of the N inputs are 1", GATES["xor"], "{}", " ⊕ ", None
+    ),
+    "comparator": _NamedFunction(
         "a ≥ b, for two numbers of N bits: a and then b, high bit first", _comparator, size=None
     ),
 }

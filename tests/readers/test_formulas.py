@@ -4,8 +4,9 @@ from hypothesis import given, strategies as st
 
 import linsep
 from linsep.model.circuits import tabulated
-from linsep.readers.formulas import formula_tree, read_formula
+from linsep.readers.formulas import read_formula
 from linsep.readers.options import ReadOptions
+from linsep.readers.syntax import formula_tree
 from linsep.readers.text import NAMED
 from tests.support import all_rows, column_of
 

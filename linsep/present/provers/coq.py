@@ -31,7 +31,7 @@ from linsep.present.provers.syntax import (
     two_sides,
     viewed,
 )
-from linsep.readers.formulas import Formula
+from linsep.readers.syntax import Formula
 
 _BLOCK_INPUTS = 6  # a leaf of a table's tree holds the rows of so many inputs
 _PART_INPUTS = 14  # a subtree of so many has a definition of its own

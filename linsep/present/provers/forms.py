@@ -13,8 +13,8 @@ from linsep.model import bits
 from linsep.model.circuits import tabulated
 from linsep.model.functions import TRUE, Circuit, Function, Gate, Row, Sample, Table
 from linsep.model.rows import corner_number, is_bipolar
-from linsep.readers.formulas import BooleanTerm, Formula, circuit_of, fold, formula_tree
-from linsep.readers.syntax import bottom_up
+from linsep.readers.formulas import circuit_of
+from linsep.readers.syntax import BooleanTerm, Formula, bottom_up, fold, formula_tree
 
 _LONGEST_CHAIN = 32  # provers read a chain of operands by recursion
 _DEEPEST_TYPED = 100

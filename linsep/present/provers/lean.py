@@ -55,7 +55,7 @@ from linsep.present.provers.syntax import (
     two_sides,
     viewed,
 )
-from linsep.readers.formulas import BooleanTerm, Formula, fold
+from linsep.readers.syntax import BooleanTerm, Formula, fold
 
 _BLOCK_INPUTS = 12  # a table is written in blocks, since a huge literal is slow to read
 # A function of more terms or inputs is not compiled, which is slow and serves only `#eval`.

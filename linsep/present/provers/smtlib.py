@@ -12,7 +12,7 @@ from linsep.present.provers.forms import MEANINGS, Listed, Switched
 from linsep.present.provers.statement import Identifiers, Statement, denominator_remark, wrapped
 from linsep.present.provers.syntax import flowed, tied
 from linsep.present.reports import tolerance_text
-from linsep.readers.formulas import BooleanTerm, Formula, fold
+from linsep.readers.syntax import BooleanTerm, Formula, fold
 
 _ECHOED_INPUTS = 26  # past these, a row is not repeated in a comment
 _OPERATORS = {"not": "not", "and": "and", "or": "or", "xor": "xor", "implies": "=>", "iff": "="}

@@ -22,7 +22,7 @@ from linsep.model.numbers import number_text
 from linsep.model.rows import corner_number
 from linsep.present.provers.forms import Form, Listed, form_of, times_denominator
 from linsep.present.reports import restriction
-from linsep.readers.formulas import Formula
+from linsep.readers.syntax import Formula
 
 _LONGEST = 60
 # The letters beyond ASCII that Coq reads: Latin, Greek, Cyrillic, kana, Han and Hangul.

@@ -24,8 +24,7 @@ from linsep.present.provers.statement import (
     denominator_remark,
     wrapped,
 )
-from linsep.readers.formulas import BooleanTerm, fold
-from linsep.readers.syntax import Formula
+from linsep.readers.syntax import BooleanTerm, Formula, fold
 
 ROWS_PER_PART = 50  # provers read one long list slowly
 _WIDTH = 98  # characters on a line

@@ -26,7 +26,8 @@ from linsep.questions.multiclass.search import (
     evidence_from_json,
     evidence_to_json,
 )
-from linsep.readers.datasets import class_column, origin_of, read_dataset
+from linsep.readers.datasets import origin_of, read_dataset
+from linsep.readers.source import only_output
 from linsep.readers.tabular.classes import classes_of
 from linsep.readers.tabular.columns import abridged
 from linsep.readers.tabular.dataset import LabelledTable
@@ -197,7 +198,7 @@ def read_classes(reader: Reader, source: Any, y: Any) -> list[CustomOutput]:
 
 
 def _named_classes(dataset: LabelledTable) -> NamedClasses:
-    column, features = class_column(dataset), dataset.features
+    column, features = only_output(dataset.labels), dataset.features
     classes = classes_of(column)
     if len(classes.names) < 2:
         raise InputError(

@@ -2,15 +2,16 @@ import pytest
 
 import linsep
 from linsep.answers.reading import Reader
-from linsep.readers.datasets import class_column, origin_of, read_dataset
+from linsep.readers.datasets import origin_of, read_dataset
 from linsep.readers.options import ReadOptions
+from linsep.readers.source import only_output
 from linsep.readers.tabular.classes import classes_of, label_values
 
 
 def test_all_classes_share_one_set_of_columns(write):
     path = write("a.csv", "size,colour,kind\n1.5,red,plum\n7,blue,fig\n2,red,pear\n2,blue,plum\n")
     dataset = read_dataset(path, None, Reader().options)
-    classes = classes_of(class_column(dataset))
+    classes = classes_of(only_output(dataset.labels))
     assert (classes.labels, classes.of_row) == (("plum", "fig", "pear"), (0, 1, 2, 0))
     spans = [(source.levels, list(inputs)) for source, inputs in dataset.features.sources()]
     assert spans == [((), [0]), (("blue", "red"), [1, 2])]
