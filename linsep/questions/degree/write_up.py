@@ -6,13 +6,12 @@ from itertools import islice
 from math import prod
 from typing import Any
 
-from sympy import Integer, Mul
 
 from linsep.model.functions import Circuit, Function
 from linsep.model.numbers import number_text
 from linsep.model.rows import are_two_valued
 from linsep.present import rows
-from linsep.present.algebra import input_symbol, letter, product, relation, total
+from linsep.present.algebra import exact, input_symbol, letter, product, relation, total
 from linsep.present.blocks import (
     Block,
     Figure,
@@ -101,7 +100,7 @@ def _has_the_sign(style: Style, terms: Sequence[Term]) -> list[Block]:
 
     def written(some: Sequence[Term]) -> Any:
         products = [
-            product(Integer(c), *_monomial(function, (position[n] for n in names)))
+            product(exact(c), *_monomial(function, (position[n] for n in names)))
             for names, c in some[:SHOWN_TERMS]
         ]
         return total([*products, letter("…")] if len(some) > SHOWN_TERMS else products)
@@ -166,10 +165,10 @@ def _monomial_totals(function: Function, found: Polynomial) -> list[Block]:
 
     def side(monomial: tuple[int, ...], y: int) -> str:
         value = sum(r.multiplier * prod(r.x[i] for i in monomial) for r in core if r.y == y)
-        return exact if len(exact := number_text(value)) <= 12 else rounded(value)
+        return text if len(text := number_text(value)) <= 12 else rounded(value)
 
     lines: list[list[Text]] = [
-        [Math(Mul(*_monomial(function, m), evaluate=False)), side(m, 1), side(m, 0)]
+        [Math(product(exact(1), *_monomial(function, m))), side(m, 1), side(m, 0)]
         for m in monomials
     ]
     false, true = (words.removeprefix("the ") for words in _sides(function))
