@@ -85,7 +85,7 @@ class ClosestResult(FollowUp[Nearest]):
         return _report(self.function, self.convention, found) if found else super().__str__()
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.closest.write_up import closest_proof  # loads SymPy
+        from linsep.questions.closest.present import closest_proof  # loads SymPy
 
         return closest_proof(self.function, self.convention, self._certified)
 

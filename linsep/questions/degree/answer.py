@@ -73,7 +73,7 @@ class DegreeResult(FollowUp[Polynomial]):
         return degree_report(self.function, self.found) if self.found else super().__str__()
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.degree.write_up import degree_proof  # loads SymPy
+        from linsep.questions.degree.present import degree_proof  # loads SymPy
 
         return degree_proof(self.function, self._certified)
 

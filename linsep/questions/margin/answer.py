@@ -108,7 +108,7 @@ class MarginResult(Decided):
         return f"<MarginResult {self.name!r}: {words}{self.found.margin:.7g}>"
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.margin.write_up import margin_proof  # loads SymPy
+        from linsep.questions.margin.present import margin_proof  # loads SymPy
 
         if self.found is None:
             return super()._write_up()

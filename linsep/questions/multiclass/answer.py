@@ -126,12 +126,12 @@ class MulticlassResult(Answer, Predicting):
         return f"<MulticlassResult {self.name!r}, {len(self.classes)} classes: {self.verdict}>"
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.multiclass.write_up import multiclass_proof  # loads SymPy
+        from linsep.questions.multiclass.present import multiclass_proof  # loads SymPy
 
         return multiclass_proof(self.function, self.classes, self.certificate)
 
     def _slides(self) -> WriteUp:
-        from linsep.questions.multiclass.write_up import class_table
+        from linsep.questions.multiclass.present import class_table
 
         return replace(self._write_up(), table=class_table(self.function, self.classes))
 

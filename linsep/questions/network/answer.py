@@ -108,7 +108,7 @@ class NetworkResult(FollowUp[Network]):
         return network_report(self.function, self.convention, found) if found else super().__str__()
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.network.write_up import (
+        from linsep.questions.network.present import (
             combination_proof,
             network_proof,
         )  # loads SymPy

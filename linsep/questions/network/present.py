@@ -2,24 +2,43 @@
 
 from collections.abc import Sequence
 
-from linsep.inequalities import least_firing
-from linsep.model.answers import Convention, LocatedRow, Unit
-from linsep.model.functions import Function
+from linsep.answers.contract import network_values
+from linsep.inequalities import fires, least_firing
+from linsep.model.answers import Convention, Core, LocatedRow, Unit
+from linsep.model.functions import Circuit, Function, Row
 from linsep.model.numbers import counted
 from linsep.model.rows import is_boolean
 from linsep.present import rows
-from linsep.present.blocks import Block, TableBlock, Text, say
+from linsep.present.algebra import input_symbols, letter
+from linsep.present.blocks import (
+    Block,
+    Figure,
+    Math,
+    Proof,
+    Remark,
+    TableBlock,
+    Text,
+    Theorem,
+    WriteUp,
+    say,
+)
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
+from linsep.present.proofs import verdict_proof
+from linsep.present.refutation import refutation
 from linsep.present.reports import (
     core_blocks,
+    for_all_values,
     headline,
     needs_tolerance,
     rows_text,
     what_was_read,
 )
-from linsep.present.wording import class_names, has_plain_truth, hidden_names
-from linsep.questions.network.layers import Combination, Network
+from linsep.present.subject import Subject
+from linsep.present.wording import CHECKER, class_names, has_plain_truth, hidden_names, hidden_stem
+from linsep.questions.network.layers import Combination, Network, NoColouring, NoNetwork, core_bound
+
+# MERGED present.py:
 
 
 def network_report(function: Function, convention: Convention, found: Network) -> str:
@@ -202,3 +221,236 @@ def gate_name(unit: Unit, convention: Convention) -> str:
     half = len(sizes) // 2
     majority = sum(sizes[len(sizes) - half :]) < quota <= sum(sizes[: half + 1])
     return "MAJORITY" if majority and not negated else ""
+
+
+# MERGED write_up.py: The write-up of a network.
+
+
+_HIDDEN_COLUMNS = 8  # more are printed as one word of bits
+_PATTERNS = 32
+_TRADED_ROWS = 42  # those of a clique of seven
+_LISTED_ROWS = 1 << 12
+
+
+def network_proof(
+    function: Function, convention: Convention, certificate: Unit | Core, network: Network
+) -> WriteUp:
+    subject = Subject(function)
+    title = f"A network for {subject.short}"
+    if isinstance(certificate, Unit):
+        *blocks, closing = verdict_proof(function, convention, certificate).blocks
+        return WriteUp(title, [*blocks, say("So a network needs no hidden unit."), closing])
+    function, size = subject.function, counted(len(network.hidden), "hidden unit")
+    near = for_all_values(certificate.within_tolerance)
+    skips = ", whose output also sees the inputs," if network.skip else ""
+    checked = f"{CHECKER} confirmed the network on all {rows_text(function)}"
+    if network.proof:
+        checked += f", and the proof that {network.proof.units + 1} hidden units are needed"
+    return WriteUp(
+        title,
+        [
+            subject.theorem(f"A network with {size}{skips} ", *subject.computes, "."),
+            Proof(_network_body(Style(function, convention), network)),
+            Figure(),
+            Theorem([say(f"No single perceptron does so{near}.")]),
+            Proof(refutation(function, convention, certificate)),
+            Remark([say(_grounds(network))], "The fewest hidden units"),
+            subject.closing(f"{checked}, in exact arithmetic."),
+        ],
+    )
+
+
+def combination_proof(
+    function: Function, convention: Convention, certificate: Unit | Core, found: Combination
+) -> WriteUp:
+    subject, gate = Subject(function), found.combine.upper()
+    function, near = subject.function, for_all_values(found.within_tolerance)
+    title, blocks = f"Units joined by {gate} for {subject.short}", list[Block]()
+    if found.enclosed:
+        lead = say(
+            why_enclosed(function, found),
+            " A unit that got that row right too would be right on these rows.",
+        )
+        blocks += [
+            subject.theorem(f"No {gate} of perceptrons ", *subject.computes, f"{near}."),
+            Proof([lead, *refutation(function, convention, found.enclosed)]),
+            subject.closing(f"{CHECKER} confirmed this core in exact arithmetic."),
+        ]
+        return WriteUp(f"No {gate} of units for {subject.short}", blocks)
+    checked = []
+    if found.hidden:
+        size = counted(len(found.hidden), "perceptron")
+        blocks.append(subject.theorem(f"The {gate} of {size} ", *subject.computes, "."))
+        blocks += [Proof(_network_body(Style(function, convention), found)), Figure()]
+        checked.append(f"the network on all {rows_text(function)}")
+    if isinstance(certificate, Core) and found.proved_bound > 1:
+        fewer = f"No {gate} of fewer than {found.proved_bound} perceptrons "
+        if found.hidden:
+            blocks.append(Theorem([say(f"{fewer}does so{near}.")]))
+        else:
+            blocks.append(subject.theorem(fewer, *subject.computes, f"{near}."))
+        by_core = refutation(function, convention, certificate) if not found.colouring else []
+        blocks.append(Proof(by_core or _by_colouring(function, found)))
+        checked.append(f"the proof that {found.proved_bound} units are needed")
+    blocks.append(Remark([say(outcome_text(function, found))], "The number of units"))
+    closing = subject.closing(f"{CHECKER} confirmed {', and '.join(checked)}, in exact arithmetic.")
+    return WriteUp(title, [*blocks, closing])
+
+
+def _by_colouring(function: Function, found: Combination) -> list[Block]:
+    proof, verb, (excluded, kept) = (
+        found.colouring,
+        excluding_verb(found),
+        row_words(function, found),
+    )
+    assert proof
+    whole = ", together with all values within its tolerance" * found.within_tolerance
+    lead = say(
+        f"Every unit must be right on all the {kept}, and for each of the {excluded}, some unit "
+        f"must {verb} it{whole}. If a blend of {excluded} equals a blend of {kept}, both get the "
+        f"same score, so no unit can {verb} all of the first."
+    )
+    clique = clique_of(found)
+    if not 0 < len(clique) <= rows.SHOWN_ROWS:
+        cases = sum(case is not None for branch in proof.branches for case in branch.cases)
+        chosen = len({branch.row for branch in proof.branches})
+        by_machine = (
+            f"A machine computation goes through the ways in which {counted(proof.units, 'unit')} "
+            f"could share out {chosen:,} chosen {excluded}. "
+            f"Up to the order of the units there are {counted(cases, 'case')}, and in each, one "
+            f"of {counted(len(proof.cores), 'such pair')} of blends rules out a unit's share."
+        )
+        return [lead, say(by_machine)]
+    blocks = [
+        lead,
+        say(f"Take these {excluded}:"),
+        *conflicting_rows(function, clique, rows.input_heads(function)),
+    ]
+    close = say("So no unit can take two of them, and each needs a unit of its own.")
+    return [*blocks, *_pairs(function, proof, kept), close]
+
+
+def _pairs(function: Function, proof: NoColouring, kept: str) -> list[Block]:
+    """For each pair of a small clique, the rows that it trades with."""
+    pairs, others = [], []
+    for k, branch in enumerate(proof.branches):
+        for j, case in enumerate(branch.cases[:k]):
+            core, y = proof.cores[case or 0], proof.rows[branch.row].y
+            traded = [proof.rows[row] for row in core.rows if proof.rows[row].y != y]
+            if len(core.rows) != 2 * len(traded) or len(set(map(abs, core.multipliers))) > 1:
+                return [say("Any two of them have such a blend, which the JSON answer lists.")]
+            pairs += [f"({j + 1}), ({k + 1})", *[""] * (len(traded) - 1)]
+            others += traded
+    if len(others) > _TRADED_ROWS or proof.within_tolerance:
+        return [say("Any two of them have such a blend, which the JSON answer lists.")]
+    if rows.is_vote(function):
+        lines = [
+            [pair, rows.inputs_on(function, row.x)] for pair, row in zip(pairs, others, strict=True)
+        ]
+        grid = TableBlock("lp", lines, ["pair", "members"])
+    else:
+        grid = rows.row_grid(function, others, rows.input_heads(function))
+        grid = rows.with_column(grid, "l", "pair", pairs)
+    return [say(f"Each pair adds up, input by input, to the same as two {kept}:"), grid]
+
+
+def _network_body(style: Style, network: Network) -> list[Block]:
+    function = style.function
+    hidden = [letter(hidden_stem(function), k) for k in range(1, len(network.hidden) + 1)]
+    seen = [*hidden, *input_symbols(function)] if network.skip else hidden
+    rules = [style.rule(unit.weights, unit.bias) for unit in network.hidden]
+    rules.append(style.rule(network.output.weights, network.output.bias, seen))
+    names: list[Text] = [*map(Math, hidden), "output"]
+    gates = gate_names(function, network, style.convention)
+    blocks: list[Block] = [
+        say(f"Take these units. Each is {-1 if network.bipolar else 0} when it is not 1.")
+    ]
+    lines = list(zip(names, rules, gates, strict=True))
+    if not all(rows.is_short(unit.weights) for unit in network.hidden):
+        # A paragraph wraps, where a table would shrink.
+        blocks += [say(Math(h), " is 1 when ", r, ".") for h, r in zip(hidden, rules, strict=False)]
+        blocks.append(say("The output is 1 when ", rules[-1], "."))
+    elif not rows.is_short(network.output.weights):
+        blocks.append(TableBlock("lll", lines[:-1], ["unit", "is 1 when", ""]))
+        blocks.append(say("The output is 1 when ", rules[-1], "."))
+    else:
+        blocks.append(TableBlock("lll", lines, ["unit", "is 1 when", ""]))
+    return [*blocks, *_hidden_values(style, network, names)]
+
+
+def _hidden_values(style: Style, network: Network, names: list[Text]) -> list[Block]:
+    function, off = style.function, -1 if network.bipolar else 0
+    by_machine = f"A machine computation shows that it is right on all {rows_text(function)}."
+    if isinstance(function, Circuit) or function.row_count > _LISTED_ROWS:
+        return [say(by_machine)]
+
+    def values(x: Row) -> tuple[int, ...]:
+        hidden, score = network_values(network, style.convention, x, signed=network.bipolar)
+        return (*hidden, 1 if fires(score, style.convention) else off)
+
+    shown = rows.every_row(function)
+    lead, close = "Here is every row:", "On every row the output is right."
+    if len(shown) > rows.ALL_ROWS:
+        first: dict[tuple[int, ...], LocatedRow] = {}
+        for row in shown:
+            first.setdefault(values(row.x), row)
+        shown = list(first.values())[:_PATTERNS]
+        which = "each" if len(shown) == len(first) else f"each of the first {_PATTERNS}"
+        patterns = counted(len(first), "pattern")
+        lead, close = f"The units take {patterns} of values. Here is a row for {which}:", by_machine
+    columns = [list(map(str, column)) for column in zip(*(values(r.x) for r in shown), strict=True)]
+    if len(network.hidden) > _HIDDEN_COLUMNS:
+        words = ["".join(row).replace("-1", "−") for row in zip(*columns[:-1], strict=True)]
+        names = [f"the {len(network.hidden)} hidden units", names[-1]]
+        columns = [words, columns[-1]]
+    grid = rows.row_grid(function, shown, rows.input_heads(function))
+    align = "r" if network.bipolar else "c"
+    for k, (name, cells) in enumerate(zip(names, columns, strict=True)):
+        grid = rows.with_column(grid, align if k else f"|{align}", name, cells)
+    return [say(lead), grid, say(close)]
+
+
+def _grounds(network: Network) -> str:
+    """One paragraph: how few hidden units will do, and what that rests on."""
+    count, bound = len(network.hidden), network.lower_bound
+    if bound > network.proved_bound:
+        return (
+            f"The stated bound of {bound} hidden units rests on the word of the solver Z3, and "
+            f"only that of {network.proved_bound} was checked."
+        )
+    if bound == count:
+        outcome = "No network with one hidden layer has fewer hidden units."
+    else:
+        outcome = f"The least number of hidden units was left open, from {bound} to {count}."
+    if network.within_tolerance:
+        outcome += (
+            " That is among the networks in which each unit keeps its output while the values move"
+            " within the tolerance."
+        )
+    if network.proof:
+        return f"{outcome} {_by_clauses(network.proof)}"
+    if core_bound(network.skip) == 1:
+        return f"{outcome} With no hidden unit the network would be a single perceptron."
+    return (
+        f"{outcome} An output that sees just one hidden unit passes it on, negates it or ignores "
+        "it, and each of those is a single perceptron again."
+    )
+
+
+def _by_clauses(proof: NoNetwork) -> str:
+    symmetry = ""
+    if proof.mirrors:
+        symmetry = (
+            " The function's symmetries under swapping or negating inputs, each confirmed row by "
+            "row, let the first unit be put in a standard form."
+        )
+    return (
+        f"The bound of {proof.units + 1} is a proof by machine. Suppose that a network with "
+        f"{counted(proof.units, 'hidden unit')} were right on {len(proof.rows):,} chosen rows, and "
+        "take a Boolean variable for each unit's value on each row. Hidden units can be negated "
+        f"and reordered, so we may assume them sorted, with no negative weight into the output."
+        f"{symmetry} No unit can tell apart two sets of rows that have a blend in common. These "
+        f"facts are clauses over the variables. The solver {proof.solver} derived a contradiction "
+        f"from them in {counted(len(proof.lemmas), 'step')}. The checker built the clauses itself "
+        "and replayed every step, so nothing rests on the solver's word."
+    )
