@@ -20,6 +20,7 @@ Assurance = Literal["checked", "solver", "unproved", "not checked"]
 GE = "convention ge: a unit fires at a score of 0 or more"
 GT = "convention gt: a unit fires at a score above 0"
 STRICT = "convention strict: true rows score above 0, and false rows below"
+FIRING = {"ge": GE, "gt": GT, "strict": STRICT}
 NO_BIAS = "no bias: the bias of every unit is 0"
 
 
@@ -43,10 +44,6 @@ class Claim:
         return f"{'checked' if self.checked else 'NOT checked'}: {self.text}"
 
 
-def firing_rule(strict: bool) -> str:
-    return GT if strict else GE
-
-
 class Units(NamedTuple):
     """The units that an answer speaks of: whose rows may score 0, and whether the bias is free."""
 
@@ -64,12 +61,8 @@ class Units(NamedTuple):
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        firing = STRICT if self.convention == "strict" else firing_rule(self.convention == "gt")
+        firing = FIRING[self.convention]
         return (firing,) if self.bias else (firing, NO_BIAS)
-
-
-def units_of(answer: Json) -> Units:
-    return Units(answer["convention"], not answer.get("no_bias"))
 
 
 def all_proved(claims: Iterable[Claim]) -> bool:
@@ -91,7 +84,7 @@ def bound_claims(what: str, found: int, stated: int, proved: int, *assumptions: 
     return [Claim(assurance, f"{what}: no fewer than {shown(stated)}").assuming(*assumptions)]
 
 
-FORMAT = 1
+FORMAT = 1  # it stays, since new keys are optional
 
 # A unit fires at a score of 0 or more ("ge"), or strictly above 0 ("gt").
 ALWAYS: dict[str, Shape] = {
@@ -102,18 +95,18 @@ ALWAYS: dict[str, Shape] = {
     "function": FUNCTION,
 }
 SOMETIMES: dict[str, Shape] = {"assurance": TEXT, "within_tolerance": FLAG, **HINTS, **DESCRIPTIONS}
-# The further keys of a question whose rule goes by `units_of`.
+# The further keys of a question that is also about `strict` units, or about units with no bias.
 ANY_CONVENTION: dict[str, Shape] = {"convention": OneOf("ge", "gt", "strict")}
 BIAS_OPTION: dict[str, Shape] = {"no_bias": FLAG}
 
-# From the function, the answer as its schema read it, and whether units are strict, to the claims.
-RuleCheck = TypeVar("RuleCheck", bound=Callable[[Any, Json, bool], list[Claim]])
+# From the function, the answer as its schema read it, and the units that it means, to the claims.
+RuleCheck = TypeVar("RuleCheck", bound=Callable[[Any, Json, Units], list[Claim]])
 
 
 class Rule(NamedTuple):
     schema: Record
     subject: Callable[[Json, Tick], Any]
-    check: Callable[[Any, Json, bool], list[Claim]]
+    check: Callable[[Any, Json, Units], list[Claim]]
 
 
 RULES: dict[str, Rule] = {}
@@ -168,7 +161,8 @@ def check(answer: Any, tick: Tick = no_limit) -> list[Claim]:
         answer = schema.read(answer, tick)
         if answer.get("within_tolerance"):
             need("tolerance" in answer["function"], "it needs a tolerance that the function lacks")
-        claims = check_claims(subject(answer, tick), answer, answer["convention"] == "gt")
+        units = Units(answer["convention"], not answer.get("no_bias"))
+        claims = check_claims(subject(answer, tick), answer, units)
     except MemoryError:
         raise TooLarge("the memory ran out") from None
     # An answer may promise less than it proves, and never more.

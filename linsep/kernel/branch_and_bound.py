@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 from linsep.kernel.answers import Units
 from linsep.kernel.functions import Function
 from linsep.kernel.schema import INTEGER, INTEGERS, NATURAL, SUBTREE, ListOf, Record, Shape
-from linsep.kernel.values import Json, Number, Tick, dot, longest, need, need_room, no_limit
-from linsep.kernel.verdicts import signed_rows
+from linsep.kernel.values import Json, Number, Tick, longest, need, need_room, no_limit
+from linsep.kernel.verdicts import named_points, signed_multipliers, signed_totals
 
 # Proofs as trees.
 
@@ -46,10 +46,10 @@ class InequalitySum:
 
         A row that must keep off the boundary clears 0 by a grain at least.
         """
-        points, signed = signed_rows(function, rows)
+        signed, points = signed_multipliers(rows), named_points(function, rows)
         need_room(function.n, longest(signed))
-        for j, column in enumerate(zip(*points, strict=True)):
-            self.coefficients[j] += dot(signed, column, function.tick)
+        for j, total in enumerate(signed_totals(points, signed, function.tick)):
+            self.coefficients[j] += total
         self.coefficients[function.n] += sum(signed)
         self.least += function.grain * sum(abs(m) for m in signed if units.least(m > 0))
 
@@ -149,7 +149,7 @@ def added_up(
     """Their sum, which is a premise again."""
     if not premises:
         return [0] * (unknowns + 1)
-    return [dot(multipliers, column, tick) for column in zip(*premises, strict=True)]
+    return list(signed_totals(premises, multipliers, tick))
 
 
 def boxes_left(proof: Sequence[Json], box: Box, tick: Tick) -> Iterator[tuple[Json, Box]]:

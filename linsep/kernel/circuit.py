@@ -168,6 +168,8 @@ CIRCUIT = Record({"kind": TEXT, "gates": GATES, "output": NATURAL, "care": NATUR
 
 class StoredCircuit:
     grain = 1
+    radii: None = None
+    core_radii: None = None
 
     def __init__(
         self, stored: Json, n: int, order: Sequence[int], tick: Tick, adders: Json | None = None

@@ -5,6 +5,8 @@ count(x, y)               how often the row x, of n numbers, occurs with the out
 separated(unit, strict)   whether the unit, of n weights, agrees with every defined row
 sample()                  the defined rows as a StoredSample, unless they are too many
 grain                     integer weights and bias give scores that are multiples of this
+radii                     how far the values may be off, or None where they are exact
+core_radii                the same if the answer says `within_tolerance`, and otherwise None
 tick                      the caller's tick
 """
 
@@ -20,7 +22,6 @@ from linsep.kernel.schema import (
     NATURAL,
     NUMBERS,
     TEXT,
-    TEXTS,
     ByKind,
     ListOf,
     Record,
@@ -36,7 +37,6 @@ from linsep.kernel.values import (
     common_multiple,
     need,
     need_room,
-    no_limit,
     shown,
     whole_unit,
 )
@@ -63,6 +63,8 @@ TABLE = Record({"kind": TEXT, "true": Value(row_set), "dont_care": Value(row_set
 
 class StoredTable:
     grain = 1
+    radii: None = None
+    core_radii: None = None
 
     def __init__(self, stored: Json, n: int, tick: Tick) -> None:
         true, free = stored["true"], stored["dont_care"]
@@ -85,9 +87,7 @@ class StoredTable:
                 return 0
         row = 1 << k
         output = 1 if self.true & row else 0
-        if self.free & row or output != y:
-            return 0
-        return 1
+        return int(output == y and not self.free & row)
 
     def separated(self, unit: Unit, strict: bool) -> bool:
         weights, bias = whole_unit(unit, strict)
@@ -153,7 +153,6 @@ Function = StoredTable | StoredSample | StoredCircuit
 
 FUNCTION = ByKind({"table": TABLE, "sample": SAMPLE, "circuit": CIRCUIT})
 HINTS = {"order": INTEGERS, "adders": ADDERS}  # how to check a circuit; none is taken on trust
-FUNCTION_KEYS = Record({"inputs": TEXTS, "function": FUNCTION}, HINTS)
 
 
 def read_function(answer: Json, tick: Tick) -> Function:
@@ -165,12 +164,6 @@ def read_function(answer: Json, tick: Tick) -> Function:
     if stored["kind"] == "sample":
         return read_sample(stored, n, tick, answer.get("within_tolerance", False))
     return StoredCircuit(stored, n, answer.get("order", ()), tick, answer.get("adders"))
-
-
-def stored_function(answer: Json, tick: Tick = no_limit) -> Function:
-    """The function of an answer as it is stored, whatever else the answer holds."""
-    keys = {key: answer[key] for key in FUNCTION_KEYS.shapes if key in answer}
-    return read_function(FUNCTION_KEYS.read(keys, tick), tick)
 
 
 # Rows that an answer moves within their tolerance, under its key `moved`.
@@ -186,9 +179,9 @@ def with_moved_rows(function: Function, answer: Json) -> Function:
     """The rows that the answer's proofs may use. Each moved row has the label of its own."""
     if "moved" not in answer:
         return function
-    if not (isinstance(function, StoredSample) and function.radii and function.within_tolerance):
+    if function.core_radii is None:
         raise CertificateError("it moves rows, but does not say that it needs the tolerance")
-    radii, places = function.radii, [row["row"] for row in answer["moved"]]
+    radii, places = function.core_radii, [row["row"] for row in answer["moved"]]
     need(all(k < len(function.labels) for k in places), "a moved row is past the end of the data")
     need(all(len(row["x"]) == function.n for row in answer["moved"]), "a moved row lacks an input")
     columns, scales, words = [], [], 0

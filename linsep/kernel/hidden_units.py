@@ -1,4 +1,6 @@
-"""Clauses that must be satisfiable if a network with so many hidden units gets some rows right.
+"""Proofs that a function needs more hidden units: by clauses, or for an AND or OR by colouring.
+
+The clauses must be satisfiable if a network with so many hidden units gets some rows right.
 
 Suppose that such a network exists; one with fewer units can be padded with idle ones. Negating a
 hidden unit negates its vote, the weight that the output gives it, so there is one with no negative
@@ -37,9 +39,6 @@ from linsep.kernel.verdicts import (
     check_balance,
     need_positions,
 )
-
-# MERGED hidden_units.py:
-
 
 # Proofs that clauses cannot all hold, by reverse unit propagation with hints, as in LRAT.
 #
@@ -88,7 +87,7 @@ def check_lemma(known: Sequence[Clause], lemma: Clause, hints: Sequence[int], ti
 
 # The checker builds the clauses itself, so a short proof could otherwise fill the memory.
 MAX_REFUTED_UNITS = 12
-MAX_CLAUSE_LITERALS = 10_000_000
+MAX_CLAUSE_LITERALS = 10_000_000  # of all clauses together
 
 STEP_ALONG = Record({"from": INTEGER, "to": INTEGER})  # from one row to another
 NO_NETWORK = Record(
@@ -316,12 +315,12 @@ def check_no_network(function: Function, proof: Json, skip: bool) -> None:
     check_refutation(built.clauses, proof["lemmas"], function.tick)
 
 
-# MERGED colouring.py: Proofs that so many units joined by AND, or by OR, cannot compute a function.
+# Proofs that so many units joined by AND, or by OR, cannot compute a function.
 #
-# Under AND every unit fires on every true row, and each false row is excluded by a unit that does not
-# fire on it. Under OR the two classes swap. Colour each excluded row with a unit that excludes it.
-# No unit is right on all the rows of a core, so a core's excluded rows, a conflict, never have one
-# colour. A proof goes through the colourings by cases, and ends each case in a conflict.
+# Under AND every unit fires on every true row, and each false row is excluded by a unit that does
+# not fire on it. Under OR the two classes swap. Colour each excluded row with a unit that excludes
+# it. No unit is right on all the rows of a core, so a core's excluded rows, a conflict, never have
+# one colour. A proof goes through the colourings by cases, and ends each case in a conflict.
 #
 # With a tolerance, the networks in question are those in which one unit excludes a row's whole box.
 

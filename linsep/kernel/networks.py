@@ -1,6 +1,6 @@
 """Whether a network of any depth computes a function, and with what margin.
 
-The network is scaled to integers. Then either its rows are visited (lanes.py), or each unit becomes
+The network is scaled to integers. Then either its rows are visited, or each unit becomes
 a binary decision diagram. A ReLU is there a sum of step units, one for each value that it takes.
 """
 
@@ -31,7 +31,7 @@ from linsep.kernel.values import (
     number,
 )
 
-# MERGED lanes.py: A network on listed rows, a block at a time, in fixed-point arithmetic with a bounded error.
+# Visiting the rows, a block at a time, in fixed-point arithmetic with a bounded error.
 #
 # A unit's values on a block are the digits, or lanes, of one long integer, so one multiplication
 # serves all its rows. Exact values grow longer with each layer. So they are first cut short, with a
@@ -254,7 +254,7 @@ class RowScan:
         self.rows, self.layers, self.least = rows, layers, least
         self.margin: int | None = None
         self.tied = False  # whether many rows of the last block had it, as those of the next may
-        self.radii = rows.radii if isinstance(rows, StoredSample) else None
+        self.radii = rows.radii
         largest = rows.largest_values() if isinstance(rows, StoredSample) else [1] * rows.n
         self.sizes = [list(map(abs, neuron.weights)) for neuron in layers[0]]
         self.first = []
@@ -324,27 +324,20 @@ class RowScan:
 
     def row_margin(self, block: ScoredBlock, i: int) -> int:
         """A lower bound over the row's box. Without a tolerance it is the margin itself."""
-        place, ranges = block.places[i], []
+        rows, place, ranges = self.rows, block.places[i], []
         for u, (sums, offset) in enumerate(zip(block.sums, block.offsets, strict=True)):
             score, reach = sums[place] + offset, self.first[u].error
             # The widest box settles most step units, and spares them the row's own radii.
             is_step = len(self.layers) > 1 and self.layers[0][u].activation in THRESHOLDS
             is_open = not is_step or abs(score) <= reach
-            if (
-                is_open
-                and isinstance(self.rows, StoredSample)
-                and self.radii
-                and self.radii.relative
-            ):
-                reach = (
-                    self.rows.reach(block.start + place, self.sizes[u]) // self.radii.denominator
-                )
+            if is_open and rows.radii and rows.radii.relative:
+                reach = rows.reach(block.start + place, self.sizes[u]) // rows.radii.denominator
             ranges.append((score - reach, score + reach))
         ends = score_range(self.layers, ranges, self.least, self.rows.tick)
         return -1 if ends is None else min(block.signs[i] * end for end in ends)
 
 
-# MERGED networks.py:
+# Scaling a network to integers, and choosing between the two methods.
 
 
 ACTIVATIONS = ("step", "sign", "relu", "identity")
@@ -395,9 +388,8 @@ def least_margin(function: Function, layers: WholeLayers, strict: bool) -> Numbe
     """The least distance of the output's score from 0, if there is a row. Raises `WrongRow`."""
     wrong, margin = first_wrong_row(function, layers, int(strict))
     if wrong is not None:
-        near = isinstance(function, StoredSample) and function.radii
-        either = ", or a hidden unit has both outputs within its tolerance" if near else ""
-        error = WrongRow(f"the network gets a row wrong{either}")
+        either = ", or a hidden unit has both outputs within its tolerance"
+        error = WrongRow(f"the network gets a row wrong{either if function.radii else ''}")
         error.position = wrong
         raise error
     return None if margin is None else number(Fraction(margin, layers[-1][0].scale))
@@ -432,14 +424,13 @@ def first_wrong_row(
         first = [n._replace(weights=[n.weights[j] for j in kept]) for n in layers[0]]
         layers = [first, *layers[1:]]
     x: Sequence[Number]
-    if (1 << table.n) - table.free.bit_count() <= min(
-        MAX_LISTED_ROWS, (1 << table.n) // SPARSE_TABLE
-    ):
+    size = 1 << table.n
+    if size - table.free.bit_count() <= min(MAX_LISTED_ROWS, size // SPARSE_TABLE):
         listed = table.sample()
         wrong, margin = first_wrong_row(listed, layers, least)
         x = () if wrong is None else listed.row(wrong)
     else:
-        need_steps((work << table.n) // LANES_PER_STEP, "the network")
+        need_steps(work * size // LANES_PER_STEP, "the network")
         scan = RowScan(table, layers, least)
         wrong, margin = next(scan.wrong_rows(), None), scan.margin
         x = [(wrong or 0) >> shift & 1 for shift in reversed(range(table.n))]
@@ -527,9 +518,8 @@ def by_diagram(
     (score,), (true, false) = values, rows
     reach = votes.reach(score)
     if wrong := run_task(diagram.ite(reach(least)[2], false, true)):
-        return sum(
-            1 << (len(order) - 1 - order[level]) for level in levels_on(diagram, wrong)
-        ), None
+        inputs_on = (order[level] for level in levels_on(diagram, wrong))
+        return sum(1 << (len(order) - 1 - j) for j in inputs_on), None
     opposite = votes.reach({edge: -weight for edge, weight in score.items()})
     sides = [(true, reach), (false, opposite)]
     return None, min((lowest_on(diagram, *side) for side in sides if side[0]), default=None)

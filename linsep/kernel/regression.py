@@ -3,7 +3,7 @@
 The likelihood of a row rises with its score if it has only successes (side 1), and falls if it has
 only failures or is a Poisson count of zero (side −1). A row with both, or a positive Poisson count,
 is likeliest at a finite score (side 0). A row with no trials or the frequency 0 is not `observed`.
-In the other families, the rows of the inequalities compare two scores: see comparisons.py.
+In the other families, each row of the inequalities compares two scores (`ComparedScores`).
 
 Vectors here weigh the stored integers. A column's scale is positive, so it changes no sign.
 A sum is *clear* if it is not zero for any values within the tolerance.
@@ -31,10 +31,7 @@ from linsep.kernel.schema import (
     Record,
     Shape,
 )
-from linsep.kernel.values import Json, Tick, cleared, longest, need, need_room, shown
-
-# MERGED regression.py:
-
+from linsep.kernel.values import Json, Tick, cleared, longest, need, need_room, roughly, shown
 
 Entries = dict[int, int]  # a vector, by the positions where it is not zero
 
@@ -282,8 +279,7 @@ class Regression(Inequalities):
             if radius := self.radii.of(j, size):
                 need(size, "a column of zeros has a tolerance")
                 shares.append(Fraction(radius, size * self.radii.denominator))
-        share = max(shares, default=Fraction(0))
-        amount = f"{float(share):.3g}" if 1e-300 < share < 1e300 else shown(share)
+        amount = roughly(max(shares, default=0))
         return f"a tolerance of up to about {amount} of each column's largest magnitude"
 
     def __str__(self) -> str:
@@ -376,9 +372,7 @@ def some_names(names: Sequence[str]) -> str:
     return ", ".join([*map(shown, names[:NAMED_LEVELS]), *more])
 
 
-# MERGED comparisons.py: Multinomial, ordinal and Cox regressions, whose inequalities each compare two scores.
-#
-# `inequalities` picks those of an answer's family. Binomial and Poisson are in regression.py.
+# Multinomial, ordinal and Cox regressions, whose inequalities each compare two scores.
 
 
 class ComparedScores(Inequalities):
@@ -662,9 +656,7 @@ COMPARING: dict[str, Callable[[Regression, Json], ComparedScores]] = {
 
 def inequalities(answer: Json, tick: Tick) -> Inequalities:
     family = answer["family"]
-    wanted = {"multinomial": {"outcome"}, "ordinal": {"outcome"}, "cox": {"time"}}.get(
-        family, set()
-    )
+    wanted = {"time"} if family == "cox" else {"outcome"} if family in COMPARING else set()
     given = answer.keys() & {"outcome", "time", "strata"}
     fits = given - {"strata"} == wanted and (family == "cox" or "strata" not in given)
     need(fits, f"the outcome is not that of a {family} regression")

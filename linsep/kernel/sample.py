@@ -36,10 +36,10 @@ from linsep.kernel.values import (
     need_room,
     need_steps,
     number,
-    shown,
+    roughly,
 )
 
-# MERGED columns.py: A column of integers is stored as a list, or packed: so many bytes each, in base 64.
+# A column of integers is stored as a list, or packed: so many bytes each, in base 64.
 
 
 STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
@@ -146,9 +146,6 @@ class IntegerColumn(Shape):
 COLUMN = IntegerColumn()
 
 
-# MERGED sample.py:
-
-
 # Computed numbers are known only within a radius, so each row of such data is a box.
 #
 # Exactly one of two things holds (Farkas' lemma, in the interval form of Oettli and Prager):
@@ -223,7 +220,7 @@ Monomial = Counter[int]  # the power of each input
 
 class StoredSample:
     radii: Radii | None = None
-    within_tolerance = False  # whether the answer's cores may use the radii
+    core_radii: Radii | None = None  # the same, if the answer's cores may use them
 
     def __init__(
         self, columns: Sequence[Sequence[int]], scales: Sequence[int], labels: bytes, tick: Tick
@@ -271,8 +268,8 @@ class StoredSample:
 
         An input's scale is common to all rows, so the stored integers balance if it does.
         """
-        totals, radii = self.totals(rows, signed), self.radii
-        if radii is None or not self.within_tolerance:
+        totals, radii = self.totals(rows, signed), self.core_radii
+        if radii is None:
             return not any(totals)
         if radii.relative is None:
             weight = sum(map(abs, signed))
@@ -329,17 +326,12 @@ class StoredSample:
         caps, relative, denominator = self.radii.caps, self.radii.relative, self.radii.denominator
         if relative is None:
             sizes = self.largest_values()
-            need(
-                all(map(sizes.__getitem__, compress(range(self.n), caps))),
-                "a column of zeros has a tolerance",
-            )
+            need(all(compress(sizes, caps)), "a column of zeros has a tolerance")
             shares = [Fraction(cap, size) for cap, size in zip(caps, sizes, strict=True) if cap]
             widest, base = max(shares, default=Fraction(0)), "its column's largest magnitude"
         else:
             widest, base = Fraction(max(relative, default=0)), "its size"
-        share = widest / denominator
-        amount = f"{float(share):.3g}" if 1e-300 < share < 1e300 else shown(share)
-        ceiling = f"at most about {amount} of {base}"
+        ceiling = f"at most about {roughly(widest / denominator)} of {base}"
         return f"the tolerance, by which a value may be off by its stored radius, {ceiling}"
 
     def largest_values(self) -> list[int]:
@@ -519,7 +511,8 @@ def read_sample(stored: Json, n: int, tick: Tick, within_tolerance: bool = False
     """`within_tolerance` is the answer's key of that name."""
     sample = read_values(stored, n, tick)
     if "tolerance" in stored:
-        sample.radii, sample.within_tolerance = read_radii(stored["tolerance"], n), within_tolerance
+        sample.radii = read_radii(stored["tolerance"], n)
+        sample.core_radii = sample.radii if within_tolerance else None
     return sample
 
 

@@ -96,6 +96,11 @@ def shown(value: Any) -> str:
     return Brief().repr(value)[:60]
 
 
+def roughly(share: Number) -> str:
+    """To three digits, unless it is beyond the range of a float."""
+    return f"{float(share):.3g}" if 1e-300 < share < 1e300 else shown(share)
+
+
 def digits_value(digits: str) -> int:
     """By halves, since `int` refuses long text, and is slow on it."""
     if len(digits) <= 600:
@@ -141,21 +146,6 @@ def natural(value: Any) -> int:
     whole = integer(value)
     need(whole >= 0, "a number is negative")
     return whole
-
-
-def numbers(values: Any, count: int) -> tuple[Number, ...]:
-    if not isinstance(values, list | tuple) or len(values) != count:
-        raise CertificateError(f"expected a list of {count} numbers, found {shown(values)}")
-    if ONLY_INT.issuperset(map(type, values)):
-        return tuple(values)
-    return tuple(map(number, values))
-
-
-def integers(values: Any, count: int) -> tuple[int, ...]:
-    found: Any = numbers(values, count)
-    if ONLY_INT.issuperset(map(type, found)):
-        return tuple(found)
-    return tuple(map(integer, found))
 
 
 def longest(values: Iterable[int]) -> int:

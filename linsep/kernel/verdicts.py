@@ -8,11 +8,11 @@ Motzkin's transposition theorem. With no bias the count does not matter, so the 
 only in every input. One of the rows must then be barred from the boundary, or all could lie on it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from linsep.kernel.answers import Claim, Units
+from linsep.kernel.answers import FIRING, Claim, Units
 from linsep.kernel.functions import Function
 from linsep.kernel.sample import StoredSample
 from linsep.kernel.schema import (
@@ -72,7 +72,7 @@ WHOLE_BOXES = "where a row is right only if it is right for all such values"
 SEPARABLE = Claim("checked", "separable: the weights and bias agree with every defined row")
 SEPARABLE_BY = {
     units: SEPARABLE.assuming(*units.assumptions)
-    for units in (Units(name, bias) for name in ("ge", "gt", "strict") for bias in (True, False))
+    for units in (Units(name, bias) for name in FIRING for bias in (True, False))
 }
 NOT_SEPARABLE = Claim(
     "checked", "not separable: the rows of the core belong to the function and balance"
@@ -95,22 +95,24 @@ def occurrences(function: Function, x: Row, y: int) -> int:
     return count
 
 
-def data_with_row(function: Function, row: Json) -> StoredSample:
-    """The data, once it is seen to have this row at the position that the row gives."""
+def data_with_rows(function: Function, rows: Sequence[Json]) -> StoredSample:
+    """The data, once it is seen to have each of these rows at the position that the row gives."""
     if not isinstance(function, StoredSample):
         raise CertificateError("only a row of data has a position")
-    function.tick()
-    k = row["row"]
-    need(k < len(function.labels), "a row's position is past the end of the data")
-    need(function.labels[k] == row["y"], "the row at that position has the other output")
-    need("x" not in row or tuple(row["x"]) == function.row(k), "x is not the row at that position")
+    for row in rows:
+        function.tick()
+        k = row["row"]
+        need(k < len(function.labels), "a row's position is past the end of the data")
+        need(function.labels[k] == row["y"], "the row at that position has the other output")
+        if "x" in row:
+            need(tuple(row["x"]) == function.row(k), "x is not the row at that position")
     return function
 
 
 def named_point(function: Function, row: Json) -> Row:
     """The inputs of a row, once the function is seen to have it with the output `y`."""
     if "row" in row:
-        return data_with_row(function, row).row(row["row"])
+        return data_with_rows(function, [row]).row(row["row"])
     need("x" in row, "a row has neither inputs nor a position")
     occurrences(function, row["x"], row["y"])
     x: Row = row["x"]
@@ -141,10 +143,9 @@ def signed_multipliers(rows: Sequence[Json]) -> list[int]:
     return signed
 
 
-def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
-    """Rows of the function, and their signed multipliers."""
-    signed = signed_multipliers(rows)
-    return named_points(function, rows), signed
+def signed_totals(points: Sequence[Row], signed: Sequence[int], tick: Tick) -> Iterator[Any]:
+    """For each input, the points' values times their signed multipliers, added up."""
+    return (dot(signed, column, tick) for column in zip(*points, strict=True))
 
 
 def separates(function: Function, unit: Unit, units: Units) -> bool:
@@ -162,36 +163,30 @@ def need_contradiction(signed: Sequence[int], units: Units, what: str) -> None:
 
 def check_core(function: Function, core: Sequence[Json], units: Units = WITH_BIAS) -> None:
     need(core, "the core is empty")
+    signed = signed_multipliers(core)
     if all("row" in row for row in core):
-        signed = signed_multipliers(core)
-        for row in core:
-            data = data_with_row(function, row)
-        balanced = data.balances([row["row"] for row in core], signed)
+        balanced = data_with_rows(function, core).balances([row["row"] for row in core], signed)
     else:
-        points, signed = signed_rows(function, core)
-        balanced = points_balance(function, points, signed)
+        balanced = points_balance(function, named_points(function, core), signed)
     need_contradiction(signed, units, "the core")
     need(balanced, "the core does not balance in an input")
 
 
 def points_balance(function: Function, points: Sequence[Row], signed: Sequence[int]) -> bool:
     """Whether rows of the function times their signed multipliers add up to 0 in every input."""
-    for j, column in enumerate(zip(*points, strict=True)):
-        if total := dot(signed, column, function.tick):
-            if not (
-                isinstance(function, StoredSample) and function.radii and function.within_tolerance
-            ):
-                return False
-            scale = function.scales[j]
-            terms = zip(signed, (value * scale for value in column), strict=True)
-            if not function.radii.cover(j, total * scale, terms):
-                return False
+    totals = signed_totals(points, signed, function.tick)
+    if function.core_radii is None:
+        return not any(totals)
+    for j, (total, scale) in enumerate(zip(totals, function.scales, strict=True)):
+        terms = ((m, point[j] * scale) for m, point in zip(signed, points, strict=True))
+        if total and not function.core_radii.cover(j, total * scale, terms):
+            return False
     return True
 
 
 def for_all_values(claim: Claim, function: Function) -> Claim:
     """A claim that something is right on every row, which holds on their boxes too."""
-    if not (isinstance(function, StoredSample) and function.radii):
+    if function.radii is None:
         return claim
     return Claim(claim.assurance, f"{claim.text}, for all values within {function.tolerance}")
 
@@ -201,15 +196,13 @@ def assuming_tolerance(claim: Claim, function: Function) -> Claim:
 
     A proof may move one row in several ways, so it speaks of whole boxes, not of one nearby table.
     """
-    if not (isinstance(function, StoredSample) and function.within_tolerance):
+    if function.core_radii is None:
         return claim
     return Claim(claim.assurance, f"{claim.text}, within {function.tolerance}, {WHOLE_BOXES}")
 
 
-def check_verdict(function: Function, evidence: Json, units: Units | bool) -> Claim:
-    """Check the separator or the core that the verdict calls for. True is `gt`, and False `ge`."""
-    if isinstance(units, bool):
-        units = Units("gt" if units else "ge")
+def check_verdict(function: Function, evidence: Json, units: Units) -> Claim:
+    """Check the separator or the core that the verdict calls for."""
     if evidence["verdict"] == "separable":
         unit = read_unit(evidence, function.n)
         need(separates(function, unit, units), "the weights get a row wrong")
@@ -264,8 +257,8 @@ class ListedRows:
                 continue
             *whole, factor = cleared([*column, 1])
             columns.append(whole)
-            if isinstance(function, StoredSample) and function.radii and function.within_tolerance:
-                radii, scale = function.radii, function.scales[j]
+            if function.core_radii is not None:
+                radii, scale = function.core_radii, function.scales[j]
                 step = Fraction(factor, scale * radii.denominator)
                 reaches.append([radii.of(j, value * scale) * step for value in column])
         self.radii: list[Row] = list(zip(*reaches, strict=True))
@@ -301,8 +294,8 @@ def check_balance(
     need_room(len(multipliers), longest(multipliers))
     need_contradiction(multipliers, units, "a core of the proof")
     exact = True
-    for j, column in enumerate(zip(*points, strict=True)):
-        if total := dot(multipliers, column, tick):
+    for j, total in enumerate(signed_totals(points, multipliers, tick)):
+        if total:
             exact = False
             reach = sum(abs(m) * r[j] for m, r in zip(multipliers, radii, strict=False))
             need(abs(total) <= reach, "a core of the proof does not balance")

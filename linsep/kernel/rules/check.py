@@ -6,7 +6,7 @@ integer weights and bias has Σ|w| ≥ k. With c = 0 and t > 0 there is none, an
 A bias of 0 needs no cancelling.
 """
 
-from linsep.kernel.answers import ANY_CONVENTION, BIAS_OPTION, Claim, Units, rule, units_of
+from linsep.kernel.answers import ANY_CONVENTION, BIAS_OPTION, Claim, Units, rule
 from linsep.kernel.branch_and_bound import InequalitySum, leaves
 from linsep.kernel.functions import MOVED, Function, with_moved_rows
 from linsep.kernel.schema import INTEGERS, NATURAL, SUBTREE, Record
@@ -30,10 +30,9 @@ MINIMAL_LEAF = Record({"rows": CORE, "splits": INTEGERS})
     {"verdict": VERDICT, **ANY_CONVENTION},
     {**BIAS_OPTION, **EVIDENCE, **MINIMAL, "moved": MOVED},
 )
-def check_check(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_check(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     refuse_stray_core(answer)
-    units = units_of(answer)
     claims = [check_verdict(function, answer, units)]
     if not answer.keys().isdisjoint([*MINIMAL, "moved"]):
         claims.append(check_least_weights(function, answer, units))

@@ -28,7 +28,6 @@ from linsep.kernel.answers import (
     Units,
     bound_claims,
     rule,
-    units_of,
 )
 from linsep.kernel.branch_and_bound import BranchCondition, leaves
 from linsep.kernel.functions import Function
@@ -46,7 +45,7 @@ from linsep.kernel.verdicts import (
     assuming_tolerance,
     check_core,
     check_verdict,
-    data_with_row,
+    data_with_rows,
     for_all_values,
     named_points,
     need_positions,
@@ -73,9 +72,8 @@ WEIGHTED_CORES = Record({"cores": INTEGERS, "weights": INTEGERS, "denominator": 
     },
     {**BIAS_OPTION, "core": CORE, "lower_bound": NATURAL, "proof": FEWEST_ERRORS},
 )
-def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_closest(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_core(answer)
-    units = units_of(answer)
     verdict = check_verdict(function, answer, units)
     unit, errors = read_unit(answer, function.n), answer["errors"]
     need(len(answer["wrong"]) == errors, "the list of wrong rows is not as long as claimed")
@@ -103,13 +101,12 @@ def need_distinct(function: Function, groups: Sequence[Sequence[Json]], fault: s
     """No row serves two groups: a position serves one, and a content as many as it has copies."""
     rows = [row for group in groups for row in group]
     positions: Counter[int] = Counter()
-    for row in rows:
-        if "row" in row:
-            data_with_row(function, row)
+    if placed := [row for row in rows if "row" in row]:
+        data_with_rows(function, placed)
     for group in groups:
         positions.update({row["row"] for row in group if "row" in row})
     need(all(count == 1 for count in positions.values()), fault)
-    if all("row" in row for row in rows):
+    if len(placed) == len(rows):
         return
     points = iter(named_points(function, rows))
     used: Counter[tuple[Row, int]] = Counter()

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, product
 from math import comb, prod
 
-from linsep.kernel.answers import Claim, bound_claims, rule
+from linsep.kernel.answers import Claim, Units, bound_claims, rule
 from linsep.kernel.functions import MOVED, Function, with_moved_rows
 from linsep.kernel.sample import Monomial, StoredSample
 from linsep.kernel.schema import INTEGER, NATURAL, TEXTS, ListOf, Record
@@ -36,8 +36,9 @@ from linsep.kernel.verdicts import (
     check_core,
     check_verdict,
     for_all_values,
+    named_points,
     refuse_stray_unit,
-    signed_rows,
+    signed_multipliers,
 )
 
 TERMS = ListOf(Record({"inputs": TEXTS, "coefficient": INTEGER}))
@@ -49,7 +50,7 @@ FINE = 1 << 30  # how finely a bound on a value's movement is rounded
     {"verdict": VERDICT, "lower_bound": NATURAL},
     {"degree": NATURAL, "terms": TERMS, "moved": MOVED, **EVIDENCE},
 )
-def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_degree(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     bound: int = answer["lower_bound"]
     need(("terms" in answer) == ("degree" in answer), "the terms and their degree go together")
@@ -63,9 +64,9 @@ def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
     elif bound > 0 or "core" in answer:
         check_balance_below(rows, answer.get("core", []), bound)
     if rows is function:
-        return [*claims, check_verdict(function, answer, strict)]
+        return [*claims, check_verdict(function, answer, units)]
     need(answer["verdict"] == "not-separable", "it moves rows, but is separable")
-    return [*claims, assuming_tolerance(check_verdict(rows, answer, strict), function)]
+    return [*claims, assuming_tolerance(check_verdict(rows, answer, units), function)]
 
 
 def check_terms(function: Function, answer: Json) -> list[Claim]:
@@ -170,7 +171,7 @@ def expanded(
 
 
 def check_balance_below(function: Function, core: Sequence[Json], bound: int) -> None:
-    points, signed = signed_rows(function, core)
+    signed, points = signed_multipliers(core), named_points(function, core)
     need(points, "the bound on the degree has no core")
     need(sum(signed) == 0, "the core does not balance on the constant")
     # Scaling an input scales both sides of every balance alike.

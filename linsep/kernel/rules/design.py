@@ -19,7 +19,7 @@ from fractions import Fraction
 from math import gcd, inf
 from operator import eq, ge, gt, le, lt, mul
 
-from linsep.kernel.answers import ANY_CONVENTION, Claim, Units, rule, units_of
+from linsep.kernel.answers import ANY_CONVENTION, Claim, Units, rule
 from linsep.kernel.branch_and_bound import (
     BOX_PROOF,
     NO_BUDGET,
@@ -184,8 +184,7 @@ SEPARATOR_APART = Claim(
     },
     {**DESIGN_KEYS, "least": OneOf(*MEASURES), "every": FLAG, "moved": MOVED},
 )
-def check_design(function: Function, answer: Json, strict: bool) -> list[Claim]:
-    units = units_of(answer)
+def check_design(function: Function, answer: Json, units: Units) -> list[Claim]:
     for condition in answer["conditions"]:
         if condition["kind"] == "linear":
             fits = len(condition["coefficients"]) == function.n + 1

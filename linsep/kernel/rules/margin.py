@@ -11,14 +11,13 @@ then, and passes through the origin. So no margin is above the length of that av
 Distances are to the stored values. Where those have a tolerance, the unit must also clear it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import isfinite
 from typing import Any
 
-from linsep.kernel.answers import ANY_CONVENTION, BIAS_OPTION, NO_BIAS, Claim, Units, rule, units_of
+from linsep.kernel.answers import ANY_CONVENTION, BIAS_OPTION, NO_BIAS, Claim, Units, rule
 from linsep.kernel.functions import Function
-from linsep.kernel.sample import StoredSample
 from linsep.kernel.schema import NUMBER, Shape, Value
 from linsep.kernel.values import (
     Json,
@@ -36,14 +35,15 @@ from linsep.kernel.verdicts import (
     SEPARABLE,
     VERDICT,
     check_verdict,
-    data_with_row,
+    data_with_rows,
     for_all_values,
+    named_points,
     read_unit,
     refuse_stray_core,
     refuse_stray_unit,
     separates,
     signed_multipliers,
-    signed_rows,
+    signed_totals,
 )
 
 
@@ -61,25 +61,23 @@ FLOAT_ERROR = Fraction(1, 10**12)  # the share by which the square of `margin` m
 
 
 @rule("margin", {"verdict": VERDICT, **ANY_CONVENTION}, {**BIAS_OPTION, **EVIDENCE, **MARGIN_KEYS})
-def check_margin(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_margin(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     refuse_stray_core(answer)
-    units = units_of(answer)
     if answer["verdict"] != "separable":
         need(answer.keys().isdisjoint(MARGIN_KEYS), "it has a margin, but is not separable")
         return [check_verdict(function, answer, units)]
     need(answer.keys() >= MARGIN_BOUNDS.keys(), "a bound on the margin or the support is missing")
     lower, upper = answer["squared_lower_bound"], answer["squared_upper_bound"]
-    need(
-        squared_half_gap(function, answer["support"], units) <= upper, "the upper bound is too low"
-    )
+    gap = squared_half_gap(function, answer["support"], units)
+    need(gap <= upper, "the upper bound is too low")
     need(units.bias or answer.get("bias") == 0, "a unit has a bias, but the answer says no bias")
     kept = squared_clearance(function, answer)
     need(lower <= kept, "the unit does not keep the lower bound")
     if "margin" in answer:
         near = abs(answer["margin"] ** 2 - kept) <= kept * FLOAT_ERROR
         need(near and answer["margin"] > 0, "margin is not the distance to the nearest row")
-    if isinstance(function, StoredSample) and not clears_radii(function, kept):
+    if not clears_radii(function, kept):
         right = separates(function, read_unit(answer, function.n), units)
         need(right, "the unit is wrong within a row's tolerance")
     claims = [
@@ -90,7 +88,7 @@ def check_margin(function: Function, answer: Json, strict: bool) -> list[Claim]:
     return claims if units.bias else [claim.assuming(NO_BIAS) for claim in claims]
 
 
-def clears_radii(rows: StoredSample, squared_margin: Number) -> bool:
+def clears_radii(rows: Function, squared_margin: Number) -> bool:
     """Whether every box lies within this distance of its row, so that none can be cut."""
     if rows.radii is None:
         return True
@@ -118,19 +116,17 @@ def squared_half_gap(function: Function, support: Sequence[Json], units: Units) 
     need(support, "the support is empty")
     signed = signed_multipliers(support)
     need(sum(signed) == 0 or not units.bias, "the two classes of the support do not weigh the same")
-    totals: list[Number] = []
+    totals: Iterable[Number]
     if all("row" in row for row in support):
-        for row in support:
-            data = data_with_row(function, row)
+        data = data_with_rows(function, support)
         scale = common_multiple(data.scales)
         need_room(function.n, longest(signed) + scale.bit_length())
         stored = data.totals([row["row"] for row in support], signed)
-        totals += (total * (scale // own) for total, own in zip(stored, data.scales, strict=True))
+        totals = (total * (scale // own) for total, own in zip(stored, data.scales, strict=True))
     else:
         scale = 1
         need_room(function.n, longest(signed))
-        for column in zip(*signed_rows(function, support)[0], strict=True):
-            totals.append(dot(signed, column, function.tick))
+        totals = signed_totals(named_points(function, support), signed, function.tick)
     squares: Number = 0
     for total in totals:
         function.tick()

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from operator import add, mul, sub
 
-from linsep.kernel.answers import Claim, rule
+from linsep.kernel.answers import Claim, Units, rule
 from linsep.kernel.sample import SAMPLE, StoredSample, read_sample
 from linsep.kernel.schema import COUNT, NATURAL, POSITIVE, TEXTS, ByKind, ListOf, Record
 from linsep.kernel.values import Json, Tick, Unit, common_multiple, dot, longest, need, need_room
@@ -55,14 +55,15 @@ class StoredClasses:
     {"units": ListOf(Record(WHOLE_UNIT)), "core": ListOf(COMPARISON)},
     subject=StoredClasses,
 )
-def check_multiclass(data: StoredClasses, answer: Json, strict: bool) -> list[Claim]:
+def check_multiclass(data: StoredClasses, answer: Json, units: Units) -> list[Claim]:
     separable = answer["verdict"] == "separable"
     need(("units" in answer) == separable, "units go with the verdict separable, and with no other")
     need(("core" in answer) != separable, "a core goes with not-separable, and with no other")
     if separable:
         need(len(answer["units"]) == data.class_count, "there is not one unit for each class")
-        units = [read_unit(unit, data.points.n) for unit in answer["units"]]
-        need(machine_fits(data.points, data.labels, units), "on a row another class scores as high")
+        machine = [read_unit(unit, data.points.n) for unit in answer["units"]]
+        fits = machine_fits(data.points, data.labels, machine)
+        need(fits, "on a row another class scores as high")
         claim = Claim("checked", "separable: on every row its own class's unit scores highest")
         return [for_all_values(claim, data.points)]
     check_comparisons(data, answer["core"])
@@ -127,7 +128,7 @@ def comparisons_balance(points: StoredSample, core: Sequence[Json]) -> bool:
         terms[y].append((k, multiplier))
         terms[rival].append((k, -multiplier))
         between[frozenset((y, rival))].append((k, multiplier))
-    radii, totals = points.radii if points.within_tolerance else None, {}
+    radii, totals = points.core_radii, {}
     for c, listed in terms.items():
         rows, signed = zip(*listed, strict=True)
         need(sum(signed) == 0, "a class does not balance in count")

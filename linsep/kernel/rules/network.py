@@ -7,14 +7,14 @@ would satisfy, and lemmas that refute them (hidden_units.py). An answer stored w
 may still state a higher bound, which is then on the solver's word.
 
 With `combine` the output is the AND or the OR of the hidden units, of which there is at least one.
-A core then shows that two are needed, and a higher bound needs a `colouring` (colouring.py). The
+A core then shows that two are needed, and a higher bound needs a `colouring` (also there). The
 layers may be empty, which leaves the bound alone. A core with just one row that a unit would have
 to exclude, `enclosed`, shows that there is no such network.
 """
 
 from collections.abc import Sequence
 
-from linsep.kernel.answers import Claim, bound_claims, firing_rule, rule
+from linsep.kernel.answers import Claim, Units, bound_claims, rule
 from linsep.kernel.circuit import StoredCircuit
 from linsep.kernel.functions import Function
 from linsep.kernel.hidden_units import (
@@ -63,18 +63,19 @@ BIPOLAR_UNITS = "bipolar: a hidden unit that does not fire gives -1"
         **EVIDENCE,
     },
 )
-def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_network(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     refuse_stray_core(answer)
     if "combine" in answer:
-        return check_combination(function, answer, strict)
+        return check_combination(function, answer, units)
     need(answer.keys().isdisjoint(["colouring", "enclosed"]), "its proof needs combine")
     layers, skip = answer["layers"], answer.get("skip", False)
     need(len(layers) in (1, 2), "a network has one layer or two")
     need(len(layers[-1]) == 1, "the last layer is not a single unit")
     count = len(layers[0]) if len(layers) == 2 else 0
     need(answer.get("hidden", count) == count, "hidden is not the number of hidden units")
-    wiring, assumed = WITH_SKIP if skip else WITHOUT_SKIP, [firing_rule(strict)]
+    wiring, assumed = WITH_SKIP if skip else WITHOUT_SKIP, [*units.assumptions]
+    (strict,) = units.readings
     if len(layers) == 1:
         right = function.separated(read_unit(layers[0][0], function.n), strict)
         need(right, "the network gets a row wrong")
@@ -87,7 +88,7 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
     text = f"the layers compute the function; hidden units: {count}"
     claims = [for_all_values(Claim("checked", text), function).assuming(*assumed)]
     if "verdict" in answer:
-        claims.append(check_verdict(function, answer, strict))
+        claims.append(check_verdict(function, answer, units))
     proved = 0
     if answer.get("verdict") == "not-separable":
         proved = 1 if skip else 2
@@ -103,10 +104,10 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
     return claims + [assuming_tolerance(claim, function).assuming(*assumed) for claim in bound]
 
 
-def check_combination(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_combination(function: Function, answer: Json, units: Units) -> list[Claim]:
     gate, excluded = answer["combine"].upper(), EXCLUDED_LABEL[answer["combine"]]
     need(not answer.get("skip") and "proof" not in answer, "combine goes with no skip and no proof")
-    layers, claims = answer["layers"], []
+    layers, claims, (strict,) = answer["layers"], [], units.readings
     count = len(layers[0]) if layers else 0
     need(answer.get("hidden", count) == count, "hidden is not the number of hidden units")
     if layers:
@@ -118,9 +119,9 @@ def check_combination(function: Function, answer: Json, strict: bool) -> list[Cl
         check_joined(function, hidden, excluded, strict)
         text = f"the layers compute the function; hidden units joined by {gate}: {count}"
         claim = for_all_values(Claim("checked", text), function)
-        claims.append(claim.assuming(firing_rule(strict), *[BIPOLAR_UNITS] * bipolar))
+        claims.append(claim.assuming(*units.assumptions, *[BIPOLAR_UNITS] * bipolar))
     if "verdict" in answer:
-        claims.append(check_verdict(function, answer, strict))
+        claims.append(check_verdict(function, answer, units))
     proved, bounds = 2 if answer.get("verdict") == "not-separable" else 1, []
     if "colouring" in answer:
         check_no_colouring(function, answer["colouring"], excluded)

@@ -4,7 +4,7 @@ Call weights a *direction* if each row's score is zero or has the sign of the ro
 direction the likelihood never falls, and estimates are finite just when zero is the only one. A row
 is *separated* if some direction scores it. Aliased columns are dropped first.
 
-The rows here are the family's inequalities, built by regression.py or comparisons.py. Only the key
+The rows here are the family's inequalities, which regression.py builds. Only the key
 `rows` always counts rows of the data: those that the separated inequalities speak of.
 
 - `direction` scores the listed `rows` and no others, so those are separated.
@@ -35,7 +35,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from linsep.kernel.answers import Claim, rule
+from linsep.kernel.answers import Claim, Units, rule
 from linsep.kernel.regression import MODEL, MODEL_OPTIONS, Entries, Inequalities, inequalities
 from linsep.kernel.schema import (
     INTEGER,
@@ -166,7 +166,7 @@ Terms = list[tuple[int, Entries]]  # multipliers and their rows
     {**MODEL_OPTIONS, "finite": ByName(ROW_COMBINATION)},
     inequalities,
 )
-def check_separation(model: Inequalities, answer: Json, strict: bool) -> list[Claim]:
+def check_separation(model: Inequalities, answer: Json, units: Units) -> list[Claim]:
     flat = {key: model.by_column(answer[key]) for key in ("coefficients", "direction")}
     return check_cone(model, answer | flat)
 

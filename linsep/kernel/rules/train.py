@@ -5,7 +5,7 @@ core. A run that was stopped proves nothing, and its verdict has a certificate a
 So has a run that converged on the stored values, but ended within the tolerance of a row.
 """
 
-from linsep.kernel.answers import ANY_CONVENTION, BIAS_OPTION, Claim, Units, rule, units_of
+from linsep.kernel.answers import ANY_CONVENTION, BIAS_OPTION, Claim, Units, rule
 from linsep.kernel.functions import Function
 from linsep.kernel.schema import (
     BIT,
@@ -70,9 +70,8 @@ SEPARABLE_APART = Claim(
         "check": Record({"verdict": VERDICT}, {**ANY_UNIT, "core": CORE}),
     },
 )
-def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_train(function: Function, answer: Json, units: Units) -> list[Claim]:
     need_whole_run(answer, function.n)
-    units = units_of(answer)
     need(units.bias or answer["bias"] == 0, "the run ends with a bias, but says no bias")
     too_near = answer["outcome"] == "converged" and "tolerance" in answer["function"]
     if answer["outcome"] == "stopped" or (too_near and "check" in answer):

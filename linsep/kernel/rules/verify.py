@@ -5,10 +5,9 @@ There is no proof to store. The checker evaluates the network on every row (netw
 
 from dataclasses import dataclass
 
-from linsep.kernel.answers import Claim, firing_rule, rule
+from linsep.kernel.answers import Claim, Units, rule
 from linsep.kernel.functions import Function
 from linsep.kernel.networks import ACTIVATIONS, least_margin, whole_layers
-from linsep.kernel.sample import StoredSample
 from linsep.kernel.schema import COUNT, FLAG, NUMBER, SUBTREE, ListOf, OneOf, Record
 from linsep.kernel.values import Json, Number, need, shown
 from linsep.kernel.verdicts import ANY_UNIT, for_all_values, read_unit
@@ -34,7 +33,7 @@ class MarginClaim(Claim):
         "may_differ_in": OneOf("float32", "float64"),
     },
 )
-def check_given_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_given_network(function: Function, answer: Json, units: Units) -> list[Claim]:
     stored, activation, skip = answer["layers"], answer["activation"], answer.get("skip", False)
     faultless = (
         answer.get("accepted", True) and not answer.get("errors") and not answer.get("wrong")
@@ -46,9 +45,10 @@ def check_given_network(function: Function, answer: Json, strict: bool) -> list[
     seen = [function.n, *map(len, stored[:-1])]
     seen[-1] += function.n if skip else 0
     layers = [[read_unit(unit, n) for unit in layer] for layer, n in zip(stored, seen, strict=True)]
+    (strict,) = units.readings
     margin = least_margin(function, whole_layers(function, layers, activation, skip), strict)
     need(answer.get("margin", margin) == margin, "margin is not the least margin of the output")
-    assumed = [firing_rule(strict)]
+    assumed = [*units.assumptions]
     if len(layers) > 1:
         assumed.append(f"activation of the hidden units: {activation}")
     if skip:
@@ -56,7 +56,7 @@ def check_given_network(function: Function, answer: Json, strict: bool) -> list[
     computes = for_all_values(Claim("checked", "the layers compute the function"), function)
     claims = [computes.assuming(*assumed)]
     if margin is not None:
-        bound = "at least " if isinstance(function, StoredSample) and function.radii else ""
+        bound = "at least " if function.radii else ""
         text = f"margin: the least distance of the output's score from 0 is {bound}{shown(margin)}"
         nearest = Claim("checked", f"{text}, over the defined rows").assuming(*assumed)
         claims.append(MarginClaim("checked", nearest.text, margin))
