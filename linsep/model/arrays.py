@@ -19,9 +19,9 @@ Array = NDArray[Any]
 
 BLOCK_CELLS = 1 << 18  # so many cells are converted at a time, which keeps them in the cache
 _CACHED_CELLS = 1 << 15  # the same for work that passes over them many times
-_MACHINE_WIDTHS = (1, 2, 4, 8)
+_MACHINE_WIDTHS = (1, 2, 4, 8)  # in bytes; NumPy has integers of these
 _FLOAT_BYTES = 120  # wider integers could overflow a float
-_LIMB = 1 << 32
+_LIMB = 1 << 32  # the base of long arithmetic, which leaves an int64 room for carries
 
 
 def exact_matrix(rows: Any) -> Array:

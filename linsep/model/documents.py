@@ -59,9 +59,6 @@ from linsep.model.numbers import Number, number_text, parse_number
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage, logger
 
-# MERGED documents.py:
-
-
 _EXACT_IN_JSON = 1 << 53  # JavaScript and others read numbers as doubles
 _LONG_INTEGER = re.compile(r"[\[ -][0-9]{16}")
 _PLAIN = {int}
@@ -165,7 +162,7 @@ def decision_from_json(document: Json) -> Decision:
     return Decision(certificate, str(document.get("decided_by", "")), order, document.get("adders"))
 
 
-# MERGED stored.py: A function and its origin as a certificate stores them. Small data is spelled out in full.
+# A function and its origin as a certificate stores them. Small data is spelled out in full.
 
 
 _LISTED_CELLS = 1 << 17  # more are stored packed
@@ -287,6 +284,11 @@ def gate_to_json(gate: Gate) -> Json:
     return {"kind": gate.kind, "of": gate.operands, **votes}
 
 
+def _gate_from_json(stored: Json) -> Gate:
+    operands, weights = (integers_from_json(stored.get(key, ())) for key in ("of", "weights"))
+    return Gate(stored["kind"], operands, weights, natural(stored.get("quota", 0)))
+
+
 def function_from_json(document: Json) -> Function:
     stored, inputs = document["function"], tuple(document["inputs"])
     name, origin = str(document.get("name", "f")), _origin_from_json(document)
@@ -297,17 +299,7 @@ def function_from_json(document: Json) -> Function:
         scales, labels = integers_from_json(stored["scales"]), integers_from_json(stored["labels"])
         tolerance = _tolerance_from_json(stored) if "tolerance" in stored else None
         return Sample(inputs, _columns_from_json(stored), scales, labels, name, origin, tolerance)
-    gates = tuple(
-        Gate(
-            "atleast",
-            integers_from_json(gate["of"]),
-            integers_from_json(gate["weights"]),
-            natural(gate["quota"]),
-        )
-        if gate["kind"] == "atleast"
-        else Gate(gate["kind"], integers_from_json(gate["of"]))
-        for gate in stored["gates"]
-    )
+    gates = tuple(map(_gate_from_json, stored["gates"]))
     return Circuit(inputs, gates, natural(stored["output"]), natural(stored["care"]), name, origin)
 
 
@@ -320,7 +312,8 @@ def origin_to_json(origin: Origin) -> Json:
     if origin.notation != "bias":
         keys["notation"] = origin.notation
     if origin.encoding is not None:
-        keys["encoding"] = _encoding_to_json(origin.encoding)
+        labels = tuple(map(_label_to_json, origin.encoding.labels))
+        keys["encoding"] = to_json(replace(origin.encoding, labels=labels))
     return keys
 
 
@@ -336,10 +329,6 @@ def _origin_from_json(document: Json) -> Origin:
     )
 
 
-def _encoding_to_json(encoding: Encoding) -> Json:
-    return to_json(replace(encoding, labels=tuple(map(_label_to_json, encoding.labels))))
-
-
 def _encoding_from_json(stored: Any) -> Encoding:
     try:
         labels = tuple(_label_from_json(*label) for label in stored.get("labels", ()))
@@ -348,15 +337,11 @@ def _encoding_from_json(stored: Any) -> Encoding:
         raise InputError("The answer's 'encoding' is damaged. Remove that key.") from None
 
 
-def _whole(text: str) -> int:
-    return int(parse_number(text, "A stored label"))
-
-
 # A label is stored with its type. One of any other type comes back as its text.
 _LABEL_TYPES: dict[str, Callable[[str], object]] = {
     "str": str,
     "bool": lambda text: text == "True",
-    "int": _whole,
+    "int": lambda text: int(parse_number(text, "A stored label")),
     "float": float,
     "Fraction": lambda text: Fraction(parse_number(text, "A stored label")),
     "Decimal": Decimal,

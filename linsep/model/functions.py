@@ -1,4 +1,4 @@
-"""The three kinds of function (table, sample and circuit), with their origin and tolerance."""
+"""The three kinds of function (table, sample and circuit), and the parts that they are made of."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from linsep.kernel.sample import PackedIntegers
 from linsep.model import bits
 from linsep.model.numbers import Number, counted, simplest
 
-# MERGED encoding.py: How the columns of data became inputs and outputs, so that new rows can be read alike.
+# How the columns of data became inputs and outputs, so that new rows can be read alike.
 
 
 class Source(NamedTuple):
@@ -56,13 +56,13 @@ class Encoding:
 PLAIN_NUMBERS = Encoding()
 
 
-# MERGED columns.py: Compact stores for a sample's columns. Each behaves as a sequence of exact integers.
+# Compact stores for a sample's columns. Each behaves as a sequence of exact integers.
 
 
 Item = TypeVar("Item")
 
 
-class TupleLike(Sequence[Item]):
+class _TupleLike(Sequence[Item]):
     """A sequence that works its items out on demand, and equals the tuple of them."""
 
     __slots__ = ()
@@ -80,7 +80,7 @@ class TupleLike(Sequence[Item]):
         return self._item(range(len(self))[k])
 
     def __eq__(self, other: Any) -> bool:
-        if not isinstance(other, tuple | TupleLike):
+        if not isinstance(other, tuple | _TupleLike):
             return NotImplemented
         return self is other or (len(self) == len(other) and tuple(self) == tuple(other))
 
@@ -88,7 +88,7 @@ class TupleLike(Sequence[Item]):
         return hash(tuple(self))
 
 
-class Packed(PackedIntegers, TupleLike[int]):
+class Packed(PackedIntegers, _TupleLike[int]):
     r"""Integers of `width` bytes each, low byte first, in two's complement if they are `signed`.
 
     >>> Packed(b"\x01\x00\xff\xff", width=2, signed=True) == (1, -1)
@@ -102,7 +102,7 @@ class Packed(PackedIntegers, TupleLike[int]):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SparseColumns(TupleLike[Sequence[int]]):
+class SparseColumns(_TupleLike[Sequence[int]]):
     """Columns that are mostly zero, stored row by row as in SciPy's CSR matrices.
 
     The entries of row k are those from `starts[k]` up to `starts[k + 1]`. Entry i puts
@@ -159,7 +159,7 @@ class SparseColumns(TupleLike[Sequence[int]]):
 Columns = Sequence[Sequence[int]]
 
 
-# MERGED functions.py:
+# The functions.
 
 
 Row = tuple[Number, ...]
@@ -351,7 +351,7 @@ def _ratio(numerator: int, scale: int) -> Number:
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class SampleRow(TupleLike[Number]):
+class SampleRow(_TupleLike[Number]):
     """A view of one row of a sample, so that a large core does not copy the data."""
 
     sample: Sample

@@ -1,4 +1,7 @@
-"""The rows of a function: their lines in the user's file, and tables as samples and back."""
+"""The rows of a function: their lines in the user's file, and changes of form.
+
+A table becomes a sample and back, and a function on 0 and 1 becomes one on −1 and 1.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -20,9 +23,6 @@ from linsep.model.functions import (
 )
 from linsep.model.numbers import Number
 from linsep.runtime.limits import MAX_TABLE_INPUTS
-
-# MERGED rows.py:
-
 
 # Past 16 inputs, a table is worth its 2^n bits only if at least one row in 64 is defined.
 _SPARSE_INPUTS = 16
@@ -111,22 +111,22 @@ def as_sample(function: Table | Sample) -> Sample:
     return Sample(function.inputs, columns, (1,) * n, labels, function.name, origin)
 
 
-# MERGED bipolar.py: Boolean functions whose inputs and outputs are −1 and 1.
+# Boolean functions whose inputs and outputs are −1 and 1.
 #
 # Such a function is a sample. The map s = 2x − 1 is affine, so it keeps the verdict: a certificate
 # for the function on 0s and 1s carries over.
 
 
-_MAX_ROWS = 1 << 18  # a sample lists every row, where a table takes a bit for each
+_MAX_BIPOLAR_ROWS = 1 << 18  # a sample lists every row, where a table takes a bit for each
 
 
 def as_bipolar(function: Function) -> Sample:
     """The function with −1 for 0, in its inputs and its output."""
     function = tabulated(function)
-    if isinstance(function, Circuit) or function.row_count > _MAX_ROWS:
+    if isinstance(function, Circuit) or function.row_count > _MAX_BIPOLAR_ROWS:
         raise InputError(
             f"A bipolar function is listed row by row, and {function.name} has more than "
-            f"{_MAX_ROWS:,} rows, the limit. The verdict is the same on 0s and 1s."
+            f"{_MAX_BIPOLAR_ROWS:,} rows, the limit. The verdict is the same on 0s and 1s."
         )
     sample = as_sample(function)
     if not is_bipolar(sample):
