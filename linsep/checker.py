@@ -136,6 +136,11 @@ def shown(value: Any) -> str:
     return Brief().repr(value)[:60]
 
 
+def roughly(share: Number) -> str:
+    """To three digits, unless it is beyond the range of a float."""
+    return f"{float(share):.3g}" if 1e-300 < share < 1e300 else shown(share)
+
+
 def digits_value(digits: str) -> int:
     """By halves, since `int` refuses long text, and is slow on it."""
     if len(digits) <= 600:
@@ -181,21 +186,6 @@ def natural(value: Any) -> int:
     whole = integer(value)
     need(whole >= 0, "a number is negative")
     return whole
-
-
-def numbers(values: Any, count: int) -> tuple[Number, ...]:
-    if not isinstance(values, list | tuple) or len(values) != count:
-        raise CertificateError(f"expected a list of {count} numbers, found {shown(values)}")
-    if ONLY_INT.issuperset(map(type, values)):
-        return tuple(values)
-    return tuple(map(number, values))
-
-
-def integers(values: Any, count: int) -> tuple[int, ...]:
-    found: Any = numbers(values, count)
-    if ONLY_INT.issuperset(map(type, found)):
-        return tuple(found)
-    return tuple(map(integer, found))
 
 
 def longest(values: Iterable[int]) -> int:
@@ -588,7 +578,7 @@ DESCRIPTIONS: dict[str, Shape] = {
 # holds for each row's whole box, and `balances` uses the radii if the answer says that it needs
 # them.
 
-# MERGED columns.py: A column of integers is stored as a list, or packed: so many bytes each, in base 64.
+# A column of integers is stored as a list, or packed: so many bytes each, in base 64.
 
 
 STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
@@ -695,9 +685,6 @@ class IntegerColumn(Shape):
 COLUMN = IntegerColumn()
 
 
-# MERGED sample.py:
-
-
 # Computed numbers are known only within a radius, so each row of such data is a box.
 #
 # Exactly one of two things holds (Farkas' lemma, in the interval form of Oettli and Prager):
@@ -772,7 +759,7 @@ Monomial = Counter[int]  # the power of each input
 
 class StoredSample:
     radii: Radii | None = None
-    within_tolerance = False  # whether the answer's cores may use the radii
+    core_radii: Radii | None = None  # the same, if the answer's cores may use them
 
     def __init__(
         self, columns: Sequence[Sequence[int]], scales: Sequence[int], labels: bytes, tick: Tick
@@ -820,8 +807,8 @@ class StoredSample:
 
         An input's scale is common to all rows, so the stored integers balance if it does.
         """
-        totals, radii = self.totals(rows, signed), self.radii
-        if radii is None or not self.within_tolerance:
+        totals, radii = self.totals(rows, signed), self.core_radii
+        if radii is None:
             return not any(totals)
         if radii.relative is None:
             weight = sum(map(abs, signed))
@@ -878,17 +865,12 @@ class StoredSample:
         caps, relative, denominator = self.radii.caps, self.radii.relative, self.radii.denominator
         if relative is None:
             sizes = self.largest_values()
-            need(
-                all(map(sizes.__getitem__, compress(range(self.n), caps))),
-                "a column of zeros has a tolerance",
-            )
+            need(all(compress(sizes, caps)), "a column of zeros has a tolerance")
             shares = [Fraction(cap, size) for cap, size in zip(caps, sizes, strict=True) if cap]
             widest, base = max(shares, default=Fraction(0)), "its column's largest magnitude"
         else:
             widest, base = Fraction(max(relative, default=0)), "its size"
-        share = widest / denominator
-        amount = f"{float(share):.3g}" if 1e-300 < share < 1e300 else shown(share)
-        ceiling = f"at most about {amount} of {base}"
+        ceiling = f"at most about {roughly(widest / denominator)} of {base}"
         return f"the tolerance, by which a value may be off by its stored radius, {ceiling}"
 
     def largest_values(self) -> list[int]:
@@ -1068,7 +1050,8 @@ def read_sample(stored: Json, n: int, tick: Tick, within_tolerance: bool = False
     """`within_tolerance` is the answer's key of that name."""
     sample = read_values(stored, n, tick)
     if "tolerance" in stored:
-        sample.radii, sample.within_tolerance = read_radii(stored["tolerance"], n), within_tolerance
+        sample.radii = read_radii(stored["tolerance"], n)
+        sample.core_radii = sample.radii if within_tolerance else None
     return sample
 
 
@@ -1237,6 +1220,8 @@ CIRCUIT = Record({"kind": TEXT, "gates": GATES, "output": NATURAL, "care": NATUR
 
 class StoredCircuit:
     grain = 1
+    radii: None = None
+    core_radii: None = None
 
     def __init__(
         self, stored: Json, n: int, order: Sequence[int], tick: Tick, adders: Json | None = None
@@ -1341,6 +1326,8 @@ class StoredCircuit:
 # separated(unit, strict)   whether the unit, of n weights, agrees with every defined row
 # sample()                  the defined rows as a StoredSample, unless they are too many
 # grain                     integer weights and bias give scores that are multiples of this
+# radii                     how far the values may be off, or None where they are exact
+# core_radii                the same if the answer says `within_tolerance`, and otherwise None
 # tick                      the caller's tick
 
 # A truth table. Bit k of each number is row k, and the first input is the highest bit of k.
@@ -1365,6 +1352,8 @@ TABLE = Record({"kind": TEXT, "true": Value(row_set), "dont_care": Value(row_set
 
 class StoredTable:
     grain = 1
+    radii: None = None
+    core_radii: None = None
 
     def __init__(self, stored: Json, n: int, tick: Tick) -> None:
         true, free = stored["true"], stored["dont_care"]
@@ -1387,9 +1376,7 @@ class StoredTable:
                 return 0
         row = 1 << k
         output = 1 if self.true & row else 0
-        if self.free & row or output != y:
-            return 0
-        return 1
+        return int(output == y and not self.free & row)
 
     def separated(self, unit: Unit, strict: bool) -> bool:
         weights, bias = whole_unit(unit, strict)
@@ -1455,7 +1442,6 @@ Function = StoredTable | StoredSample | StoredCircuit
 
 FUNCTION = ByKind({"table": TABLE, "sample": SAMPLE, "circuit": CIRCUIT})
 HINTS = {"order": INTEGERS, "adders": ADDERS}  # how to check a circuit; none is taken on trust
-FUNCTION_KEYS = Record({"inputs": TEXTS, "function": FUNCTION}, HINTS)
 
 
 def read_function(answer: Json, tick: Tick) -> Function:
@@ -1467,12 +1453,6 @@ def read_function(answer: Json, tick: Tick) -> Function:
     if stored["kind"] == "sample":
         return read_sample(stored, n, tick, answer.get("within_tolerance", False))
     return StoredCircuit(stored, n, answer.get("order", ()), tick, answer.get("adders"))
-
-
-def stored_function(answer: Json, tick: Tick = no_limit) -> Function:
-    """The function of an answer as it is stored, whatever else the answer holds."""
-    keys = {key: answer[key] for key in FUNCTION_KEYS.shapes if key in answer}
-    return read_function(FUNCTION_KEYS.read(keys, tick), tick)
 
 
 # Rows that an answer moves within their tolerance, under its key `moved`.
@@ -1488,9 +1468,9 @@ def with_moved_rows(function: Function, answer: Json) -> Function:
     """The rows that the answer's proofs may use. Each moved row has the label of its own."""
     if "moved" not in answer:
         return function
-    if not (isinstance(function, StoredSample) and function.radii and function.within_tolerance):
+    if function.core_radii is None:
         raise CertificateError("it moves rows, but does not say that it needs the tolerance")
-    radii, places = function.radii, [row["row"] for row in answer["moved"]]
+    radii, places = function.core_radii, [row["row"] for row in answer["moved"]]
     need(all(k < len(function.labels) for k in places), "a moved row is past the end of the data")
     need(all(len(row["x"]) == function.n for row in answer["moved"]), "a moved row lacks an input")
     columns, scales, words = [], [], 0
@@ -1524,6 +1504,7 @@ Assurance = Literal["checked", "solver", "unproved", "not checked"]
 GE = "convention ge: a unit fires at a score of 0 or more"
 GT = "convention gt: a unit fires at a score above 0"
 STRICT = "convention strict: true rows score above 0, and false rows below"
+FIRING = {"ge": GE, "gt": GT, "strict": STRICT}
 NO_BIAS = "no bias: the bias of every unit is 0"
 
 
@@ -1547,10 +1528,6 @@ class Claim:
         return f"{'checked' if self.checked else 'NOT checked'}: {self.text}"
 
 
-def firing_rule(strict: bool) -> str:
-    return GT if strict else GE
-
-
 class Units(NamedTuple):
     """The units that an answer speaks of: whose rows may score 0, and whether the bias is free."""
 
@@ -1568,12 +1545,8 @@ class Units(NamedTuple):
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        firing = STRICT if self.convention == "strict" else firing_rule(self.convention == "gt")
+        firing = FIRING[self.convention]
         return (firing,) if self.bias else (firing, NO_BIAS)
-
-
-def units_of(answer: Json) -> Units:
-    return Units(answer["convention"], not answer.get("no_bias"))
 
 
 def all_proved(claims: Iterable[Claim]) -> bool:
@@ -1595,7 +1568,7 @@ def bound_claims(what: str, found: int, stated: int, proved: int, *assumptions: 
     return [Claim(assurance, f"{what}: no fewer than {shown(stated)}").assuming(*assumptions)]
 
 
-FORMAT = 1
+FORMAT = 1  # it stays, since new keys are optional
 
 # A unit fires at a score of 0 or more ("ge"), or strictly above 0 ("gt").
 ALWAYS: dict[str, Shape] = {
@@ -1606,18 +1579,18 @@ ALWAYS: dict[str, Shape] = {
     "function": FUNCTION,
 }
 SOMETIMES: dict[str, Shape] = {"assurance": TEXT, "within_tolerance": FLAG, **HINTS, **DESCRIPTIONS}
-# The further keys of a question whose rule goes by `units_of`.
+# The further keys of a question that is also about `strict` units, or about units with no bias.
 ANY_CONVENTION: dict[str, Shape] = {"convention": OneOf("ge", "gt", "strict")}
 BIAS_OPTION: dict[str, Shape] = {"no_bias": FLAG}
 
-# From the function, the answer as its schema read it, and whether units are strict, to the claims.
-RuleCheck = TypeVar("RuleCheck", bound=Callable[[Any, Json, bool], list[Claim]])
+# From the function, the answer as its schema read it, and the units that it means, to the claims.
+RuleCheck = TypeVar("RuleCheck", bound=Callable[[Any, Json, Units], list[Claim]])
 
 
 class Rule(NamedTuple):
     schema: Record
     subject: Callable[[Json, Tick], Any]
-    check: Callable[[Any, Json, bool], list[Claim]]
+    check: Callable[[Any, Json, Units], list[Claim]]
 
 
 RULES: dict[str, Rule] = {}
@@ -1672,7 +1645,8 @@ def check(answer: Any, tick: Tick = no_limit) -> list[Claim]:
         answer = schema.read(answer, tick)
         if answer.get("within_tolerance"):
             need("tolerance" in answer["function"], "it needs a tolerance that the function lacks")
-        claims = check_claims(subject(answer, tick), answer, answer["convention"] == "gt")
+        units = Units(answer["convention"], not answer.get("no_bias"))
+        claims = check_claims(subject(answer, tick), answer, units)
     except MemoryError:
         raise TooLarge("the memory ran out") from None
     # An answer may promise less than it proves, and never more.
@@ -1734,7 +1708,7 @@ WHOLE_BOXES = "where a row is right only if it is right for all such values"
 SEPARABLE = Claim("checked", "separable: the weights and bias agree with every defined row")
 SEPARABLE_BY = {
     units: SEPARABLE.assuming(*units.assumptions)
-    for units in (Units(name, bias) for name in ("ge", "gt", "strict") for bias in (True, False))
+    for units in (Units(name, bias) for name in FIRING for bias in (True, False))
 }
 NOT_SEPARABLE = Claim(
     "checked", "not separable: the rows of the core belong to the function and balance"
@@ -1757,22 +1731,24 @@ def occurrences(function: Function, x: Row, y: int) -> int:
     return count
 
 
-def data_with_row(function: Function, row: Json) -> StoredSample:
-    """The data, once it is seen to have this row at the position that the row gives."""
+def data_with_rows(function: Function, rows: Sequence[Json]) -> StoredSample:
+    """The data, once it is seen to have each of these rows at the position that the row gives."""
     if not isinstance(function, StoredSample):
         raise CertificateError("only a row of data has a position")
-    function.tick()
-    k = row["row"]
-    need(k < len(function.labels), "a row's position is past the end of the data")
-    need(function.labels[k] == row["y"], "the row at that position has the other output")
-    need("x" not in row or tuple(row["x"]) == function.row(k), "x is not the row at that position")
+    for row in rows:
+        function.tick()
+        k = row["row"]
+        need(k < len(function.labels), "a row's position is past the end of the data")
+        need(function.labels[k] == row["y"], "the row at that position has the other output")
+        if "x" in row:
+            need(tuple(row["x"]) == function.row(k), "x is not the row at that position")
     return function
 
 
 def named_point(function: Function, row: Json) -> Row:
     """The inputs of a row, once the function is seen to have it with the output `y`."""
     if "row" in row:
-        return data_with_row(function, row).row(row["row"])
+        return data_with_rows(function, [row]).row(row["row"])
     need("x" in row, "a row has neither inputs nor a position")
     occurrences(function, row["x"], row["y"])
     x: Row = row["x"]
@@ -1803,10 +1779,9 @@ def signed_multipliers(rows: Sequence[Json]) -> list[int]:
     return signed
 
 
-def signed_rows(function: Function, rows: Sequence[Json]) -> tuple[list[Row], list[int]]:
-    """Rows of the function, and their signed multipliers."""
-    signed = signed_multipliers(rows)
-    return named_points(function, rows), signed
+def signed_totals(points: Sequence[Row], signed: Sequence[int], tick: Tick) -> Iterator[Any]:
+    """For each input, the points' values times their signed multipliers, added up."""
+    return (dot(signed, column, tick) for column in zip(*points, strict=True))
 
 
 def separates(function: Function, unit: Unit, units: Units) -> bool:
@@ -1824,36 +1799,30 @@ def need_contradiction(signed: Sequence[int], units: Units, what: str) -> None:
 
 def check_core(function: Function, core: Sequence[Json], units: Units = WITH_BIAS) -> None:
     need(core, "the core is empty")
+    signed = signed_multipliers(core)
     if all("row" in row for row in core):
-        signed = signed_multipliers(core)
-        for row in core:
-            data = data_with_row(function, row)
-        balanced = data.balances([row["row"] for row in core], signed)
+        balanced = data_with_rows(function, core).balances([row["row"] for row in core], signed)
     else:
-        points, signed = signed_rows(function, core)
-        balanced = points_balance(function, points, signed)
+        balanced = points_balance(function, named_points(function, core), signed)
     need_contradiction(signed, units, "the core")
     need(balanced, "the core does not balance in an input")
 
 
 def points_balance(function: Function, points: Sequence[Row], signed: Sequence[int]) -> bool:
     """Whether rows of the function times their signed multipliers add up to 0 in every input."""
-    for j, column in enumerate(zip(*points, strict=True)):
-        if total := dot(signed, column, function.tick):
-            if not (
-                isinstance(function, StoredSample) and function.radii and function.within_tolerance
-            ):
-                return False
-            scale = function.scales[j]
-            terms = zip(signed, (value * scale for value in column), strict=True)
-            if not function.radii.cover(j, total * scale, terms):
-                return False
+    totals = signed_totals(points, signed, function.tick)
+    if function.core_radii is None:
+        return not any(totals)
+    for j, (total, scale) in enumerate(zip(totals, function.scales, strict=True)):
+        terms = ((m, point[j] * scale) for m, point in zip(signed, points, strict=True))
+        if total and not function.core_radii.cover(j, total * scale, terms):
+            return False
     return True
 
 
 def for_all_values(claim: Claim, function: Function) -> Claim:
     """A claim that something is right on every row, which holds on their boxes too."""
-    if not (isinstance(function, StoredSample) and function.radii):
+    if function.radii is None:
         return claim
     return Claim(claim.assurance, f"{claim.text}, for all values within {function.tolerance}")
 
@@ -1863,15 +1832,13 @@ def assuming_tolerance(claim: Claim, function: Function) -> Claim:
 
     A proof may move one row in several ways, so it speaks of whole boxes, not of one nearby table.
     """
-    if not (isinstance(function, StoredSample) and function.within_tolerance):
+    if function.core_radii is None:
         return claim
     return Claim(claim.assurance, f"{claim.text}, within {function.tolerance}, {WHOLE_BOXES}")
 
 
-def check_verdict(function: Function, evidence: Json, units: Units | bool) -> Claim:
-    """Check the separator or the core that the verdict calls for. True is `gt`, and False `ge`."""
-    if isinstance(units, bool):
-        units = Units("gt" if units else "ge")
+def check_verdict(function: Function, evidence: Json, units: Units) -> Claim:
+    """Check the separator or the core that the verdict calls for."""
     if evidence["verdict"] == "separable":
         unit = read_unit(evidence, function.n)
         need(separates(function, unit, units), "the weights get a row wrong")
@@ -1926,8 +1893,8 @@ class ListedRows:
                 continue
             *whole, factor = cleared([*column, 1])
             columns.append(whole)
-            if isinstance(function, StoredSample) and function.radii and function.within_tolerance:
-                radii, scale = function.radii, function.scales[j]
+            if function.core_radii is not None:
+                radii, scale = function.core_radii, function.scales[j]
                 step = Fraction(factor, scale * radii.denominator)
                 reaches.append([radii.of(j, value * scale) * step for value in column])
         self.radii: list[Row] = list(zip(*reaches, strict=True))
@@ -1963,8 +1930,8 @@ def check_balance(
     need_room(len(multipliers), longest(multipliers))
     need_contradiction(multipliers, units, "a core of the proof")
     exact = True
-    for j, column in enumerate(zip(*points, strict=True)):
-        if total := dot(multipliers, column, tick):
+    for j, total in enumerate(signed_totals(points, multipliers, tick)):
+        if total:
             exact = False
             reach = sum(abs(m) * r[j] for m, r in zip(multipliers, radii, strict=False))
             need(abs(total) <= reach, "a core of the proof does not balance")
@@ -2010,10 +1977,10 @@ class InequalitySum:
 
         A row that must keep off the boundary clears 0 by a grain at least.
         """
-        points, signed = signed_rows(function, rows)
+        signed, points = signed_multipliers(rows), named_points(function, rows)
         need_room(function.n, longest(signed))
-        for j, column in enumerate(zip(*points, strict=True)):
-            self.coefficients[j] += dot(signed, column, function.tick)
+        for j, total in enumerate(signed_totals(points, signed, function.tick)):
+            self.coefficients[j] += total
         self.coefficients[function.n] += sum(signed)
         self.least += function.grain * sum(abs(m) for m in signed if units.least(m > 0))
 
@@ -2113,7 +2080,7 @@ def added_up(
     """Their sum, which is a premise again."""
     if not premises:
         return [0] * (unknowns + 1)
-    return [dot(multipliers, column, tick) for column in zip(*premises, strict=True)]
+    return list(signed_totals(premises, multipliers, tick))
 
 
 def boxes_left(proof: Sequence[Json], box: Box, tick: Tick) -> Iterator[tuple[Json, Box]]:
@@ -2170,7 +2137,9 @@ def check_no_solution(
 
 
 # ---- hidden_units.py -----------------------------------------------------------------------------
-# Clauses that must be satisfiable if a network with so many hidden units gets some rows right.
+# Proofs that a function needs more hidden units: by clauses, or for an AND or OR by colouring.
+#
+# The clauses must be satisfiable if a network with so many hidden units gets some rows right.
 #
 # Suppose that such a network exists; one with fewer units can be padded with idle ones. Negating a
 # hidden unit negates its vote, the weight that the output gives it, so there is one with no
@@ -2184,9 +2153,6 @@ def check_no_solution(
 #
 # With `radii`, the networks in question are those whose units keep their outputs over each row's
 # box.
-
-# MERGED hidden_units.py:
-
 
 # Proofs that clauses cannot all hold, by reverse unit propagation with hints, as in LRAT.
 #
@@ -2235,7 +2201,7 @@ def check_lemma(known: Sequence[Clause], lemma: Clause, hints: Sequence[int], ti
 
 # The checker builds the clauses itself, so a short proof could otherwise fill the memory.
 MAX_REFUTED_UNITS = 12
-MAX_CLAUSE_LITERALS = 10_000_000
+MAX_CLAUSE_LITERALS = 10_000_000  # of all clauses together
 
 STEP_ALONG = Record({"from": INTEGER, "to": INTEGER})  # from one row to another
 NO_NETWORK = Record(
@@ -2463,12 +2429,12 @@ def check_no_network(function: Function, proof: Json, skip: bool) -> None:
     check_refutation(built.clauses, proof["lemmas"], function.tick)
 
 
-# MERGED colouring.py: Proofs that so many units joined by AND, or by OR, cannot compute a function.
+# Proofs that so many units joined by AND, or by OR, cannot compute a function.
 #
-# Under AND every unit fires on every true row, and each false row is excluded by a unit that does not
-# fire on it. Under OR the two classes swap. Colour each excluded row with a unit that excludes it.
-# No unit is right on all the rows of a core, so a core's excluded rows, a conflict, never have one
-# colour. A proof goes through the colourings by cases, and ends each case in a conflict.
+# Under AND every unit fires on every true row, and each false row is excluded by a unit that does
+# not fire on it. Under OR the two classes swap. Colour each excluded row with a unit that excludes
+# it. No unit is right on all the rows of a core, so a core's excluded rows, a conflict, never have
+# one colour. A proof goes through the colourings by cases, and ends each case in a conflict.
 #
 # With a tolerance, the networks in question are those in which one unit excludes a row's whole box.
 
@@ -2522,11 +2488,10 @@ def check_no_colouring(function: Function, proof: Json, excluded: int) -> None:
 # ---- networks.py ---------------------------------------------------------------------------------
 # Whether a network of any depth computes a function, and with what margin.
 #
-# The network is scaled to integers. Then either its rows are visited (lanes.py), or each unit
-# becomes
+# The network is scaled to integers. Then either its rows are visited, or each unit becomes
 # a binary decision diagram. A ReLU is there a sum of step units, one for each value that it takes.
 
-# MERGED lanes.py: A network on listed rows, a block at a time, in fixed-point arithmetic with a bounded error.
+# Visiting the rows, a block at a time, in fixed-point arithmetic with a bounded error.
 #
 # A unit's values on a block are the digits, or lanes, of one long integer, so one multiplication
 # serves all its rows. Exact values grow longer with each layer. So they are first cut short, with a
@@ -2749,7 +2714,7 @@ class RowScan:
         self.rows, self.layers, self.least = rows, layers, least
         self.margin: int | None = None
         self.tied = False  # whether many rows of the last block had it, as those of the next may
-        self.radii = rows.radii if isinstance(rows, StoredSample) else None
+        self.radii = rows.radii
         largest = rows.largest_values() if isinstance(rows, StoredSample) else [1] * rows.n
         self.sizes = [list(map(abs, neuron.weights)) for neuron in layers[0]]
         self.first = []
@@ -2819,27 +2784,20 @@ class RowScan:
 
     def row_margin(self, block: ScoredBlock, i: int) -> int:
         """A lower bound over the row's box. Without a tolerance it is the margin itself."""
-        place, ranges = block.places[i], []
+        rows, place, ranges = self.rows, block.places[i], []
         for u, (sums, offset) in enumerate(zip(block.sums, block.offsets, strict=True)):
             score, reach = sums[place] + offset, self.first[u].error
             # The widest box settles most step units, and spares them the row's own radii.
             is_step = len(self.layers) > 1 and self.layers[0][u].activation in THRESHOLDS
             is_open = not is_step or abs(score) <= reach
-            if (
-                is_open
-                and isinstance(self.rows, StoredSample)
-                and self.radii
-                and self.radii.relative
-            ):
-                reach = (
-                    self.rows.reach(block.start + place, self.sizes[u]) // self.radii.denominator
-                )
+            if is_open and rows.radii and rows.radii.relative:
+                reach = rows.reach(block.start + place, self.sizes[u]) // rows.radii.denominator
             ranges.append((score - reach, score + reach))
         ends = score_range(self.layers, ranges, self.least, self.rows.tick)
         return -1 if ends is None else min(block.signs[i] * end for end in ends)
 
 
-# MERGED networks.py:
+# Scaling a network to integers, and choosing between the two methods.
 
 
 ACTIVATIONS = ("step", "sign", "relu", "identity")
@@ -2890,9 +2848,8 @@ def least_margin(function: Function, layers: WholeLayers, strict: bool) -> Numbe
     """The least distance of the output's score from 0, if there is a row. Raises `WrongRow`."""
     wrong, margin = first_wrong_row(function, layers, int(strict))
     if wrong is not None:
-        near = isinstance(function, StoredSample) and function.radii
-        either = ", or a hidden unit has both outputs within its tolerance" if near else ""
-        error = WrongRow(f"the network gets a row wrong{either}")
+        either = ", or a hidden unit has both outputs within its tolerance"
+        error = WrongRow(f"the network gets a row wrong{either if function.radii else ''}")
         error.position = wrong
         raise error
     return None if margin is None else number(Fraction(margin, layers[-1][0].scale))
@@ -2927,14 +2884,13 @@ def first_wrong_row(
         first = [n._replace(weights=[n.weights[j] for j in kept]) for n in layers[0]]
         layers = [first, *layers[1:]]
     x: Sequence[Number]
-    if (1 << table.n) - table.free.bit_count() <= min(
-        MAX_LISTED_ROWS, (1 << table.n) // SPARSE_TABLE
-    ):
+    size = 1 << table.n
+    if size - table.free.bit_count() <= min(MAX_LISTED_ROWS, size // SPARSE_TABLE):
         listed = table.sample()
         wrong, margin = first_wrong_row(listed, layers, least)
         x = () if wrong is None else listed.row(wrong)
     else:
-        need_steps((work << table.n) // LANES_PER_STEP, "the network")
+        need_steps(work * size // LANES_PER_STEP, "the network")
         scan = RowScan(table, layers, least)
         wrong, margin = next(scan.wrong_rows(), None), scan.margin
         x = [(wrong or 0) >> shift & 1 for shift in reversed(range(table.n))]
@@ -3022,9 +2978,8 @@ def by_diagram(
     (score,), (true, false) = values, rows
     reach = votes.reach(score)
     if wrong := run_task(diagram.ite(reach(least)[2], false, true)):
-        return sum(
-            1 << (len(order) - 1 - order[level]) for level in levels_on(diagram, wrong)
-        ), None
+        inputs_on = (order[level] for level in levels_on(diagram, wrong))
+        return sum(1 << (len(order) - 1 - j) for j in inputs_on), None
     opposite = votes.reach({edge: -weight for edge, weight in score.items()})
     sides = [(true, reach), (false, opposite)]
     return None, min((lowest_on(diagram, *side) for side in sides if side[0]), default=None)
@@ -3111,13 +3066,10 @@ def lowest_on(diagram: DecisionDiagram, rows: int, reach: Reach) -> int:
 # count,
 # is likeliest at a finite score (side 0). A row with no trials or the frequency 0 is not
 # `observed`.
-# In the other families, the rows of the inequalities compare two scores: see comparisons.py.
+# In the other families, each row of the inequalities compares two scores (`ComparedScores`).
 #
 # Vectors here weigh the stored integers. A column's scale is positive, so it changes no sign.
 # A sum is *clear* if it is not zero for any values within the tolerance.
-
-# MERGED regression.py:
-
 
 Entries = dict[int, int]  # a vector, by the positions where it is not zero
 
@@ -3365,8 +3317,7 @@ class Regression(Inequalities):
             if radius := self.radii.of(j, size):
                 need(size, "a column of zeros has a tolerance")
                 shares.append(Fraction(radius, size * self.radii.denominator))
-        share = max(shares, default=Fraction(0))
-        amount = f"{float(share):.3g}" if 1e-300 < share < 1e300 else shown(share)
+        amount = roughly(max(shares, default=0))
         return f"a tolerance of up to about {amount} of each column's largest magnitude"
 
     def __str__(self) -> str:
@@ -3459,9 +3410,7 @@ def some_names(names: Sequence[str]) -> str:
     return ", ".join([*map(shown, names[:NAMED_LEVELS]), *more])
 
 
-# MERGED comparisons.py: Multinomial, ordinal and Cox regressions, whose inequalities each compare two scores.
-#
-# `inequalities` picks those of an answer's family. Binomial and Poisson are in regression.py.
+# Multinomial, ordinal and Cox regressions, whose inequalities each compare two scores.
 
 
 class ComparedScores(Inequalities):
@@ -3745,9 +3694,7 @@ COMPARING: dict[str, Callable[[Regression, Json], ComparedScores]] = {
 
 def inequalities(answer: Json, tick: Tick) -> Inequalities:
     family = answer["family"]
-    wanted = {"multinomial": {"outcome"}, "ordinal": {"outcome"}, "cox": {"time"}}.get(
-        family, set()
-    )
+    wanted = {"time"} if family == "cox" else {"outcome"} if family in COMPARING else set()
     given = answer.keys() & {"outcome", "time", "strata"}
     fits = given - {"strata"} == wanted and (family == "cox" or "strata" not in given)
     need(fits, f"the outcome is not that of a {family} regression")
@@ -3773,10 +3720,9 @@ MINIMAL_LEAF = Record({"rows": CORE, "splits": INTEGERS})
     {"verdict": VERDICT, **ANY_CONVENTION},
     {**BIAS_OPTION, **EVIDENCE, **MINIMAL, "moved": MOVED},
 )
-def check_check(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_check(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     refuse_stray_core(answer)
-    units = units_of(answer)
     claims = [check_verdict(function, answer, units)]
     if not answer.keys().isdisjoint([*MINIMAL, "moved"]):
         claims.append(check_least_weights(function, answer, units))
@@ -3844,9 +3790,8 @@ WEIGHTED_CORES = Record({"cores": INTEGERS, "weights": INTEGERS, "denominator": 
     },
     {**BIAS_OPTION, "core": CORE, "lower_bound": NATURAL, "proof": FEWEST_ERRORS},
 )
-def check_closest(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_closest(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_core(answer)
-    units = units_of(answer)
     verdict = check_verdict(function, answer, units)
     unit, errors = read_unit(answer, function.n), answer["errors"]
     need(len(answer["wrong"]) == errors, "the list of wrong rows is not as long as claimed")
@@ -3874,13 +3819,12 @@ def need_distinct(function: Function, groups: Sequence[Sequence[Json]], fault: s
     """No row serves two groups: a position serves one, and a content as many as it has copies."""
     rows = [row for group in groups for row in group]
     positions: Counter[int] = Counter()
-    for row in rows:
-        if "row" in row:
-            data_with_row(function, row)
+    if placed := [row for row in rows if "row" in row]:
+        data_with_rows(function, placed)
     for group in groups:
         positions.update({row["row"] for row in group if "row" in row})
     need(all(count == 1 for count in positions.values()), fault)
-    if all("row" in row for row in rows):
+    if len(placed) == len(rows):
         return
     points = iter(named_points(function, rows))
     used: Counter[tuple[Row, int]] = Counter()
@@ -3977,7 +3921,7 @@ FINE = 1 << 30  # how finely a bound on a value's movement is rounded
     {"verdict": VERDICT, "lower_bound": NATURAL},
     {"degree": NATURAL, "terms": TERMS, "moved": MOVED, **EVIDENCE},
 )
-def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_degree(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     bound: int = answer["lower_bound"]
     need(("terms" in answer) == ("degree" in answer), "the terms and their degree go together")
@@ -3991,9 +3935,9 @@ def check_degree(function: Function, answer: Json, strict: bool) -> list[Claim]:
     elif bound > 0 or "core" in answer:
         check_balance_below(rows, answer.get("core", []), bound)
     if rows is function:
-        return [*claims, check_verdict(function, answer, strict)]
+        return [*claims, check_verdict(function, answer, units)]
     need(answer["verdict"] == "not-separable", "it moves rows, but is separable")
-    return [*claims, assuming_tolerance(check_verdict(rows, answer, strict), function)]
+    return [*claims, assuming_tolerance(check_verdict(rows, answer, units), function)]
 
 
 def check_terms(function: Function, answer: Json) -> list[Claim]:
@@ -4098,7 +4042,7 @@ def expanded(
 
 
 def check_balance_below(function: Function, core: Sequence[Json], bound: int) -> None:
-    points, signed = signed_rows(function, core)
+    signed, points = signed_multipliers(core), named_points(function, core)
     need(points, "the bound on the degree has no core")
     need(sum(signed) == 0, "the core does not balance on the constant")
     # Scaling an input scales both sides of every balance alike.
@@ -4271,8 +4215,7 @@ SEPARATOR_APART = Claim(
     },
     {**DESIGN_KEYS, "least": OneOf(*MEASURES), "every": FLAG, "moved": MOVED},
 )
-def check_design(function: Function, answer: Json, strict: bool) -> list[Claim]:
-    units = units_of(answer)
+def check_design(function: Function, answer: Json, units: Units) -> list[Claim]:
     for condition in answer["conditions"]:
         if condition["kind"] == "linear":
             fits = len(condition["coefficients"]) == function.n + 1
@@ -4471,25 +4414,23 @@ FLOAT_ERROR = Fraction(1, 10**12)  # the share by which the square of `margin` m
 
 
 @rule("margin", {"verdict": VERDICT, **ANY_CONVENTION}, {**BIAS_OPTION, **EVIDENCE, **MARGIN_KEYS})
-def check_margin(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_margin(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     refuse_stray_core(answer)
-    units = units_of(answer)
     if answer["verdict"] != "separable":
         need(answer.keys().isdisjoint(MARGIN_KEYS), "it has a margin, but is not separable")
         return [check_verdict(function, answer, units)]
     need(answer.keys() >= MARGIN_BOUNDS.keys(), "a bound on the margin or the support is missing")
     lower, upper = answer["squared_lower_bound"], answer["squared_upper_bound"]
-    need(
-        squared_half_gap(function, answer["support"], units) <= upper, "the upper bound is too low"
-    )
+    gap = squared_half_gap(function, answer["support"], units)
+    need(gap <= upper, "the upper bound is too low")
     need(units.bias or answer.get("bias") == 0, "a unit has a bias, but the answer says no bias")
     kept = squared_clearance(function, answer)
     need(lower <= kept, "the unit does not keep the lower bound")
     if "margin" in answer:
         near = abs(answer["margin"] ** 2 - kept) <= kept * FLOAT_ERROR
         need(near and answer["margin"] > 0, "margin is not the distance to the nearest row")
-    if isinstance(function, StoredSample) and not clears_radii(function, kept):
+    if not clears_radii(function, kept):
         right = separates(function, read_unit(answer, function.n), units)
         need(right, "the unit is wrong within a row's tolerance")
     claims = [
@@ -4500,7 +4441,7 @@ def check_margin(function: Function, answer: Json, strict: bool) -> list[Claim]:
     return claims if units.bias else [claim.assuming(NO_BIAS) for claim in claims]
 
 
-def clears_radii(rows: StoredSample, squared_margin: Number) -> bool:
+def clears_radii(rows: Function, squared_margin: Number) -> bool:
     """Whether every box lies within this distance of its row, so that none can be cut."""
     if rows.radii is None:
         return True
@@ -4528,19 +4469,17 @@ def squared_half_gap(function: Function, support: Sequence[Json], units: Units) 
     need(support, "the support is empty")
     signed = signed_multipliers(support)
     need(sum(signed) == 0 or not units.bias, "the two classes of the support do not weigh the same")
-    totals: list[Number] = []
+    totals: Iterable[Number]
     if all("row" in row for row in support):
-        for row in support:
-            data = data_with_row(function, row)
+        data = data_with_rows(function, support)
         scale = common_multiple(data.scales)
         need_room(function.n, longest(signed) + scale.bit_length())
         stored = data.totals([row["row"] for row in support], signed)
-        totals += (total * (scale // own) for total, own in zip(stored, data.scales, strict=True))
+        totals = (total * (scale // own) for total, own in zip(stored, data.scales, strict=True))
     else:
         scale = 1
         need_room(function.n, longest(signed))
-        for column in zip(*signed_rows(function, support)[0], strict=True):
-            totals.append(dot(signed, column, function.tick))
+        totals = signed_totals(named_points(function, support), signed, function.tick)
     squares: Number = 0
     for total in totals:
         function.tick()
@@ -4592,14 +4531,15 @@ class StoredClasses:
     {"units": ListOf(Record(WHOLE_UNIT)), "core": ListOf(COMPARISON)},
     subject=StoredClasses,
 )
-def check_multiclass(data: StoredClasses, answer: Json, strict: bool) -> list[Claim]:
+def check_multiclass(data: StoredClasses, answer: Json, units: Units) -> list[Claim]:
     separable = answer["verdict"] == "separable"
     need(("units" in answer) == separable, "units go with the verdict separable, and with no other")
     need(("core" in answer) != separable, "a core goes with not-separable, and with no other")
     if separable:
         need(len(answer["units"]) == data.class_count, "there is not one unit for each class")
-        units = [read_unit(unit, data.points.n) for unit in answer["units"]]
-        need(machine_fits(data.points, data.labels, units), "on a row another class scores as high")
+        machine = [read_unit(unit, data.points.n) for unit in answer["units"]]
+        fits = machine_fits(data.points, data.labels, machine)
+        need(fits, "on a row another class scores as high")
         claim = Claim("checked", "separable: on every row its own class's unit scores highest")
         return [for_all_values(claim, data.points)]
     check_comparisons(data, answer["core"])
@@ -4664,7 +4604,7 @@ def comparisons_balance(points: StoredSample, core: Sequence[Json]) -> bool:
         terms[y].append((k, multiplier))
         terms[rival].append((k, -multiplier))
         between[frozenset((y, rival))].append((k, multiplier))
-    radii, totals = points.radii if points.within_tolerance else None, {}
+    radii, totals = points.core_radii, {}
     for c, listed in terms.items():
         rows, signed = zip(*listed, strict=True)
         need(sum(signed) == 0, "a class does not balance in count")
@@ -4714,7 +4654,7 @@ def heaviest_tree(weights: dict[frozenset[int], int], tick: Tick) -> list[tuple[
 #
 # With `combine` the output is the AND or the OR of the hidden units, of which there is at least
 # one.
-# A core then shows that two are needed, and a higher bound needs a `colouring` (colouring.py). The
+# A core then shows that two are needed, and a higher bound needs a `colouring` (also there). The
 # layers may be empty, which leaves the bound alone. A core with just one row that a unit would have
 # to exclude, `enclosed`, shows that there is no such network.
 
@@ -4739,18 +4679,19 @@ BIPOLAR_UNITS = "bipolar: a hidden unit that does not fire gives -1"
         **EVIDENCE,
     },
 )
-def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_network(function: Function, answer: Json, units: Units) -> list[Claim]:
     refuse_stray_unit(answer)
     refuse_stray_core(answer)
     if "combine" in answer:
-        return check_combination(function, answer, strict)
+        return check_combination(function, answer, units)
     need(answer.keys().isdisjoint(["colouring", "enclosed"]), "its proof needs combine")
     layers, skip = answer["layers"], answer.get("skip", False)
     need(len(layers) in (1, 2), "a network has one layer or two")
     need(len(layers[-1]) == 1, "the last layer is not a single unit")
     count = len(layers[0]) if len(layers) == 2 else 0
     need(answer.get("hidden", count) == count, "hidden is not the number of hidden units")
-    wiring, assumed = WITH_SKIP if skip else WITHOUT_SKIP, [firing_rule(strict)]
+    wiring, assumed = WITH_SKIP if skip else WITHOUT_SKIP, [*units.assumptions]
+    (strict,) = units.readings
     if len(layers) == 1:
         right = function.separated(read_unit(layers[0][0], function.n), strict)
         need(right, "the network gets a row wrong")
@@ -4763,7 +4704,7 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
     text = f"the layers compute the function; hidden units: {count}"
     claims = [for_all_values(Claim("checked", text), function).assuming(*assumed)]
     if "verdict" in answer:
-        claims.append(check_verdict(function, answer, strict))
+        claims.append(check_verdict(function, answer, units))
     proved = 0
     if answer.get("verdict") == "not-separable":
         proved = 1 if skip else 2
@@ -4779,10 +4720,10 @@ def check_network(function: Function, answer: Json, strict: bool) -> list[Claim]
     return claims + [assuming_tolerance(claim, function).assuming(*assumed) for claim in bound]
 
 
-def check_combination(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_combination(function: Function, answer: Json, units: Units) -> list[Claim]:
     gate, excluded = answer["combine"].upper(), EXCLUDED_LABEL[answer["combine"]]
     need(not answer.get("skip") and "proof" not in answer, "combine goes with no skip and no proof")
-    layers, claims = answer["layers"], []
+    layers, claims, (strict,) = answer["layers"], [], units.readings
     count = len(layers[0]) if layers else 0
     need(answer.get("hidden", count) == count, "hidden is not the number of hidden units")
     if layers:
@@ -4794,9 +4735,9 @@ def check_combination(function: Function, answer: Json, strict: bool) -> list[Cl
         check_joined(function, hidden, excluded, strict)
         text = f"the layers compute the function; hidden units joined by {gate}: {count}"
         claim = for_all_values(Claim("checked", text), function)
-        claims.append(claim.assuming(firing_rule(strict), *[BIPOLAR_UNITS] * bipolar))
+        claims.append(claim.assuming(*units.assumptions, *[BIPOLAR_UNITS] * bipolar))
     if "verdict" in answer:
-        claims.append(check_verdict(function, answer, strict))
+        claims.append(check_verdict(function, answer, units))
     proved, bounds = 2 if answer.get("verdict") == "not-separable" else 1, []
     if "colouring" in answer:
         check_no_colouring(function, answer["colouring"], excluded)
@@ -4851,8 +4792,7 @@ def check_joined(function: Function, hidden: list[Unit], excluded: int, strict: 
 # row
 # is *separated* if some direction scores it. Aliased columns are dropped first.
 #
-# The rows here are the family's inequalities, built by regression.py or comparisons.py. Only the
-# key
+# The rows here are the family's inequalities, which regression.py builds. Only the key
 # `rows` always counts rows of the data: those that the separated inequalities speak of.
 #
 # - `direction` scores the listed `rows` and no others, so those are separated.
@@ -4996,7 +4936,7 @@ Terms = list[tuple[int, Entries]]  # multipliers and their rows
     {**MODEL_OPTIONS, "finite": ByName(ROW_COMBINATION)},
     inequalities,
 )
-def check_separation(model: Inequalities, answer: Json, strict: bool) -> list[Claim]:
+def check_separation(model: Inequalities, answer: Json, units: Units) -> list[Claim]:
     flat = {key: model.by_column(answer[key]) for key in ("coefficients", "direction")}
     return check_cone(model, answer | flat)
 
@@ -5278,9 +5218,8 @@ SEPARABLE_APART = Claim(
         "check": Record({"verdict": VERDICT}, {**ANY_UNIT, "core": CORE}),
     },
 )
-def check_train(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_train(function: Function, answer: Json, units: Units) -> list[Claim]:
     need_whole_run(answer, function.n)
-    units = units_of(answer)
     need(units.bias or answer["bias"] == 0, "the run ends with a bias, but says no bias")
     too_near = answer["outcome"] == "converged" and "tolerance" in answer["function"]
     if answer["outcome"] == "stopped" or (too_near and "check" in answer):
@@ -5342,7 +5281,7 @@ class MarginClaim(Claim):
         "may_differ_in": OneOf("float32", "float64"),
     },
 )
-def check_given_network(function: Function, answer: Json, strict: bool) -> list[Claim]:
+def check_given_network(function: Function, answer: Json, units: Units) -> list[Claim]:
     stored, activation, skip = answer["layers"], answer["activation"], answer.get("skip", False)
     faultless = (
         answer.get("accepted", True) and not answer.get("errors") and not answer.get("wrong")
@@ -5354,9 +5293,10 @@ def check_given_network(function: Function, answer: Json, strict: bool) -> list[
     seen = [function.n, *map(len, stored[:-1])]
     seen[-1] += function.n if skip else 0
     layers = [[read_unit(unit, n) for unit in layer] for layer, n in zip(stored, seen, strict=True)]
+    (strict,) = units.readings
     margin = least_margin(function, whole_layers(function, layers, activation, skip), strict)
     need(answer.get("margin", margin) == margin, "margin is not the least margin of the output")
-    assumed = [firing_rule(strict)]
+    assumed = [*units.assumptions]
     if len(layers) > 1:
         assumed.append(f"activation of the hidden units: {activation}")
     if skip:
@@ -5364,7 +5304,7 @@ def check_given_network(function: Function, answer: Json, strict: bool) -> list[
     computes = for_all_values(Claim("checked", "the layers compute the function"), function)
     claims = [computes.assuming(*assumed)]
     if margin is not None:
-        bound = "at least " if isinstance(function, StoredSample) and function.radii else ""
+        bound = "at least " if function.radii else ""
         text = f"margin: the least distance of the output's score from 0 is {bound}{shown(margin)}"
         nearest = Claim("checked", f"{text}, over the defined rows").assuming(*assumed)
         claims.append(MarginClaim("checked", nearest.text, margin))

@@ -93,7 +93,6 @@ class Presentable(ABC):
     def _content(
         self, format: str, fragment: bool, figure: str | Path | bool | None, slides: bool
     ) -> str | bytes:
-
         if switch(slides, "slides") and format not in SLIDE_FORMATS:
             raise InputError(f"slides=True gives LaTeX for Beamer or a PDF, not {format}.")
         if format in PROVERS:
@@ -226,8 +225,13 @@ class Answer(Presentable):
         return replace(self._write_up(), table=small_table(self.function))
 
     def __post_init__(self) -> None:
-        if self.reason is None:
-            documents.accept(self._document())
+        if self.reason is None or self._claims_more:
+            documents.accept(self._document())  # which rejects an unknown verdict
+
+    @property
+    def _claims_more(self) -> bool:
+        """Whether it holds more than a verdict. Only a bare "unknown" may go unchecked."""
+        return False
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Through the constructor, so that an unpickled answer is checked too.
@@ -331,7 +335,6 @@ def predicted_csv(result: Predicting, path: str, encoding: str | None) -> str:
 def unit_outputs(
     rows: Sample, weights: Sequence[Number], bias: Number, convention: Convention
 ) -> list[int]:
-
     scores, _ = exact_scores(rows, weights, bias)
     return [int(fires(score, convention)) for score in scores]
 

@@ -1,8 +1,8 @@
 """Asking a question of a table that can be read in several ways, or that has gaps.
 
-Readers only report their doubts. Here the user's own question is asked under each reading, and a
-doubt matters only if the answers differ (comparing.py). A refusal is completed with sets of options
-that were tried first (refusals.py).
+Readers only report their doubts: the places where a table can be read in two ways. Here the user's
+own question is asked under each reading, and a doubt matters only if the answers differ. A refusal
+is then completed with sets of options that were tried first, so that the user is asked only once.
 """
 
 from __future__ import annotations
@@ -26,10 +26,8 @@ from linsep.readers.source import held, only_output
 from linsep.runtime.limits import TimeLimit, current_deadline, tick, time_limit
 from linsep.runtime.progress import Stage, logger
 
-# MERGED runner.py:
-
-
 _TRIAL_SECONDS = 2.0  # a choice that is not refused by then is offered, answered or not
+_PARTS_TRIED = "The table has gaps, so only its complete rows or columns were tried."
 
 Found = TypeVar("Found")
 Read = Callable[[Reader, Any, Any], list[Any]]
@@ -50,6 +48,7 @@ class Question(NamedTuple, Generic[Found]):
     timeout: float | None = None  # for one output, under all its readings together
     verdict_only: bool = False  # then the complete rows or columns can settle a table with gaps
     compared: bool = True  # False leaves the doubts to a later question
+    trial: bool = False  # it is asked only to see whether some options are refused
 
 
 class Asked(NamedTuple):
@@ -78,7 +77,7 @@ class Runner:
     ) -> None:
         self._reader, self._source, self._y = reader, held(source), y
         self._read, self._one = read, one
-        self._unsettled = UnsettledOrigin.of(source)
+        self._unsettled = _UnsettledOrigin.of(source)
         self._readings: dict[str, list[LazyFunction] | InputError] = {}
         self._shared: Memo = {}  # what one reading leaves for the next
 
@@ -99,7 +98,8 @@ class Runner:
             outputs = self._outputs({})
             if not outputs[0].doubts:
                 return outputs
-        return [LazyFunction.of(asked.answer().function) for asked in self.each(question)]
+        found = self.each(question._replace(trial=True))
+        return [LazyFunction.of(asked.answer().function) for asked in found]
 
     def with_doubts(self, output: LazyFunction) -> Function:
         """The function, with its other readings for whichever question is asked of it."""
@@ -107,13 +107,13 @@ class Runner:
         if not output.doubts:
             return function
         others: list[tuple[Choice, Function | InputError]] = []
-        for other in map(other_reading, grouped(output.doubts)):
+        for other in map(_other_reading, _grouped(output.doubts)):
             try:
                 alike = [found for found in self._outputs(other) if found.name == output.name]
                 others += [(other, found.build()) for found in alike]
             except InputError as error:
                 others.append((other, error))
-        return UnsettledOrigin.attached(function, output.doubts, others)
+        return _UnsettledOrigin.attached(function, output.doubts, others)
 
     # Reading
 
@@ -186,33 +186,41 @@ class Runner:
         """
         clock = _Clock(question.timeout)
         result, doubts, gaps_note = self._under(question, choice, name, clock, 1 / 2)
-        groups = grouped(doubts) if findings(result) else []
+        groups = _grouped(doubts) if _findings_of(result) else []
         agreements = []
         for k, group in enumerate(groups):
-            other, share = other_reading(group), 1 / (len(groups) - k)
+            other, share = _other_reading(group), 1 / (len(groups) - k)
             try:
                 second, _, _ = self._under(question, merged(choice, other), name, clock, share)
             except (Gaps, Undecided):
-                raise doubt_refusal(group) from None
+                raise _doubt_refusal(group) from None
             except InputError as error:
                 # The cells can rule out a row or a notation, but any column can be left out.
                 if "ignore" in other and error in self._readings.values():
-                    raise doubt_refusal(group) from None
+                    raise _doubt_refusal(group) from None
                 continue
-            agreements.append(agreement(result, second, group))
-        return with_notes(result, doubts, agreements, gaps_note)
+            agreements.append(_agreement(result, second, group))
+        return _with_notes(result, doubts, agreements, gaps_note)
 
     def _under(
         self, question: Question[Any], choice: Choice, name: str, clock: _Clock, share: float
     ) -> tuple[Any, Sequence[Doubt], str]:
         """Under one reading: the answer, the doubts that it rests on, and a note on any gaps."""
+        timed_out = None
         for outputs, verdict, gaps in self._parts(question, choice):
             for output in (output for output in outputs if output.name == name):
                 result = clock.run(question.ask, output, share)
                 if gaps is None:
                     return result, output.doubts, ""
-                if result.verdict == verdict and _has_labels(result.function, gaps.labels):
+                if not _has_labels(result.function, gaps.labels):
+                    continue
+                if result.verdict == verdict:
                     return result, output.doubts, _gaps_note(verdict, gaps.columns)
+                if result.verdict == "unknown":
+                    timed_out = result, output.doubts, _PARTS_TRIED
+        # More time might have settled it. A trial is always short, so it goes on to safer options.
+        if timed_out and not question.trial:
+            return timed_out
         self._outputs(choice)  # raises the refusal of the gaps
         raise Undecided("the outputs differ")
 
@@ -224,11 +232,12 @@ class Runner:
             return step()
         except Ambiguous as refusal:
             if self._unsettled:
-                offers = " or ".join(map(spelled, refusal.choices[:MAX_OFFERS]))
+                offers = " or ".join(map(spelled, refusal.choices[:_MAX_OFFERS]))
                 raise Ambiguous(f"{refusal.cause} Give linsep.read {offers}.") from None
-            trial = question._replace(timeout=min(question.timeout or math.inf, _TRIAL_SECONDS))
+            seconds = min(question.timeout or math.inf, _TRIAL_SECONDS)
+            trial = question._replace(timeout=seconds, trial=True)
             with Stage("offers") as stage:
-                whole = completed(refusal, partial(self._attempt, trial))
+                whole = _completed(refusal, partial(self._attempt, trial))
                 stage.outcome = f"{len(whole.choices)} found"
             raise whole from None
 
@@ -354,16 +363,14 @@ def _raise(error: InputError) -> None:
     raise error
 
 
-# MERGED comparing.py: Comparing the answers under two readings of one table.
-#
-# A doubt is a place where a table can be read in two ways. It matters only if the *findings* of the
-# two answers differ: their verdicts, and the values that each class of answer names in `_findings`.
+# Comparing the answers under two readings. They must agree in their *findings*: the verdict, and
+# the values that each class of answer names in `_findings`.
 
 
 _DECISIVE = ("the verdict", "the answer may", "the kind of separation", "the set of separated rows")
 
 
-def grouped(doubts: Sequence[Doubt]) -> list[list[Doubt]]:
+def _grouped(doubts: Sequence[Doubt]) -> list[list[Doubt]]:
     """The doubts that one option settles, for each option; and then all the doubts at once.
 
     Two doubtful columns may each separate the rows, so they are left out together.
@@ -373,7 +380,7 @@ def grouped(doubts: Sequence[Doubt]) -> list[list[Doubt]]:
     return [*groups, list(doubts)] if len(groups) > 1 else groups
 
 
-def other_reading(doubts: Sequence[Doubt]) -> Choice:
+def _other_reading(doubts: Sequence[Doubt]) -> Choice:
     """The options that read each of these doubts the other way."""
     return _choice(doubt.other for doubt in doubts)
 
@@ -392,7 +399,7 @@ def gapless_parts(gaps: Gaps) -> list[tuple[Choice, str]]:
     return [*rows, *([({"ignore": list(gaps.columns)}, "separable")] if gaps.columns else [])]
 
 
-def findings(result: Any) -> dict[str, Any]:
+def _findings_of(result: Any) -> dict[str, Any]:
     """What the answer has settled. An optimum that is still open is not among it."""
     verdict = getattr(result, "verdict", "unknown")
     found = {} if verdict == "unknown" else {"verdict": verdict}
@@ -401,17 +408,17 @@ def findings(result: Any) -> dict[str, Any]:
     return {word: value for word, value in found.items() if value is not None}
 
 
-def agreement(first: Any, second: Any, doubts: Sequence[Doubt]) -> str:
+def _agreement(first: Any, second: Any, doubts: Sequence[Doubt]) -> str:
     """A note that the second answer shares the first one's findings. If not, raises `Ambiguous`."""
-    ours, theirs = findings(first), findings(second)
+    ours, theirs = _findings_of(first), _findings_of(second)
     for word, value in ours.items():
         if word not in theirs:
-            raise doubt_refusal(doubts, f"the {word} may depend on it")
+            raise _doubt_refusal(doubts, f"the {word} may depend on it")
         if not _alike(value, theirs[word]):
-            raise doubt_refusal(doubts, f"the {word} depends on it")
+            raise _doubt_refusal(doubts, f"the {word} depends on it")
     *most, last = ours
     same = f"{', '.join(most)} and {last}" if most else last
-    return f"{spelled(other_reading(doubts))} gives the same {same}."
+    return f"{spelled(_other_reading(doubts))} gives the same {same}."
 
 
 def _alike(ours: Any, theirs: Any) -> bool:
@@ -422,11 +429,11 @@ def _alike(ours: Any, theirs: Any) -> bool:
     return bool(ours == theirs)
 
 
-def doubt_refusal(
+def _doubt_refusal(
     doubts: Sequence[Doubt], consequence: str = "the answer may depend on it"
 ) -> Ambiguous:
     reasons = "; ".join(doubt.reason for doubt in doubts[:3])
-    choices = [_choice(doubt.taken for doubt in doubts), other_reading(doubts)]
+    choices = [_choice(doubt.taken for doubt in doubts), _other_reading(doubts)]
     # A column that looks like an id or like frequencies, and changes the verdict, likely is so.
     decisive = consequence.startswith(_DECISIVE)
     is_confirmed = decisive and any(doubt.suspect for doubt in doubts)
@@ -434,7 +441,7 @@ def doubt_refusal(
     return Ambiguous(f"{doubts[0].place}: {reasons}, and {consequence}.", likeliest_first)
 
 
-def with_notes(result: Any, doubts: Sequence[Doubt], agreements: list[str], gaps_note: str) -> Any:
+def _with_notes(result: Any, doubts: Sequence[Doubt], agreements: list[str], gaps_note: str) -> Any:
     """The answer, with `agreements` after the notes on its doubts, and any `gaps_note` at the end.
 
     The checker has accepted this answer and reads no notes, so it is not run again.
@@ -445,7 +452,8 @@ def with_notes(result: Any, doubts: Sequence[Doubt], agreements: list[str], gaps
     notes[after:after] = agreements
     if gaps_note:
         notes.append(gaps_note)
-    origin = replace(_plain(origin), notes=tuple(notes), gaps_note=gaps_note)
+    plain = Origin(**_field_values(origin, Origin))
+    origin = replace(plain, notes=tuple(notes), gaps_note=gaps_note)
     function = replace(result.function, origin=origin)
     noted = object.__new__(type(result))
     vars(noted).update(_field_values(result, type(result)), function=function)
@@ -453,7 +461,7 @@ def with_notes(result: Any, doubts: Sequence[Doubt], agreements: list[str], gaps
 
 
 @dataclass(frozen=True)
-class UnsettledOrigin(Origin):
+class _UnsettledOrigin(Origin):
     """The origin of a function that `read` gave with its doubts open, for a question to settle."""
 
     doubts: Sequence[Doubt] = ()
@@ -475,7 +483,7 @@ class UnsettledOrigin(Origin):
         return function
 
     @classmethod
-    def of(cls, source: Any) -> UnsettledOrigin | None:
+    def of(cls, source: Any) -> _UnsettledOrigin | None:
         """A function that was made from the one given has its origin, but not its readings."""
         origin = source.origin if isinstance(source, Function) else None
         return origin if isinstance(origin, cls) and origin.under({}) is source else None
@@ -493,37 +501,31 @@ class UnsettledOrigin(Origin):
         return Origin, tuple(_field_values(self, Origin).values())
 
 
-def _plain(origin: Origin) -> Origin:
-    return Origin(**_field_values(origin, Origin))
-
-
 def _field_values(value: Any, kind: Any) -> dict[str, Any]:
     return {own.name: getattr(value, own.name) for own in fields(kind)}
 
 
-# MERGED refusals.py: Completing a refusal, so that the user is asked only once.
-#
-# A reader stops at the first thing that it cannot decide, and the option that settles it may lead to
-# a second refusal. Here each offered choice is followed until the source is answered. The completed
-# refusal tells every cause on the way, and offers only sets of options that worked.
+# Completing a refusal. A reader stops at the first thing that it cannot decide, and the option that
+# settles it may lead to a second refusal. So each offered choice is followed until the source is
+# answered. The completed refusal tells every cause on the way, and offers only choices that worked.
 
 
-MAX_OFFERS = 3  # more would be a list to study, not a choice
-_MAX_TRIES = 3 * MAX_OFFERS  # each reads the source again
+_MAX_OFFERS = 3  # more would be a list to study, not a choice
+_MAX_TRIES = 3 * _MAX_OFFERS  # each reads the source again
 _MAX_CAUSES = 100  # ends a chain of refusals that does not settle
 _OFFER_SECONDS = 10.0  # the user is waiting; after this, the offers found so far will do
 
 # Asks the question with further options, and raises what that raises.
-Attempt = Callable[[Choice], None]
+_Attempt = Callable[[Choice], None]
 
 
-def completed(refusal: Ambiguous, attempt: Attempt) -> Ambiguous:
+def _completed(refusal: Ambiguous, attempt: _Attempt) -> Ambiguous:
     """The refusal, with every cause, and with choices after which the source is answered."""
     offers: list[Choice] = []
     causes, waiting = [refusal.cause], list(refusal.choices)
     end = time.monotonic() + _OFFER_SECONDS
     for tries, choice in enumerate(waiting):  # the list grows as further refusals branch
-        if len(offers) == MAX_OFFERS or tries == _MAX_TRIES or (offers and time.monotonic() > end):
+        if len(offers) == _MAX_OFFERS or tries == _MAX_TRIES or (offers and time.monotonic() > end):
             break
         met: list[str] = []
         try:
@@ -539,7 +541,7 @@ def completed(refusal: Ambiguous, attempt: Attempt) -> Ambiguous:
 
 
 def _followed(
-    choice: Choice, attempt: Attempt, causes: list[str], branches: list[Choice]
+    choice: Choice, attempt: _Attempt, causes: list[str], branches: list[Choice]
 ) -> Choice:
     """The choice, with the first choice of each refusal that it leads to.
 

@@ -150,6 +150,16 @@ def test_gaps_stop_every_answer_that_they_could_change(table, question, text):
         getattr(linsep, question)(table(text))
 
 
+@pytest.mark.parametrize("text", [ROWS_SETTLE, COLUMNS_SETTLE])
+def test_a_time_out_on_a_table_with_gaps_is_unknown(table, cli, text):
+    result = linsep.check(table(text), timeout=1e-9)
+    assert (result.verdict, result.reason) == ("unknown", "the time limit of 1e-09 s ran out")
+    assert "has gaps" in result.notes[-1]
+    status, printed, _ = cli("check", table(text), "--timeout", "1e-9")
+    assert status == 3
+    assert "time limit" in printed
+
+
 def test_gaps_stop_the_least_weights_and_a_missing_label_stops_a_yes(table):
     with pytest.raises(Ambiguous):
         linsep.check(table(COLUMNS_SETTLE), minimal=True)
