@@ -45,13 +45,17 @@ def _is_separable(sample: Sample) -> bool:
 
 
 def refuse_noise(
-    sample: Sample, units: Sequence[Unit], is_separable: Callable[[Sample], bool] = _is_separable
+    sample: Sample,
+    units: Sequence[Unit] = (),
+    is_separable: Callable[[Sample], bool] = _is_separable,
 ) -> None:
     """Raises `Ambiguous` if the rows are separable only by what looks like rounding noise.
 
-    `units` separates them: one unit, or one for each class.
+    `units` separates them: one unit, or one for each class. Where they still do so without the
+    noise, `is_separable` need not be asked.
     """
-    if not any(any(unit.weights) for unit in units) or not may_hold_noise(sample, units):
+    is_constant = units and not any(any(unit.weights) for unit in units)
+    if is_constant or not may_hold_noise(sample, units):
         return
     for noise in _noises(_Standardised(sample), units):
         if is_separable(noise.without):
@@ -194,12 +198,7 @@ def _noises(table: _Standardised, units: Sequence[Unit]) -> Iterator[_Noise]:
         return
     basis = table.leading(rank)
     kept = table.z @ basis
-    weights, biases = table.weights(units)
-    scores = kept @ (basis.T @ weights) + biases
-    own = np.arange(len(scores)), np.array(sample.labels)
-    leads = scores[own][:, None] - scores
-    leads[own] = np.inf
-    if leads.min() > 1e-12 * np.abs(weights).sum():
+    if units and _still_separate(*table.weights(units), basis, kept, sample.labels):
         return
     errors = np.abs(table.z - kept @ basis.T).max(axis=0)
     if (tolerance := _rounded_up(table.covering(errors))) < 1:
@@ -208,6 +207,17 @@ def _noises(table: _Standardised, units: Sequence[Unit]) -> Iterator[_Noise]:
             "without the faint directions that remain the classes overlap"
         )
         yield _Noise(sign, _as_sample(kept, sample.labels), tolerance)
+
+
+def _still_separate(
+    weights: Array, biases: Array, basis: Array, kept: Array, labels: Sequence[int]
+) -> bool:
+    """Whether each row's own class scores highest on the principal components that are kept."""
+    scores = kept @ (basis.T @ weights) + biases
+    own = np.arange(len(scores)), np.array(labels)
+    leads = scores[own][:, None] - scores
+    leads[own] = np.inf
+    return bool(leads.min() > 1e-12 * np.abs(weights).sum())
 
 
 def _as_sample(points: Array, labels: tuple[int, ...]) -> Sample:

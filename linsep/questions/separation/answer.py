@@ -204,7 +204,8 @@ def _refuse_noise(sample: Sample, model: RegressionModel, found: Separation) -> 
     """Asks for a tolerance if complete separation is lost with what looks like noise."""
     if model.family in ("binomial", "poisson"):
         weights = dict(found.direction)
-        refuse_noise(sample, [Unit(tuple(weights.get(x, 0) for x in sample.inputs), 0)])
+        bias = weights.get(model.intercept, 0) if model.intercept else 0
+        refuse_noise(sample, [Unit(tuple(weights.get(x, 0) for x in sample.inputs), bias)])
         return
 
     def is_complete(cleaned: Sample) -> bool:
@@ -214,8 +215,7 @@ def _refuse_noise(sample: Sample, model: RegressionModel, found: Separation) -> 
         rows = replace(cleaned, inputs=names, labels=sample.labels)
         return find_separation(regression_of(rows, plain)).kind == "complete"
 
-    # Under two equal units no class leads, so any sign of noise is put to `is_complete`.
-    refuse_noise(sample, [Unit((1,) * len(sample.inputs), 0)] * 2, is_complete)
+    refuse_noise(sample, is_separable=is_complete)
 
 
 def separation_of(output: CustomOutput, timeout: float | None) -> SeparationResult:
@@ -225,7 +225,8 @@ def separation_of(output: CustomOutput, timeout: float | None) -> SeparationResu
         with time_limit(timeout), dependable_ctrl_c():
             if _has_noise_to_settle_first(as_read, model):
                 unit = separate_sample(as_read)[0]
-                refuse_noise(as_read, [unit] if isinstance(unit, Unit) else [])
+                if isinstance(unit, Unit):
+                    refuse_noise(as_read, [unit])
             found = find_separation(regression_of(sample, model))
             if found.kind == "complete":
                 _refuse_noise(as_read, model, found)
