@@ -272,7 +272,7 @@ class DesignResult(Decided):
         return self.certificate
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.design.write_up import design_proof
+        from linsep.questions.design.present import design_proof
 
         return design_proof(self.function, self.convention, self._settled(), self.found)
 

@@ -3,17 +3,73 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import inf, lcm
+from typing import Any, NamedTuple
 
-from linsep.kernel.rules.design import measure
+from sympy import Add
+
+from linsep.inequalities import MIRRORED, Relation, may_score_zero, signed_row
+from linsep.kernel.branch_and_bound import NO_BUDGET, Box, Budget, highest, lies_in_a_gap, narrowed
+from linsep.kernel.rules.design import (
+    allowed_box,
+    allowed_values,
+    linear_premises,
+    measure,
+    region_up_to,
+)
 from linsep.model.answers import Convention, Core, Unit
-from linsep.model.functions import Function
-from linsep.model.numbers import counted, number_text
+from linsep.model.codec import (
+    to_json,
+)
+from linsep.model.functions import Function, LabelledRow, Row, Sample
+from linsep.model.numbers import Number, counted, number_text, whole_numbers
 from linsep.present import rows
-from linsep.present.blocks import Block, TableBlock, Text, say
+from linsep.present.algebra import exact, letter, ordered_terms, relation, total
+from linsep.present.blocks import (
+    Block,
+    Figure,
+    Inline,
+    Math,
+    Proof,
+    Remark,
+    Strong,
+    TableBlock,
+    Text,
+    Theorem,
+    WriteUp,
+    say,
+    variable,
+)
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
-from linsep.present.reports import core_blocks, headline, needs_tolerance, rows_text, what_was_read
-from linsep.questions.design.certificate import Design, Leaf, Least
+from linsep.present.proofs import stated_unit, unit_is_right, verdict_proof
+from linsep.present.reports import (
+    core_blocks,
+    headline,
+    needs_tolerance,
+    restriction,
+    rows_text,
+    tolerance_text,
+    what_was_read,
+)
+from linsep.present.subject import Subject
+from linsep.present.wording import class_words, has_default_names, typeset_name
+from linsep.questions.design.certificate import (
+    Branch,
+    Condition,
+    Design,
+    Leaf,
+    Least,
+    Linear,
+    NoBias,
+    Steps,
+    WeightValues,
+)
+
+# MERGED present.py:
+
 
 SHOWN_SOLUTIONS = 20
 _SHOWN_CONDITIONS = 12
@@ -134,3 +190,369 @@ def _solution_grid(
     return TableBlock(
         "r" * len(heads) + ("|r" if heads else "r"), lines, [*heads, style.constant_name]
     )
+
+
+# MERGED write_up.py: The write-up of a designed unit, or of the conditions that clash.
+#
+# A short proof by cases is worked out, so that a reader can add up its inequalities.
+
+
+_WRITTEN_OUT = 6  # inputs of a unit whose weights are letters
+_IN_A_SENTENCE = 4  # conditions
+_SHOWN_COVERS = 12
+# A proof is worked out only where a reader could follow it by hand.
+_MOST_CASES = 6
+_MOST_LINES = 24  # inequalities in all
+_MOST_INPUTS = 10
+_MOST_DIGITS = 6
+
+
+class _Fact(NamedTuple):
+    """coefficients·unknowns ≥ least. A proof's multiplier counts it `scale` times."""
+
+    reason: str
+    coefficients: Row
+    least: Number
+    scale: int = 1
+
+
+class _Symbols:
+    """The symbols of the weights, and last the bias: b, or −θ."""
+
+    def __init__(self, style: Style) -> None:
+        self.style, n = style, len(style.function.inputs)
+        self.weights = [letter(style.weight_letter, j) for j in range(1, n + 1)]
+        self.symbols = [*self.weights, style.bias_symbol()]
+
+    def sum(self, coefficients: Sequence[Number]) -> Any:
+        return Add(*(exact(c) * s for c, s in zip(coefficients, self.symbols, strict=True)))
+
+    def written(self, expression: Any, constant: Number = 0) -> Any:
+        """With the weights in order, and then the bias and the constant."""
+        terms, rest = ordered_terms(expression, self.weights)
+        return total([*terms, *(part for part in (rest, exact(constant)) if part != 0)])
+
+    def compared(self, expression: Any, sign: Relation, constant: Number) -> Math:
+        return Math(relation(self.written(expression), sign, exact(constant)))
+
+    def limit(self, j: int, sign: Relation, value: int) -> Math:
+        if j == len(self.weights) and self.style.has_threshold:
+            return self.compared(-self.symbols[j], MIRRORED[sign], -value)
+        return self.compared(self.symbols[j], sign, value)
+
+
+def design_proof(
+    function: Function, convention: Convention, certificate: Unit | Core, found: Design
+) -> WriteUp:
+    if isinstance(certificate, Core):
+        refuted = verdict_proof(function, convention, certificate)
+        remark = Remark([say("So there is no unit under any conditions either.")], "Conditions")
+        return replace(refuted, blocks=[*refuted.blocks[:2], remark, *refuted.blocks[2:]])
+    subject = Subject(function)
+    unknowns = _Symbols(Style(subject.function, convention))
+    written = (_feasible if found.feasible else _clash)(subject, unknowns, certificate, found)
+    if not found.moved:
+        return written
+    near = say(
+        f"Here a perceptron must be right for all values within {tolerance_text(function)}. So a "
+        "proof may use rows whose values are moved within it."
+    )
+    return replace(written, blocks=[near, *written.blocks])
+
+
+def _condition(unknowns: _Symbols, condition: Condition) -> list[Inline]:
+    if isinstance(condition, NoBias):
+        return [unknowns.limit(len(unknowns.weights), "=", 0)]
+    if isinstance(condition, WeightValues):
+        return [f"every weight is {condition.choices}"]
+    if not isinstance(condition, Linear):
+        side = "at least" if condition.kind == "lowest" else "at most"
+        return [f"every weight is {side} ", Math(exact(condition.weight))]
+    left = unknowns.sum([max(c, 0) for c in condition.coefficients])
+    right = unknowns.sum([max(-c, 0) for c in condition.coefficients])
+    written = unknowns.written(left), unknowns.written(right, condition.constant)
+    return [Math(relation(written[0], condition.relation, written[1]))]
+
+
+def _claim(
+    subject: Subject, unknowns: _Symbols, article: str, conditions: Sequence[Condition]
+) -> Theorem:
+    style = unknowns.style
+    lead: list[Inline] = [f"{article} perceptron with integer weights and {style.constant_name}"]
+    stated = [_condition(unknowns, condition) for condition in conditions]
+    listed: list[Block] = []
+    if len(stated) > _IN_A_SENTENCE:
+        lead.append(" that meets the conditions below")
+        listed = [TableBlock("p", [[line] for line in stated[: rows.SHOWN_ROWS]])]
+        if len(stated) > rows.SHOWN_ROWS:
+            listed.append(say("The JSON answer lists the other conditions."))
+    elif stated:
+        lead += [", in which ", *_listed(stated), ","]
+    claim = say(*lead, " ", *subject.computes, f"{restriction(style.convention)}.")
+    return Theorem([claim, *listed, *subject.definitions, say(*_notation(unknowns))])
+
+
+def _notation(unknowns: _Symbols) -> list[Inline]:
+    style = unknowns.style
+    function, fires = style.function, f"Such a perceptron outputs {style.output(1)} exactly when "
+    if len(function.inputs) <= _WRITTEN_OUT:
+        return [fires, style.general_rule(), "."]
+    words: list[Inline] = [f"{fires}{style.firing_text()}. Write ", Math(unknowns.weights[0])]
+    words += [" for the weight of ", variable(typeset_name(function, 0))]
+    order = "" if has_default_names(function) else f" through {rows.names_text(function.inputs)}"
+    constant = Math(letter(style.constant_letter))
+    return [*words, f", and so on{order}, and ", constant, f" for the {style.constant_name}."]
+
+
+def _by_machine(proof: Steps, rows_used: int) -> str:
+    cases = sum(isinstance(step, Leaf) for step in proof)
+    split = f"The weights fall into {cases:,} cases. In each, a" if cases > 1 else "A"
+    return (
+        f"{split} positive combination of the inequalities of the conditions and of some rows "
+        f"({rows_used:,} in all) is out of reach. This is too long to follow by eye; the JSON "
+        "answer holds all of it."
+    )
+
+
+def _clash(subject: Subject, unknowns: _Symbols, separator: Unit, found: Design) -> WriteUp:
+    clash = [found.spec.conditions[k] for k in found.clash]
+    box = allowed_box([to_json(condition) for condition in clash], len(unknowns.weights))
+    worked = _worked_proof(unknowns, clash, found.rows, found.proof, box, NO_BUDGET)
+    argument = worked or [say(_by_machine(found.proof, len(found.rows)))]
+    lead = "Without the conditions there is a perceptron. It is the unit that"
+    remark = stated_unit(unknowns.style, lead, separator.weights, separator.bias)
+    if others := len(found.spec.conditions) - len(clash):
+        asked = "condition that was asked for plays" if others == 1 else "conditions play"
+        remark.append(say(f"The other {asked} no part in the clash."))
+    return WriteUp(
+        f"No unit for {subject.short} meets the conditions",
+        [
+            _claim(subject, unknowns, "No", clash),
+            Proof([say("Suppose that one does."), *argument]),
+            Remark(remark),
+            subject.closing(
+                "The checker of linsep confirmed the proof, and the unit of the remark, in exact "
+                "arithmetic."
+            ),
+        ],
+    )
+
+
+def _feasible(subject: Subject, unknowns: _Symbols, unit: Unit, found: Design) -> WriteUp:
+    style, spec = unknowns.style, found.spec
+    proof = unit_is_right(style, unit.weights, unit.bias)
+    checked = f"The checker of linsep confirmed the unit on all {rows_text(style.function)}"
+    if spec.conditions:
+        proof.append(say("Its weights meet the conditions."))
+        checked += ", and its conditions"
+    blocks: list[Block] = [_claim(subject, unknowns, "A", spec.conditions), Proof(proof)]
+    if spec.least:
+        blocks += _least(unknowns, spec.least, measure(spec.least, unit.weights), found)
+    if found.solutions:
+        blocks.append(_solutions(style, found))
+    checked += ", in exact arithmetic."
+    if found.lower_bound:
+        checked += " It also accepted the proof of the bound."
+    if found.completeness:
+        checked += " It confirmed each unit of the list, and a proof that there is no other."
+    return WriteUp(f"A unit for {subject.short}", [*blocks, Figure(), subject.closing(checked)])
+
+
+def _having(least: Least, size: int, side: str) -> str:
+    if least == "inputs":
+        return f"uses {side} {counted(size, 'input')}"
+    if least == "max":
+        return f"has a largest absolute weight of {side} {number_text(size)}"
+    return f"has absolute weights that add up to {side} {number_text(size)}"
+
+
+def _least(unknowns: _Symbols, least: Least, value: int, found: Design) -> list[Block]:
+    bound, blocks = found.lower_bound, list[Block]()
+    if bound:
+        best = " So none does better than the one above." if bound == value else ""
+        claim = say(f"Every such perceptron {_having(least, bound, 'at least')}.{best}")
+        blocks += [Theorem([claim]), Proof(_bound_argument(unknowns, least, found))]
+    if bound != value:
+        words = f"The one above {_having(least, value, 'exactly')}. Whether that is the least"
+        blocks.append(Remark([say(f"{words} was left open.")]))
+    return blocks
+
+
+def _bound_argument(unknowns: _Symbols, least: Least, found: Design) -> list[Block]:
+    most, conditions = found.lower_bound - 1, found.spec.conditions
+    if found.covers is not None:
+        return _covers(unknowns.style.function, found)
+    box = allowed_box([to_json(condition) for condition in conditions], len(unknowns.weights))
+    region = region_up_to(least, most, box)
+    supposed = f"Suppose that one {_having(least, most, 'at most')}."
+    if least == "inputs":
+        supposed += " Each input that it uses has a weight of 1 or -1."
+    worked = _worked_proof(unknowns, conditions, found.rows, found.proof, *region)
+    return [say(supposed), *(worked or [say(_by_machine(found.proof, len(found.rows)))])]
+
+
+def _covers(function: Function, found: Design) -> list[Block]:
+    covers, most = found.covers or (), found.lower_bound - 1
+    lead = (
+        "A machine computation, which the JSON answer holds, shows for each of "
+        f"{counted(len(covers), 'set')} of inputs that no such perceptron does without all of them"
+    )
+    ending = say(f"No choice of {counted(most, 'input')} takes one from every set.")
+    if len(covers) > _SHOWN_COVERS:
+        return [say(f"{lead}."), ending]
+    sets = [[rows.inputs_text(function, cover.inputs)] for cover in covers]
+    return [say(f"{lead}:"), TableBlock("p", sets), ending]
+
+
+def _solutions(style: Style, found: Design) -> Remark:
+    count = len(found.solutions)
+    if not found.completeness:
+        words = f"The search stopped at {counted(count, 'unit')} as good, and there may be more."
+    elif count == 1:
+        words = "By a machine computation, no other unit is as good."
+    else:
+        words = f"By a machine computation, exactly {count:,} units are as good, this one included."
+    listed = solution_blocks(style, found, rows.input_heads(style.function))
+    return Remark([say(words), *listed], "Every best unit")
+
+
+def _listed(parts: Sequence[Sequence[Inline]]) -> list[Inline]:
+    """a, b and c."""
+    words: list[Inline] = []
+    for k, part in enumerate(parts):
+        if k:
+            words.append(" and " if k == len(parts) - 1 else ", ")
+        words += part
+    return words
+
+
+def _worked_proof(
+    unknowns: _Symbols,
+    conditions: Sequence[Condition],
+    rows: Sequence[LabelledRow],
+    proof: Steps,
+    box: Box,
+    budget: Budget,
+) -> list[Block]:
+    """Nothing, where the proof is too long to follow."""
+    leaves = [step for step in proof if isinstance(step, Leaf)]
+    lines = sum(len(leaf.premises) for leaf in leaves)
+    if len(leaves) > _MOST_CASES or lines > _MOST_LINES or len(box) > _MOST_INPUTS + 1:
+        return []
+    facts = _facts(unknowns.style, conditions, rows)
+    if not all(_is_short(_weighted(leaf, facts)) for leaf in leaves):
+        return []
+    blocks: list[Block] = [say(_resolution_text(unknowns.style))] if rows else []
+    values = allowed_values([to_json(condition) for condition in conditions])
+    pending: list[tuple[Box, list[Math]]] = [(box, [])]
+    for step in proof:
+        part, cases = pending.pop()
+        if isinstance(step, Branch):
+            j, at = step
+            above = unknowns.limit(j, ">=", at + 1)
+            pending.append((narrowed(part, j, at + 1, inf), [*cases, above]))
+            pending.append((narrowed(part, j, -inf, at), [*cases, unknowns.limit(j, "<=", at)]))
+            continue
+        if values and cases and lies_in_a_gap(part, values):
+            continue
+        if cases:
+            blocks.append(say(Strong("Case"), " ", *_listed([[case] for case in cases]), "."))
+        blocks += _added_up(unknowns, _weighted(step, facts), part, budget)
+    if len(leaves) > 1:
+        blocks.append(
+            say(f"For {'such weights' if values else 'integers'} there is no other case.")
+        )
+    return blocks
+
+
+def _common_scale(style: Style) -> int:
+    return lcm(*style.function.scales) if isinstance(style.function, Sample) else 1
+
+
+def _resolution_text(style: Style) -> str:
+    resolution = number_text(Fraction(1, _common_scale(style)))
+    multiples = "an integer" if resolution == "1" else f"a multiple of {resolution}"
+    strict = f"a strict inequality holds by {resolution} at least"
+    return f"Every {style.score_head} is {multiples}, so {strict}."
+
+
+def _facts(
+    style: Style, conditions: Sequence[Condition], rows: Sequence[LabelledRow]
+) -> list[_Fact]:
+    """In the order in which a proof numbers them."""
+    facts = [
+        _Fact("it is required", tuple(premise[:-1]), premise[-1])
+        for premise in linear_premises([to_json(condition) for condition in conditions])
+    ]
+    one, words = _common_scale(style), class_words(style.function)
+    for x, y in rows:
+        least = 0 if may_score_zero(y, style.convention) else Fraction(1, one)
+        reason = f"({', '.join(map(number_text, x))}) is {words[y]}"
+        facts.append(_Fact(reason, signed_row(x, y), least, one))
+    return facts
+
+
+def _weighted(leaf: Leaf, facts: Sequence[_Fact]) -> list[tuple[_Fact, int]]:
+    used = [facts[k] for k in leaf.premises]
+    scaled = [m * fact.scale for m, fact in zip(leaf.multipliers, used, strict=True)]
+    return list(zip(used, whole_numbers(scaled), strict=True))
+
+
+def _is_short(weighted: Sequence[tuple[_Fact, int]]) -> bool:
+    numbers = (v for fact, m in weighted for v in (*fact.coefficients, fact.least, m))
+    return all(len(number_text(value)) <= _MOST_DIGITS for value in numbers)
+
+
+def _added_up(
+    unknowns: _Symbols, weighted: Sequence[tuple[_Fact, int]], box: Box, budget: Budget
+) -> list[Block]:
+    if not weighted or highest([0] * len(box), box, budget) == -inf:
+        return [say("No weights are within these limits.")]
+    sums = [unknowns.sum(fact.coefficients) for fact, _ in weighted]
+    lines: list[list[Text]] = [
+        [fact.reason, unknowns.compared(left, ">=", fact.least), str(m)]
+        for (fact, m), left in zip(weighted, sums, strict=True)
+    ]
+    left = Add(*(m * part for (_, m), part in zip(weighted, sums, strict=True))).expand()
+    least = sum(m * fact.least for fact, m in weighted)
+    columns = zip(*([m * c for c in fact.coefficients] for fact, m in weighted), strict=True)
+    ending = _out_of_reach(unknowns, [sum(column) for column in columns], box, budget)
+    if len(weighted) == 1:
+        reason = weighted[0][0].reason
+        return [say(f"Since {reason}, ", unknowns.compared(left, ">=", least), *ending)]
+    if all(m == 1 for _, m in weighted):
+        grid, how = TableBlock("lr", [line[:2] for line in lines]), "These add up to "
+    else:
+        grid, how = (
+            TableBlock("lrr", lines, ["", "", "times"]),
+            "Taken so many times, these add up to ",
+        )
+    return [grid, say(how, unknowns.compared(left, ">=", least), *ending)]
+
+
+def _out_of_reach(
+    unknowns: _Symbols, coefficients: Sequence[Number], box: Box, budget: Budget
+) -> list[Inline]:
+    if not any(coefficients):
+        return [", which is false."]
+    reasons: list[list[Inline]] = []
+    if budget.unknowns:
+        reasons.append([f"the absolute weights add up to {number_text(budget.total)} at most"])
+    for j, (c, (low, high)) in enumerate(zip(coefficients, box, strict=True)):
+        spends = j < budget.unknowns
+        if low == high and (c or (spends and low)):
+            reasons.append([unknowns.limit(j, "=", low)])
+            continue
+        if low != -inf and (c < 0 or (spends and low > 0)):
+            reasons.append([unknowns.limit(j, ">=", low)])
+        if high != inf and (c > 0 or (spends and high < 0)):
+            reasons.append([unknowns.limit(j, "<=", high)])
+    scale = lcm(*(c.denominator for c in coefficients))
+    most = Fraction(highest([int(c * scale) for c in coefficients], box, budget), scale)
+    return [
+        ". But ",
+        *_listed(reasons),
+        ", so the left side is at most ",
+        Math(exact(most)),
+        ".",
+    ]
