@@ -22,6 +22,8 @@ ColumnName = str | int
 CHECK_SECONDS = 60.0
 SEARCH_SECONDS = 30.0
 
+TRAIN_EPOCHS = 1000  # the default of `train`, whose runs `verify` repeats
+
 
 def checked_convention(convention: Convention) -> Convention:
     return one_of(convention, "convention=", CONVENTIONS)

@@ -1,6 +1,7 @@
 """`linsep.separable`, and the batches that it shares with `check_many`."""
 
 import pickle
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import comb
@@ -13,7 +14,7 @@ from linsep.questions.check.answer import Checking
 from linsep.questions.check.bulk import answer_all, answer_one
 from linsep.readers.options import LazyFunction
 from linsep.solve.batch import proposals as batch_tables
-from tests.support import GABELMAN, MAGIC_SQUARE, all_rows, column_of
+from tests.support import GABELMAN, MAGIC_SQUARE, all_rows, column_of, refuse_to_check
 
 
 def cube(n):
@@ -199,3 +200,12 @@ def test_an_iterator_is_not_read_ahead():
     tables = iter(cube(8))
     next(linsep.check_many(tables))
     assert len(list(tables)) == 255
+
+
+def test_the_accepted_verdict_stays_when_nothing_more_can_be_checked(monkeypatch):
+    plain = linsep.check("a and (b or c)")
+    refuse_to_check(monkeypatch, lambda answer: "lower_bound" in answer)
+    result = linsep.check("a and (b or c)", minimal=True)
+    assert (result.weights, result.lower_bound, result.finished) == (plain.weights, 0, False)
+    monkeypatch.undo()
+    assert replace(result) == result  # the constructor runs the checker

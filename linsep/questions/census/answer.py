@@ -114,7 +114,6 @@ class CensusResult(Presentable):
         )
 
     def _write_up(self) -> WriteUp:
-
         return _counts_write_up(self)
 
     def _picture(self) -> Picture:

@@ -21,16 +21,7 @@ from linsep.questions.census.answer import census
 @request.write_up_options(request.DOCUMENTS)
 @options.timeout(None, "for the whole run")
 @options.as_json
-def command(
-    n: int,
-    jobs: int | None,
-    resume: str | None,
-    scheduler: str | None,
-    list_file: str | None,
-    timeout: float | None,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def command(as_json: bool, **given: Any) -> None:
     """Count the threshold functions of N inputs.
 
     \b
@@ -39,7 +30,7 @@ def command(
       linsep census 8 --resume checkpoints
     """
     delivery = request.take_delivery(given, None, request.DOCUMENTS)
-    if list_file and delivery.writes_to(list_file):
+    if given["list_file"] and delivery.writes_to(given["list_file"]):
         raise click.UsageError("The list needs a file of its own.")
     with terminal.progress_bar("shards") as bar:
 
@@ -47,13 +38,5 @@ def command(
             bar.total = total
             bar.update(done - bar.n)
 
-        result = census(
-            n,
-            jobs=jobs,
-            resume=resume,
-            scheduler=scheduler,
-            list_file=list_file,
-            timeout=timeout,
-            progress=progress,
-        )
+        result = census(**given, progress=progress)
     delivery.show(result, as_json=as_json)

@@ -5,7 +5,7 @@ variables" (1967). Here the candidates form a backtracking tree with a warm-star
 node, so one core prunes a whole branch. The checker sees each leaf's weights and each such core.
 
 A node is a partial table. Its two children make one open row true or false, with all that follows.
-A shard is a subtree, which one worker searches.
+A shard is a subtree, which one worker searches and one checkpoint records.
 """
 
 import heapq
@@ -35,13 +35,14 @@ from linsep.solve.row_generation import RankedSpace, RowBlock
 from linsep.solve.simplex import Simplex
 from linsep.solve.tables import bit_rows
 
-# MERGED search.py:
-
-
 Shard = tuple[int, ...]  # the rows made true on the way to its root
 
 # By the number of inputs counted. Checkpoints depend on these.
 _SHARDS = {6: 4, 7: 32, 8: 1024, 9: 65536}
+_FORMAT = 1  # of the checkpoints
+_MANIFEST = "census.json"
+_MAX_INPUTS = 9  # nine take hours, and ten are out of reach
+_WORTH_PROCESSES = 7  # with fewer inputs, starting workers takes longer than the search
 
 
 class _SearchTree(NamedTuple):
@@ -104,11 +105,6 @@ class Findings(NamedTuple):
     weights: list[list[int]] | None  # of each leaf, when the classes are to be listed
 
 
-class _Leaf(NamedTuple):
-    true: int
-    weights: list[int]
-
-
 def search_shard(shard: Shard, n: int, listing: bool) -> Findings:
     tree = _tree(n + 1)
     tally, found = Tally(), []
@@ -116,9 +112,10 @@ def search_shard(shard: Shard, n: int, listing: bool) -> Findings:
         if leaf is None:
             tally = tally.plus(Tally(cores=1))
             continue
-        tally = tally.plus(_counts(leaf.true, n + 1))
+        true, weights = leaf
+        tally = tally.plus(_counts(true, n + 1))
         if listing:
-            found.append(leaf.weights)
+            found.append(weights)
     return Findings(tally, found if listing else None)
 
 
@@ -137,8 +134,8 @@ def _row_constraints(inputs: int) -> Array:
     return both[:, :-1]
 
 
-def _leaves(tree: _SearchTree, shard: Shard) -> Iterator[_Leaf | None]:
-    """Each threshold function in the shard, and None for each branch that a core cuts off."""
+def _leaves(tree: _SearchTree, shard: Shard) -> Iterator[tuple[int, list[int]] | None]:
+    """Each threshold function's true rows and weights, and None for each branch that is cut off."""
     space, constraints = RankedSpace([1] * tree.inputs), _row_constraints(tree.inputs)
     constants, coefficients = constraints[:, 0].tolist(), constraints[:, 1:].tolist()
     path = [*tree.forced, *shard]
@@ -162,7 +159,7 @@ def _leaves(tree: _SearchTree, shard: Shard) -> Iterator[_Leaf | None]:
             fractional, _ = space.unit([*vertex.variables, 0])
             weights = whole_numbers(fractional)
             _certify(tree, true, 0, Unit(tuple(weights), -sum(weights) // 2))
-            yield _Leaf(true, weights)
+            yield true, weights
             continue
         row = undecided.bit_length() - 1
         for child in (row, tree.complement(row)):
@@ -218,26 +215,19 @@ def classes_of_leaf(weights: Sequence[int]) -> Iterator[tuple[Table, Unit]]:
         start += size
 
 
-# MERGED run.py: A whole census: every shard once, from a checkpoint or from a worker.
-
-
-FORMAT = 1
-_MANIFEST = "census.json"
-MAX_INPUTS = 9  # nine take hours, and ten are out of reach
-_WORTH_PROCESSES = 7  # with fewer inputs, starting workers takes longer than the search
-Progress = Callable[[int, int], None]  # told the shards done and the shards in all
+# A whole census: every shard once, from a checkpoint or from a worker.
 
 
 def _digest(value: object) -> str:
     return sha256(json.dumps(value).encode()).hexdigest()
 
 
-class Checkpoints:
+class _Checkpoints:
     """A folder with one file for each finished shard. A file is never half written."""
 
     def __init__(self, folder: str | Path, n: int, shards: list[Shard]) -> None:
         self._folder, self._n, self._shards = Path(folder), n, shards
-        manifest = {"format": FORMAT, "n": n, "shards": len(shards), "division": _digest(shards)}
+        manifest = {"format": _FORMAT, "n": n, "shards": len(shards), "division": _digest(shards)}
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             if not any(file.suffix != ".part" for file in self._folder.iterdir()):
@@ -252,7 +242,7 @@ class Checkpoints:
         except OSError as error:
             raise InputError(f"Cannot keep a census in {folder}: {error.strerror}.") from None
         if found != manifest:
-            same_format = isinstance(found, dict) and found.get("format") == FORMAT
+            same_format = isinstance(found, dict) and found.get("format") == _FORMAT
             other = (
                 f"of {found.get('n')} inputs"
                 if same_format and found.get("n") != n
@@ -281,7 +271,7 @@ class Checkpoints:
 
 
 def checked_inputs(n: int) -> int:
-    return whole_number(n, "The number of inputs of a census", 0, MAX_INPUTS)
+    return whole_number(n, "The number of inputs of a census", 0, _MAX_INPUTS)
 
 
 def shard_findings(
@@ -291,15 +281,15 @@ def shard_findings(
     jobs: int | None = None,
     resume: str | Path | None = None,
     scheduler: str | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[Findings]:
-    """The findings of each shard, always in the same order."""
+    """The findings of each shard, always in the same order. `progress` gets (done, total)."""
     n = checked_inputs(n)
     if jobs is None:
         jobs = available_cores() if n >= _WORTH_PROCESSES else 1
     jobs = checked_jobs(jobs)
     division = shards(n)
-    saved = None if resume is None else Checkpoints(resume, n, division)
+    saved = None if resume is None else _Checkpoints(resume, n, division)
 
     def stored(index: int) -> Findings | None:
         found = saved.load(index) if saved else None

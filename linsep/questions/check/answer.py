@@ -7,10 +7,9 @@ Imports inside functions are of parts that load NumPy or SymPy, which `check xor
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, Unpack
 
 from linsep.answers.contract import Answer, Predicting, unit_outputs
@@ -22,10 +21,7 @@ from linsep.kernel import Json
 from linsep.model import documents
 from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, Verdict, has_bias
 from linsep.model.circuits import cheapest_form
-from linsep.model.codec import (
-    from_json,
-    to_json,
-)
+from linsep.model.codec import from_json, to_json
 from linsep.model.functions import Function, Sample, Table
 from linsep.model.numbers import number_text
 from linsep.model.proofs import NO_BOUND, WeightBound
@@ -163,7 +159,6 @@ class Decided(Answer, Predicting):
         return no_unit_views(self.function, self.convention) if self.core else {}
 
     def _theorem(self, prover: str) -> str:
-
         return export(prover, self.function, self.convention, self.certificate)
 
     def _unproved(self, prover: str) -> str:
@@ -284,6 +279,15 @@ class Result(Decided):
         return ", or ".join(filter(None, parts))
 
 
+def accepted_result(
+    function: Function, convention: Convention, decision: Decision, bound: WeightBound | None = None
+) -> Result:
+    """For a certificate that the checker has just accepted: it skips the constructor's check."""
+    result = object.__new__(Result)
+    vars(result).update(function=function, convention=convention, decision=decision, bound=bound)
+    return result
+
+
 _TINY_INPUTS = 5  # any core on so few has four rows, so none is searched for
 
 
@@ -321,30 +325,26 @@ class Checking:
                 function = cheapest_form(function)
                 decision = decide(function, convention, only_z3=self.solver == "z3", bulk=self.bulk)
                 result = Result(function, convention, decision)  # which runs the checker
-                if function.origin.default_radii and isinstance(function, Sample):
-                    _refuse_noise(function, decision)
+                unit = result._unit
+                if unit and function.origin.default_radii and isinstance(function, Sample):
+                    from linsep.answers.noise import refuse_noise
+
+                    refuse_noise(function, [unit])
             except Undecided as error:
                 return Result(function, convention, Decision(Unknown(str(error)), "nothing"))
-            if self.minimal and isinstance(decision.certificate, Unit):
-                return _minimised(result, decision.certificate)
-        return result
-
-
-def _refuse_noise(sample: Sample, decision: Decision) -> None:
-    from linsep.answers.noise import refuse_noise
-
-    if isinstance(decision.certificate, Unit):
-        refuse_noise(sample, [decision.certificate])
+            return _minimised(result, unit) if self.minimal and unit else result
 
 
 def _minimised(result: Result, start: Unit) -> Result:
     from linsep.solve.integer.least import least_weights
 
     function, convention = result.function, result.convention
-    decision, bound = least_weights(function, convention, result.decision, start)
-    # Better weights for a wide function can be too hard to check, and so can the bound's proof.
-    candidates = product([decision, result.decision], [bound, NO_BOUND])
-    return first_checked(lambda pair: Result(function, convention, *pair), candidates)
+    with suppress(Undecided):
+        decision, bound = least_weights(function, convention, result.decision, start)
+        # Better weights for a wide function can be too hard to check, and so can the bound's proof.
+        candidates = [(decision, bound), (decision, NO_BOUND), (result.decision, bound)]
+        return first_checked(lambda pair: Result(function, convention, *pair), candidates)
+    return accepted_result(function, convention, result.decision, NO_BOUND)  # it claims no more
 
 
 @offers_calls

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
 from functools import cache, lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar, Unpack, cast
 
 from linsep.answers.reading import CHECK_SECONDS, Reader, Reading, unit_convention
@@ -19,7 +19,7 @@ from linsep.kernel.batch import BatchChecker, NumberedCore, cube_columns
 from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, is_restricted
 from linsep.model.bits import index_of
 from linsep.model.functions import Function, Table
-from linsep.questions.check.answer import Checking, Result
+from linsep.questions.check.answer import Checking, Result, accepted_result
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import tick, time_limit
 from linsep.runtime.workers import checked_jobs, map_in_order
@@ -27,16 +27,18 @@ from linsep.solve.batch import MAX_BATCH_INPUTS
 from linsep.solve.decide import decide
 from linsep.solve.screens import numbered_core
 
-CHUNK = 256  # functions that a worker takes at a time
+_CHUNK = 256  # functions that a worker takes at a time
 _MOST_TABLES = 2048  # in a batch, which bounds the memory and how far it reads ahead
 _FEWEST_TABLES = 16  # fewer do not repay setting a batch up
 
 Item = TypeVar("Item")
+Read = Function | InputError
+Answered = Result | InputError
 
 
-def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
     stream = iter(items)
-    return iter(lambda: list(islice(stream, size)), [])
+    return iter(lambda: list(islice(stream, _CHUNK)), [])
 
 
 def check_many(
@@ -61,7 +63,6 @@ def check_many(
     >>> [result.verdict for result in check_many(["and", ([[0.5], [0.5]], [0, 1])])]
     ['separable', 'not-separable']
     """
-
     if isinstance(functions, str | bytes) or not isinstance(functions, Iterable):
         raise InputError("check_many takes an iterable of functions. For one, call check.")
     jobs = checked_jobs(jobs)
@@ -77,7 +78,8 @@ def check_many(
     # Reading stays in this process, since a lambda or a generator cannot be sent to another.
     read = map(partial(_read, reader, checking.question), functions)
     if jobs > 1:
-        return _numbered(_in_workers(checking, read, jobs), keep_errors)
+        answered = map_in_order(partial(_answer_chunk, checking), chunks(read), jobs)
+        return _numbered(chain.from_iterable(answered), keep_errors)
     if at_hand:
         return _numbered(answer_all(checking, read), keep_errors)
     return _numbered(map(partial(answer_one, checking), read), keep_errors)
@@ -92,14 +94,14 @@ def _arguments(item: Any) -> tuple[Any, Any]:
     return item, None
 
 
-def _read(reader: Reader, question: Question[Result], item: Any) -> Function | InputError:
+def _read(reader: Reader, question: Question[Result], item: Any) -> Read:
     try:
         return settled_outputs(question, reader, *_arguments(item), one=True)[0].build()
     except InputError as error:
         return error
 
 
-def _numbered(answers: Iterable[Result | InputError], keep_errors: bool) -> Iterator[Any]:
+def _numbered(answers: Iterable[Answered], keep_errors: bool) -> Iterator[Any]:
     for index, answer in enumerate(answers):
         if isinstance(answer, InputError):
             if isinstance(answer, Ambiguous):
@@ -111,23 +113,11 @@ def _numbered(answers: Iterable[Result | InputError], keep_errors: bool) -> Iter
         yield answer
 
 
-def _in_workers(
-    checking: Checking, functions: Iterable[Function | InputError], jobs: int
-) -> Iterator[Result | InputError]:
-
-    for answers in map_in_order(partial(_answer_chunk, checking), chunks(functions, CHUNK), jobs):
-        yield from answers
-
-
-def _answer_chunk(
-    checking: Checking, functions: list[Function | InputError]
-) -> list[Result | InputError]:
+def _answer_chunk(checking: Checking, functions: list[Read]) -> list[Answered]:
     return list(answer_all(checking, functions))
 
 
-def answer_all(
-    checking: Checking, functions: Iterable[Function | InputError]
-) -> Iterator[Result | InputError]:
+def answer_all(checking: Checking, functions: Iterable[Read]) -> Iterator[Answered]:
     """An answer for each function, in order. It reads ahead only over tables that suit a batch."""
     waiting: list[Table] = []
     for function in functions:
@@ -143,7 +133,7 @@ def answer_all(
     yield from _answer_tables(checking, waiting)
 
 
-def answer_one(checking: Checking, function: Function | InputError) -> Result | InputError:
+def answer_one(checking: Checking, function: Read) -> Answered:
     """For a stream that must not be read ahead. A small table is checked as a batch of one."""
     if isinstance(function, InputError):
         return function
@@ -167,7 +157,7 @@ def _suits_a_batch(checking: Checking, table: Table) -> bool:
     return len(table.inputs) <= MAX_BATCH_INPUTS and table.complete and not table.origin.lines
 
 
-def _answer_tables(checking: Checking, tables: list[Table]) -> Iterator[Result | InputError]:
+def _answer_tables(checking: Checking, tables: list[Table]) -> Iterator[Answered]:
     places_by_width = defaultdict(list)
     for k, table in enumerate(tables):
         places_by_width[len(table.inputs)].append(k)
@@ -195,7 +185,7 @@ def _checked_results(tables: list[Table], convention: Convention) -> list[Result
     decisions = [Decision(unit, "simplex") for unit in units]
     decisions += [_refutation(core, n) for core in proposals.cores]
     return [
-        None if k == OPEN else _accepted_result(table, convention, decisions[k])
+        None if k == OPEN else accepted_result(table, convention, decisions[k])
         for table, k in zip(tables, proposals.cited().tolist(), strict=True)
     ]
 
@@ -208,7 +198,7 @@ def _checked_result(table: Table, convention: Convention) -> Result:
         checker.verdicts([table.true], [(certificate.weights, certificate.bias)], [], [0])
     else:
         checker.verdicts([table.true], [], [_numbered_core(cast(Core, certificate))], [0])
-    return _accepted_result(table, convention, decision)
+    return accepted_result(table, convention, decision)
 
 
 @cache
@@ -224,10 +214,3 @@ def _numbered_core(core: Core) -> NumberedCore:
 @lru_cache(4096)
 def _refutation(core: NumberedCore, n: int) -> Decision:
     return Decision(numbered_core(core, n), "screen")
-
-
-def _accepted_result(table: Table, convention: Convention, decision: Decision) -> Result:
-    """The checker has just accepted this certificate, so the constructor's check is passed over."""
-    result = object.__new__(Result)
-    vars(result).update(function=table, convention=convention, decision=decision)
-    return result

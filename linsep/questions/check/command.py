@@ -31,7 +31,7 @@ from linsep.questions.check.answer import Checking, Result
 from linsep.questions.check.summary import closing_count, status_of, summary_line
 from linsep.runtime.files import refuse_to_replace
 
-_NAME_WIDTH = 40
+_NAME_WIDTH = 40  # one long name should not push every verdict off the line
 _MANY_OUTPUTS = 1000  # more are decided as bulk work, and printed without flushing each line
 _SEARCHABLE_INPUTS = 12  # on more, `network` and `degree` may take too long to suggest them
 _EACH_CLASS = "Each class in turn is the positive class, against the rest."
@@ -100,16 +100,6 @@ def command(
         return Each(checking, reader, expect, as_json).run(each, jobs)
     if jobs != 1:
         raise click.UsageError("--jobs is for --each.")
-    return _check_all(functions, reader, checking, expect, as_json)
-
-
-def _check_all(
-    functions: tuple[str, ...],
-    reader: Reader,
-    checking: Checking,
-    expect: str | None,
-    as_json: bool,
-) -> int:
     statuses: list[int] = []
     for k, function in enumerate(functions):
         try:

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 from io import TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +15,10 @@ from linsep.answers.runner import settled_outputs
 from linsep.commands import terminal
 from linsep.errors import Ambiguous, InputError, command_line
 from linsep.kernel import FORMAT
-from linsep.model.functions import Function
 from linsep.model.numbers import counted
 from linsep.present.wording import visible
 from linsep.questions.check.answer import Checking, Result
-from linsep.questions.check.bulk import CHUNK, answer_all, answer_one, chunks
+from linsep.questions.check.bulk import Answered, Read, answer_all, answer_one, chunks
 from linsep.questions.check.summary import closing_count, status_of, summary_line
 from linsep.readers.decoding import STANDARD_INPUT, codec_name, opened
 from linsep.runtime.limits import MAX_FILE_BYTES
@@ -55,7 +55,7 @@ class Each(NamedTuple):
     expect: str | None
     as_json: bool
 
-    def _read(self, lines: Iterable[_Line]) -> Iterator[tuple[int, Function | InputError]]:
+    def _read(self, lines: Iterable[_Line]) -> Iterator[tuple[int, Read]]:
         """Each function with the number of its line, which may name a file of several."""
         question = self.checking.question
         for number, text in lines:
@@ -67,7 +67,7 @@ class Each(NamedTuple):
             except InputError as error:
                 yield number, error
 
-    def _entry(self, number: int, answer: Result | InputError) -> _Entry:
+    def _entry(self, number: int, answer: Answered) -> _Entry:
         if isinstance(answer, Result):
             text = answer.to_json() if self.as_json else summary_line(answer)
             return _Entry(text, answer.verdict, status_of(answer, self.expect))
@@ -89,7 +89,7 @@ class Each(NamedTuple):
     def _in_batches(self, lines: Iterable[_Line]) -> Iterator[_Entry]:
         numbers: deque[int] = deque()  # of the functions that are read and not yet answered
 
-        def functions() -> Iterator[Function | InputError]:
+        def functions() -> Iterator[Read]:
             for number, function in self._read(lines):
                 numbers.append(number)
                 yield function
@@ -101,19 +101,12 @@ class Each(NamedTuple):
         command_line.set(command_line.get() or ())  # a worker's messages name flags too
         return list(self._in_batches(lines))
 
-    def _in_workers(self, lines: Iterable[_Line], jobs: int) -> Iterator[_Entry]:
-        for entries in map_in_order(self.answer_chunk, chunks(lines, CHUNK), jobs):
-            yield from entries
-
     def run(self, path: str, jobs: int) -> int:
-        jobs, encoding = checked_jobs(jobs), self.reader.options.encoding
+        jobs, lines = checked_jobs(jobs), _lines(path, self.reader.options.encoding)
         awaited = not Path(path).is_file()  # a script may wait for each answer before it writes on
+        entries = self._one_by_one(lines) if awaited else self._in_batches(lines)
         if jobs > 1:
-            entries = self._in_workers(_lines(path, encoding), jobs)
-        elif awaited:
-            entries = self._one_by_one(_lines(path, encoding))
-        else:
-            entries = self._in_batches(_lines(path, encoding))
+            entries = chain.from_iterable(map_in_order(self.answer_chunk, chunks(lines), jobs))
         verdicts: Counter[str] = Counter()
         statuses: set[int] = set()
         # The stages of each function are inside this one, and so stay out of the log.

@@ -1,4 +1,7 @@
-"""The inequalities of a function, undecided. Z3, SymPy and NumPy load only where they are used."""
+"""The inequalities of a function, undecided, with their report and write-up.
+
+Z3, SymPy and NumPy load only where they are used, so the picture has a file of its own.
+"""
 
 from __future__ import annotations
 
@@ -42,7 +45,13 @@ from linsep.present.wording import SUBSCRIPTS, any_rounded, rounded, score_text
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import tick
 
-# MERGED answer.py:
+# Each inequality is an object, and each coefficient is printed. These bound memory and time.
+_MAX_CONSTRAINTS = 1 << 18
+_MAX_COEFFICIENTS = 20_000_000
+
+_SHOWN = 64  # rows; a longer list is not read on a page
+_WRITTEN_OUT = 4  # inputs, up to which the rule is written in full
+_TERMS = 16  # inputs, up to which a row's inequality is written in full
 
 
 @dataclass(frozen=True, repr=False)
@@ -136,13 +145,13 @@ class Constraints(Sequence[Inequality], Presentable):
         return {"answer": self.function}  # it restates the table
 
     def __str__(self) -> str:
-        return constraints_report(self.function, self.convention)
+        return _report(self.function, self.convention)
 
     def __repr__(self) -> str:
         return f"<Constraints {self.function.name!r}: {len(self):,} inequalities>"
 
     def _write_up(self) -> WriteUp:
-        return constraints_write_up(self.function, self.convention)
+        return _write_up(self.function, self.convention)
 
     def _picture(self) -> Picture:
         from linsep.questions.constraints.picture import constraints_picture
@@ -150,21 +159,16 @@ class Constraints(Sequence[Inequality], Presentable):
         return constraints_picture(self.function, self.convention)
 
 
-# Each inequality is an object, and each coefficient is printed. These bound memory and time.
-MAX_CONSTRAINTS = 1 << 18
-MAX_COEFFICIENTS = 20_000_000
-
-
 def constraints_of(output: LazyFunction, convention: Convention) -> Constraints:
     function = tabulated(output.build())
-    if isinstance(function, Circuit) or function.row_count > MAX_CONSTRAINTS:
+    if isinstance(function, Circuit) or function.row_count > _MAX_CONSTRAINTS:
         raise InputError(
-            f"{function.name} has more than {MAX_CONSTRAINTS:,} rows, too many to list as "
+            f"{function.name} has more than {_MAX_CONSTRAINTS:,} rows, too many to list as "
             "inequalities. `linsep prove` shows those that matter."
         )
-    if function.row_count * len(function.inputs) > MAX_COEFFICIENTS:
+    if function.row_count * len(function.inputs) > _MAX_COEFFICIENTS:
         raise InputError(
-            f"The inequalities of {function.name} have more than {MAX_COEFFICIENTS:,} "
+            f"The inequalities of {function.name} have more than {_MAX_COEFFICIENTS:,} "
             "coefficients, too many to list. `linsep prove` shows those that matter."
         )
     return Constraints(function, convention)
@@ -190,10 +194,7 @@ def constraints(
     return run(Question(ask), function, y, reading)
 
 
-# MERGED present.py: The inequalities as a report and as a write-up. The picture is apart, since it loads NumPy.
-
-
-def constraints_report(function: Table | Sample, convention: Convention) -> str:
+def _report(function: Table | Sample, convention: Convention) -> str:
     """Plain sums, since SymPy would take minutes over the longest lists."""
     style, listed = Style(function, convention), rows.every_row(function)
     numbers = (str(i + 1).translate(SUBSCRIPTS) for i in range(len(function.inputs)))
@@ -230,12 +231,7 @@ def constraints_report(function: Table | Sample, convention: Convention) -> str:
     return as_prose([*blocks, TableBlock("ll", legend)]).rstrip("\n")
 
 
-_SHOWN = 64  # rows; a longer list is not read on a page
-_WRITTEN_OUT = 4  # inputs, up to which the rule is written in full
-_TERMS = 16  # up to which a row's inequality is
-
-
-def constraints_write_up(function: Table | Sample, convention: Convention) -> WriteUp:
+def _write_up(function: Table | Sample, convention: Convention) -> WriteUp:
     subject = Subject(function)
     style = Style(subject.function, convention)
     demands = counted(function.row_count, "inequality", "inequalities")

@@ -13,6 +13,7 @@ from linsep.present.plots.canvas import Picture
 from linsep.present.plots.verdicts import in_space
 from linsep.present.wording import SUBSCRIPTS, typeset_number
 
+# As many as stay legible in a picture on a page.
 _MOST_ROWS = 16
 _MOST_COLUMNS = 12
 

@@ -37,9 +37,9 @@ LIMITS: dict[Kind, tuple[int, int]] = {
     "train": (4, 100),
     "network": (4, 100),
 }
-_MAX_EPOCHS = 10
+_MAX_EPOCHS = 10  # a run is worked by hand
 _USUAL_STEPS = 8  # of a run, unless one epoch has more
-_USUAL_COUNT = 10
+_USUAL_COUNT = 10  # of exercises on a sheet
 _ALL_LISTED = 3  # up to so many inputs there are few enough functions to run out of
 
 

@@ -7,9 +7,7 @@ import click
 
 from linsep.answers.reading import CHECK_SECONDS
 from linsep.commands import options, request, terminal
-from linsep.model.answers import Convention
-from linsep.model.functions import Notation
-from linsep.questions.exercises.answer import LIMITS, Kind, exercises
+from linsep.questions.exercises.answer import LIMITS, exercises
 
 
 @options.unlisted("figure")
@@ -34,22 +32,7 @@ from linsep.questions.exercises.answer import LIMITS, Kind, exercises
 @options.bipolar
 @options.timeout(CHECK_SECONDS, "for the whole sheet")
 @options.as_json
-def command(
-    n: int,
-    kind: Kind,
-    count: int | None,
-    seed: int,
-    rule: str | None,
-    rate: str | None,
-    epochs: int | None,
-    key: str | None,
-    convention: Convention,
-    notation: Notation,
-    bipolar: bool,
-    timeout: float,
-    as_json: bool,
-    **given: Any,
-) -> None:
+def command(key: str | None, as_json: bool, **given: Any) -> None:
     """Set a sheet of exercises on N inputs, with its key.
 
     \b
@@ -62,19 +45,7 @@ def command(
         raise click.UsageError("The sheet and its key need a file each.")
     for_key = key and request.take_delivery(given | {"path": key}, "", request.DOCUMENTS)
     for_sheet = request.take_delivery(given, "", request.DOCUMENTS, default_format="text")
-    sheet = exercises(
-        n,
-        kind=kind,
-        count=count,
-        seed=seed,
-        rule=rule,
-        rate=rate,
-        epochs=epochs,
-        convention=convention,
-        notation=notation,
-        bipolar=bipolar,
-        timeout=timeout,
-    )
+    sheet = exercises(**given)
     if as_json:
         terminal.show(sheet.to_json())
     for_sheet.deliver(sheet, first=True, as_json=as_json)

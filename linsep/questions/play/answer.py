@@ -35,7 +35,7 @@ from linsep.runtime.progress import Stage
 PLAY_SECONDS = 10.0  # someone waits for the page, and any network that works will do
 _CONVENTIONS: tuple[Convention, ...] = ("ge", "gt")
 _MAX_INPUTS = 6  # the table then has 64 rows
-_MAX_COLUMNS = 2
+_MAX_COLUMNS = 2  # data is drawn in a plane
 _MAX_ROWS = 4_000  # all are scored exactly at each move of the pointer
 _MAX_EDITABLE_ROWS = 8  # the page holds an answer for each of 2^8 labellings
 _MAX_HIDDEN_UNITS = 32  # more lines would hide the rows, and noisy data needs hundreds

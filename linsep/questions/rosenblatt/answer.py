@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,20 +68,14 @@ class RosenblattResult(Presentable):
             }
         )
 
-    @property
-    def _certificates(self) -> list[Certificate]:
-        return [result.decision.certificate for result in (self.pixels, self.associations)]
-
     def _write_up(self) -> WriteUp:
-
-        return _experiment_write_up(self.seed, self.experiment, self._certificates)
+        return _experiment_write_up(self)
 
     def _picture(self) -> Picture:
         return _retina_and_damage(self.experiment)
 
     def __str__(self) -> str:
-
-        return _report(self.seed, self.experiment, self._certificates)
+        return _report(self)
 
     def __repr__(self) -> str:
         return f"<RosenblattResult seed {self.seed}: {self.test_accuracy:.1%} on unseen images>"
@@ -109,26 +102,28 @@ def rosenblatt(seed: int = 0, *, timeout: float | None = CHECK_SECONDS) -> Rosen
     )
 
 
-def _report(seed: int, experiment: Experiment, found: Sequence[Certificate]) -> str:
-    pixels, associations = experiment.pixels, experiment.associations
-    damage = [[f"{removed:.0%}", f"{accuracy:.1%}"] for removed, accuracy in experiment.damage]
+def _damage_table(result: RosenblattResult) -> TableBlock:
+    lines = [[f"{removed:.0%}", f"{accuracy:.1%}"] for removed, accuracy in result.damage]
+    return TableBlock("rr", lines, ["removed", "accuracy"])
+
+
+def _report(result: RosenblattResult) -> str:
+    experiment, images = result.experiment, search.TRAINING_IMAGES
     verdicts = [
-        [f"on the {len(sample.inputs):,} {sample.name}:", _verdict_text(certificate)]
-        for sample, certificate in zip((pixels, associations), found, strict=True)
+        [f"on the {len(found.inputs):,} {found.name}:", _verdict_text(found.decision.certificate)]
+        for found in (result.pixels, result.associations)
     ]
     return as_report(
-        f"Rosenblatt's machine, seed {seed}: squares against circles",
+        f"Rosenblatt's machine, seed {result.seed}: squares against circles",
         [
-            say(
-                f"Trained on {pixels.row_count:,} images for {counted(experiment.epochs, 'epoch')}."
-            ),
+            say(f"Trained on {images:,} images for {counted(experiment.epochs, 'epoch')}."),
             say(f"Accuracy on the training images: {experiment.train_accuracy:.1%}"),
             say(
                 f"Accuracy on images that equal no training image: {experiment.test_accuracy:.1%} "
                 f"(chance: {experiment.chance:.1%})"
             ),
             say("With association units removed at random, and no new training:"),
-            TableBlock("rr", damage, ["removed", "accuracy"]),
+            _damage_table(result),
             say("Is the training set separable?"),
             TableBlock("ll", verdicts),
         ],
@@ -175,16 +170,17 @@ def _retina(axes: Any, image: Any) -> None:
     axes.set(xlim=(0, search.SIDE), ylim=(search.SIDE, 0), xticks=[], yticks=[], aspect="equal")
 
 
-def _experiment_write_up(
-    seed: int, experiment: Experiment, found: Sequence[Certificate]
-) -> WriteUp:
-    images = experiment.pixels.row_count
+def _experiment_write_up(result: RosenblattResult) -> WriteUp:
+    experiment, images = result.experiment, search.TRAINING_IMAGES
     accuracies = [
         [f"the {images:,} training images", f"{experiment.train_accuracy:.1%}"],
         [f"{search.TEST_IMAGES:,} unseen images", f"{experiment.test_accuracy:.1%}"],
         ["chance", f"{experiment.chance:.1%}"],
     ]
-    damage = [[f"{removed:.0%}", f"{accuracy:.1%}"] for removed, accuracy in experiment.damage]
+    closing = (
+        f"The accuracies are measurements, on the images and the wiring of seed {result.seed}. "
+        f"{CHECKER} confirmed each claim in exact arithmetic."
+    )
     blocks: list[Block] = [
         say(
             "The machine sees filled squares and circles on a retina of "
@@ -199,20 +195,13 @@ def _experiment_write_up(
             "Now association units are removed at random, with no new training. Each accuracy is "
             f"the mean of {search.DAMAGE_TRIALS} trials on the unseen images:"
         ),
-        TableBlock("rr", damage, ["removed", "accuracy"]),
+        _damage_table(result),
         Figure(),
+        *_verdict_blocks(experiment.pixels, result.pixels.decision.certificate),
+        *_verdict_blocks(experiment.associations, result.associations.decision.certificate),
+        Remark([say(closing)]),
     ]
-    for sample, certificate in zip(
-        (experiment.pixels, experiment.associations), found, strict=True
-    ):
-        blocks += _verdict_blocks(sample, certificate)
-    closing = (
-        f"The accuracies are measurements, on the images and the wiring of seed {seed}. {CHECKER} "
-        "confirmed each claim in exact arithmetic."
-    )
-    return WriteUp(
-        "Rosenblatt's machine: squares against circles", [*blocks, Remark([say(closing)])]
-    )
+    return WriteUp("Rosenblatt's machine: squares against circles", blocks)
 
 
 def _verdict_blocks(sample: Sample, certificate: Certificate) -> list[Block]:

@@ -11,6 +11,7 @@ from linsep.model.numbers import counted
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage
 
+# These define the experiment. Changing one changes what each seed gives.
 SIDE = 20  # of the retina, in pixels
 TRAINING_IMAGES = 1_600
 TEST_IMAGES = 600
@@ -98,7 +99,7 @@ def _wiring(rng: np.random.Generator) -> Array:
 
 
 def _train(activity: Array, labels: Array) -> tuple[Array, int, int]:
-    """The online rule at rate 1, on arrays: `learn` would take minutes on a thousand inputs."""
+    """The online rule at rate 1, on arrays: the exact rule of `train` is several times slower."""
     weights, bias = np.zeros(activity.shape[1], dtype=np.int64), 0
     epochs, wrong = 0, True
     while wrong and epochs < _EPOCHS:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, Unpack
 
-from linsep.answers.reading import CHECK_SECONDS, Reading, unit_convention
+from linsep.answers.reading import CHECK_SECONDS, TRAIN_EPOCHS, Reading, unit_convention
 from linsep.answers.runner import Question, run
 from linsep.errors import InputError, Undecided, offers_calls
 from linsep.inequalities import readings
@@ -16,6 +16,7 @@ from linsep.kernel import Json
 from linsep.model import documents
 from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, convention_for, has_bias
 from linsep.model.circuits import tabulated
+from linsep.model.codec import from_json, to_json
 from linsep.model.functions import Function, Row, Sample
 from linsep.model.moved import missed_corners
 from linsep.model.numbers import Number, counted
@@ -40,15 +41,15 @@ from linsep.questions.train.search import (
     TrainingStep,
     learn,
     novikoff_bound,
-    training_from_json,
     training_settings,
-    training_to_json,
 )
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import grace_period, out_of_time, time_limit
 from linsep.runtime.progress import Stage
 from linsep.solve.listed import listable
 
+_RULE = "perceptron rule"
+_OUTER_KEYS = ("outcome", "updates", "weights", "bias")  # the other fields are stored under "run"
 _STEPS_ON_SLIDES = 35  # three frames, with the start
 
 
@@ -67,17 +68,20 @@ class TrainResult(Decided):
     question = "train"
 
     def _document(self) -> Json:
-        return training_to_json(self.function, self.convention, self.decision, self.run)
+        document, inner = super()._document(), to_json(self.run)
+        if self.outcome == "stopped" or self.run.too_near:
+            document["check"] = documents.verdict_to_json(self.decision.certificate)
+            document["check"].pop("within_tolerance", None)
+            document.pop("core", None)
+        return document | {key: inner.pop(key) for key in _OUTER_KEYS} | {"run": inner}
 
     @classmethod
     def _from_document(cls, function: Function, document: Json) -> Self:
-        decision = documents.decision_from_json(document)
-        return cls(
-            function,
-            documents.convention_from_json(document),
-            decision,
-            training_from_json(document),
-        )
+        stored = document["run"] | {key: document[key] for key in _OUTER_KEYS}
+        too_near = document["outcome"] == "converged" and "check" in document
+        convention = documents.convention_from_json(document)
+        run = from_json(Run, stored, too_near=too_near)
+        return cls(function, convention, documents.decision_from_json(document), run)
 
     @property
     def outcome(self) -> str:
@@ -150,9 +154,6 @@ class TrainResult(Decided):
     def _views(self) -> Views:
         style = Style(self.function, self.convention)
         return {"steps": partial(steps_picture, style, self.run), **super()._views()}
-
-
-_RULE = "perceptron rule"
 
 
 def training_of(
@@ -230,7 +231,7 @@ def train(
     *,
     rule: Rule = "online",
     rate: object = 1,
-    epochs: int = 1000,
+    epochs: int = TRAIN_EPOCHS,
     start: str | Iterable[object] | None = None,
     seed: int | None = None,
     threshold: object = None,

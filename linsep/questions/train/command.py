@@ -1,15 +1,16 @@
 """`linsep train`."""
 
 from functools import partial
+from typing import Any
 
 import click
 
-from linsep.answers.reading import CHECK_SECONDS
+from linsep.answers.reading import CHECK_SECONDS, TRAIN_EPOCHS
 from linsep.commands import options
 from linsep.commands.request import Request, question_command, view_option
 from linsep.model.answers import Convention, convention_for
 from linsep.questions.train.answer import training_of
-from linsep.questions.train.search import RULES, Rule, training_settings
+from linsep.questions.train.search import RULES, training_settings
 
 
 @question_command("train", seconds=CHECK_SECONDS, predicts=True)
@@ -27,24 +28,16 @@ from linsep.questions.train.search import RULES, Rule, training_settings
     help="The first weights, and bias or threshold; or the word random.  [default: zero]",
 )
 @click.option("--seed", type=int, metavar="N", help="For --start random.  [default: 0]")
-@click.option("--epochs", default=1000, metavar="N", show_default=True, help="Stop after so many.")
+@click.option(
+    "--epochs", default=TRAIN_EPOCHS, metavar="N", show_default=True, help="Stop after so many."
+)
 @click.option("--threshold", metavar="T", help="Fix the threshold, and learn the weights alone.")
 @click.option("--trace", is_flag=True, help="Print the table of updates.")
 @view_option(steps="a small frame for each update", neuron="the last unit", weights="weight space")
 @options.any_convention
 @options.no_bias
 def command(
-    request: Request,
-    rule: Rule,
-    rate: str,
-    start: str | None,
-    seed: int | None,
-    epochs: int,
-    threshold: str | None,
-    trace: bool,
-    convention: Convention,
-    no_bias: bool,
-    timeout: float,
+    request: Request, convention: Convention, no_bias: bool, timeout: float, **given: Any
 ) -> int:
     """Run the perceptron rule, in exact arithmetic.
 
@@ -55,7 +48,7 @@ def command(
       linsep train and --bipolar --rule sign --start random --seed 7
       linsep train or --rate 0.1 --threshold 0.5 --plot or.png
     """
-    settings = training_settings(rule, rate, epochs, start, seed, threshold, trace)
+    settings = training_settings(**given)
     convention = convention_for(convention, bias=not no_bias)
     answer = partial(training_of, convention=convention, timeout=timeout, settings=settings)
     return request.answer_each(answer)

@@ -24,11 +24,9 @@ import numpy as np
 from linsep.answers.reading import exact_number, exact_numbers
 from linsep.errors import InputError, Undecided, one_of, switch, whole_number
 from linsep.inequalities import contradicts, least_firing
-from linsep.kernel import Json
-from linsep.model import documents
-from linsep.model.answers import Convention, Core, CoreRow, Decision, Unit, has_bias
+from linsep.model.answers import Convention, Core, CoreRow, Unit, has_bias
 from linsep.model.arrays import Array, integer_matrix, rounded_blocks, weighted_sums
-from linsep.model.codec import ALWAYS, NOT_STORED, Stored, from_json, to_json
+from linsep.model.codec import ALWAYS, NOT_STORED, Stored
 from linsep.model.documents import exact_scores
 from linsep.model.functions import Function, Row, Sample
 from linsep.model.numbers import Number, counted, number_text, simplest
@@ -37,23 +35,29 @@ from linsep.runtime.limits import tick
 
 Rule = Literal["online", "batch", "sign"]
 RULES: tuple[Rule, ...] = ("online", "batch", "sign")
-_OUTER_KEYS = ("outcome", "updates", "weights", "bias")  # the other fields are stored under "run"
-MAX_EPOCHS = 1_000_000  # the weights after each are kept, to detect a cycle
-_BLOCK_CELLS = 1 << 13  # filtered at once. An update wastes the rest of the block
-_ROUNDING = 2.0**-50  # several times the relative error of one operation
-_UNDERFLOW = 2.0**-900  # far above all that underflow can lose
+
+# Limits, which bound the memory.
+_MAX_EPOCHS = 1_000_000  # the weights after each are kept, to detect a cycle
 MAX_ROWS = 1 << 18
 MAX_CELLS = 50_000_000  # the rows are held dense
 MAX_STEPS = 250_000  # of a trace
 MAX_TRACE_CELLS = 10_000_000
-_OPENING_INPUTS = 12  # with so few, the first steps fit a page and are kept without a trace
+
+# What is kept for the write-up and the picture of a run without a trace.
+_OPENING_INPUTS = 12  # with so few, the first steps fit a page
 _OPENING_STEPS = 120
-_PATH = 5_000  # weights kept for the picture
+_PATH = 5_000  # weight vectors
+
+# The floating-point filter. A stretch is a series of updates in floats, between exact weights.
+_ROUNDING = 2.0**-50  # several times the relative error of one operation
+_UNDERFLOW = 2.0**-900  # far above all that underflow can lose
+_BLOCK_CELLS = 1 << 13  # filtered at once. An update wastes the rest of the block
 _SHORT_RUN = 8  # so many rows are scored exactly in the time that floats take to start
-_STRETCH = 256  # updates in floats between exact weights. Each adds to the rounding error
+_STRETCH = 256  # updates. Each adds to the rounding error
 _STRETCH_CELLS = 1 << 12  # scored at once during a stretch
 _PAUSE = 32  # exact updates after a tie cuts a stretch short. It doubles while ties recur
 _LARGEST_RATIO = 2**500  # of the weights to a correction, so that no float overflows
+
 _State = tuple[int, ...]  # the weights and the bias, times a common denominator
 
 
@@ -110,39 +114,23 @@ class Run:
         return error_of(self.rule, self.signed, step.y, step.score, step.output)
 
 
-def training_to_json(
-    function: Function, convention: Convention, decision: Decision, run: Run
-) -> Json:
-    document = documents.answer_to_json("train", function, convention, decision)
-    if run.outcome == "stopped" or run.too_near:
-        document["check"] = documents.verdict_to_json(decision.certificate)
-        document["check"].pop("within_tolerance", None)
-        document.pop("core", None)
-    inner = to_json(run)
-    return document | {key: inner.pop(key) for key in _OUTER_KEYS} | {"run": inner}
-
-
-def training_from_json(document: Json) -> Run:
-    stored = document["run"] | {key: document[key] for key in _OUTER_KEYS}
-    too_near = document["outcome"] == "converged" and "check" in document
-    return from_json(Run, stored, too_near=too_near)
-
-
 @dataclass(frozen=True)
 class Settings:
-    rule: Rule = "online"
-    rate: Number = 1
-    epochs: int = 1000
-    start: Row | None = None  # as typed, so in the function's notation
-    seed: int | None = None  # set when the start is random
-    threshold: Number | None = None
-    trace: bool = False
+    rule: Rule
+    rate: Number
+    epochs: int
+    start: Row | None  # as typed, so in the function's notation
+    seed: int | None  # set when the start is random
+    threshold: Number | None
+    trace: bool
 
     def first_weights(self, function: Function) -> Row:
         """The starting weights and then the bias."""
         n, notation = len(function.inputs), function.origin.notation
         if self.seed is not None:
-            *weights, bias = _random_start(self.seed, n + 1)
+            # Hundredths from −0.5 to 0.5. Only `random()` keeps its sequence in every Python.
+            draw = Random(self.seed).random
+            *weights, bias = (simplest(Fraction(int(draw() * 101) - 50, 100)) for _ in range(n + 1))
             return (*weights, bias if self.threshold is None else -self.threshold)
         start = (0,) * n if self.start is None else self.start
         if len(start) == n:
@@ -154,12 +142,6 @@ class Settings:
             f"--start (start=) gives {counted(len(start), 'number')}, but the function has "
             f"{counted(n, 'input')}. Give a weight for each{then}."
         )
-
-
-def _random_start(seed: int, count: int) -> list[Number]:
-    """Hundredths from −0.5 to 0.5. Only `random()` keeps its sequence in every Python."""
-    draw = Random(seed).random
-    return [simplest(Fraction(int(draw() * 101) - 50, 100)) for _ in range(count)]
 
 
 def training_settings(
@@ -184,7 +166,7 @@ def training_settings(
     return Settings(
         one_of(rule, "--rule (rule=)", RULES),
         step,
-        whole_number(epochs, "--epochs (epochs=)", 1, MAX_EPOCHS),
+        whole_number(epochs, "--epochs (epochs=)", 1, _MAX_EPOCHS),
         None if start is None else exact_numbers(start, "--start (start=)"),
         seed,
         None if threshold is None else exact_number(threshold, "--threshold (threshold=)"),
@@ -435,20 +417,14 @@ def learn(
     )
     if (settings.threshold is not None and has_bias(convention)) or not period:
         return run, Core()
-    core = _corrections(sample, Counter(history[-sum(errors[-period:]) :]))
+    # The corrections of one cycle add up to nothing, so its true and false rows balance.
+    counts = sorted(Counter(history[-sum(errors[-period:]) :]).items())
+    core = Core(CoreRow(sample.row(k), sample.labels[k], m, line_at(sample, k)) for k, m in counts)
     return run, core if contradicts(core, convention) else Core()
 
 
-def _corrections(sample: Sample, counts: Counter[int]) -> Core:
-    """The corrections of one cycle add up to nothing, which is what it means to balance."""
-    return Core(
-        CoreRow(sample.row(k), sample.labels[k], counts[k], line_at(sample, k))
-        for k in sorted(counts)
-    )
-
-
 def novikoff_bound(
-    sample: Sample, rows: ScreenedRows, separator: Unit, convention: Convention = "ge"
+    sample: Sample, rows: ScreenedRows, separator: Unit, convention: Convention
 ) -> int | None:
     """(R/γ)², with the margin γ of this separator once any bias is centred."""
     if not sample.labels:
@@ -463,9 +439,7 @@ def novikoff_bound(
     )
     if not true or not false:
         return int(radius_squared)  # the bias alone separates
-    bias, margin = (
-        Fraction(min(true) + max(false), 2 * one),
-        Fraction(min(true) - max(false), 2 * one),
-    )
+    bias = Fraction(min(true) + max(false), 2 * one)
+    margin = Fraction(min(true) - max(false), 2 * one)
     length = sum(weight * weight for weight in separator.weights) + bias * bias
     return int(radius_squared * length / (margin * margin))

@@ -16,12 +16,12 @@ from linsep.kernel import FORMAT, Json, number
 from linsep.model import documents
 from linsep.model.answers import GIVEN, Convention, LocatedRow, is_restricted
 from linsep.model.circuits import tabulated
-from linsep.model.functions import Function, Row, Sample
+from linsep.model.functions import Function, Row
 from linsep.model.moved import has_tolerance
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture, Views
 from linsep.present.wording import listed
-from linsep.questions.check.answer import Checking, Decided
+from linsep.questions.check.answer import Decided
 from linsep.questions.verify.attempts import (
     Attempt,
     OwnNetwork,
@@ -42,10 +42,10 @@ from linsep.questions.verify.checking import (
     Failures,
     attempt_document,
     network_from_json,
+    widest_unsafe_type,
 )
 from linsep.questions.verify.hints import Advice, hints_for
 from linsep.questions.verify.present import verification_report, verification_write_up
-from linsep.questions.verify.rounding import widest_unsafe_type
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import time_limit
 
@@ -171,7 +171,7 @@ class Verification(CheckedAttempt, Presentable):
         return {}
 
 
-VERIFY_SECONDS = 10 * CHECK_SECONDS
+VERIFY_SECONDS = 10 * CHECK_SECONDS  # a time-out leaves no partial answer
 
 
 @offers_calls
@@ -236,10 +236,8 @@ def verify(
         given |= _set_by(function, given)
         has_bias &= not function.no_bias
         function, convention = function.function, function.convention
-    form, firing = (
-        _form(given),
-        unit_convention("ge" if convention is None else convention, has_bias),
-    )
+    form = _form(given)
+    firing = unit_convention("ge" if convention is None else convention, has_bias)
     if is_restricted(firing) and form not in ("weights", "rows"):
         option = "--convention strict" if has_bias else "--no-bias (bias=False)"
         raise InputError(f"{option} can only go with {_options(['weights', 'rows'])}.")
@@ -256,11 +254,11 @@ def verify(
                 network, own = model_network(source, model)
                 if convention not in (None, own):
                     raise InputError(f"The model's convention is {own}. Leave convention= out.")
-                return _tried(source, own, network)
+                return Verification.of(source, own, network)
             attempt = _attempt(source, firing, form, given)
             if form == "outputs":
                 source = with_outputs(source, outputs)
-            return _tried(source, firing, attempt)
+            return Verification.of(source, firing, attempt)
 
     return run(Question(ask, timeout), function, y, reading)
 
@@ -274,18 +272,6 @@ _FORMS = {
     "model": (),
     "steps": ("rule", "rate", "start", "epochs", "threshold"),
 }
-
-
-def _tried(function: Function, convention: Convention, attempt: Attempt) -> Verification:
-    found = Verification.of(function, convention, attempt)
-    # As `network` does: hidden units can rest on rounding noise as well as one unit can.
-    may_rest = found.accepted and isinstance(attempt, OwnNetwork)
-    if may_rest and isinstance(function, Sample) and function.origin.default_radii:
-        from linsep.answers.noise import may_hold_noise  # loads NumPy
-
-        if may_hold_noise(function):
-            Checking(convention, None).answer(LazyFunction.of(function))
-    return found
 
 
 def _options(keys: Iterable[str]) -> str:

@@ -1,4 +1,7 @@
-"""Someone's own answer, read as people give it: a unit, outputs, a network or a refutation."""
+"""Reading someone's own answer as people give it: a unit, outputs, a refutation, a network, a run.
+
+A network comes unit by unit, as arrays, or as a fitted scikit-learn classifier.
+"""
 
 import re
 from collections import defaultdict
@@ -9,7 +12,7 @@ from itertools import chain, islice
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from linsep.answers.reading import exact_number, exact_numbers
+from linsep.answers.reading import TRAIN_EPOCHS, exact_number, exact_numbers
 from linsep.errors import InputError, quoted, whole_number
 from linsep.inequalities import fires
 from linsep.kernel import cleared
@@ -38,109 +41,21 @@ if TYPE_CHECKING:
     from linsep.questions.verify.screening import FloatNetwork
 
 
-# MERGED traces.py: Someone's own run of the learning rule, compared step by step with that of `train`.
-
-
-_STEPS = "--steps (steps=)"
-_USUAL_EPOCHS = 1000  # as for `train`
-
-
-def number_lines(given: Any, what: str) -> list[Row]:
-    """Lists of numbers, or text with a semicolon, a bar or a new line between them."""
-    if isinstance(given, str):
-        given = [line for line in re.split(r"[;|\n]", given) if line.strip()]
-    if not isinstance(given, Iterable):
-        raise InputError(f"{what} is a list of lists of numbers, not {given!r:.40}.")
-    return [exact_numbers(line, what) for line in given]
-
-
-def with_bias(function: Function, numbers: Row) -> Row:
-    """Weights and then a constant in the function's notation, as weights and then the bias."""
-    *weights, constant = numbers
-    return (*weights, -constant if function.origin.notation == "threshold" else constant)
-
-
-@dataclass(frozen=True)
-class OwnTrace:
-    """A state is the weights and then the bias. `run` is the `TrainResult` to agree with."""
-
-    states: tuple[Row, ...]  # after each row
-    settings: dict[str, Any]  # keywords of `train`
-    run: Any
-
-    @property
-    def height(self) -> int:
-        return len(self.run.trace) // int(self.run.epochs)
-
-    @property
-    def needed(self) -> int:
-        """How many steps a whole answer has."""
-        return self.height * int(min(self.run.epochs, self.settings.get("epochs", _USUAL_EPOCHS)))
-
-    def step(self, k: int) -> Any:
-        """From 0. A run that has ended goes on as it did in its last epoch, or its cycle."""
-        steps, period = self.run.trace, self.height * (self.run.run.period or 1)
-        return steps[k if k < len(steps) else len(steps) - period + (k - len(steps)) % period]
-
-    def right_state(self, k: int) -> Row:
-        """After `k` steps."""
-        return (*self.step(k - 1).weights, self.step(k - 1).bias) if k else self.run.run.start
-
-    @property
-    def first_wrong(self) -> int | None:
-        """The number of the first step that is wrong or missing."""
-        for k, state in enumerate(self.states, 1):
-            if state != self.right_state(k):
-                return k
-        return len(self.states) + 1 if len(self.states) < self.needed else None
-
-    def rerun(self, convention: Convention, **changes: Any) -> "OwnTrace":
-        """The same states against a run with other settings."""
-        settings = self.settings | changes
-        run = _run(self.run.function, convention, settings, len(self.states))
-        return replace(self, settings=settings, run=run)
-
-
-def own_trace(
-    function: Function, convention: Convention, given: Any, settings: dict[str, Any]
-) -> OwnTrace:
-    if isinstance(function, Circuit) or not function.row_count:
-        raise InputError(f"{_STEPS} needs a function whose rows can be listed, and has some.")
-    lines, n = number_lines(given, _STEPS), len(function.inputs)
-    if not lines:
-        raise InputError(f"{_STEPS} gives no step. Write it like '0,0,-1; 0,1,0'.")
-    run = _run(function, convention, settings, len(lines))
-    states = []
-    for k, line in enumerate(lines, 1):
-        if len(line) == n + 1:
-            states.append(with_bias(function, line))
-        elif len(line) == n and run.run.threshold is not None:
-            states.append((*line, -run.run.threshold))
-        else:
-            raise InputError(
-                f"{_STEPS}: step {k} gives {counted(len(line), 'number')}, but needs "
-                f"{counted(n, 'weight')} and then the {function.origin.notation}."
-            )
-    return OwnTrace(tuple(states), settings, run)
-
-
-def _run(function: Any, convention: Convention, settings: dict[str, Any], steps: int) -> Any:
-    asked = whole_number(settings.get("epochs", _USUAL_EPOCHS), "--epochs (epochs=)", 1)
-    epochs = max(asked, -(-steps // function.row_count))
-    options = settings | {"epochs": epochs, "trace": True, "timeout": None}
-    run = public("train")(function, convention=convention, **options)
-    if run.outcome == "stopped" and run.epochs < epochs:
-        raise run._undecided()
-    return run
-
-
-# MERGED attempts.py:
-
-
 _ROW = re.compile(r"(?:(?P<times>[^*×·]+)[*×·])?\(?(?P<row>[0-9]{1,18})\)?")
 _ROWS = "--rows (rows=)"
 _OUTPUTS = "--outputs (outputs=)"
+_STEPS = "--steps (steps=)"
 NUMBERED_ROWS = 1 << 12  # feedback lists up to so many rows, to find their numbers
+
+
+# Where `predict` is defined, and how it decides a score of 0. LIBSVM gives it the second class.
+_LINEAR_MODELS: dict[str, Convention] = {
+    "sklearn.linear_model": "gt",
+    "sklearn.discriminant_analysis": "gt",
+    "sklearn.svm": "ge",
+    "linsep.sklearn": "gt",
+}
+_TRUTH_VALUES = ([0, 1], [-1, 1])
 
 
 class OwnUnit(NamedTuple):
@@ -159,7 +74,7 @@ class OwnUnit(NamedTuple):
 
 
 class OwnOutputs(OwnUnit):
-    """A given unit. What is tried is the function, whose outputs someone worked out from it."""
+    """A given unit. The answer to check is the function: someone's outputs of that unit."""
 
 
 class OwnRefutation(NamedTuple):
@@ -190,7 +105,7 @@ class OwnNetwork(NamedTuple):
 
     @property
     def has_long_numbers(self) -> bool:
-        """As the exact values of floats are."""
+        """Whether some are too long to print in full, as the exact values of floats are."""
         return any(any_rounded([*w, bias]) for w, bias in (*self.hidden, self.output))
 
     @property
@@ -225,6 +140,69 @@ class OwnNetwork(NamedTuple):
         return FloatNetwork(self.layers, self.activation, self.skip, convention)
 
 
+@dataclass(frozen=True)
+class OwnTrace:
+    """A state is the weights and then the bias. `run` is the `TrainResult` to agree with."""
+
+    states: tuple[Row, ...]  # after each row
+    settings: dict[str, Any]  # keywords of `train`
+    run: Any
+
+    @property
+    def height(self) -> int:
+        return len(self.run.trace) // int(self.run.epochs)
+
+    @property
+    def needed(self) -> int:
+        """How many steps a whole answer has."""
+        return self.height * int(min(self.run.epochs, self.settings.get("epochs", TRAIN_EPOCHS)))
+
+    def step(self, k: int) -> Any:
+        """From 0. A run that has ended goes on as it did in its last epoch, or its cycle."""
+        steps, period = self.run.trace, self.height * (self.run.run.period or 1)
+        return steps[k if k < len(steps) else len(steps) - period + (k - len(steps)) % period]
+
+    def right_state(self, k: int) -> Row:
+        """After `k` steps."""
+        return (*self.step(k - 1).weights, self.step(k - 1).bias) if k else self.run.run.start
+
+    @property
+    def first_wrong(self) -> int | None:
+        """The number of the first step that is wrong or missing."""
+        for k, state in enumerate(self.states, 1):
+            if state != self.right_state(k):
+                return k
+        return len(self.states) + 1 if len(self.states) < self.needed else None
+
+    def rerun(self, convention: Convention, **changes: Any) -> "OwnTrace":
+        """The same states against a run with other settings."""
+        settings = self.settings | changes
+        run = _run(self.run.function, convention, settings, len(self.states))
+        return replace(self, settings=settings, run=run)
+
+
+Certified = OwnUnit | OwnRefutation | OwnNetwork
+Attempt = Certified | OwnTrace
+
+
+def _number_lines(given: Any, what: str) -> list[Row]:
+    """Lists of numbers, or text with a semicolon, a bar or a new line between them."""
+    if isinstance(given, str):
+        given = [line for line in re.split(r"[;|\n]", given) if line.strip()]
+    if not isinstance(given, Iterable):
+        raise InputError(f"{what} is a list of lists of numbers, not {given!r:.40}.")
+    return [exact_numbers(line, what) for line in given]
+
+
+def with_bias(function: Function, numbers: Row) -> Row:
+    """Weights and then a constant in the function's notation, as weights and then the bias."""
+    *weights, constant = numbers
+    return (*weights, -constant if function.origin.notation == "threshold" else constant)
+
+
+# A unit, its outputs, or a refutation.
+
+
 def own_unit(function: Function, weights: Any, bias: Any, threshold: Any) -> OwnUnit:
     if isinstance(weights, Mapping):
         if set(weights) != set(function.inputs):
@@ -234,23 +212,21 @@ def own_unit(function: Function, weights: Any, bias: Any, threshold: Any) -> Own
         weights = weights[0]
     if getattr(bias, "shape", ()) == (1,):  # and its intercept_
         bias = bias[0]
-    unit = OwnUnit(exact_numbers(weights, "--weights"), _bias(bias, threshold))
+    if bias is not None and threshold is not None:
+        raise InputError(
+            "Give --bias (bias=) or --threshold (threshold=), not both. One is minus the other."
+        )
+    if threshold is not None:
+        bias = -exact_number(threshold, "--threshold")
+    elif bias is not None:
+        bias = exact_number(bias, "--bias")
+    unit = OwnUnit(exact_numbers(weights, "--weights"), bias or 0)
     if len(unit.weights) != len(function.inputs):
         raise InputError(
             f"--weights gives {counted(len(unit.weights), 'number')}, but the function has "
             f"{counted(len(function.inputs), 'input')}: {names_text(function.inputs)}."
         )
     return unit
-
-
-def _bias(bias: Any, threshold: Any) -> Number:
-    if threshold is None:
-        return 0 if bias is None else exact_number(bias, "--bias")
-    if bias is not None:
-        raise InputError(
-            "Give --bias (bias=) or --threshold (threshold=), not both. One is minus the other."
-        )
-    return -exact_number(threshold, "--threshold")
 
 
 def with_outputs(function: Function, given: Any) -> Function:
@@ -333,21 +309,43 @@ def _multiplied_row(item: object) -> tuple[int, Number]:
     return int(match["row"]), exact_number(match["times"] or 1, _ROWS)
 
 
-Certified = OwnUnit | OwnRefutation | OwnNetwork
-Attempt = Certified | OwnTrace
+# A run of the learning rule, compared step by step with that of `train`.
 
 
-# MERGED layers.py: Reading someone's own network: unit by unit, as arrays, or from a scikit-learn classifier.
+def own_trace(
+    function: Function, convention: Convention, given: Any, settings: dict[str, Any]
+) -> OwnTrace:
+    if isinstance(function, Circuit) or not function.row_count:
+        raise InputError(f"{_STEPS} needs a function whose rows can be listed, and has some.")
+    lines, n = _number_lines(given, _STEPS), len(function.inputs)
+    if not lines:
+        raise InputError(f"{_STEPS} gives no step. Write it like '0,0,-1; 0,1,0'.")
+    run = _run(function, convention, settings, len(lines))
+    states = []
+    for k, line in enumerate(lines, 1):
+        if len(line) == n + 1:
+            states.append(with_bias(function, line))
+        elif len(line) == n and run.run.threshold is not None:
+            states.append((*line, -run.run.threshold))
+        else:
+            raise InputError(
+                f"{_STEPS}: step {k} gives {counted(len(line), 'number')}, but needs "
+                f"{counted(n, 'weight')} and then the {function.origin.notation}."
+            )
+    return OwnTrace(tuple(states), settings, run)
 
 
-# Where `predict` is defined, and how it decides a score of 0. LIBSVM gives it the second class.
-_LINEAR_MODELS: dict[str, Convention] = {
-    "sklearn.linear_model": "gt",
-    "sklearn.discriminant_analysis": "gt",
-    "sklearn.svm": "ge",
-    "linsep.sklearn": "gt",
-}
-_TRUTH_VALUES = ([0, 1], [-1, 1])
+def _run(function: Any, convention: Convention, settings: dict[str, Any], steps: int) -> Any:
+    asked = whole_number(settings.get("epochs", TRAIN_EPOCHS), "--epochs (epochs=)", 1)
+    epochs = max(asked, -(-steps // function.row_count))
+    options = settings | {"epochs": epochs, "trace": True, "timeout": None}
+    run = public("train")(function, convention=convention, **options)
+    if run.outcome == "stopped" and run.epochs < epochs:
+        raise run._undecided()
+    return run
+
+
+# A network.
 
 
 def own_network(function: Function, layers: Any, activation: Any, skip: bool) -> OwnNetwork:
@@ -403,7 +401,9 @@ def _is_list(value: Any) -> bool:
 
 def _typed_layers(function: Function, text: str) -> list[list[tuple[Row, Number]]]:
     """Each unit is its weights and then its bias or threshold. The last is the output unit."""
-    lines = [with_bias(function, line) for line in number_lines(text, "--layers (layers=)") if line]
+    lines = [
+        with_bias(function, line) for line in _number_lines(text, "--layers (layers=)") if line
+    ]
     units = [(line[:-1], line[-1]) for line in lines]
     return [units[:-1], units[-1:]]
 
@@ -436,7 +436,7 @@ def _listed(array: Any) -> Any:
 
 
 def _arrays(layer: Any) -> tuple[Any, Any] | None:
-    """W and b, unless the layer lists units. Two units differ in that the second is not flat."""
+    """W and b, or None if the layer lists units. In a pair of units the second is not flat."""
     if isinstance(layer, Mapping) and layer.keys() == {"weights", "bias"}:
         layer = layer["weights"], layer["bias"]
     if not _is_list(layer) or len(layer) != 2 or isinstance(layer[1], Mapping | Unit):

@@ -1,8 +1,15 @@
-"""Putting someone's own answer to the checker, and finding what fails in one that it rejects."""
+"""Putting someone's own answer to the checker, and finding what fails in one that it rejects.
 
+A forward error bound also tells whether a network that is right could be wrong in floating point.
+"""
+
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, partial
 from itertools import islice
+from operator import mul
 from typing import Any, NamedTuple, Self
 
 from linsep.errors import Undecided
@@ -36,6 +43,7 @@ from linsep.model.moved import has_tolerance
 from linsep.model.numbers import Number, counted
 from linsep.model.rows import as_sample, located_row
 from linsep.present.reports import how_to_be_exact, tolerance_text
+from linsep.questions.check.answer import Checking
 from linsep.questions.verify.attempts import (
     Attempt,
     Certified,
@@ -44,6 +52,7 @@ from linsep.questions.verify.attempts import (
     OwnTrace,
     OwnUnit,
 )
+from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage
 from linsep.solve.circuits.structure import first_use_order
@@ -51,6 +60,7 @@ from linsep.solve.circuits.structure import first_use_order
 _SHOWN = 20  # wrong rows that are listed; the rest are only counted
 _SHOWN_PRODUCTS = 200_000  # a listed row is worked out in fractions, so a large network gets fewer
 _QUICK_PRODUCTS = 1 << 27  # the checker does so many in about a second
+_PRECISION = {"float64": 53, "float32": 24}  # bits
 
 
 class Failures(NamedTuple):
@@ -66,7 +76,7 @@ class Imbalance(NamedTuple):
     false: Number
 
 
-def is_right(score: Number, y: int, convention: Convention) -> bool:
+def _is_right(score: Number, y: int, convention: Convention) -> bool:
     return (score > 0) == y if score else may_score_zero(y, convention)
 
 
@@ -79,31 +89,28 @@ def is_accepted(function: Function, convention: Convention, attempt: Certified) 
 
 
 def _claims(function: Function, convention: Convention, attempt: Certified) -> list[Claim]:
-    """Raises `Ambiguous` where a unit is right only by what looks like rounding noise."""
+    """Raises `Ambiguous` where the attempt is right only by what looks like rounding noise."""
     claims = documents.accept(attempt_document(function, convention, attempt))
-    unit = attempt.output if isinstance(attempt, OwnNetwork) and not attempt.hidden else attempt
-    if type(unit) is OwnUnit and isinstance(function, Sample) and function.origin.default_radii:
-        from linsep.answers.noise import refuse_noise  # loads NumPy
+    if isinstance(function, Sample) and function.origin.default_radii:
+        from linsep.answers.noise import may_hold_noise, refuse_noise  # loads NumPy
 
-        refuse_noise(function, [unit.whole()])
+        if type(attempt) is OwnUnit:
+            refuse_noise(function, [attempt.whole()])
+        elif isinstance(attempt, OwnNetwork) and not attempt.hidden:
+            refuse_noise(function, [attempt.output.whole()])
+        elif isinstance(attempt, OwnNetwork) and may_hold_noise(function):
+            Checking(convention, None).answer(LazyFunction.of(function))  # as `network` does
     return claims
 
 
 def attempt_document(function: Function, convention: Convention, attempt: Certified) -> Json:
+    document_of = partial(documents.answer_to_json, function=function, convention=convention)
     if isinstance(attempt, OwnRefutation):
-        return documents.answer_to_json(
-            "check", function, convention, Decision(attempt.rows, "user")
-        )
-    order: tuple[int, ...] = ()
-    if isinstance(function, Circuit):
-        order = first_use_order(function)
+        return document_of("check", decision=Decision(attempt.rows, "user"))
+    order = first_use_order(function) if isinstance(function, Circuit) else ()
     if isinstance(attempt, OwnUnit):
-        return documents.answer_to_json(
-            "check", function, convention, Decision(attempt.whole(), "user", order)
-        )
-    document = documents.answer_to_json(
-        "verify", function, convention, Decision(Unknown(""), "user", order)
-    )
+        return document_of("check", decision=Decision(attempt.whole(), "user", order))
+    document = document_of("verify", decision=Decision(Unknown(""), "user", order))
     del document["verdict"], document["reason"]
     return document | {
         "layers": [[unit._asdict() for unit in layer] for layer in attempt.layers],
@@ -118,7 +125,7 @@ def network_from_json(document: Json) -> OwnNetwork:
     return OwnNetwork(layers, document["activation"], skip)
 
 
-def scaled_layers(function: Function, network: OwnNetwork) -> tuple[Any, WholeLayers]:
+def _scaled_layers(function: Function, network: OwnNetwork) -> tuple[Any, WholeLayers]:
     """The function and the network as the checker holds them."""
     keys = {"inputs": function.inputs, "function": function_to_json(function)}
     stored = stored_function(keys, tick)
@@ -138,7 +145,7 @@ def _rows_that_a_unit_fails(function: Function, convention: Convention, unit: Un
 
         worst = tightest(function, unit, 1)
         return Failures(
-            tuple(r for r in worst if not is_right(unit.score(r.x), r.y, convention)), None
+            tuple(r for r in worst if not _is_right(unit.score(r.x), r.y, convention)), None
         )
     outputs = outputs_under(kernel_sample(function), (unit.weights, unit.bias), Units(convention))
     places = [k for k, label in enumerate(function.labels) if outputs[k] != label]
@@ -200,7 +207,7 @@ def _rows_that_a_network_fails(
         and function.row_count * SPARSE_TABLE >> len(function.inputs) == 0
     ):
         function = as_sample(function)
-    scan = RowScan(*scaled_layers(function, network), least_firing(convention))
+    scan = RowScan(*_scaled_layers(function, network), least_firing(convention))
     wrong = list(islice(scan.wrong_rows(), None if quick else 1))
     if not wrong:
         raise Undecided(
@@ -218,7 +225,7 @@ def is_too_near(
     if not has_tolerance(function):
         return False
     if isinstance(attempt, OwnUnit):
-        return is_right(attempt.score(row.x), row.y, convention)
+        return _is_right(attempt.score(row.x), row.y, convention)
     return attempt.is_right_on(row, convention)
 
 
@@ -227,12 +234,6 @@ def side_total(refutation: OwnRefutation, y: int, n: int) -> Row:
     side = [row for row in refutation.rows if row.y == y]
     weights = (sum(row.multiplier * row.x[i] for row in side) for i in range(n))
     return (*weights, sum(row.multiplier for row in side))
-
-
-def _imbalances(function: Function, refutation: OwnRefutation) -> tuple[Imbalance, ...]:
-    true, false = (side_total(refutation, y, len(function.inputs)) for y in (1, 0))
-    places = map(Imbalance, (*function.inputs, None), true, false)
-    return tuple(place for place in places if place.true != place.false)
 
 
 @dataclass(frozen=True, repr=False)
@@ -284,7 +285,70 @@ class CheckedAttempt:
     @property
     def differences(self) -> tuple[Imbalance, ...]:
         """Where the two sums of a refutation differ."""
-        if isinstance(self.attempt, OwnRefutation):
-            places = _imbalances(self.function, self.attempt)
-            return tuple(p for p in places if p.input is not None or has_bias(self.convention))
-        return ()
+        if not isinstance(self.attempt, OwnRefutation):
+            return ()
+        inputs = self.function.inputs
+        true, false = (side_total(self.attempt, y, len(inputs)) for y in (1, 0))
+        names = (*inputs, None) if has_bias(self.convention) else inputs
+        return tuple(p for p in map(Imbalance, names, true, false) if p.true != p.false)
+
+
+def widest_unsafe_type(found: CheckedAttempt) -> str | None:
+    """Rounding matters if it can carry the output, or a step or sign unit, across 0."""
+    function, network = found.function, found.attempt
+    if found.margin is None or not isinstance(network, OwnNetwork):
+        return None
+    _, layers = _scaled_layers(function, network)
+    sizes, binary = [1] * len(function.inputs), True
+    if isinstance(function, Sample):
+        sizes = kernel_sample(function).largest_values()
+        binary = all(scale.bit_count() == 1 for scale in function.scales)
+
+    @cache
+    def nearest() -> Sequence[float]:
+        with suppress(OverflowError):
+            return network.in_floats(found.convention).nearest_scores(function)
+        return [0] * len(network.hidden)
+
+    for name, precision in _PRECISION.items():
+        *hidden, output = _errors(layers, sizes, binary, precision)
+        if output and found.margin <= output:
+            return name
+        errors = hidden[: len(network.hidden)] if network.activation in THRESHOLDS else []
+        # Those scores are themselves rounded, so twice the error counts.
+        if any(error and nearest()[k] <= 2 * error for k, error in enumerate(errors)):
+            return name
+    return None
+
+
+def is_right_in_floats(found: CheckedAttempt) -> bool:
+    """Whether weights that are floats get the first wrong row right once the sums are rounded."""
+    network = found.attempt
+    if not (isinstance(network, OwnNetwork) and found.wrong and network.has_long_numbers):
+        return False
+    row = found.wrong[0]
+    with suppress(OverflowError):
+        if not network.is_right_on(row, found.convention):
+            return network.in_floats(found.convention).fires_on(row.x) == row.y
+    return False
+
+
+def _errors(
+    layers: WholeLayers, sizes: list[int], binary: bool, precision: int
+) -> Iterator[Fraction]:
+    """A bound on the error in each unit's score. It is 0 where every step fits a float.
+
+    A sum of n products, with each of its factors rounded first, is off by at most (n + 2)·u times
+    the sum of their sizes, to first order and in any order of adding. u is the unit roundoff.
+    """
+    errors = [0 if binary else size for size in sizes]  # in units of u
+    for layer in layers:
+        outputs = []
+        for weights, bias, activation, scale in layer:
+            size = sum(map(mul, map(abs, weights), sizes), abs(bias))
+            error = sum(map(mul, map(abs, weights), errors))
+            if error or scale.bit_count() > 1 or size >> precision:
+                error += (len(weights) + 2) * size
+            yield Fraction(error, scale << precision)
+            outputs.append((1, 0) if activation in THRESHOLDS else (size, error))
+        sizes, errors = map(list, zip(*outputs, strict=True))

@@ -42,10 +42,10 @@ from linsep.questions.verify.attempts import (
     OwnTrace,
     OwnUnit,
 )
-from linsep.questions.verify.checking import CheckedAttempt
+from linsep.questions.verify.checking import CheckedAttempt, is_right_in_floats, widest_unsafe_type
 from linsep.questions.verify.hints import Advice
-from linsep.questions.verify.rounding import is_right_in_floats, widest_unsafe_type
 
+# What fits a page.
 _SHOWN_DIFFERENCES = 6
 _WRITTEN_INPUTS = 16
 _WRITTEN_UNITS = 16  # hidden units; with more, a column for each would not fit
@@ -65,16 +65,13 @@ def _outcome(found: CheckedAttempt) -> str:
     return f"{_SUBJECTS[type(found.attempt)]} {outcome}{',' * bool(units)}{units}"
 
 
-def _hints(hints: Sequence[Advice]) -> list[Block]:
-    return [say(hint.text) for hint in hints]
-
-
 def verification_report(found: CheckedAttempt, hints: Sequence[Advice]) -> str:
     function, blocks = found.function, what_was_read(found.function)
     if isinstance(found.attempt, OwnUnit):
         blocks += rows.unit_blocks(function, found.convention, *found.attempt)
     return as_report(
-        headline(function, _outcome(found)), [*blocks, *_details(found, function), *_hints(hints)]
+        headline(function, _outcome(found)),
+        [*blocks, *_details(found, function), *(say(hint.text) for hint in hints)],
     )
 
 
@@ -89,8 +86,8 @@ def _details(found: CheckedAttempt, function: Function) -> list[Block]:
     whole: list[LocatedRow] = []
     if isinstance(attempt, OwnNetwork):
         blocks += _network(function, style, attempt)
-        few = not isinstance(function, Circuit) and function.row_count <= _WHOLE_TABLE
-        if not isinstance(function, Circuit) and few and len(attempt.hidden) <= _WRITTEN_UNITS:
+        narrow = len(attempt.hidden) <= _WRITTEN_UNITS
+        if narrow and not isinstance(function, Circuit) and function.row_count <= _WHOLE_TABLE:
             whole = list(located_rows(function))
             blocks += [say("Here is every row:"), _values(found, function, attempt, whole)]
     if found.accepted:
@@ -338,14 +335,8 @@ def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> Wri
     elif isinstance(attempt, OwnTrace):
         blocks = [say("The answer trains a perceptron on ", *subject.phrase, ".")]
     else:
-        blocks = [
-            say(
-                "The answer says that ",
-                _CLAIMS[type(attempt)],
-                *subject.computes,
-                f"{restriction(found.convention)}.",
-            )
-        ]
+        claim = f"The answer says that {_CLAIMS[type(attempt)]}"
+        blocks = [say(claim, *subject.computes, f"{restriction(found.convention)}.")]
     if not isinstance(attempt, OwnOutputs):
         blocks += subject.definitions
     if isinstance(attempt, OwnUnit):
@@ -356,7 +347,9 @@ def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> Wri
     closing = say(Strong(f"{_outcome(found).capitalize()}."))
     # Someone's outputs may happen to spell a gate that is not the unit's.
     about = "a given unit" if isinstance(attempt, OwnOutputs) else subject.short
-    return WriteUp(f"An answer for {about}", [*blocks, closing, *_hints(hints), Figure()])
+    return WriteUp(
+        f"An answer for {about}", [*blocks, closing, *(say(hint.text) for hint in hints), Figure()]
+    )
 
 
 def _symbols(style: Style, hidden: int) -> dict[str, str]:

@@ -15,7 +15,7 @@ from linsep.runtime.limits import tick
 
 _MOST_ROWS = 1 << 21  # about half a second; of a larger table, so many rows are drawn at random
 _BLOCK_ROWS = 1 << 10  # their values stay in the processor's cache
-_SLICE_ROWS = 64
+_SLICE_ROWS = 64  # few enough that BLAS keeps to one thread
 _DATA_CELLS = 1 << 22  # are unpacked at a time
 _DENSITIES = (0.5, 0.02, 0.1, 0.3, 0.7, 0.9, 0.98)  # different circuits change in different places
 _CIRCUIT_CELLS = 1 << 19  # for each density
