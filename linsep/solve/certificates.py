@@ -9,14 +9,17 @@ from fractions import Fraction
 from itertools import count
 from math import gcd
 from operator import mul
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from linsep.inequalities import fires
-from linsep.model.answers import Core, CoreRow, Unit, score_of
+from linsep.model.answers import Core, CoreRow, Decision, Unit, score_of
 from linsep.model.functions import LabelledRow, Row
 from linsep.model.numbers import Number, whole_numbers
 from linsep.runtime.limits import tick
+from linsep.runtime.progress import Stage
 from linsep.solve.grouping import Grouping
+
+_Found = TypeVar("_Found")
 
 
 class RationalUnit(NamedTuple):
@@ -69,6 +72,20 @@ def four_rows(true: Iterable[tuple[int, ...]], false: Iterable[tuple[int, ...]])
     return Core(sorted([CoreRow(x, 1, 1) for x in true] + [CoreRow(x, 0, 1) for x in false]))
 
 
+def crossing(
+    gains: list[int], losses: list[int], before: dict[int, int], after: dict[int, int]
+) -> Core:
+    """One change of inputs turns the first row from false to true, and the second the other way."""
+
+    def changed(row: list[int], values: dict[int, int]) -> tuple[int, ...]:
+        return tuple(values.get(i, bit) for i, bit in enumerate(row))
+
+    return four_rows(
+        [changed(gains, after), changed(losses, before)],
+        [changed(gains, before), changed(losses, after)],
+    )
+
+
 def null_vectors(rows: Sequence[LabelledRow]) -> list[list[int]]:
     """A basis of the multipliers, of any sign, under which the true and false rows balance."""
     from linsep.solve.backends.flint import null_space  # cores of four rows need no FLINT
@@ -117,8 +134,20 @@ def _without(vector: list[int], direction: list[int], k: int) -> list[int]:
     return whole_numbers([value * direction[k] - d * vector[k] for value, d in pairs])
 
 
-def outcome_text(certificate: object) -> str:
-    """For the log."""
+def _outcome_text(found: object) -> str:
+    certificate = found.certificate if isinstance(found, Decision) else found
     if isinstance(certificate, Core):
         return f"a core of {len(certificate):,} rows"
     return "weights" if isinstance(certificate, Unit) else "nothing found"
+
+
+def logged(
+    name: str,
+    size: str,
+    method: Callable[[], _Found],
+    describe: Callable[[_Found], str] = _outcome_text,
+) -> _Found:
+    """Run the method as a stage of the log."""
+    with Stage(name, size) as stage:
+        stage.outcome = describe(found := method())
+    return found

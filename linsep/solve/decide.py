@@ -1,9 +1,19 @@
-"""The way in: one call for every kind of function. Each engine loads only when it is needed."""
+"""The way in: it picks the methods for a truth table, a circuit or data, the cheapest first.
 
-from collections.abc import Callable
+- A truth table is screened, and a linear program is solved over the rows that are left. Z3 gives
+  the verdict if the whole table is small, or if few rows are left. Bulk work gets the same
+  certificates without Z3.
+- A circuit that is too wide to tabulate is tried as a single vote, by random simulation, by a small
+  decision diagram, by an integer program or the recovery of adders, by a large diagram, and last by
+  row generation with Z3.
+- Data goes to `data.decide`.
+
+Each solver is imported only when its turn comes, since loading it takes longer than the methods
+before it. Most tables that fail need no NumPy.
+"""
+
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from linsep.errors import Undecided
 from linsep.inequalities import from_ge
@@ -15,7 +25,7 @@ from linsep.model.numbers import counted
 from linsep.model.rows import as_bits, as_table, bipolar_core, bipolar_unit, is_bipolar, with_lines
 from linsep.runtime.limits import MAX_TABLE_INPUTS, share_of_time
 from linsep.runtime.progress import Stage
-from linsep.solve.certificates import outcome_text
+from linsep.solve.certificates import logged
 from linsep.solve.circuits.structure import (
     first_use_order,
     interchangeable,
@@ -26,7 +36,10 @@ from linsep.solve.circuits.structure import (
 from linsep.solve.grouping import Grouping
 from linsep.solve.screens import Ranked, screen
 
-# MERGED decide.py:
+# Z3 needs a few milliseconds at most for systems of these sizes. Past them it falls far behind.
+_Z3_CELLS = 256 * 8  # rows times inputs, of a whole table
+_Z3_RANKED_ROWS = 64  # that a ranking leaves of a larger one; so few are not worth ranking
+_QUICKLY_COUNTED_INPUTS = 16  # a wider table is screened first, which is quicker than counting
 
 
 def decide(
@@ -52,9 +65,11 @@ def decide(
 
         decision = decide_sample(function, convention)
     elif isinstance(function, Table):
-        decision = _under(decide_table(function, bulk=bulk), convention)
+        decision = decide_table(function, bulk=bulk)
     else:
-        decision = _under(decide_circuit(function, bulk=bulk), convention)
+        decision = decide_circuit(function, bulk=bulk)
+    if not isinstance(function, Sample):
+        decision = _under(decision, convention)
     if function.origin.lines and isinstance(decision.certificate, Core):
         return decision._replace(certificate=with_lines(function, decision.certificate))
     return decision
@@ -97,33 +112,22 @@ def _on_signs(decision: Decision) -> Decision:
     return decision
 
 
-# MERGED decide.py: Deciding a truth table: screen it, and solve a linear program over the rows that are left.
-#
-# Z3 decides a table of a few rows before anything else looks at it. Any other is screened, and Z3
-# decides if few rows are left, or if the whole table is small. Bulk work gets the same certificates
-# without Z3.
-#
-# Z3 and NumPy are imported only where they are needed: most tables that fail need no NumPy.
-
-
-# Z3 needs a few milliseconds at most for systems of these sizes. Past them it falls far behind.
-_Z3_CELLS = 256 * 8  # rows times inputs, of a whole table
-_Z3_RANKED_ROWS = 64  # that a ranking leaves of a larger one; so few are not worth ranking
-_QUICKLY_COUNTED_INPUTS = 16  # a wider table is screened first, which is quicker than counting
-_REMEMBERED_INPUTS = 8  # wider functions seldom share their ranked rows
-
-
 def decide_table(table: Table, *, bulk: bool = False) -> Decision:
     """`ge` weights or a core. Bulk work is not logged."""
     if bulk:
-        return _in_bulk(table)
+        screened = screen(table)
+        method = "screen" if isinstance(screened, Core) else "simplex"
+        return Decision(_standard(table, screened), method)
     n = len(table.inputs)
+    separate = Grouping.separate(n)
     if n <= _QUICKLY_COUNTED_INPUTS and _is_small(table):
         if table.row_count <= _Z3_RANKED_ROWS or not table.complete:
-            return _by_z3(table, list(table.rows()), Grouping.separate(n))
-        if isinstance(ranked := screen(table), Ranked):
-            return _by_z3(table, ranked.rows(), ranked.grouping)
-        return _by_z3(table, _hardest_first(table), Grouping.separate(n))
+            # Z3 goes first, so that its verdict owes nothing to the screen.
+            refuted = _z3_refutes(list(table.rows()), separate)
+            return _certified(table, screen(table), refuted)
+        if isinstance(screened := screen(table), Ranked):
+            return _certified(table, screened, _z3_refutes(screened.rows(), screened.grouping))
+        return _certified(table, screened, _z3_refutes(_hardest_first(table), separate))
     with Stage("screen", counted(n, "input")) as stage:
         screened = screen(table)
         if isinstance(screened, Core):
@@ -131,26 +135,12 @@ def decide_table(table: Table, *, bulk: bool = False) -> Decision:
             return Decision(screened, "screen")
         stage.outcome = "inputs ranked" if screened else "no ranking, as it has don't-cares"
     if screened is None and _is_small(table):
-        return _by_z3(table, list(table.rows()), Grouping.separate(n))
+        return _certified(table, screened, _z3_refutes(list(table.rows()), separate))
     row_count = (screened or table).row_count
     if screened and row_count <= _Z3_RANKED_ROWS:
-        return _by_z3(table, screened.rows(), screened.grouping)
-    with Stage("simplex", counted(row_count, "row")) as stage:
-        certificate = _standard(table, screened)
-        stage.outcome = outcome_text(certificate)
-    return Decision(certificate, "simplex")
-
-
-def _in_bulk(table: Table) -> Decision:
-    screened = screen(table)
-    if isinstance(screened, Core):
-        return Decision(screened, "screen")
-    if screened and len(table.inputs) <= _REMEMBERED_INPUTS:
-        from linsep.solve.tables import remembered_unit
-
-        if unit := remembered_unit(screened):
-            return Decision(unit, "simplex")
-    return Decision(_standard(table, screened), "simplex")
+        return _certified(table, screened, _z3_refutes(screened.rows(), screened.grouping))
+    found = logged("simplex", counted(row_count, "row"), lambda: _standard(table, screened))
+    return Decision(found, "simplex")
 
 
 def _is_small(table: Table) -> bool:
@@ -173,25 +163,22 @@ def _hardest_first(table: Table) -> list[LabelledRow]:
     return [rows[k] for k in sorted(range(len(rows)), key=distances.__getitem__)]
 
 
-def _by_z3(table: Table, rows: list[LabelledRow], grouping: Grouping) -> Decision:
-    """Z3's verdict, with its model shrunk to the least weights or its core cut to the standard one.
-
-    Which model or core Z3 finds depends on its version and on what it solved before. The standard
-    certificate does not, so a function always gets the same one.
-    """
+def _z3_refutes(rows: list[LabelledRow], grouping: Grouping) -> bool:
     from linsep.solve.z3_verdict import z3_verdict
 
     with Stage("z3", counted(len(rows), "row")) as stage:
         refuted = isinstance(z3_verdict(rows, grouping), Core)
         stage.outcome = "unsat" if refuted else "sat"
-    with Stage("certificate") as stage:
-        if grouping.ranked:
-            from linsep.solve.tables import solve_rows
+    return refuted
 
-            certificate = solve_rows(table, rows, grouping)
-        else:
-            certificate = _standard(table, screen(table))
-        stage.outcome = outcome_text(certificate)
+
+def _certified(table: Table, screened: Core | Ranked | None, refuted: bool) -> Decision:
+    """Z3's verdict, with the least weights or the standard core as its certificate.
+
+    Which model or core Z3 finds depends on its version and on what it solved before. The standard
+    certificate does not, so a function always gets the same one.
+    """
+    certificate = logged("certificate", "", lambda: _standard(table, screened))
     if isinstance(certificate, Core) != refuted:
         raise RuntimeError("Z3's verdict has no certificate.")
     return Decision(certificate, "z3")
@@ -204,16 +191,6 @@ def _standard(table: Table, screened: Core | Ranked | None) -> Unit | Core:
     from linsep.solve.tables import solve_table
 
     return solve_table(table, screened)
-
-
-# MERGED decide_circuit.py: Deciding a circuit that is too wide to tabulate. The cheaper methods are tried first.
-#
-# In order: a single vote, random simulation, a small decision diagram, an integer program or the
-# recovery of adders, a large diagram, and row generation with Z3. Each solver is imported only when
-# its turn comes, since loading it takes longer than the methods before it.
-
-
-_Outcome = TypeVar("_Outcome", bound=Decision | None)
 
 
 def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
@@ -229,16 +206,14 @@ def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
     if isinstance(core, Core) and len(core) > 4 and is_rule(circuit):
         from linsep.solve.circuits.formulas import four_rows_of_rule
 
-        with Stage("shorter core", counted(len(core), "row")) as stage:
-            shorter = four_rows_of_rule(circuit)
-            stage.outcome = outcome_text(shorter)
+        size = counted(len(core), "row")
+        shorter = logged("shorter core", size, lambda: four_rows_of_rule(circuit))
         return decision._replace(certificate=shorter or core)
     return decision
 
 
 def _by_table(circuit: Circuit, order: tuple[int, ...], *, bulk: bool = False) -> Decision:
     support, n = sorted(order), len(circuit.inputs)
-
     decision = decide_table(tabulate(circuit, support), bulk=bulk)
     match decision.certificate:
         case Unit(weights, bias):
@@ -252,37 +227,23 @@ def _by_table(circuit: Circuit, order: tuple[int, ...], *, bulk: bool = False) -
 def _by_structure(circuit: Circuit, order: tuple[int, ...]) -> Decision:
     grouping = interchangeable(circuit)
     size = f"{counted(len(order), 'input')}, {counted(len(circuit.gates), 'gate')}"
-    with Stage("simulation", size) as stage:
-        core = sampled_reversal(circuit, grouping)
-        stage.outcome = outcome_text(core)
-    if core:
+    if core := logged("simulation", size, lambda: sampled_reversal(circuit, grouping)):
         return Decision(core, "screen")
     from linsep.solve.backends.oxidd import DiagramTooLarge
     from linsep.solve.circuits import diagrams
 
     by_diagram = partial(diagrams.decide_diagram, grouping)
     with suppress(DiagramTooLarge):
-        return _logged("diagram", size, lambda: diagrams.with_small_diagram(by_diagram, circuit))
+        return logged("diagram", size, lambda: diagrams.with_small_diagram(by_diagram, circuit))
     if decision := _without_diagram(circuit, order, grouping, size):
         return decision
     try:
-        return _logged(
-            "big diagram", size, lambda: diagrams.with_large_diagram(by_diagram, circuit)
-        )
+        return logged("big diagram", size, lambda: diagrams.with_large_diagram(by_diagram, circuit))
     except DiagramTooLarge as error:
         reason = str(error)
     if len(order) <= MAX_TABLE_INPUTS:
         return _by_table(circuit, order)
-    return _logged("z3", size, lambda: _by_solver(circuit, grouping, reason))
-
-
-def _logged(name: str, size: str, method: Callable[[], _Outcome]) -> _Outcome:
-    with Stage(name, size) as stage:
-        decision = method()
-        stage.outcome = outcome_text(
-            decision.certificate if isinstance(decision, Decision) else None
-        )
-    return decision
+    return logged("z3", size, lambda: _by_solver(circuit, grouping, reason))
 
 
 def _without_diagram(
@@ -291,14 +252,12 @@ def _without_diagram(
     if is_rule(circuit):
         from linsep.solve.circuits.trades import proposed_trade
 
-        with Stage("trade", size) as stage:
-            core = proposed_trade(circuit, grouping)
-            stage.outcome = outcome_text(core)
+        core = logged("trade", size, lambda: proposed_trade(circuit, grouping))
         return Decision(core, "highs") if core else None
     from linsep.solve.circuits.adders import counted_vote
 
     with suppress(Undecided), share_of_time(0.5):
-        return _logged("adders", size, lambda: counted_vote(circuit, order))
+        return logged("adders", size, lambda: counted_vote(circuit, order))
     return None
 
 

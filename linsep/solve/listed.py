@@ -1,4 +1,7 @@
-"""Guards for the searches that list every row: too many rows, and a point with both labels."""
+"""What the searches over listed rows share: guards on their input, and the fit of one unit.
+
+It holds no method. The searches for networks and for the closest unit use it.
+"""
 
 from typing import cast
 
@@ -17,7 +20,7 @@ from linsep.solve.data.matrix import ScaledRows
 from linsep.solve.data.points import Balance, ExactPoints
 from linsep.solve.decide import decide_table
 
-# MERGED listed.py:
+_TABLE_INPUTS = 17  # the truth table doubles in size with each input
 
 
 def listable(function: Function, command: str, limit: int) -> Table | Sample:
@@ -71,18 +74,10 @@ def _near_twins(data: ScaledRows) -> list[int]:
     return []
 
 
-# MERGED fit.py: One unit for some points, by the solver for truth tables or for data, whichever suits them.
-
-
-_TABLE_INPUTS = 17  # the truth table doubles in size with each input
-
-
 def fit(points: ExactPoints, convention: Convention = "ge") -> Unit | Balance:
     """Like `separate`, but Boolean rows, as 0 and 1 or as ±1, get least weights and short cores."""
     n = points.x.shape[1]
-    if n > _TABLE_INPUTS or points.one != 1:
-        return separate(points, convention)[0]
-    if not points.boolean and (abs(points.x) != 1).any():
+    if n > _TABLE_INPUTS or points.one != 1 or not (points.boolean or (abs(points.x) == 1).all()):
         return separate(points, convention)[0]
     numbers = (points.x == 1).dot(1 << np.arange(n)[::-1])
     false, true = (_mask(numbers[points.y == y], n) for y in (0, 1))

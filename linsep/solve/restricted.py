@@ -1,14 +1,13 @@
 """Units with no bias, and units that keep every row off the boundary.
 
-Data is mirrored in the origin, each image with the other label. A unit with a bias separates that
-just if one with none separates the data strictly (Gordan's theorem), so the usual solvers apply.
+Data is mirrored in the origin, each image with the other label. The result is separable if and only
+if a unit with no bias separates the data strictly (Gordan's theorem), so the usual solvers apply.
 Where rows may lie on the boundary, the exact simplex decides with the bias held at 0. If it finds
 no solution, its multipliers are those of Motzkin's transposition theorem.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import count
 from math import gcd, inf
 from typing import cast
@@ -19,14 +18,13 @@ from linsep.errors import Undecided
 from linsep.inequalities import may_score_zero, readings
 from linsep.kernel.branch_and_bound import Box
 from linsep.model.answers import Convention, Core, CoreRow, Decision, Unit
-from linsep.model.arrays import integer_matrix, largest, packed_columns
+from linsep.model.arrays import Array, integer_matrix, largest, packed_columns
 from linsep.model.documents import kernel_sample
-from linsep.model.functions import Circuit, Function, Sample, SparseColumns, Table
+from linsep.model.functions import Function, Sample, SparseColumns, Table
 from linsep.model.moved import Moved, missed_corners, with_moved
 from linsep.model.numbers import counted, whole_numbers
 from linsep.runtime.limits import tick
-from linsep.runtime.progress import Stage
-from linsep.solve.certificates import outcome_text
+from linsep.solve.certificates import logged
 from linsep.solve.data.decide import separate_sample
 from linsep.solve.data.matrix import core_of
 from linsep.solve.data.points import Balance, NearBalance
@@ -35,9 +33,10 @@ from linsep.solve.integer.branch_and_bound import (
     Node,
     Values,
     WeightSystem,
+    open_box,
     system_of,
 )
-from linsep.solve.integer.regions import MAX_WEIGHTS, by_symmetry
+from linsep.solve.integer.regions import MAX_WEIGHTS, by_symmetry, free_weights
 
 _MOST_CELLS = 50_000_000  # of sparse data, whose mirror image is held dense
 _FEW_CELLS = 200  # the exact simplex settles so few sooner, and gives smaller weights
@@ -57,25 +56,29 @@ def off_boundary(sample: Sample, unit: Unit) -> Unit:
 
 def rows_of(sample: Sample, positions: Sequence[int]) -> Sample:
     """These rows alone, as dense columns."""
-    if (
-        isinstance(sample.columns, SparseColumns)
-        and len(positions) * len(sample.inputs) > _MOST_CELLS
-    ):
-        raise Undecided(f"with no bias, sparse data may have up to {_MOST_CELLS:,} cells")
-    values = integer_matrix(sample.columns, sample.row_count, np.array(positions, dtype=np.intp))
-    columns = tuple(packed_columns(values))
     labels = tuple(map(sample.labels.__getitem__, positions))
-    return Sample(sample.inputs, columns, sample.scales, labels, tolerance=sample.tolerance)
+    return _with_rows(sample, _values_at(sample, positions), labels)
 
 
-def mirrored(sample: Sample) -> Sample:
-    """The rows, and then their negatives with the other label."""
-    rows = rows_of(sample, range(sample.row_count))
-    values = integer_matrix(rows.columns, rows.row_count)
+def mirrored(sample: Sample, positions: Sequence[int] | None = None) -> Sample:
+    """These rows, or all, and then their negatives with the other label."""
+    positions = range(sample.row_count) if positions is None else positions
+    values, labels = _values_at(sample, positions), [sample.labels[k] for k in positions]
     if largest(values) >= 2**63:  # the least int64 has no negative
         values = values.astype(object)
-    columns = tuple(packed_columns(np.hstack([values, -values])))
-    return replace(rows, columns=columns, labels=(*rows.labels, *(1 - y for y in rows.labels)))
+    return _with_rows(sample, np.hstack([values, -values]), (*labels, *(1 - y for y in labels)))
+
+
+def _values_at(sample: Sample, positions: Sequence[int]) -> Array:
+    cells = len(positions) * len(sample.inputs)
+    if isinstance(sample.columns, SparseColumns) and cells > _MOST_CELLS:
+        raise Undecided(f"with no bias, sparse data may have up to {_MOST_CELLS:,} cells")
+    return integer_matrix(sample.columns, sample.row_count, np.array(positions, dtype=np.intp))
+
+
+def _with_rows(sample: Sample, values: Array, labels: tuple[int, ...]) -> Sample:
+    columns = tuple(packed_columns(values))
+    return Sample(sample.inputs, columns, sample.scales, labels, tolerance=sample.tolerance)
 
 
 def folded(balance: Balance, positions: Sequence[int]) -> Balance:
@@ -109,7 +112,7 @@ def separate_without_bias(sample: Sample, convention: Convention) -> tuple[Unit 
     # A row of zeros that may lie on the boundary asks for nothing, unless its values may be off.
     may_move = sample.tolerance is not None and sample.tolerance.relative is None
     kept = [k for k, is_weak in enumerate(weak) if may_move or not is_weak or _is_used(sample, k)]
-    found, method = separate_sample(mirrored(rows_of(sample, kept)))
+    found, method = separate_sample(mirrored(sample, kept))
     if isinstance(found, Unit):
         return Unit(found.weights, 0), method
     balance = folded(found, kept)
@@ -141,21 +144,16 @@ def _on_boxes(sample: Sample, convention: Convention) -> Unit | Balance:
 
 
 def _by_simplex(function: Function, system: WeightSystem) -> Unit | Core:
-    used = set(function.support() if isinstance(function, Circuit) else range(system.n))
-    box = (*((-inf, inf) if j in used else (0, 0) for j in range(system.n)), (0, 0))
-    with Stage("simplex", counted(len(used), "weight")) as stage:
-        found = _solved(system, box)
-        certificate: Unit | Core
-        if isinstance(found, Node):
-            rows = [(tag, m) for tag, m in found.multipliers if not isinstance(tag, int)]
-            whole = whole_numbers([m for _, m in rows])
-            pairs = zip(rows, whole, strict=True)
-            core = (CoreRow(system.unscaled(x), y, m) for ((x, y), _), m in pairs)
-            certificate = Core(sorted(core))
-        else:
-            certificate = Unit(found[:-1], 0)
-        stage.outcome = outcome_text(certificate)
-    return certificate
+    box = open_box(function, bias=False)
+
+    def certificate() -> Unit | Core:
+        if not isinstance(found := _solved(system, box), Node):
+            return Unit(found[:-1], 0)
+        rows = [(tag, m) for tag, m in found.multipliers if not isinstance(tag, int)]
+        pairs = zip(rows, whole_numbers([m for _, m in rows]), strict=True)
+        return Core(sorted(CoreRow(system.unscaled(x), y, m) for ((x, y), _), m in pairs))
+
+    return logged("simplex", counted(free_weights(box), "weight"), certificate)
 
 
 def _solved(system: WeightSystem, box: Box) -> Values | Node:

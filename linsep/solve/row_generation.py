@@ -54,18 +54,11 @@ class FixedRows(NamedTuple):
         return self.batch
 
 
-class Space(Protocol):
-    """How weights and a bias are written in variables ≥ 0 whose cost is the sum of |weights|."""
-
-    cost: list[int]
-
-    def constraints(self, batch: RowBlock) -> Array: ...
-
-    def unit(self, variables: Sequence[int]) -> tuple[list[int], int]: ...
-
-
 class FreeSpace:
-    """Each weight, and the bias, is the difference of two variables."""
+    """Writes each weight, and the bias, as the difference of two variables ≥ 0.
+
+    Their `cost` is the sum of the absolute weights.
+    """
 
     def __init__(self, sizes: Sequence[int], one: int = 1, convention: Convention = "ge") -> None:
         self.cost = [*sizes, 0, *sizes, 0]
@@ -84,7 +77,7 @@ class FreeSpace:
 
 
 class RankedSpace:
-    """Weights that fall from group to group: the variables are the steps, and the threshold."""
+    """The same for weights that fall with the ranking, as their steps and the threshold."""
 
     def __init__(self, sizes: Sequence[int]) -> None:
         self.cost = [*accumulate(sizes), 0]
@@ -103,7 +96,7 @@ Constraint = LabelledRow | int
 
 
 class RowGenerator:
-    def __init__(self, source: RowSource, space: Space) -> None:
+    def __init__(self, source: RowSource, space: FreeSpace | RankedSpace) -> None:
         self.source, self.space = source, space
         self._pool: RowBlock | None = None
         self._latest: RowBlock | None = None

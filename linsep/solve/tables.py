@@ -1,6 +1,8 @@
-"""The linear program of a truth table, and the 2-asummability test that shortens its core.
+"""The linear program of a truth table, by row generation, and the 2-asummability test.
 
-That test is a complete search for two true rows and two false rows with equal sums.
+`TableRows` is the separation oracle. It takes a row's score as the sum of two entries, from tables
+of partial sums over each half of the inputs. The 2-asummability test shortens a core: it is a
+complete search for two true rows and two false rows with equal sums.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,14 +20,12 @@ from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import FixedRows, RowBlock, unit_or_core
 from linsep.solve.screens import Ranked
 
-# MERGED worst_rows.py: The separation oracle for a truth table: the rows that given weights violate most.
-#
-# A row's score is the sum of two entries, from tables of partial sums over each half of the inputs.
-
-
 _BATCH = 128  # rows of each class in a round
 _BLOCK_BYTES = 1 << 16  # of a larger table that are unpacked at a time, to bound memory
 _KEPT_ROWS = 1 << 22  # the numbers of so many rows are kept between rounds
+_REMEMBERED_INPUTS = 8  # wider functions seldom share their ranked rows
+_MAX_SUMS = 3**12  # twelve separate inputs, or more where some are interchangeable
+_BLOCK = 1 << 20  # sums that are held at a time
 
 
 def set_bits(packed: Array, start: int = 0) -> Array:
@@ -110,31 +110,17 @@ class TableRows:
         )
 
 
-# MERGED search.py:
-
-
-_MAX_SUMS = 3**12  # twelve separate inputs, or more where some are interchangeable
-_BLOCK = 1 << 20  # sums that are held at a time
-
-
 def solve_table(table: Table, ranked: Ranked | None) -> Unit | Core:
     """Least weights, or a short core."""
-    grouping, true, false = ranked or (
-        Grouping.separate(len(table.inputs)),
-        table.true,
-        table.false,
-    )
+    n = len(table.inputs)
+    if ranked and n <= _REMEMBERED_INPUTS and (unit := _remembered_unit(ranked)):
+        return unit
+    grouping, true, false = ranked or (Grouping.separate(n), table.true, table.false)
     found = unit_or_core(TableRows(true, false, grouping), grouping)
     return found if isinstance(found, Unit) else shortest_core(table, grouping, found)
 
 
-def solve_rows(table: Table, rows: list[LabelledRow], grouping: Grouping) -> Unit | Core:
-    """The same, where the ranking has left only these rows."""
-    found = unit_or_core(FixedRows.of(rows, len(grouping.groups)), grouping)
-    return found if isinstance(found, Unit) else shortest_core(table, grouping, found)
-
-
-def remembered_unit(ranked: Ranked) -> Unit | None:
+def _remembered_unit(ranked: Ranked) -> Unit | None:
     """Functions that differ only in the order and signs of inputs share one solution, if any."""
     grouping = ranked.grouping
     shared = _shared_unit(tuple(map(len, grouping.groups)), tuple(sorted(set(ranked.rows()))))
@@ -160,7 +146,7 @@ def shortest_core(table: Table, grouping: Grouping, core: Core) -> Core:
     if len(core) == 4:
         return core
     if prod(2 * len(group) + 1 for group in grouping.groups) <= _MAX_SUMS:
-        return equal_pairs(table, grouping) or core
+        return _equal_pairs(table, grouping) or core
     rule = table.origin.circuit
     if rule and rule.inputs == table.inputs:
         from linsep.solve.circuits.formulas import four_rows_of_rule  # bulk work needs no Z3
@@ -169,7 +155,7 @@ def shortest_core(table: Table, grouping: Grouping, core: Core) -> Core:
     return core
 
 
-def equal_pairs(table: Table, grouping: Grouping) -> Core | None:
+def _equal_pairs(table: Table, grouping: Grouping) -> Core | None:
     # Each way to count the groups gets a code in a radix so wide that codes add without carries.
     n = grouping.n
     radices = [2 * len(group) + 1 for group in grouping.groups]

@@ -6,11 +6,10 @@ from linsep.model.documents import exact_scores
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.rows import line_of, located_row
 from linsep.runtime.limits import time_limit
-from linsep.solve.circuits.graphs import DiagramRows
 from linsep.solve.grouping import Grouping
 from linsep.solve.tables import TableRows
 
-_ILLUSTRATION_SECONDS = 10
+_ILLUSTRATION_SECONDS = 10  # longer than this, and a picture is better off without these rows
 
 
 def tightest_if_quick(function: Function, unit: Unit, count: int) -> list[LocatedRow]:
@@ -32,8 +31,7 @@ def tightest(
     if isinstance(function, Circuit):
         from linsep.solve.circuits.diagrams import diagram_of  # only circuits need oxidd
 
-        graphs = diagram_of(function, small_only=small_only).graphs()
-        batch = DiagramRows(graphs, separate).worst(unit.weights, 0)
+        batch = diagram_of(function, small_only=small_only).rows(separate).worst(unit.weights, 0)
         return [LocatedRow(*batch.row(k)) for k in range(len(batch.y))]
     batch = TableRows(function.true, function.false, separate).worst(unit.weights, 0)
     rows = sorted(map(batch.row, range(len(batch.y))), key=lambda row: (unit.score(row[0]), row))
@@ -45,5 +43,4 @@ def _of_sample(sample: Sample, unit: Unit, count: int) -> list[LocatedRow]:
     scores, _ = exact_scores(sample, unit.weights, unit.bias)
     order = sorted(range(len(scores)), key=scores.__getitem__)
     false, true = ([k for k in order if sample.labels[k] == y] for y in (0, 1))
-    chosen = false[-count:] + true[:count]
-    return [located_row(sample, k) for k in chosen]
+    return [located_row(sample, k) for k in false[-count:] + true[:count]]

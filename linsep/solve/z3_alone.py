@@ -2,21 +2,21 @@
 
 No screen ranks the inputs first. Each round adds a row that the last model gets wrong, so the
 rounds end: with a model that is right on every row, or with an unsat core.
-
-The modules for circuits and for data are slow to load, so each is imported where it is needed.
 """
 
 from functools import partial
 from typing import cast
 
-from linsep.inequalities import from_ge
 from linsep.model.answers import Convention, Core, Decision, Unit
 from linsep.model.functions import Circuit, Function, LabelledRow, Sample, Table
 from linsep.model.numbers import Number
 from linsep.solve.backends.z3 import Session
 from linsep.solve.certificates import RationalUnit, irreducible, small_unit
-from linsep.solve.circuits.graphs import DiagramRows
+from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
 from linsep.solve.circuits.structure import interchangeable, sampled_reversal
+from linsep.solve.data.decide import separate, separate_sample
+from linsep.solve.data.points import ExactPoints, row_source
+from linsep.solve.data.rounding import few_digits
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RowSource, gap
 from linsep.solve.screens import screen
@@ -25,14 +25,13 @@ from linsep.solve.z3_verdict import Z3System, core_of_unsat_rows
 
 
 def decide_by_z3(function: Function, convention: Convention) -> Decision:
+    """The weights of a table or a circuit are for `ge`, whatever the convention."""
     if isinstance(function, Sample):
         return Decision(_of_sample(function, convention), "z3")
-    found, order = (
-        (_of_table(function), ()) if isinstance(function, Table) else _of_circuit(function)
-    )
-    if isinstance(found, Unit):
-        return Decision(from_ge(found, convention), "z3", order)
-    return Decision(found, "z3")
+    if isinstance(function, Table):
+        return Decision(_of_table(function), "z3")
+    found, order = _of_circuit(function)
+    return Decision(found, "z3", order if isinstance(found, Unit) else ())
 
 
 def _generate_rows(source: RowSource, grouping: Grouping) -> RationalUnit | list[LabelledRow]:
@@ -74,16 +73,15 @@ def _of_table(table: Table) -> Unit | Core:
 
 def _of_circuit(circuit: Circuit) -> tuple[Unit | Core, tuple[int, ...]]:
     """Also returns an order of the inputs in which the checker can build its diagram."""
-    from linsep.solve.backends.oxidd import DiagramTooLarge
+    from linsep.solve.backends.oxidd import DiagramTooLarge  # only circuits need oxidd
     from linsep.solve.circuits.diagrams import diagram_of
-    from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
 
     # The mean of a separator over all exchanges of like inputs separates too.
     grouping = interchangeable(circuit)
     source: RowSource
     try:
         diagram = diagram_of(circuit)
-        source, order = DiagramRows(diagram.graphs(), grouping), diagram.order
+        source, order = diagram.rows(grouping), diagram.order
     except DiagramTooLarge as error:
         reason = f"{error}; without one, Z3's weights cannot be checked"
         source, order = SolverRows(circuit, grouping, reason), ()
@@ -94,9 +92,6 @@ def _of_circuit(circuit: Circuit) -> tuple[Unit | Core, tuple[int, ...]]:
 
 
 def _of_sample(sample: Sample, convention: Convention) -> Unit | Core:
-    from linsep.solve.data.decide import separate, separate_sample
-    from linsep.solve.data.points import ExactPoints, row_source
-    from linsep.solve.data.rounding import few_digits
 
     points, n = ExactPoints.of(sample), len(sample.inputs)
     rows = row_source(points)

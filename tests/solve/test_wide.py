@@ -15,7 +15,7 @@ from linsep.model.functions import default_inputs
 from linsep.solve.backends.oxidd import Diagram
 from linsep.solve.circuits import trades
 from linsep.solve.circuits.adders import counted_vote
-from linsep.solve.circuits.graphs import unit_by_levels
+from linsep.solve.circuits.diagrams import unit_by_levels
 from linsep.solve.circuits.structure import first_use_order, interchangeable
 from tests.solve.test_circuits import random_circuit
 from tests.support import assert_balances
@@ -96,7 +96,7 @@ def test_weights_by_levels_are_right_whenever_there_are_any():
     for seed in range(200):
         circuit = random_circuit(random.Random(seed))
         diagram = Diagram(circuit, first_use_order(circuit), 10_000)
-        unit = unit_by_levels(diagram.true_graph(), diagram.order, len(circuit.inputs))
+        unit = unit_by_levels(diagram.graph(1), diagram.order, len(circuit.inputs))
         if unit:
             found += 1
             assert all((unit.score(x) >= 0) == y for x, y in tabulated(circuit).rows())

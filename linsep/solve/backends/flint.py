@@ -86,16 +86,12 @@ def _integers(matrix: fmpz_mat) -> list[list[int]]:
 
 
 def _null_space(matrix: Rows) -> list[list[int]]:
-    basis, count = _matrix(matrix).nullspace()
+    basis, count = fmpz_mat(matrix).nullspace()
     return _integers(basis.transpose())[:count]
 
 
-def _matrix(rows: Any) -> fmpz_mat:
-    return fmpz_mat(list(rows))
-
-
 def _independent_columns(matrix: Rows) -> list[int]:
-    reduced, rank = nmod_mat(_matrix(matrix), _PRIME).rref()
+    reduced, rank = nmod_mat(fmpz_mat(matrix), _PRIME).rref()
     pivots, j = [], 0
     for i in range(rank):
         while not int(reduced[i, j]):
@@ -106,7 +102,7 @@ def _independent_columns(matrix: Rows) -> list[int]:
 
 def _solve(matrix: Rows, right: Rows) -> tuple[list[list[int]], int] | None:
     try:
-        solution: Any = _matrix(matrix).solve(_matrix(right))
+        solution: Any = fmpz_mat(matrix).solve(fmpz_mat(right))
     except ZeroDivisionError:
         return None
     numerators, denominator = solution.numer_denom()
@@ -127,6 +123,6 @@ def _null_vector(matrix: Rows) -> list[int] | None:
         return None
     vector = [*solved[0], [solved[1]]]
     others = [matrix[i] for i in set(range(len(matrix))).difference(chosen)]
-    if others and not (_matrix(others) * _matrix(vector)).is_zero():
+    if others and not (fmpz_mat(others) * fmpz_mat(vector)).is_zero():
         return None
     return [entry for (entry,) in vector]

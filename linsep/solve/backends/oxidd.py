@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
+from typing import NamedTuple
 
 from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import DDMemoryError
@@ -18,11 +19,10 @@ from linsep.errors import Undecided
 from linsep.model.answers import Core
 from linsep.model.functions import TRUE, Circuit, Gate
 from linsep.runtime.limits import tick
-from linsep.solve.circuits.graphs import Graph
-from linsep.solve.circuits.structure import crossing
+from linsep.solve.certificates import crossing
 from linsep.solve.grouping import Grouping
 
-MAX_LEVELS = 10_000  # oxidd recurses once for each level
+_MAX_LEVELS = 10_000  # oxidd recurses once for each level
 _MAX_HANDLES = 1_000_000  # nodes that are also held as Python objects
 _STACK_VARIABLE = "OXIDD_STACK_SIZE"
 _environment = threading.Lock()
@@ -51,10 +51,20 @@ def _too_large(size: str) -> DiagramTooLarge:
     return DiagramTooLarge(f"its decision diagram needs more than {size}, the limit")
 
 
+class Graph(NamedTuple):
+    """A diagram as a plain list, which is quick to walk.
+
+    Nodes 0 and 1 are false and true. The others follow their children.
+    """
+
+    nodes: list[tuple[int, int, int]]  # the input, and the node for its value 0 and for 1
+    root: int
+
+
 class Diagram:
     def __init__(self, circuit: Circuit, order: Sequence[int], max_nodes: int) -> None:
-        if len(order) > MAX_LEVELS:
-            raise _too_large(f"{MAX_LEVELS:,} levels")
+        if len(order) > _MAX_LEVELS:
+            raise _too_large(f"{_MAX_LEVELS:,} levels")
         self.circuit, self._max_nodes = circuit, max_nodes
         self._next_collection = max_nodes // 4
         self._max_handles = min(max_nodes, _MAX_HANDLES)
@@ -199,14 +209,9 @@ class Diagram:
         cube = dict(zip(self.order, rows.pick_cube() or (), strict=True))
         return [int(bool(cube.get(i))) for i in range(self._n)]
 
-    def graphs(self) -> tuple[Graph, Graph]:
-        """The false rows and the true rows as plain lists, which paths are quick to walk in."""
-        return self._graph(self._false), self._graph(self._true)
-
-    def true_graph(self) -> Graph:
-        return self._graph(self._true)
-
-    def _graph(self, root: BCDDFunction) -> Graph:
+    def graph(self, y: int) -> Graph:
+        """The rows whose output is y."""
+        root = self._true if y else self._false
         number = {self._constants[0]: 0, self._constants[1]: 1}
         nodes: list[tuple[int, int, int]] = []
         pending = [root]

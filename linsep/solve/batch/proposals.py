@@ -1,8 +1,10 @@
-"""Certificates for a batch of labellings, and the checker's verdicts on them.
+"""The dual simplex in floating point, vectorised over many labellings of the same rows.
 
-Complete truth tables take the steps of `solve.tables`, and get the same certificates: the tests for
-unateness and 2-monotonicity, a ranking by Chow parameters, and the least ranked weights. Points
-with integer coordinates go straight to the batched simplex, whose answers are then made exact.
+Complete truth tables take the steps of `screens` and `tables`, and get the same certificates: the
+tests for unateness and 2-monotonicity, a ranking by Chow parameters, and the least ranked weights.
+There all the numbers are whole and far below 2^53, so the simplex reaches the exact one's vertex.
+Points with integer coordinates go straight to the simplex, whose answers are then made exact.
+Everything here is a proposal until the checker has `accepted` it.
 """
 
 from collections.abc import Sequence
@@ -22,10 +24,8 @@ from linsep.solve.row_generation import FreeSpace, RankedSpace, RowBlock
 from linsep.solve.screens import crossing_rows
 from linsep.solve.tables import bit_rows
 
-# MERGED proposals.py:
-
-
-OPEN = -1
+OPEN = -1  # marks a labelling with no certificate
+_NO_ROW = -1  # marks an empty place in a list of rows
 
 _RANKED_CELLS = 1 << 19  # ranking takes a row number for each cell
 # Larger sets of points are quicker one at a time, where only the rows that matter are solved.
@@ -33,6 +33,9 @@ MAX_INPUTS = 70
 MAX_CELLS = 1 << 16
 MAX_BITS = 300  # of a coordinate, so that its product with a weight fits a float
 _REMEMBERED_CORES = 1 << 16  # bounds the memory of a long run
+_ZERO = 1e-9  # as a share of the denominator
+_PIVOTS_PER_VARIABLE = 20  # rounding can make it cycle, and then it gives that labelling up
+_BLOCK_CELLS = 1 << 17  # the slacks and tableaus of one block of labellings stay in the cache
 
 
 class Proposals:
@@ -70,14 +73,14 @@ def accepted(checker: BatchChecker, labellings: list[int], proposals: Proposals)
     return verdicts
 
 
-def as_keys(labels: Array) -> Array:
+def _as_keys(labels: Array) -> Array:
     """Each line of a Boolean matrix as one string of bytes, with its first entry the lowest bit."""
     packed = np.ascontiguousarray(np.packbits(labels, axis=1, bitorder="little"))
     return packed.view(f"V{packed.shape[1]}")[:, 0]
 
 
 def as_row_sets(labels: Array) -> list[int]:
-    return [int.from_bytes(key, "little") for key in as_keys(labels).tolist()]
+    return [int.from_bytes(key, "little") for key in _as_keys(labels).tolist()]
 
 
 def from_row_sets(row_sets: list[int], height: int) -> Array:
@@ -149,7 +152,7 @@ def _propose_for_unate(proposals: Proposals, tables: Array, places: Array) -> No
     ranked, chow, order = ranked[monotonic], chow[monotonic], order[monotonic]
 
     # Tables that differ only in the order and the signs of their inputs are solved once.
-    _, firsts, which = np.unique(as_keys(ranked), return_index=True, return_inverse=True)
+    _, firsts, which = np.unique(_as_keys(ranked), return_index=True, return_inverse=True)
     solved, weights, biases = _least_units(ranked[firsts], np.abs(chow[firsts]))
     signed = np.where(chow < 0, -weights[which], weights[which])
     biases = biases[which] - np.minimum(signed, 0).sum(axis=1)
@@ -189,7 +192,7 @@ def _least_units(ranked: Array, chow: Array) -> tuple[Array, Array, Array]:
     # Inputs with equal Chow parameters share a weight, and an unused input has none.
     pinned = np.zeros((len(ranked), n + 1), dtype=bool)
     pinned[:, :n] = np.diff(chow, axis=1, append=0) == 0
-    solved, vertices, _ = solve_all(space.cost, false, true, ranked, pinned)
+    solved, vertices, _ = _solve_all(space.cost, false, true, ranked, pinned)
 
     variables: Any = vertices[:, 1:].T  # `unit` adds up whole columns as it does single numbers
     numerators = np.reshape(space.unit(variables)[0], (n, len(ranked))).T
@@ -228,7 +231,7 @@ class PointsProposer:
     def propose(self, labels: Array) -> Proposals:
         """`labels` is Boolean, with a labelling in each line. The units are for `ge`."""
         proposals = Proposals(len(labels))
-        solved, vertices, infeasible = solve_all(self._space.cost, self._false, self._true, labels)
+        solved, vertices, infeasible = _solve_all(self._space.cost, self._false, self._true, labels)
         self._add_units(proposals, solved.nonzero()[0], vertices[solved], labels[solved])
         self._add_cores(proposals, infeasible, labels)
         return proposals
@@ -254,10 +257,10 @@ class PointsProposer:
         proposals.add_units(places[sure], [(list(map(int, w)), int(b)) for w, b in pairs])
 
     def _add_cores(self, proposals: Proposals, infeasible: Array, labels: Array) -> None:
-        places = (infeasible[:, 0] != NO_ROW).nonzero()[0]
+        places = (infeasible[:, 0] != _NO_ROW).nonzero()[0]
         infeasible = np.sort(infeasible[places], axis=1)
         codes = np.where(
-            infeasible == NO_ROW, NO_ROW, 2 * infeasible + labels[places[:, None], infeasible]
+            infeasible == _NO_ROW, _NO_ROW, 2 * infeasible + labels[places[:, None], infeasible]
         )
         distinct, which = np.unique(codes, axis=0, return_inverse=True)
         found = [self._core(line) for line in distinct.tolist()]
@@ -268,7 +271,7 @@ class PointsProposer:
 
     def _core(self, codes: list[int]) -> NumberedCore:
         """Exact multipliers for these rows and labels. Empty if rounding misled the simplex."""
-        rows = tuple(divmod(code, 2) for code in codes if code != NO_ROW)
+        rows = tuple(divmod(code, 2) for code in codes if code != _NO_ROW)
         if rows not in self._known:
             if len(self._known) == _REMEMBERED_CORES:
                 self._known.clear()
@@ -279,37 +282,24 @@ class PointsProposer:
         return self._known[rows]
 
 
-# MERGED simplex.py: The dual simplex of `solve.simplex`, run in step on many labellings of the same rows.
-#
-# It works in floating point, so what it returns is a proposal. On the rows of a small truth table all
-# its numbers are whole and far below 2^53, so there it reaches the exact simplex's own vertex.
-
-
-_ZERO = 1e-9  # as a share of the denominator
-_PIVOTS_PER_VARIABLE = 20  # rounding can make it cycle, and then it gives that labelling up
-_BLOCK_CELLS = 1 << 17  # the slacks and tableaus of one block of labellings stay in the cache
-
-NO_ROW = -1
-
-
-class Outcomes(NamedTuple):
+class _Outcomes(NamedTuple):
     """A line for each labelling. One that is neither solved nor infeasible was given up."""
 
     solved: Array
     vertices: Array  # the denominator, and then the numerator of each variable
-    infeasible: Array  # the numbers of rows that contradict, filled up with NO_ROW
+    infeasible: Array  # the numbers of rows that contradict, filled up with _NO_ROW
 
 
-def solve_all(
+def _solve_all(
     cost: list[int], false: Array, true: Array, labels: Array, pinned: Array | None = None
-) -> Outcomes:
+) -> _Outcomes:
     """Row k asks for the constraint `true[k]` or `false[k]`, as its label says.
 
     `pinned` marks, for each labelling, variables that must stay at zero.
     """
     count, width = len(labels), len(cost) + 1
-    outcomes = Outcomes(
-        np.zeros(count, dtype=bool), np.zeros((count, width)), np.full((count, width), NO_ROW)
+    outcomes = _Outcomes(
+        np.zeros(count, dtype=bool), np.zeros((count, width)), np.full((count, width), _NO_ROW)
     )
     free = np.ones((count, width), dtype=bool)
     if pinned is not None:
@@ -318,18 +308,18 @@ def solve_all(
     step = max(1, _BLOCK_CELLS // (len(true) + width * width))
     for start in range(0, count, step):
         block = slice(start, start + step)
-        part = Outcomes(*(field[block] for field in outcomes))
+        part = _Outcomes(*(field[block] for field in outcomes))
         with np.errstate(all="ignore"):
             _solve_block(cost, constraints, labels[block], free[block], part)
     return outcomes
 
 
 def _solve_block(
-    cost: list[int], constraints: Array, labels: Array, free: Array, outcomes: Outcomes
+    cost: list[int], constraints: Array, labels: Array, free: Array, outcomes: _Outcomes
 ) -> None:
     (count, height), width = labels.shape, len(cost) + 1
     tableaus = np.tile(np.vstack([np.eye(width), [0, *cost]]), (count, 1, 1))
-    tight = np.full((count, width), NO_ROW)
+    tight = np.full((count, width), _NO_ROW)
     places = np.arange(count)  # of the labellings that are still being solved
     for _ in range(_PIVOTS_PER_VARIABLE * width):
         tick()
@@ -338,7 +328,7 @@ def _solve_block(
         entries = (constraints[violated][:, None] @ tableaus[:, :-1])[:, 0]
         zero = _ZERO * points[:, :1]
         candidates = (entries > zero) & free
-        rows = np.where(violated < 2 * height, violated % height, NO_ROW)
+        rows = np.where(violated < 2 * height, violated % height, _NO_ROW)
 
         solved = entries[:, 0] >= -zero[:, 0]
         going = ~solved & candidates.any(axis=1)
@@ -347,7 +337,7 @@ def _solve_block(
             outcomes.vertices[places[solved]] = points[solved]
             stuck = ~solved & ~going
             tight[stuck, 0] = rows[stuck]
-            outcomes.infeasible[places[stuck]] = np.where(entries < -zero, tight, NO_ROW)[stuck]
+            outcomes.infeasible[places[stuck]] = np.where(entries < -zero, tight, _NO_ROW)[stuck]
             if not going.any():
                 return
             tableaus, tight, places = tableaus[going], tight[going], places[going]

@@ -1,1 +1,1 @@
-"""The methods for circuits that are too wide to tabulate. `solve.decide_circuit` picks one."""
+"""The methods for circuits that are too wide to tabulate. `solve.decide` picks one."""

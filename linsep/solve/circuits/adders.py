@@ -1,4 +1,4 @@
-"""Circuits that count their inputs with adders, whose diagrams are often far too large.
+"""Recovery of adders by SAT sweeping, for counting circuits whose diagrams are far too large.
 
 The inputs form the column of weight 1. An adder takes two or three signals out of a column, puts
 their sum back, and puts their carry into the column of twice the weight. In the end the count is
@@ -27,7 +27,7 @@ from linsep.solve.circuits.structure import first_use_order
 Addends = tuple[int, ...]  # two or three literals, in order
 
 _MAX_INPUTS = 10_000  # every pair in a column is tried
-_MAX_GATES = 200_000
+_MAX_GATES = 200_000  # each holds a kilobyte of random rows
 _BLOCKS, _BLOCK_ROWS = 32, 256  # random rows; each block has its own share of ones
 _EVERYWHERE = (1 << _BLOCKS * _BLOCK_ROWS) - 1
 _CANDIDATES = 3  # nodes that are tried, of those that agree on all random rows
@@ -196,7 +196,7 @@ def _digest(rows: int) -> int:
 
 
 class _Column:
-    """_Signals of one weight, with the pairs and triples whose sum some node seems to hold."""
+    """Signals of one weight, with the pairs and triples whose sum some node seems to hold."""
 
     def __init__(self, signals: _Signals, threes: dict[int, set[frozenset[int]]]) -> None:
         self._signals, self._threes = signals, threes
@@ -329,10 +329,8 @@ class _Counting:
     def _proved(self, gate: Gate) -> int | None:
         """A literal of the circuit that equals this gate."""
         for literal in self._signals.candidates(gate):
-            if (
-                self._signals.leaves([_Equivalence(literal, gate)], self._counted, _ADDER_LEAVES)
-                is not None
-            ):
+            facts = [_Equivalence(literal, gate)]
+            if self._signals.leaves(facts, self._counted, _ADDER_LEAVES) is not None:
                 return literal
         return None
 
@@ -389,7 +387,6 @@ def _violation(
 ) -> Circuit:
     """A circuit over the leaves that is true where the fact fails."""
     nodes = {node: k for k, node in enumerate([0, *leaves, *inside])}
-
     copied = [*(gates[node] for node in inside), fact.equals, fact.unless]
     window = [gate.renumbered(nodes) for gate in copied]
     equals, unless, differs, fails = range(2 * len(nodes), 2 * len(nodes) + 8, 2)

@@ -1,45 +1,95 @@
-"""Deciding a circuit by its binary decision diagram: screen it, and then generate rows from it.
+"""Deciding a circuit by its binary decision diagram (BDD; Bryant).
+
+The diagram is screened for unateness and 2-monotonicity. Then shortest paths in it give the rows
+that weights violate most, which is the separation oracle for row generation. Where the weights are
+too many for that, a greedy heuristic of our own reads them off from the last level up.
 
 A large diagram is built in a process of its own. One call into oxidd on it can outlast any time
 limit, and oxidd aborts its process when memory runs out.
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
+
+import numpy as np
 
 from linsep.errors import Undecided
 from linsep.model.answers import Core, Decision, Unit
 from linsep.model.functions import Circuit, Gate
-from linsep.runtime.workers import WorkerDied
-from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge
-from linsep.solve.circuits.graphs import DiagramRows, Graph, unit_by_levels
+from linsep.runtime.limits import tick
+from linsep.runtime.workers import WorkerDied, killable
+from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge, Graph
 from linsep.solve.circuits.structure import first_use_order, is_rule
 from linsep.solve.grouping import Grouping
-from linsep.solve.row_generation import RowSource, unit_or_core
+from linsep.solve.row_generation import RowBlock, RowSource, unit_or_core
 
 Found = TypeVar("Found")
 
-SMALL_NODES = 50_000  # up to here no call outlasts a time limit by much
-SMALL_RULE_NODES = 600_000  # the calls on votes stay short at a larger size
-MAX_NODES = 2_000_000
+_SMALL_NODES = 50_000  # up to here no call outlasts a time limit by much
+_SMALL_RULE_NODES = 600_000  # the calls on votes stay short at a larger size
+MAX_NODES = 2_000_000  # bounds the memory of the worker
 _MANY_GROUPS = 100  # past this the simplex takes seconds
 _MAX_GROUPS = 1_000  # the simplex holds the square of this many numbers
 
 
 class Graphs(NamedTuple):
+    """A diagram's false rows and true rows, in a form that a worker can hand back."""
+
     order: tuple[int, ...]
     false: Graph
     true: Graph
 
-    def graphs(self) -> tuple[Graph, Graph]:
-        return self.false, self.true
+    @classmethod
+    def of(cls, diagram: Diagram) -> "Graphs":
+        return cls(diagram.order, diagram.graph(0), diagram.graph(1))
+
+    def rows(self, grouping: Grouping) -> RowSource:
+        return _DiagramRows(self, grouping)
+
+
+class _DiagramRows:
+    def __init__(self, graphs: Graphs, grouping: Grouping) -> None:
+        self._graphs, self._grouping = graphs, grouping
+
+    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
+        grouping = self._grouping
+        if grouping.ranked:
+            # Ties go to the row that is extreme in the ranking, which implies the others.
+            scale = len(weights) * grouping.n + 1
+            weights = [w * scale + len(weights) - rank for rank, w in enumerate(weights)]
+        full, _ = grouping.expand(weights)
+        _, false, true = self._graphs
+        found = [(_lightest_row(false, [-w for w in full]), 0), (_lightest_row(true, full), 1)]
+        rows = [[*grouping.counts(x), y] for x, y in found if x is not None]
+        matrix = np.array(rows, dtype=np.int64).reshape(len(rows), len(weights) + 1)
+        return RowBlock(matrix[:, :-1], matrix[:, -1])
+
+
+def _lightest_row(graph: Graph, weights: Sequence[int]) -> list[int] | None:
+    """The shortest path from the root to true."""
+    if not graph.root:
+        return None
+    # Each input starts at its cheaper value, so a path that skips it pays nothing.
+    tick()
+    off, on = [max(-w, 0) for w in weights], [max(w, 0) for w in weights]
+    cost = [sum(off) + sum(on) + 1, 0]
+    for i, low, high in graph.nodes:
+        a, b = cost[low] + off[i], cost[high] + on[i]
+        cost.append(a if a < b else b)
+    row, node = [int(w < 0) for w in weights], graph.root
+    while node > 1:
+        i, low, high = graph.nodes[node - 2]
+        row[i] = int(cost[high] + on[i] < cost[low] + off[i])
+        node = high if row[i] else low
+    return row
 
 
 def with_small_diagram(work: Callable[[Diagram], Found], circuit: Circuit) -> Found:
-    if sum(map(_most_nodes, circuit.gates)) > SMALL_RULE_NODES:
+    if sum(map(_most_nodes, circuit.gates)) > _SMALL_RULE_NODES:
         raise DiagramTooLarge("its votes are large")
-    max_nodes = SMALL_RULE_NODES if is_rule(circuit) else SMALL_NODES
+    max_nodes = _SMALL_RULE_NODES if is_rule(circuit) else _SMALL_NODES
     return work(Diagram(circuit, first_use_order(circuit), max_nodes))
 
 
@@ -53,13 +103,10 @@ def _most_nodes(gate: Gate) -> int:
 
 def with_large_diagram(work: Callable[[Diagram], Found], circuit: Circuit) -> Found:
     """`work` and its result must pickle."""
-    from linsep.runtime.workers import killable
-
     try:
-        found: Found = killable(_in_either_order, work, circuit, MAX_NODES)
+        return cast(Found, killable(_in_either_order, work, circuit, MAX_NODES))
     except WorkerDied:
         raise DiagramTooLarge("its decision diagram does not fit in memory") from None
-    return found
 
 
 def _in_either_order(work: Callable[[Diagram], Found], circuit: Circuit, max_nodes: int) -> Found:
@@ -75,17 +122,12 @@ def _in_either_order(work: Callable[[Diagram], Found], circuit: Circuit, max_nod
 
 
 def diagram_of(circuit: Circuit, *, small_only: bool = False) -> Graphs:
-    """The false rows and the true rows, as graphs in which to look for shortest paths."""
     try:
-        return with_small_diagram(_graphs, circuit)
+        return with_small_diagram(Graphs.of, circuit)
     except DiagramTooLarge:
         if small_only:
             raise
-        return with_large_diagram(_graphs, circuit)
-
-
-def _graphs(diagram: Diagram) -> Graphs:
-    return Graphs(diagram.order, *diagram.graphs())
+        return with_large_diagram(Graphs.of, circuit)
 
 
 def decide_diagram(wired_alike: Grouping, diagram: Diagram) -> Decision:
@@ -98,9 +140,9 @@ def decide_diagram(wired_alike: Grouping, diagram: Diagram) -> Decision:
         strongest_first = [i for group in screened.groups for i in group]
         order = tuple(dict.fromkeys([*strongest_first, *diagram.order]))
         with suppress(DiagramTooLarge):
-            if decision := _by_levels(Diagram(diagram.circuit, order, SMALL_NODES)):
+            if decision := _by_levels(Diagram(diagram.circuit, order, _SMALL_NODES)):
                 return decision
-    found = search_groups(DiagramRows(diagram.graphs(), screened), screened)
+    found = search_groups(Graphs.of(diagram).rows(screened), screened)
     return Decision(found, "simplex", () if isinstance(found, Core) else diagram.order)
 
 
@@ -111,7 +153,67 @@ def search_groups(source: RowSource, grouping: Grouping) -> Unit | Core:
 
 
 def _by_levels(diagram: Diagram) -> Decision | None:
-    if not diagram.complete or diagram.node_count() > SMALL_NODES:
+    if not diagram.complete or diagram.node_count() > _SMALL_NODES:
         return None
-    unit = unit_by_levels(diagram.true_graph(), diagram.order, len(diagram.circuit.inputs))
+    unit = unit_by_levels(diagram.graph(1), diagram.order, len(diagram.circuit.inputs))
     return Decision(unit, "diagram", diagram.order) if unit else None
+
+
+class _ExtremeSums(NamedTuple):
+    """The sums of the inputs below some level, over a node's rows. None where it has no such."""
+
+    highest_false: int | None
+    lowest_true: int | None
+
+
+def unit_by_levels(graph: Graph, order: Sequence[int], n: int) -> Unit | None:
+    """From the last input up, give each the smallest weight that keeps every node separated.
+
+    A node is separated when its false rows all weigh less than its true rows, so a separated root
+    is a unit. No choice is taken back, and failing shows nothing. It succeeds on comparators and
+    decision lists, whose weights grow so fast that each input only has to outweigh those below.
+    """
+    level = {position: k for k, position in enumerate(order)}
+    at_level: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+    first_parent = {graph.root: -1}  # the level, for each node
+    for node, (position, low, high) in enumerate(graph.nodes, 2):
+        at_level[level[position]][node] = low, high
+        for child in (low, high):
+            first_parent[child] = min(first_parent.get(child, n), level[position])
+    weights, gaps = [0] * n, {0: _ExtremeSums(0, None), 1: _ExtremeSums(None, 0)}
+    for k in reversed(range(len(order))):
+        tick()
+        # A node that an edge reaches past this level ignores its input.
+        branches = {node: (node, node) for node in gaps if first_parent.get(node, n) < k}
+        branches |= at_level[k]
+        pairs = {node: (gaps[low], gaps[high]) for node, (low, high) in branches.items()}
+        weight = _smallest_weight(list(pairs.values()))
+        if weight is None:
+            return None
+        weights[order[k]] = weight
+        gaps = {node: _joined(low, high, weight) for node, (low, high) in pairs.items()}
+    lowest = gaps[graph.root].lowest_true
+    return None if lowest is None else Unit(tuple(weights), -lowest)
+
+
+def _smallest_weight(pairs: list[tuple[_ExtremeSums, _ExtremeSums]]) -> int | None:
+    least, most = [], []
+    for off, on in pairs:
+        if off.highest_false is not None and on.lowest_true is not None:
+            least.append(off.highest_false - on.lowest_true + 1)
+        if off.lowest_true is not None and on.highest_false is not None:
+            most.append(off.lowest_true - on.highest_false - 1)
+    if least and most and max(least) > min(most):
+        return None
+    return min([max([0, *least]), *most])
+
+
+def _joined(off: _ExtremeSums, on: _ExtremeSums, weight: int) -> _ExtremeSums:
+    def present(without: int | None, with_it: int | None) -> list[int]:
+        sums = [without, None if with_it is None else with_it + weight]
+        return [total for total in sums if total is not None]
+
+    return _ExtremeSums(
+        max(present(off.highest_false, on.highest_false), default=None),
+        min(present(off.lowest_true, on.lowest_true), default=None),
+    )

@@ -17,10 +17,10 @@ from linsep.solve.circuits.structure import interchangeable, is_rule, trade
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RowBlock
 
-_FOUR_ROW_SECONDS = 20
+_FOUR_ROW_SECONDS = 20  # a shorter core is only a convenience
 
 
-class CountedRow:
+class _CountedRow:
     """One unknown row, with terms for its counts, and for its being a false or a true row."""
 
     def __init__(self, session: Session, circuit: Circuit, grouping: Grouping, name: str) -> None:
@@ -88,7 +88,7 @@ class SolverRows:
 
     def __init__(self, circuit: Circuit, grouping: Grouping, reason: str) -> None:
         self._session, self._reason = Session(), reason
-        self._row = CountedRow(self._session, circuit, grouping, "x")
+        self._row = _CountedRow(self._session, circuit, grouping, "x")
 
     def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         fires = f"(>= {_weighted(weights, self._row.counts)} {smt_int(-bias)})"
@@ -113,7 +113,7 @@ def four_rows_of_rule(circuit: Circuit) -> Core | None:
     try:
         # A longer core is at hand, so this search must leave time to check it.
         with share_of_time(0.5), time_limit(_FOUR_ROW_SECONDS):
-            rows = [CountedRow(session, circuit, grouping, name) for name in "pqrs"]
+            rows = [_CountedRow(session, circuit, grouping, name) for name in "pqrs"]
             session.require(row.has_output[y] for row, y in zip(rows, labels, strict=True))
             counts = zip(*(row.counts for row in rows), strict=True)
             session.require(f"(= (+ {p} {q}) (+ {r} {s}))" for p, q, r, s in counts)
@@ -128,7 +128,7 @@ def four_rows_of_rule(circuit: Circuit) -> Core | None:
 def equivalent(first: Circuit, second: Circuit) -> bool:
     """Z3's word on whether two circuits have the same true rows and the same false rows."""
     session, grouping = Session(preprocess=True), Grouping.separate(len(first.inputs))
-    a, b = CountedRow(session, first, grouping, "p"), CountedRow(session, second, grouping, "q")
+    a, b = _CountedRow(session, first, grouping, "p"), _CountedRow(session, second, grouping, "q")
     session.require(f"(= {p} {q})" for p, q in zip(a.variables, b.variables, strict=True))
     differences = (f"(xor {p} {q})" for p, q in zip(a.has_output, b.has_output, strict=True))
     session.require([f"(or {' '.join(differences)})"])

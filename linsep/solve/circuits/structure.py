@@ -12,7 +12,7 @@ from linsep.model import bits
 from linsep.model.answers import Core, Unit
 from linsep.model.circuits import simulate
 from linsep.model.functions import TRUE, Circuit
-from linsep.solve.certificates import four_rows
+from linsep.solve.certificates import crossing, four_rows
 from linsep.solve.grouping import Grouping
 
 _RULE_GATES = 64  # up to here a circuit is small enough to hand to Z3 or HiGHS four times over
@@ -125,17 +125,3 @@ def trade(counts: Sequence[Sequence[int]], grouping: Grouping) -> Core:
             for i in on:
                 row[i] = 1
     return four_rows(map(tuple, rows[:2]), map(tuple, rows[2:]))
-
-
-def crossing(
-    gains: list[int], losses: list[int], before: dict[int, int], after: dict[int, int]
-) -> Core:
-    """One change of inputs turns the first row from false to true, and the second the other way."""
-
-    def changed(row: list[int], values: dict[int, int]) -> tuple[int, ...]:
-        return tuple(values.get(i, bit) for i, bit in enumerate(row))
-
-    return four_rows(
-        [changed(gains, after), changed(losses, before)],
-        [changed(gains, before), changed(losses, after)],
-    )

@@ -16,8 +16,7 @@ from linsep.solve.backends.highs import IntegerSystem
 from linsep.solve.circuits.structure import is_rule, trade
 from linsep.solve.grouping import Grouping
 
-_LABELS = (1, 1, 0, 0)
-_SECONDS = 10
+_SECONDS = 10  # it may never end, and a large diagram is still to be tried
 _LARGEST_TOTAL = 10**14  # of a vote's weights, which HiGHS holds as floats
 
 
@@ -37,7 +36,7 @@ def proposed_trade(circuit: Circuit, grouping: Grouping) -> Core | None:
 def _counts(circuit: Circuit, grouping: Grouping, seconds: float) -> list[tuple[int, ...]] | None:
     """For each of the four rows, how many inputs of each group are on."""
     system = IntegerSystem()
-    rows = [_row(system, circuit, grouping, y) for y in _LABELS]
+    rows = [_row(system, circuit, grouping, y) for y in (1, 1, 0, 0)]
     for p, q, r, s in zip(*rows, strict=True):
         system.require(0, {p: 1, q: 1, r: -1, s: -1}, 0)
     values = system.solution(seconds)

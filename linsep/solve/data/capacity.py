@@ -5,13 +5,12 @@ Of the labellings of m points in general position in d dimensions, a unit separa
 remark on a verdict and no part of it, so floating point will do.
 """
 
-from itertools import islice
 from math import exp, lgamma, log
 from typing import NamedTuple
 
 import numpy as np
 
-from linsep.model.arrays import Array
+from linsep.model.arrays import Array, integer_matrix
 from linsep.model.functions import Sample, SparseColumns
 from linsep.solve.data.matrix import ScaledRows, dense
 
@@ -62,7 +61,8 @@ def _differing(sample: Sample, height: int) -> int:
     if isinstance(sample.columns, SparseColumns):
         return len({tuple(sample.columns.entries(k)) for k in range(height)})
     some = sample.columns[:: len(sample.columns) // 64 + 1]
-    return len(set(islice(zip(*some, strict=True), height)))
+    first = integer_matrix(some, sample.row_count, np.arange(height))
+    return len(set(map(tuple, first.T.tolist())))
 
 
 def _free_columns(data: ScaledRows) -> int:

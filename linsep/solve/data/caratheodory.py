@@ -3,7 +3,7 @@
 While the rows balance in several ways, the multipliers move along one of them until one is zero.
 `caratheodory_reduction` takes those directions from an SVD, which suits few rows. `crossover` keeps
 a basis and pivots rows into it in blocks, like the crossover of an interior-point method. On many
-hundreds of columns that is several times quicker than non-negative least squares.
+hundreds of columns that is quicker than non-negative least squares.
 """
 
 import numpy as np

@@ -11,6 +11,7 @@ The steps, each dearer than the one before:
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -24,6 +25,7 @@ from linsep.model.functions import LabelledRow, Sample, widened
 from linsep.model.numbers import whole_numbers
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage, report
+from linsep.solve.certificates import logged
 from linsep.solve.data.matrix import (
     Floats,
     Hint,
@@ -33,10 +35,9 @@ from linsep.solve.data.matrix import (
     row_blocks,
     size_text,
 )
-from linsep.solve.data.near_cores import near_balance
 from linsep.solve.data.points import Balance, ExactPoints, NearBalance, row_source
 from linsep.solve.data.propose import (
-    logged,
+    logged_hint,
     propose,
     propose_on_boxes,
     propose_past_outliers,
@@ -103,15 +104,15 @@ def _hints(data: ScaledRows) -> Iterator[Hint]:
     """Proposals, the likeliest first."""
     rows, tolerant = data.rows, data.sample.tolerance is not None
     if tolerant and min(len(data.y), int(np.count_nonzero(data.caps))) > _exact_reach(data):
-        yield logged("projection", rows, lambda: propose_wide(data))
+        yield logged_hint("projection", rows, lambda: propose_wide(data))
     yield _in_fixed_order(data, rows, propose)
     if tolerant:
-        yield logged("svd", rows, lambda: propose_without_noise(data))
-        yield logged("robust lp", rows, lambda: propose_on_boxes(data, 0.5))
-    yield logged("outliers", rows, lambda: _in_fixed_order(data, rows, propose_past_outliers))
+        yield logged_hint("svd", rows, lambda: propose_without_noise(data))
+        yield logged_hint("robust lp", rows, lambda: propose_on_boxes(data, 0.5))
+    yield logged_hint("outliers", rows, lambda: _in_fixed_order(data, rows, propose_past_outliers))
     if tolerant:
-        yield logged("robust lp", rows, lambda: propose_on_boxes(data, 1.001))
-        yield logged("robust lp", rows, lambda: propose_on_boxes(data, 0.999))
+        yield logged_hint("robust lp", rows, lambda: propose_on_boxes(data, 1.001))
+        yield logged_hint("robust lp", rows, lambda: propose_on_boxes(data, 0.999))
 
 
 def _exact_reach(data: ScaledRows) -> int:
@@ -130,10 +131,8 @@ def _in_fixed_order(data: ScaledRows, rows: Floats, proposer: Callable[[Floats],
 def _confirmed(data: ScaledRows, hint: Hint, convention: Convention) -> Unit | Balance | None:
     """The hint in exact numbers, if it holds there."""
     if hint.rows is not None:
-        with Stage("multipliers", f"{len(hint.rows):,} rows") as stage:
-            balance = balance_among(data, hint.rows, hint.multipliers)
-            stage.outcome = _outcome(balance)
-        return balance
+        solve = partial(balance_among, data, hint.rows, hint.multipliers)
+        return logged("multipliers", f"{len(hint.rows):,} rows", solve, _outcome)
     if hint.weights is None or not np.isfinite(hint.weights).all():
         return None
     with Stage("rounding", f"{len(hint.weights) - 1:,} weights") as stage:
@@ -169,7 +168,15 @@ def balance_among(
     """A core of rows that seem to balance: exact where that is in reach, else within the radii."""
     in_reach = data.sample.tolerance is None or len(rows) <= _exact_reach(data) + 2
     exact = _exact_balance(data, rows) if in_reach else None
-    return exact or near_balance(data, rows, multipliers)
+    return exact or _near_balance(data, rows, multipliers)
+
+
+def _near_balance(data: ScaledRows, rows: Array, multipliers: Array | None) -> NearBalance | None:
+    if data.sample.tolerance is None or len(rows) < 2:
+        return None
+    from linsep.solve.data.near_cores import near_balance
+
+    return near_balance(data, rows, multipliers)
 
 
 def _exact_balance(data: ScaledRows, rows: Array) -> Balance | None:
@@ -238,9 +245,8 @@ def by_simplex(data: ScaledRows, convention: Convention) -> Unit | Balance:
     Wide data starts with some of its columns. Weights on those separate it all the same, and a core
     either balances in the others too, or shows which to add.
     """
-    with Stage("simplex", size_text(data.rows)) as stage:
-        stage.outcome = _outcome(found := _by_column_generation(data, convention))
-    return found
+    size = size_text(data.rows)
+    return logged("simplex", size, lambda: _by_column_generation(data, convention), _outcome)
 
 
 def _by_column_generation(data: ScaledRows, convention: Convention) -> Unit | Balance:
@@ -258,7 +264,7 @@ def _by_column_generation(data: ScaledRows, convention: Convention) -> Unit | Ba
         # In the columns that it was given, a core balances within the radii.
         if not (more := sorted(set(unbalanced) - set(inputs))):
             return NearBalance(balance)
-        if near := near_balance(data, order[list(found)]):
+        if near := _near_balance(data, order[list(found)], None):
             return near
         inputs += more[: len(inputs)]
     raise Undecided(

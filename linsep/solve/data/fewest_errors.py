@@ -24,19 +24,21 @@ from linsep.solve.data.rounding import rounded_unit
 _WALKED_ROWS, _WALKED_COLUMNS = 4000, 64  # each step of the walk sorts all the rows
 _HESSIAN_WORK = 10**8  # rows × columns², up to which thirty Newton steps take under a second
 _ROWS_PER_COLUMN = 100  # on longer data L-BFGS is quicker, and as good
-_RESTART_DIGITS = 2, 6  # binary, of a usual score. Less forgets the start, and more stays there
+# A refit scales the mean score to between 2² and 2⁶. Less forgets the start, and more stays there.
+_RESTART_DIGITS = 2, 6
 _REFITTED_CELLS = 1 << 16  # smaller data is solved again with the new labels, for shorter weights
 _CLEAR = 1e-10  # a gap of this share of Σ|w| is far above the errors of floating point
 _EDGES = 10  # that one step of the walk looks along
 _TIGHT = 1e-3  # a row with less slack lies on the current vertex
+_STEPS = 100  # of the walk in `good_unit`, which is to be quick
 _RESTART = 50  # steps, after which the walk goes back to near its best weights
 _SCALE = 1e4  # of a usual score during the walk, where a row needs 1 or 2
 
 
-def good_unit(sample: Sample, convention: Convention = "ge", *, steps: int = 100) -> Unit:
+def good_unit(sample: Sample, convention: Convention = "ge") -> Unit:
     """Integer weights that get few rows wrong, and leave every row clear of the boundary.
 
-    More `steps` may find a better unit on small data. On separable data ask `check` instead.
+    On separable data ask `check` instead.
 
     >>> unit = good_unit(Sample(("a",), ((1, 2, 3, 4, 5, 6),), (1,), (0, 1, 0, 0, 1, 1)))
     >>> [unit.score((a,)) > 0 for a in range(1, 7)]
@@ -45,7 +47,7 @@ def good_unit(sample: Sample, convention: Convention = "ge", *, steps: int = 100
     data = ScaledRows(sample)
     weights = first_weights(data.rows)
     if is_walkable(data.rows):
-        weights = VertexWalk(data.rows, weights, data.caps).run(steps)
+        weights = VertexWalk(data.rows, weights, data.caps).run(_STEPS)
     return unit_along(data, weights, convention)
 
 
@@ -59,12 +61,11 @@ def first_weights(rows: Floats, *, thorough: bool = False) -> Array:
 
     A `thorough` fit takes Newton steps on wider data too, which is slower but gets fewer wrong.
     """
-    fit = _by_irls if is_walkable(rows) or (thorough and _is_wide(rows)) else _by_lbfgs
+    fit = _by_irls if is_walkable(rows) or (thorough and _suits_newton(rows)) else _by_lbfgs
     return fit(rows, None, np.ones(rows.shape[0]))
 
 
-def _is_wide(rows: Floats) -> bool:
-    """Whether Newton steps are worth their cost."""
+def _suits_newton(rows: Floats) -> bool:
     height, width = rows.shape
     is_cheap = isinstance(rows, np.ndarray) and max(height, width) * width**2 <= _HESSIAN_WORK
     return is_cheap and height <= _ROWS_PER_COLUMN * width
@@ -77,7 +78,7 @@ def refits(rows: Floats, weights: Array) -> Iterator[Array]:
     It leaves out the logistic fit.
     """
     random, fewest = np.random.default_rng(0), np.inf
-    fit = _by_irls if is_walkable(rows) or _is_wide(rows) else _by_lbfgs
+    fit = _by_irls if is_walkable(rows) or _suits_newton(rows) else _by_lbfgs
     while True:
         usual = max(np.abs(rows @ weights).mean(), 1e-12)
         start = weights * (2 ** random.uniform(*_RESTART_DIGITS) / usual)
@@ -114,7 +115,7 @@ def _by_irls(rows: Array, start: Array | None, costs: Array) -> Array:
 
 
 def _by_lbfgs(rows: Floats, start: Array | None, costs: Array) -> Array:
-    from linsep.solve.data.descent import descend
+    from linsep.solve.data.descent import descend  # small data needs no SciPy
 
     # The variables are weights on standardised columns, on which L-BFGS is faster.
     height, signs = rows.shape[0], _signs(rows)

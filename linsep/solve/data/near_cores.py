@@ -9,15 +9,13 @@ from collections.abc import Iterator
 from math import gcd
 
 import numpy as np
+import scipy
 
 from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
-from linsep.solve.data.matrix import (
-    ScaledRows,
-    dense,
-    row_blocks,
-    used_columns,
-)
+from linsep.solve.backends.flint import null_vector
+from linsep.solve.data.matrix import ScaledRows, dense, row_blocks, used_columns
+from linsep.solve.data.nearest import nearest_point
 from linsep.solve.data.points import NearBalance
 from linsep.solve.data.rounding import DOUBLE
 
@@ -26,12 +24,8 @@ _LEAST_SQUARES_CELLS = 1 << 21  # non-negative least squares then takes about a 
 _QUICKLY_CHECKED = 1 << 17  # cells of a core
 
 
-def near_balance(
-    data: ScaledRows, rows: Array, multipliers: Array | None = None
-) -> NearBalance | None:
+def near_balance(data: ScaledRows, rows: Array, multipliers: Array | None) -> NearBalance | None:
     """Integer multipliers under which some of these rows balance within their radii, if any."""
-    if data.sample.tolerance is None or len(rows) < 2:
-        return None
     found = None if multipliers is None else _in_integers(data, rows, multipliers)
     if found is None and (multipliers := _least_squares(data, rows)) is not None:
         found = _in_integers(data, rows, multipliers)
@@ -40,8 +34,6 @@ def near_balance(
 
 def _least_squares(data: ScaledRows, rows: Array) -> Array | None:
     """The multipliers of least imbalance, where each column's is measured in its radii."""
-    from linsep.solve.data.nearest import nearest_point
-
     columns = used_columns(data.rows[rows])
     if len(rows) * len(columns) > _LEAST_SQUARES_CELLS:
         return None
@@ -94,13 +86,9 @@ def _roundings(multipliers: Array) -> Iterator[Array]:
 
 def _on_exact_columns(data: ScaledRows, rows: Array, whole: Array) -> NearBalance | None:
     """Solve for the heaviest independent rows, so that the count and the exact columns balance."""
-    from scipy.linalg import qr
-
-    from linsep.solve.backends.flint import null_vector
-
     exact = (data.caps == 0).nonzero()[0]
     weighted = dense(data.rows[:, exact][rows]).T * whole
-    triangle, order = qr(weighted, mode="r", pivoting=True)
+    triangle, order = scipy.linalg.qr(weighted, mode="r", pivoting=True)
     pivots = np.abs(triangle.diagonal())
     basis, rest = np.split(order, [np.count_nonzero(pivots > _DEPENDENT * pivots[0])])
     _, values = data.integers(rows, data.used[exact[:-1]])

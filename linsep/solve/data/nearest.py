@@ -8,8 +8,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
-from scipy.linalg import lstsq, qr
-from scipy.optimize import nnls
+import scipy
 
 from linsep.model.arrays import Array
 from linsep.runtime.limits import MAX_CELLS
@@ -58,11 +57,11 @@ def _on_used_columns(work: Callable[[Array], Done], rows: Floats) -> tuple[Done 
 
 
 def _whitened(rows: Array) -> Array:
-    """An orthonormal basis of the columns, whose rows balance or separate just when these do.
+    """An orthonormal basis of the columns, whose rows balance if and only if these do.
 
     There the method takes a tenth of the pivots, and dependent columns no longer make it cycle.
     """
-    basis, triangle, _ = qr(rows, mode="economic", pivoting=True)
+    basis, triangle, _ = scipy.linalg.qr(rows, mode="economic", pivoting=True)
     sizes = np.abs(triangle.diagonal())
     return np.asarray(basis[:, sizes > _ZERO * sizes[0]])
 
@@ -82,16 +81,17 @@ def _widest(rows: Array) -> Array | None:
         return None
     # Summing these rows would give the direction too, but cancellation would eat a thin margin.
     support = basis[found[0] > 0]
-    scores = basis @ lstsq(support, np.ones(len(support)), lapack_driver="gelsy")[0]
-    return np.asarray(lstsq(rows, scores, cond=_ZERO / 10, lapack_driver="gelsy")[0])
+    scores = basis @ scipy.linalg.lstsq(support, np.ones(len(support)), lapack_driver="gelsy")[0]
+    return np.asarray(scipy.linalg.lstsq(rows, scores, cond=_ZERO / 10, lapack_driver="gelsy")[0])
 
 
 def nearest_point(rows: Array) -> tuple[Array, float] | None:
     """The nearest point's multipliers, up to a factor, and a number that is zero if it is."""
     target = np.zeros(rows.shape[1] + 1)
     target[-1] = 1
+    matrix = np.vstack([rows.T, np.ones(len(rows))])
     try:
-        found = nnls(np.vstack([rows.T, np.ones(len(rows))]), target, maxiter=10 * len(rows))
+        found = scipy.optimize.nnls(matrix, target, maxiter=10 * len(rows))
     except RuntimeError:  # it ran out of pivots
         return None
     return found[0], found[1]

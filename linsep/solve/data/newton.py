@@ -36,7 +36,6 @@ _LEAST_PENALTY = 1e-4  # of the squared margin; a smaller ridge costs the multip
 
 # The largest systems that are solved directly. Either takes about a second.
 _DIRECT_DENSE, _DIRECT_SPARSE = 4200, 1500
-_FRESH_GRAM = 1 << 20  # products; up to so many, making AᵀA anew is quicker than updating it
 _CG_STEPS = 200  # an inexact Newton step is good enough
 _WIDE_BLOCK = 256  # rows between two checks of the time limit
 
@@ -65,7 +64,7 @@ def _minimise(rows: Floats, system: NewtonSystem) -> tuple[HingeFit, int]:
         active = fit.margins < (1.02 if length < 0.2 else 1)
         move = system.solve(active, ridge, residuals @ rows - ridge * fit.weights)
         change = rows @ move
-        length = _line_search(fit, move, change, ridge)
+        length = _line_search(1 - fit.margins, change, fit.weights, move, ridge)
         fit = HingeFit(fit.weights + length * move, fit.margins + length * change)
         least = fit.margins.min()
         if least > 0 and (best is None or least > best.margins.min()):
@@ -85,10 +84,12 @@ def _minimise(rows: Floats, system: NewtonSystem) -> tuple[HingeFit, int]:
     return best or fit, step
 
 
-def _line_search(fit: HingeFit, move: Array, change: Array, ridge: float) -> float:
-    """Where the loss is least along the move. Its slope is piecewise linear, so Newton is exact."""
-    gaps, length = 1 - fit.margins, 1.0
-    ridge_slope, ridge_curvature = ridge * (fit.weights @ move), ridge * (move @ move)
+def _line_search(gaps: Array, change: Array, offset: Array, move: Array, ridge: float) -> float:
+    """Where the loss is least along the move, by Newton's method on its piecewise linear slope.
+
+    The rows fall short of their targets by `gaps`, and the ridge penalises the length of `offset`.
+    """
+    ridge_slope, ridge_curvature, length = ridge * (offset @ move), ridge * (move @ move), 1.0
     for _ in range(12):
         active = change * (gaps > length * change)
         curvature = ridge_curvature + active @ active
@@ -125,9 +126,7 @@ def hard_margin_iterates(
             active = gaps > 0
             move = system.solve(active, ridge, _combination(rows, gaps, active) - ridge * offset)
             change = rows @ move
-            length = _breakpoint_search(
-                gaps, change, ridge * (offset @ move), ridge * (move @ move)
-            )
+            length = _line_search(gaps, change, offset, move, ridge)
             weights, margins = weights + length * move, margins + length * change
             # The round is over when the rows that a whole step takes in or out hardly matter.
             aimed, residuals = gaps - change, np.maximum(gaps - length * change, 0)
@@ -148,27 +147,6 @@ def _combination(rows: Floats, factors: Array, chosen: Array) -> Array:
     """The chosen rows times their factors, added up. Copying them pays only if they are few."""
     few = 4 * np.count_nonzero(chosen) < len(chosen)
     return np.asarray(factors[chosen] @ rows[chosen] if few else (factors * chosen) @ rows)
-
-
-def _breakpoint_search(gaps: Array, change: Array, slope: float, curvature: float) -> float:
-    """Where the loss is least along the move, up to 1. `slope` and `curvature` are the ridge's.
-
-    The slope of the loss is linear between the lengths at which a row comes in or goes out. With a
-    small ridge those breakpoints are too sharp for Newton's method, so they are taken in order.
-    """
-    active = gaps > 0
-    bending = ((gaps > change) != active).nonzero()[0]
-    bending = bending[np.argsort(gaps[bending] / change[bending])]
-    entering = np.where(active[bending], -1, 1) * change[bending]
-    moving = change[active]
-    slopes = np.concatenate([[slope - moving @ gaps[active]], -entering * gaps[bending]]).cumsum()
-    rises = np.concatenate([[moving @ moving], entering * change[bending]]).cumsum()
-    rises = curvature + np.maximum(rises, 0)
-    ends = np.concatenate([gaps[bending] / change[bending], [1]])
-    rising = (slopes + rises * ends > 0).nonzero()[0]
-    if not len(rising):
-        return 1.0
-    return max(0.0, float(-slopes[rising[0]] / rises[rising[0]]))
 
 
 class NewtonSystem:
@@ -201,18 +179,12 @@ class _TallSystem(NewtonSystem):
         super().__init__(rows)
         self._gram = np.zeros((rows.shape[1], rows.shape[1]))
         self._active = np.zeros(rows.shape[0], dtype=bool)
-        self._is_small = rows.shape[0] * rows.shape[1] ** 2 <= _FRESH_GRAM
 
     def solve(self, active: Array, ridge: float, descent: Array) -> Array:
-        if self._is_small:
-            block = self.rows[active]
-            return ridge_solve(dense(block.T @ block), ridge, descent)
         if np.count_nonzero(active != self._active) >= np.count_nonzero(active):
             self._gram[:], self._active[:] = 0, False
-        for update, changed in (
-            (np.add, active > self._active),
-            (np.subtract, active < self._active),
-        ):
+        entering, leaving = active > self._active, active < self._active
+        for update, changed in ((np.add, entering), (np.subtract, leaving)):
             for part in row_blocks(self.rows, changed.nonzero()[0]):
                 tick()
                 block = self.rows[part]
@@ -222,7 +194,10 @@ class _TallSystem(NewtonSystem):
 
 
 class _WideSystem(NewtonSystem):
-    """Keeps AAᵀ, which is the smaller where columns outnumber rows (Woodbury's identity)."""
+    """Keeps AAᵀ, which is the smaller where columns outnumber rows (Woodbury's identity).
+
+    Unlike conjugate gradients it needs no SciPy, which takes longer to load than most such solves.
+    """
 
     def __init__(self, rows: Floats) -> None:
         super().__init__(rows)

@@ -1,8 +1,9 @@
 """Choosing the floating-point method that proposes weights or a core.
 
 `propose` picks one by the shape of the data: a linear program for few columns, and else Newton's
-method, whose residuals lead to a core by Carathéodory reduction or non-negative least squares.
-The other functions transform the data first, for outliers or for a tolerance.
+method, whose residuals pick the rows among which the linear program, non-negative least squares or
+a crossover finds a core. The other functions transform the data first, for outliers (robust
+scaling) or for a tolerance (a truncated SVD, and Soyster's robust linear program).
 """
 
 from collections.abc import Callable
@@ -10,13 +11,13 @@ from collections.abc import Callable
 import numpy as np
 
 from linsep.model.arrays import Array
-from linsep.runtime.progress import Stage, report
-from linsep.solve.data.caratheodory import caratheodory_reduction, crossover
+from linsep.runtime.progress import report
+from linsep.solve.certificates import logged
+from linsep.solve.data.caratheodory import crossover
 from linsep.solve.data.matrix import (
     Floats,
     Hint,
     ScaledRows,
-    dense,
     row_blocks,
     singular_directions,
     size_text,
@@ -57,21 +58,22 @@ def propose(rows: Floats) -> Hint:
         fit = squared_hinge(rows)
         if fit.margins.min() > 0:
             return Hint("newton", fit.weights)
-        if (hint := _from_residuals(rows, 1 - fit.margins)).rows is not None:
-            return hint
-        first = _drawn(1 - fit.margins, 5 * width // 2)
+        residuals = 1 - fit.margins  # under which the rows nearly balance
+        if width >= _BROAD:
+            drawn = _drawn(residuals, 8 * width)
+            hint = logged_hint("crossover", rows, lambda: crossover(rows, drawn, residuals[drawn]))
+            if hint.rows is not None:
+                return hint
+        first = _drawn(residuals, 5 * width // 2)
     if is_dense and width <= _MODEST:
-        return logged("highs", rows, lambda: _by_linear_program(rows, first))
+        return logged_hint("highs", rows, lambda: _by_linear_program(rows, first))
     from linsep.solve.data.nearest import nearest_to_zero
 
-    return logged("nnls", rows, lambda: nearest_to_zero(rows, first))
+    return logged_hint("nnls", rows, lambda: nearest_to_zero(rows, first))
 
 
-def logged(name: str, rows: Floats, method: Callable[[], Hint]) -> Hint:
-    """Run the method as a stage of the log."""
-    with Stage(name, size_text(rows)) as stage:
-        stage.outcome = str(hint := method())
-    return hint
+def logged_hint(name: str, rows: Floats, method: Callable[[], Hint]) -> Hint:
+    return logged(name, size_text(rows), method, str)
 
 
 def _by_linear_program(rows: Array, first: Array, least_weight: float = -1) -> Hint:
@@ -95,18 +97,6 @@ def _first_rows(rows: Array) -> Array:
     """Some rows of each class, from which a linear program starts."""
     sides = (rows[:, -1] < 0).nonzero()[0], (rows[:, -1] >= 0).nonzero()[0]
     return np.concatenate([side[: 2 * rows.shape[1] + 18] for side in sides])
-
-
-def _from_residuals(rows: Floats, residuals: Array) -> Hint:
-    """A core from the hinge residuals, which nearly balance the active rows."""
-    active, width = (residuals > 0).nonzero()[0], rows.shape[1]
-    if width >= _BROAD:
-        drawn = _drawn(residuals, 8 * width)
-        return logged("crossover", rows, lambda: crossover(rows, drawn, residuals[drawn]))
-    if width > _MODEST or not width < len(active) <= 2 * width:
-        return Hint("newton")
-    reduced = caratheodory_reduction(dense(rows[active]), residuals[active])
-    return Hint("newton") if reduced is None else Hint.balancing("newton", active, reduced)
 
 
 def _drawn(residuals: Array, count: int) -> Array:

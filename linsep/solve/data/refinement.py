@@ -8,7 +8,6 @@ reduction reveals the denominator. On a well-conditioned system this takes a thi
 from collections.abc import Callable
 from functools import partial
 from math import ceil, log
-from typing import cast
 
 import numpy as np
 
@@ -20,12 +19,11 @@ Solver = Callable[[Array], Array]
 
 _SIZES = range(36, 5200)  # FLINT is as quick on fewer, and more take too long to factor
 _SMALL = 128  # up to this size, SciPy takes longer to load and to call than it saves
-_WORD = 2.0**64
+_WORD = 2.0**64  # the modulus of NumPy's integers
 _ONE_WORD_BITS = 48  # of an entry
 _STEPS = 40, 32, 24, 16  # the bits of a digit
 _MOST_BITS = 108  # of an entry times a digit, for floats to tell its upper word
 _SPARE_BITS = 64  # so that a wrong fraction is most unlikely to pass
-_SPARSE_SHARE = 0.1  # of non-zero entries, below which a sparse product is used
 
 
 def refined_null_vector(matrix: Array) -> list[int] | None:
@@ -55,13 +53,11 @@ def refined_null_vector(matrix: Array) -> list[int] | None:
 
 
 def _factored(floats: Array) -> tuple[Array, Solver, int] | None:
-    """An order of the rows that starts with independent ones, a solver for those, and a bound on
-    the bits of their determinant."""
-    from scipy.linalg import lu_solve
-    from scipy.linalg.lapack import dgetrf
+    """The rows with independent ones first, a solver for those, and their determinant's bits."""
+    from scipy.linalg import lapack, lu_solve
 
     size, lengths = floats.shape[1], np.maximum(np.linalg.norm(floats, axis=1), 1)
-    factors, swaps, singular = dgetrf(floats / lengths[:, None])
+    factors, swaps, singular = lapack.dgetrf(floats / lengths[:, None])
     if singular:
         return None
     order = np.arange(len(floats))
@@ -122,10 +118,6 @@ def _digits(words: Array, floats: Array, solve: Solver, step: int, count: int) -
 
 def _product(matrix: Array) -> Solver:
     """The quickest way to multiply by the matrix. Integers wrap round."""
-    if len(matrix) > _SMALL and np.count_nonzero(matrix) < _SPARSE_SHARE * matrix.size:
-        from scipy.sparse import csr_array
-
-        return cast(Solver, csr_array(matrix).dot)
     matrix = np.ascontiguousarray(matrix)
     if len(matrix) > _SMALL and matrix.dtype.kind == "i":
         return partial(np.einsum, "ij,j->i", matrix)

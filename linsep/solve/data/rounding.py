@@ -3,9 +3,9 @@
 The direction is scaled so that its largest weight is 1, 2, 3 and so on through round numbers, and
 rounded to the nearest integers. The first rounding that leaves room for an integer bias is taken.
 
-Whoever computes w·x + b in floating point errs by at most a small share of Σ|w|·max|x|. Each row
-is kept that far from the boundary, for single precision, or else half as far as the direction can.
-That room comes on top of what the data's tolerance takes.
+Whoever computes w·x + b in floating point errs by at most a small share of Σ|w|·max|x|. So each row
+is kept far enough from the boundary for single precision. Where the direction's own margin is too
+thin for that, half of that margin is kept. This comes on top of the data's tolerance.
 """
 
 from __future__ import annotations

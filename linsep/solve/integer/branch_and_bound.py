@@ -3,6 +3,10 @@
 Each node solves the linear relaxation in a box, and splits the box at an unknown whose value is not
 whole. Each leaf keeps multipliers of inequalities, which show that its box holds no solution, or
 none whose absolute weights add up to less than the leaf's bound.
+
+`ExactRelaxation` solves a node by the exact dual simplex, warm-started from its parent. Two primal
+heuristics look for integer solutions near its vertex: scaling with rounding, and one of our own,
+which tries small slacks in the tight rows.
 """
 
 from __future__ import annotations
@@ -13,7 +17,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import count
 from math import ceil, inf
 from operator import mul
@@ -30,7 +34,6 @@ from linsep.model.numbers import counted
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage
 from linsep.solve.certificates import nearest_integers
-from linsep.solve.circuits.graphs import DiagramRows
 from linsep.solve.circuits.structure import interchangeable
 from linsep.solve.data.points import ExactPoints, unscaled
 from linsep.solve.grouping import Grouping
@@ -45,23 +48,15 @@ from linsep.solve.row_generation import (
 from linsep.solve.simplex import Simplex, as_constraints
 from linsep.solve.tables import TableRows
 
-# MERGED branch_and_bound.py:
-
-
 Values = tuple[int, ...]  # a weight for each group of inputs, and then the bias
 
 _FEW_CELLS = 6_000  # data of this size is handed over whole, which saves rounds of row generation
-
-
-def is_inside(weights: Sequence[int], box: Box) -> bool:
-    return all(low <= w <= high for w, (low, high) in zip(weights, box[:-1], strict=True))
-
-
+_SLACK_TRIALS = 200  # each solves the relaxation again
 _UNTRIED = 1e3  # times the average loss, so that each unknown gets its trial
 _FLOOR = 1e-4  # times the average loss, so that a side that loses nothing does not hide the other
 
 
-class PseudoCosts:
+class _PseudoCosts:
     """Pseudo-cost branching: split at the unknown whose splits have lost the most margin."""
 
     def __init__(self, unknowns: int) -> None:
@@ -98,9 +93,9 @@ class WeightSystem:
         return len(self.grouping.groups)
 
     @cached_property
-    def pseudo_costs(self) -> PseudoCosts:
+    def pseudo_costs(self) -> _PseudoCosts:
         """Shared by the searches of all regions, so that each learns from those before."""
-        return PseudoCosts(self.n + 1)
+        return _PseudoCosts(self.n + 1)
 
     def under(self, conditions: Sequence[Premise], values: Sequence[int] = ()) -> WeightSystem:
         return replace(self, conditions=conditions, values=values)
@@ -132,7 +127,7 @@ class WeightSystem:
 
     def biases(self, weights: Sequence[int], box: Box) -> tuple[Limit, Limit]:
         """The least and the greatest bias that makes these weights a solution; they may cross."""
-        if not is_inside(weights, box) or self.stray_weight(weights) is not None:
+        if not _is_inside(weights, box) or self.stray_weight(weights) is not None:
             return inf, -inf
         low, high = box[-1]
         for factor, wanted in self._bias_constraints(weights):  # factor·bias ≥ wanted
@@ -161,6 +156,17 @@ class WeightSystem:
         return (*weights, min(max(0, low), high)) if low <= high else None
 
 
+def _is_inside(weights: Sequence[int], box: Box) -> bool:
+    return all(low <= w <= high for w, (low, high) in zip(weights, box[:-1], strict=True))
+
+
+def open_box(function: Function, *, bias: bool) -> Box:
+    """No limits, except that an unused input has no weight, and perhaps there is no bias."""
+    n = len(function.inputs)
+    used = set(function.support() if isinstance(function, Circuit) else range(n))
+    return tuple((-inf, inf) if j in used or (bias and j == n) else (0, 0) for j in range(n + 1))
+
+
 def system_of(
     function: Function, convention: Convention, order: tuple[int, ...]
 ) -> tuple[WeightSystem, tuple[int, ...]]:
@@ -179,9 +185,8 @@ def system_of(
     with Stage("diagram", counted(separate.n, "input")) as stage:
         diagram = diagram_of(function)
         stage.outcome = counted(len(diagram.true.nodes), "node")
-    rows_for = partial(DiagramRows, diagram.graphs())
-    wiring = interchangeable(function), rows_for
-    return WeightSystem(rows_for(separate), separate, convention, wiring=wiring), diagram.order
+    wiring = interchangeable(function), diagram.rows
+    return WeightSystem(diagram.rows(separate), separate, convention, wiring=wiring), diagram.order
 
 
 # Rows and conditions with multipliers. Numbers past the conditions stand for limits of the box.
@@ -352,16 +357,6 @@ def _towards(solution: Values, box: Box) -> BranchPoint:
     return (j, solution[j] - 1) if box[j][0] < solution[j] else (j, solution[j])
 
 
-# MERGED exact.py: The linear relaxation of a node, by the exact dual simplex, warm-started from its parent.
-#
-# It minimises the sum of absolute weights in the node's box. Two primal heuristics look for integer
-# solutions near its vertex: scaling with rounding, and one of our own, which tries small slacks in
-# the tight rows.
-
-
-_SLACK_TRIALS = 200  # each solves the relaxation again
-
-
 class _ReducedSpace(FreeSpace):
     """Without the weights that are held at zero, which would only slow the simplex."""
 
@@ -444,7 +439,7 @@ class ExactRelaxation:
             weights = nearest_integers(values[:-1], times, denominator)
             if found := self.system.with_bias(weights, self.box):
                 return found
-            if times == denominator or not is_inside(weights, self.box):
+            if times == denominator or not _is_inside(weights, self.box):
                 return None
             times = min(denominator, times + 1 if times < 8 else times * 3 // 2)
 

@@ -4,6 +4,11 @@ Where the margin is negative, HiGHS's dual values are rounded to integers and ad
 Rounding leaves each weight a small coefficient, which does no harm, since the box or the budget
 limits every weight (Neumaier and Shcherbina's safe bounds). Where that fails, or HiGHS does, the
 exact simplex solves the node.
+
+Two primal heuristics serve a region that is open on some side. One rounds the widest-margin point.
+The other follows a recession direction, which raises every row's margin and lowers no condition:
+any integer point that meets the conditions becomes a solution once it has moved far enough that
+way. Rounding the direction keeps the tight conditions exactly tight.
 """
 
 from collections.abc import Sequence
@@ -17,7 +22,6 @@ from linsep.kernel.branch_and_bound import NO_BUDGET, Box, Budget, Limit, Premis
 from linsep.kernel.rules.design import region_up_to
 from linsep.model.arrays import Array, exact_matrix
 from linsep.runtime.limits import tick
-from linsep.solve.backends.flint import null_space
 from linsep.solve.backends.highs import MarginProgram, WidestPoint
 from linsep.solve.integer.branch_and_bound import (
     BranchPoint,
@@ -30,12 +34,12 @@ from linsep.solve.integer.branch_and_bound import (
 )
 from linsep.solve.row_generation import Constraint, RowBlock
 
-# MERGED floating.py:
-
-
 _TOLERANCE = 1e-6  # a margin or a fractional part below this is rounding noise
 _CUBES = [4**k for k in range(15)]  # limits on the weights, for a box that has none
 _PRECISIONS = (16, 44)  # binary digits of the multipliers: short ones usually do
+_LEAST_MARGIN = 1e-6  # above HiGHS's tolerance, so that no row is added twice
+_TIGHT = 1e-9  # a smaller slack is rounding noise
+_DIGITS = 50  # binary digits of a float that are worth keeping
 
 
 class FloatRelaxation:
@@ -175,18 +179,6 @@ def _bias_cancelled(whole: list[int], on_bias: list[int], limits: tuple[Limit, L
     return cancelled
 
 
-# MERGED recession.py: Integer weights along a recession direction, for a region that is open on some side.
-#
-# Suppose that a direction raises every row's margin and lowers no condition. Then any integer point
-# that meets the conditions becomes a solution once it has moved far enough that way. HiGHS proposes
-# the direction, on columns scaled to one size. Its rounding keeps the tight conditions exactly tight.
-
-
-_LEAST_MARGIN = 1e-6  # above HiGHS's tolerance, so that no row is added twice
-_TIGHT = 1e-9  # a smaller slack is rounding noise
-_DIGITS = 50  # binary digits of a float that are worth keeping
-
-
 class Direction(NamedTuple):
     vector: Array  # long integers, for the weights and the bias
     tight: Array  # the conditions that it neither raises nor lowers
@@ -194,7 +186,7 @@ class Direction(NamedTuple):
 
 
 def recession_direction(system: WeightSystem, box: Box) -> Direction | None:
-    """The one with the widest margin, by row generation. None proves nothing."""
+    """The one with the widest margin, by row generation on scaled columns. None proves nothing."""
 
     def worst_rows(weights: Sequence[int]) -> Array:
         return system.premises(system.source.worst(weights, 0))[:, :-1].astype(object)
@@ -229,6 +221,8 @@ def moved_along(
     system: WeightSystem, box: Box, start: Values, direction: Direction
 ) -> Values | None:
     """The first solution on the way from `start`, at distances that double."""
+    from linsep.solve.backends.flint import null_space  # slow to load, and seldom needed
+
     vector, tight, units = direction
     # Elimination solves for the first unknowns, so those come first that move the scores least.
     moving = [j for j in np.argsort(-units, kind="stable").tolist() if vector[j]]

@@ -1,4 +1,4 @@
-"""The least sum, or the least largest, of the absolute weights.
+"""The least sum or maximum of the absolute weights, by branch and bound and by bisection.
 
 `least_size` is the search of both `design --least` and `check --minimal`. For the sum it first
 solves the relaxation over groups of symmetric inputs, and then runs the exact branch and bound.
@@ -19,7 +19,7 @@ from linsep.inequalities import readings
 from linsep.kernel.branch_and_bound import Box
 from linsep.kernel.rules.design import measure, region_up_to
 from linsep.model.answers import Convention, CoreRow, Decision, Unit, has_bias
-from linsep.model.functions import Circuit, Function
+from linsep.model.functions import Function
 from linsep.model.moved import Moved, has_tolerance, missed_corners, with_moved
 from linsep.model.numbers import counted, number_text, whole_numbers
 from linsep.model.proofs import NO_BOUND, DualBound, Split, WeightBound
@@ -32,6 +32,7 @@ from linsep.solve.integer.branch_and_bound import (
     Node,
     Values,
     WeightSystem,
+    open_box,
     system_of,
 )
 from linsep.solve.integer.regions import (
@@ -48,7 +49,6 @@ from linsep.solve.integer.regions import (
 
 Size = Literal["sum", "max"]
 
-_FREE = (-inf, inf)
 _FIRST_SPLITS = 50  # of each search in the first sweeps of the bisection
 _FAILURES = 3  # searches left open in one sweep, before all get more splits
 _EARLY_SPLITS = 30  # most exact searches end within these, and need no search over slacks
@@ -224,9 +224,7 @@ def _least_weights(
     with suppress(Undecided):
         system, order = system_of(function, convention, decision.order)
         decision = decision._replace(order=order)
-        bias = _FREE if has_bias(convention) else (0, 0)
-        used = set(function.support() if isinstance(function, Circuit) else range(system.n))
-        box = (*(_FREE if j in used else (0, 0) for j in range(system.n)), bias)
+        box = open_box(function, bias=has_bias(convention))
         least_size(system, box, "sum", progress, only_exact=True)
         if progress.bounds:
             proof = _nested_proof(system, progress.bounds[-1].proof, 0)

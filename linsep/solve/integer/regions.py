@@ -38,7 +38,7 @@ MAX_SPLITS = 200_000  # of one proof, which the checker must then go through
 MAX_EXACT_SPLITS = 4_000  # each open node holds a tableau
 # Small problems go to the exact simplex first: its proofs are short and its weights least.
 _EXACT_INPUTS = 12
-_EXACT_SPLITS = 40
+_EXACT_SPLITS = 40  # after which HiGHS takes over
 _SHORT_SCALE = 1000  # data of up to three decimals
 _FIRST_SPLITS = 50  # in a box without limits, before a ceiling is tried
 _LARGEST_LIMIT = 10**12  # floats cannot tell larger integers from their neighbours well enough
