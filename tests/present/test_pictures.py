@@ -199,3 +199,14 @@ def test_a_view_that_cannot_be_drawn(cli, tmp_path, line, said):
     ran = cli(*line.split())
     assert (ran.status, list(tmp_path.iterdir())) == (2, [])
     assert said in ran.err
+
+
+@pytest.mark.parametrize("table", ["1101", "1100", "1010", "1011", "0011", "0111", "0001"])
+@pytest.mark.parametrize("options", [{}, {"convention": "gt"}, {"bipolar": True}])
+def test_a_corners_score_stands_clear_of_the_line(table, options):
+    (axes,) = linsep.check(table, **options).plot().axes
+    (line,) = (line for line in axes.lines if "=" in line.get_label())
+    on_page = line.get_transform().transform_path(line.get_path())
+    scores = [text.get_window_extent() for text in axes.texts if text.get_text()]
+    assert len(scores) == 4
+    assert not any(on_page.intersects_bbox(box, filled=False) for box in scores)

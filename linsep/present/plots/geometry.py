@@ -21,9 +21,13 @@ from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.marks import COLOURS, DrawnUnit, Scale
 from linsep.present.rows import blend
 
-_MOST_ROWS = 1 << 16  # each is scored exactly, which takes about a second for so many
+# The room around the rows, as a share of their span. A square's holds the text at its corners.
 _MARGIN = 0.08
 _SQUARE_MARGIN = 0.4
+# In points: about the side of the square and the width of a letter; and where a corner's text may
+# stand, in order of preference, as its shift away from the square sideways and up or down.
+_SIDE, _LETTER = 98, 5.5
+_SHIFTS, _RISE = (10, 0, 22, -22), 26
 _CORNER_TEXT = {"ha": "center", "va": "center", "fontsize": 9, "zorder": 6}
 
 # Where each input's direction goes on the page. No plane of small weights is seen edge on.
@@ -47,9 +51,9 @@ def _square(function: Table | Sample) -> tuple[int, int] | None:
 
 def listed_sample(function: Function, view: str) -> Sample:
     """The rows, for a view that needs every one."""
-    if isinstance(function, Circuit) or function.row_count > _MOST_ROWS:
+    if isinstance(function, Circuit) or function.row_count > marks.MOST_SCORED:
         raise InputError(
-            f"The view {view} takes up to {_MOST_ROWS:,} rows, and {function.name} has more."
+            f"The view {view} takes up to {marks.MOST_SCORED:,} rows, and {function.name} has more."
         )
     return as_sample(function)
 
@@ -106,22 +110,41 @@ class Plane:
         scores = [score_of(weights, bias, self.row_at(place)) for place in places.tolist()]
         return np.array([float(s / (max(*scores, -min(scores)) or 1)) for s in scores])
 
+    def _towards_tie(self, unit: DrawnUnit) -> Array:
+        """The direction from the unit's boundary into the side that it counts for."""
+        start, across, _, up = self.heights(unit.weights, unit.bias, self.corners)
+        uphill = np.array([across - start, up - start])
+        return uphill if unit.tie else -uphill
+
     def mark_ties(self, unit: DrawnUnit, colour: str | None = None) -> None:
         """Show which side the rows on the unit's boundary belong to."""
         if on := _rows_on(unit, self._sample):
-            start, across, _, up = self.heights(unit.weights, unit.bias, self.corners)
-            uphill = np.array([across - start, up - start])
-            side = uphill if unit.tie else -uphill
-            colour = colour or COLOURS[unit.tie]
+            side, colour = self._towards_tie(unit), colour or COLOURS[unit.tie]
             marks.point_to_side(self.axes, self.places(on), side, colour, self._small)
 
-    def name_corners(self, text: Callable[[Row], str]) -> None:
-        """Write above the upper rows of a square, and below the lower ones."""
+    def name_corners(self, unit: DrawnUnit, text: Callable[[Row], str]) -> None:
+        """Write above the upper rows of a square and below the lower ones."""
         for x in sorted({x for x, _ in self._sample.rows()}):
-            offset = (10 if x[0] == 1 else -10, 26 if x[1] == 1 else -26)
-            self.axes.annotate(
-                text(x), self.places([x])[0], offset, textcoords="offset points", **_CORNER_TEXT
-            )
+            outwards = np.where(np.equal(x, 1), 1, -1)
+            offsets = [outwards * (shift, _RISE) for shift in _SHIFTS]
+            clear = (offset for offset in offsets if self._is_clear(unit, x, text(x), offset))
+            place, offset = self.places([x])[0], next(clear, offsets[0])
+            self.axes.annotate(text(x), place, offset, textcoords="offset points", **_CORNER_TEXT)
+
+    def _is_clear(self, unit: DrawnUnit, x: Row, text: str, offset: Array) -> bool:
+        """Whether text at this offset from a corner misses the boundary and the corner's arrow."""
+        lines = text.splitlines()
+        half = np.array([_LETTER * max(map(len, lines)) / 2 + 1, _LETTER * len(lines) + 1])
+        per_point = np.ptp(self.corners, axis=0) / (_SIDE * (1 + 2 * _SQUARE_MARGIN))
+        box = self.places([x]) + (offset + half * list(product((-1, 1), repeat=2))) * per_point
+        heights = self.heights(unit.weights, unit.bias, box)
+        if heights.min() < 0 < heights.max():
+            return False
+        if unit.score(x) or not any(unit.weights):
+            return True
+        side = self._towards_tie(unit)
+        tip = side / np.hypot(*side) * marks.ARROW
+        return bool((np.abs(tip - offset) > half).any())
 
     def boundary(
         self, weights: Sequence[Number], bias: Number, *, shade: bool = False, **look: Any
@@ -169,7 +192,7 @@ def plane_picture(
             plane.boundary(shown.weights, shown.bias, shade=True, color=INK, label=shown.equation)
             plane.mark_ties(shown)
             if plane.is_square:
-                plane.name_corners(names.__getitem__ if names else shown.comparison)
+                plane.name_corners(shown, names.__getitem__ if names else shown.comparison)
             points = plane.places([sample.row(wrong[k]) for k in marks.drawn_places(len(wrong))])
             marks.ring(plane.axes, points, "wrong", 20 if plane.is_square else 11)
         elif shown:

@@ -33,12 +33,13 @@ COLOURS = ("#d9730d", "#2b7bd1")  # false and true; they tell apart on white and
 GREY = "#8a8a8a"
 LABEL_BOX = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
 MOST_POINTS = 600  # of each class
+MOST_SCORED = 1 << 16  # rows; each is scored exactly, which takes about a second for so many
+# Characters; longer texts would squeeze the axes.
 _LONGEST_LABEL = 28
-_FLOAT_DIGITS = 9
-_ARROW = 26  # points; it reaches past the ring around a row
-_MOST_ARROWS = 20  # more would merge into a band
-
 _LONGEST_EQUATION = 44
+_FLOAT_DIGITS = 9  # well within the 15 of a float, so that close points stay apart
+ARROW = 26  # points; it reaches past the ring around a row
+_MOST_ARROWS = 20  # more would merge into a band
 
 
 def label(text: str, width: int = _LONGEST_LABEL) -> str:
@@ -89,7 +90,7 @@ def point_to_side(
     """An arrow from each row that lies on a boundary, into the side whose output it gets."""
     if not len(points):
         return
-    reach = np.divide(direction, np.hypot(*direction)) * (_ARROW * 0.65 if small else _ARROW)
+    reach = np.divide(direction, np.hypot(*direction)) * (ARROW * 0.65 if small else ARROW)
     look = {"arrowstyle": "<|-", "color": colour, "lw": 1.6, "shrinkA": 0, "shrinkB": 5}
     for point in np.unique(points, axis=0)[:_MOST_ARROWS]:
         axes.annotate("", point, reach, textcoords="offset points", arrowprops=look)

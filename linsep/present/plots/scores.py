@@ -19,19 +19,20 @@ from linsep.present.plots.marks import COLOURS, DrawnUnit, Scale
 from linsep.solve.data.matrix import ScaledRows
 from linsep.solve.tightest import tightest_if_quick
 
-_ALL_ROWS = 1 << 16
+# Where the rows are too many to score, random ones show the spread and the tightest show the gap.
 _SAMPLED = 256
 _TIGHTEST = 6
+# The least-squares fit only illustrates, so it is kept rough and quick.
 _FITTED_ROWS = 5000
 _FITTING_STEPS = 50
-_VISIBLE_GAP = Fraction(1, 50)
+_VISIBLE_GAP = Fraction(1, 50)  # of the axis; a narrower gap gets a second panel, close up
 
 Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the true rows
 
 
 def _is_listed(function: Function) -> bool:
     return isinstance(function, Sample) or (
-        isinstance(function, Table) and function.row_count <= _ALL_ROWS
+        isinstance(function, Table) and function.row_count <= marks.MOST_SCORED
     )
 
 
