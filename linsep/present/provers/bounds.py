@@ -19,11 +19,20 @@ from linsep.model.functions import Function, LabelledRow, Sample
 from linsep.model.moved import MovedRows, has_tolerance
 from linsep.model.numbers import number_text
 from linsep.model.proofs import DualBound, Split, WeightBound
-from linsep.present.provers.forms import Listed, times_denominator
-from linsep.present.provers.lean import DECIDED, as_lean, truth, with_negatives
+from linsep.present.provers.forms import Listed, batched, times_denominator
+from linsep.present.provers.lean import DECIDED, as_lean, every_row_scope, truth, with_negatives
 from linsep.present.provers.library import FIELD, LeanTheorem
 from linsep.present.provers.statement import Statement, verdict_statement, wrapped
-from linsep.present.provers.syntax import LEAN, argument, flowed, integer_list, listing, tied
+from linsep.present.provers.syntax import (
+    LEAN,
+    argument,
+    flowed,
+    integer_list,
+    listing,
+    numbered_row,
+    row_term,
+    tied,
+)
 
 PART = 32  # items in one definition, as Lean reads a long one slowly. `Errors.entry` assumes it.
 _MOST_STEPS = 200_000  # Lean keeps every step: at the limit it takes about a minute and some 4 GB
@@ -82,8 +91,7 @@ class Wording:
 
     def numbered_row(self) -> tuple[str, str]:
         """The inputs of row number `k`, as arguments and as a list of integers."""
-        digits = [tied(LEAN.bit_test.format(i)) for i in reversed(range(self.statement.n))]
-        return " ".join(f"({digit})" for digit in digits), f"bits {listing(digits, ',')}"
+        return numbered_row(self.statement.n, LEAN)
 
 
 class Definitions:
@@ -115,12 +123,13 @@ class Definitions:
 
     def in_parts(self, kind: str, items: Sequence[str]) -> str:
         """A list of lists."""
-        parts = [listing(items[k : k + PART], ",") for k in range(0, len(items), PART)]
+        parts = [listing(part, ",") for part in batched(items, PART)]
         if len(parts) > 1:
             parts = [self.define(f"List ({kind})", part) for part in parts]
         return listing(parts, ",")
 
     def long_list(self, kind: str, items: Sequence[str]) -> str:
+        """A term for the list. `lean.long_list` is for one that a claim names and users read."""
         if len(items) <= PART:
             return listing(items, ",")
         return f"(List.flatten {self.in_parts(kind, items)})"
@@ -278,14 +287,10 @@ class IntegerProof(Wording):
             right = self.right(unit, "inner (lift weights) x", f"({self.scaled('bias')} : Int)")
         else:
             right = self.right(unit, "dot weights row", self.scaled("bias"))
-        if isinstance(statement.form, Listed):
-            scope, row = "∀ r ∈ rows,", "r.1 r.2"
-        else:
-            names = statement.identifiers("lean").inputs
-            inputs = " ".join(names)
-            defined = "" if statement.form.defined is None else f" defined {inputs} = true →"
-            scope = f"∀ {inputs} : Bool,{defined}"
-            row = f"(bits {listing(names, ',')}) (function {inputs})"
+        names = statement.identifiers("lean")
+        scope, output = every_row_scope(statement.form, names)
+        x = row_term(statement, names.inputs, LEAN)
+        row = f"{x} {output}" if isinstance(statement.form, Listed) else f"{x} ({output})"
         body = f"weights.length = {statement.n} ∧ {scope} Right{self._over} weights bias {row}"
         text = (
             f"{right}\n/-- It has a weight for each input, and is right on every row. -/\n"

@@ -29,7 +29,9 @@ from linsep.present.provers.syntax import (
     row_term,
     rows_definition,
     two_sides,
-    viewed,
+    unknown_bias,
+    unknown_binders,
+    unknown_score,
 )
 from linsep.readers.syntax import Formula
 
@@ -201,19 +203,15 @@ def _trying_every_row(statement: Statement, claim: Separates | Scores, test: str
 
 
 def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str:
-    bias = "bias" if statement.denominator == 1 else "bias * IZR denominator"
-    bias += " * IZR parts" if claim.near else ""
-    score = f"dotR weights {viewed(claim, row_term(statement, names.inputs, COQ))}"
-    unknowns, parts = "(weights : list R) (bias : R)", "w & bias & h"
+    score = unknown_score(statement, claim, row_term(statement, names.inputs, COQ), COQ)
+    parts, bias = "w & h", "0"
     if has_bias(statement.convention):
-        score += f" + {bias}"
-    else:
-        unknowns, parts, bias = "weights : list R", "w & h", "0"
+        parts, bias = "w & bias & h", unknown_bias(statement, claim, COQ)
     fires = f"(0 {statement.from_zero} {score})%R"
     claimed = _on_every_row(
         statement, names, f"{_output(statement, names.inputs)} = true <->", fires
     )
-    lemma, every = farkas_call(statement, claim, COQ)
+    variant, arguments, every = farkas_call(statement, claim, COQ)
     if not isinstance(statement.form, Listed):
         every = f"({every})"
     steps = [f"intros ({parts})."]
@@ -222,9 +220,11 @@ def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str
         claimed = f"  {scope}\n{two_sides('y = true <->', fires, 4)}."
         steps.append("assert (ok : Method.are_near = true) by vm_cast_no_check (eq_refl true).")
         every = "(Method.on_moved _ ok h)"
-    steps.append(f"refine (Method.{lemma} Method.core w ({bias})%R {every} _).")
+    steps.append(
+        f"refine (Method.farkas_{variant} {arguments} Method.core w ({bias})%R {every} _)."
+    )
     remark = COQ.comment(wrapped(claim.remark, "R is the real numbers."))
-    return f"""{remark}Theorem {claim.name} : ~ exists {unknowns},
+    return f"""{remark}Theorem {claim.name} : ~ exists {unknown_binders(statement, "list R")},
 {claimed}
 {_proof(steps)}"""
 

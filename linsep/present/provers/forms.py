@@ -4,9 +4,10 @@ The formula is the one that was typed, or else one that is read off the circuit'
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, lcm
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from linsep.errors import InputError
 from linsep.model import bits
@@ -17,21 +18,29 @@ from linsep.readers.formulas import circuit_of
 from linsep.readers.syntax import BooleanTerm, Formula, bottom_up, fold, formula_tree
 
 _LONGEST_CHAIN = 32  # provers read a chain of operands by recursion
-_DEEPEST_TYPED = 100
-_DEEPEST_INLINED = 6
+_DEEPEST_TYPED = 100  # and nested terms too, so a deeper formula gives way to its gates
+_DEEPEST_INLINED = 6  # a gate above more levels gets a name, for the reader's sake
 
-
+# The limits of an export, which keep the file small enough for a prover to read.
 MAX_TABLE_INPUTS = 20
 MAX_CELLS = 125_000
 _MAX_WIRES = 50_000
 _MAX_CIRCUIT_INPUTS = 2_000
-MAX_LOCAL_DEFINITIONS = 200
-_ALWAYS_LISTED = 64  # rows
+MAX_LOCAL_DEFINITIONS = 200  # Lean is slow on many nested `let`
+# A table of so few rows reads better as a list than packed into a number.
+_ALWAYS_LISTED = 64
 _LISTED_WHEN_SPARSE = 1_024
 # Gates that must be tried on every row give way to their table past these, to keep proofs quick.
 _WIRES_TRIED = 4_000
 _WIRES_TIMES_ROWS = 1 << 28
 MEANINGS = {"function": "The function.", "defined": "The rows that are not don't-cares."}
+
+T = TypeVar("T")
+
+
+def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    """As `itertools.batched` of Python 3.12."""
+    return [items[k : k + size] for k in range(0, len(items), size)]
 
 
 class Listed(NamedTuple):
@@ -196,8 +205,7 @@ def _plain(term: BooleanTerm, operands: list[BooleanTerm]) -> BooleanTerm:
         whole = tuple(int(weight * scale) for weight in weights)
         return BooleanTerm("atleast", voters, quota=ceil(term.quota * scale), weights=whole)
     while term.kind != "range" and len(operands) > _LONGEST_CHAIN:
-        starts = range(0, len(operands), _LONGEST_CHAIN)
-        groups = (operands[k : k + _LONGEST_CHAIN] for k in starts)
+        groups = batched(operands, _LONGEST_CHAIN)
         operands = [
             BooleanTerm(term.kind, tuple(group)) if group[1:] else group[0] for group in groups
         ]

@@ -21,6 +21,7 @@ from linsep.present.provers.forms import (
     Form,
     Listed,
     Switched,
+    batched,
     terms_of,
 )
 from linsep.present.provers.library import FIELD, RING, LeanTheorem, lean_file
@@ -53,7 +54,9 @@ from linsep.present.provers.syntax import (
     rows_definition,
     tied,
     two_sides,
-    viewed,
+    unknown_bias,
+    unknown_binders,
+    unknown_score,
 )
 from linsep.readers.syntax import BooleanTerm, Formula, fold
 
@@ -145,10 +148,7 @@ def long_list(
     item = f"({kind})" if " " in kind else kind
     comment, is_long = LEAN.comment(wrapped(remark)), len(items) > ROWS_PER_PART
     if is_long:
-        starts = range(0, len(items), ROWS_PER_PART)
-        parts = {
-            f"{name}{k}": items[start : start + ROWS_PER_PART] for k, start in enumerate(starts)
-        }
+        parts = {f"{name}{k}": part for k, part in enumerate(batched(items, ROWS_PER_PART))}
         whole = f"noncomputable def {name} := List.flatten {listing(parts, ',')}"
         text = "".join(starmap(defined, parts.items())) + f"\n{comment}{flowed(whole)}\n"
     else:
@@ -274,7 +274,7 @@ def _table_proof(statement: Statement, form: Switched, unit: Unit, fires: str) -
     else:
         given, where, premise = f"defined {row} = true → ", "defined_bit", ""
     known = f"function_bit {where} {every_input}"
-    steps.append(f"exact agrees {known} {weights} {bias} ({tied(DECIDE)}){premise}")
+    steps.append(f"exact agrees {known} {weights} {bias} {DECIDED}{premise}")
     claim = f"{given}(function {row} = true ↔ 0 {fires} dot {weights} (bits {x}) + {bias})"
     head = flowed(f"theorem every_row ({row} : Bool) : {claim} := by")
     return "\n".join([head, *(flowed(step, 2) for step in steps), ""])
@@ -317,8 +317,8 @@ def _theorem(
     form, fires = statement.form, SIGNS[statement.from_zero]
     score = claimed_score(statement, claim, names.inputs, LEAN)
     by_sign = isinstance(claim, Scores) and claim.by_sign
-    claimed = on_every_row(statement, names, score, by_sign=by_sign)
-    theorem = LeanTheorem(claim.name, claim.remark, claimed, "  by decide +kernel", ("Dot",))
+    claimed = _on_every_row(statement, names, score, by_sign=by_sign)
+    theorem = LeanTheorem(claim.name, claim.remark, claimed, f"  {DECIDE}", ("Dot",))
     if isinstance(claim, Scores):
         return theorem._replace(definitions=claim.definitions)
     if has_tolerance(statement.function):
@@ -363,15 +363,19 @@ def _on_boxes(statement: Statement, claim: Separates) -> LeanTheorem:
     )
 
 
-def on_every_row(
+def every_row_scope(form: Form, names: Identifiers) -> tuple[str, str]:
+    """The quantifier over the rows that the function defines, and the output of such a row."""
+    if isinstance(form, Listed):
+        return "∀ r ∈ rows,", "r.2"
+    inputs = " ".join(names.inputs)
+    given = "" if form.defined is None else f" defined {inputs} = true →"
+    return f"∀ {inputs} : Bool,{given}", f"function {inputs}"
+
+
+def _on_every_row(
     statement: Statement, names: Identifiers, score: str, *, by_sign: bool = False
 ) -> str:
-    if isinstance(statement.form, Listed):
-        scope, output = "∀ r ∈ rows,", "r.2"
-    else:
-        inputs = " ".join(names.inputs)
-        given = "" if statement.form.defined is None else f" defined {inputs} = true →"
-        scope, output = f"∀ {inputs} : Bool,{given}", f"function {inputs}"
+    scope, output = every_row_scope(statement.form, names)
     if by_sign:
         sides = f"Int.sign ({score}) =", f"if {output} then 1 else -1"
     else:
@@ -380,30 +384,25 @@ def on_every_row(
 
 
 def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> LeanTheorem:
-    bias = "bias" if statement.denominator == 1 else "bias * (denominator : R)"
-    bias += " * (parts : R)" * claim.near
-    biased = has_bias(statement.convention)
-    plus_bias = f" + {bias}" * biased
-    score = f"dotR weights {viewed(claim, row_term(statement, names.inputs, LEAN))}{plus_bias}"
-    lemma, every = farkas_call(statement, claim, LEAN)
-    claimed = on_every_row(statement, names, score)
+    score = unknown_score(statement, claim, row_term(statement, names.inputs, LEAN), LEAN)
+    claimed = _on_every_row(statement, names, score)
+    variant, arguments, every = farkas_call(statement, claim, LEAN)
     if claim.near:
-        fires = f"0 {SIGNS[statement.from_zero]} dotR weights {viewed(claim, 'x')}{plus_bias}"
+        fires = f"0 {SIGNS[statement.from_zero]} {unknown_score(statement, claim, 'x', LEAN)}"
         claimed = f"    ∀ r ∈ rows, ∀ x, near r.1 x = true →\n{two_sides('r.2 = true ↔', fires, 6)}"
         right = f"fun x y => y = true ↔ {fires.replace('weights', 'w')}"
-        every = f"(Method.on_moved ({right}) ({tied(DECIDE)}) h)"
-    lemma = lemma.replace(" ", f" {truth(is_strict(statement.convention))} ", 1)
-    proof = f"fun ⟨w, bias, h⟩ => Method.{lemma} Method.core ({tied(DECIDE)}) w ({bias}) {every}"
-    unknowns, library = "(weights : List R) (bias : R)", "Farkas"
-    if not biased:
-        lemma = lemma.replace("farkas", "motzkin", 1)
-        proof = f"fun ⟨w, h⟩ => Method.{lemma} Method.core ({tied(DECIDE)}) w {every}"
-        unknowns, library = "weights : List R", "Motzkin"
+        every = f"(Method.on_moved ({right}) {DECIDED} h)"
+    if has_bias(statement.convention):
+        library, parts, unit = "Farkas", "w, bias, h", f"w ({unknown_bias(statement, claim, LEAN)})"
+    else:
+        library, parts, unit = "Motzkin", "w, h", "w"
+    lemma = f"Method.{library.lower()}_{variant} {truth(is_strict(statement.convention))}"
+    proof = f"fun ⟨{parts}⟩ => {lemma} {arguments} Method.core {DECIDED} {unit} {every}"
     core = core_definition(statement, claim, "core : List (Int × Nat)", LEAN)
     return LeanTheorem(
         claim.name,
         claim.remark,
-        f"    ¬ ∃ {unknowns},\n{claimed}",
+        f"    ¬ ∃ {unknown_binders(statement, 'List R')},\n{claimed}",
         flowed(proof, 2),
         (library, "Box") if claim.near else (library,),
         claim.definitions,

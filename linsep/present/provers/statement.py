@@ -24,7 +24,7 @@ from linsep.present.provers.forms import Form, Listed, form_of, times_denominato
 from linsep.present.reports import restriction
 from linsep.readers.syntax import Formula
 
-_LONGEST = 60
+_LONGEST = 60  # characters of an identifier, so that it fits a line
 # The letters beyond ASCII that Coq reads: Latin, Greek, Cyrillic, kana, Han and Hangul.
 _LETTERS = "À-ÖØ-öø-žΑ-ΡΣ-Ωά-ώЁА-яёぁ-ゖァ-ヺ一-龥가-힣"
 _NOT_IN_A_NAME = re.compile(f"[^A-Za-z0-9_{_LETTERS}]+")
@@ -257,11 +257,13 @@ def rows_tried(function: Function, form: Form) -> int:
     return len(form.rows) if isinstance(form, Listed) else 1 << len(function.inputs)
 
 
-def limit_products(prover: str, products: int, question: str) -> None:
-    """Refuse a proof that has the prover multiply more often than it can in a few minutes."""
+def limit_products(prover: str, products: int, question: str, *, coq_too: bool = False) -> None:
+    """Refuse a proof that has the prover multiply more often than it can in a few minutes.
+
+    `coq_too` says that Coq, whose limit is higher, can prove the same claim.
+    """
     if products > _MAX_PRODUCTS[prover]:
-        has_coq = prover == "lean" and question in ("network", "degree")
-        other = f" (in Coq, {_MAX_PRODUCTS['coq']:,})" if has_coq else ""
+        other = f" (in Coq, {_MAX_PRODUCTS['coq']:,})" if coq_too and prover == "lean" else ""
         raise InputError(
             f"This is too large to export: the proof takes {products:,} multiplications, and the "
             f"limit in {prover.title()} is {_MAX_PRODUCTS[prover]:,}{other}. "

@@ -10,11 +10,11 @@ from math import lcm
 from typing import NamedTuple
 
 from linsep.errors import InputError
-from linsep.model.answers import Unit
+from linsep.model.answers import Unit, has_bias
 from linsep.model.functions import Sample
 from linsep.model.moved import exactly_balanced
 from linsep.model.numbers import number_text
-from linsep.present.provers.forms import Listed, times_denominator
+from linsep.present.provers.forms import Listed, batched, times_denominator
 from linsep.present.provers.statement import (
     Identifiers,
     Refutes,
@@ -51,6 +51,7 @@ class Dialect(NamedTuple):
     listed_row: str  # the inputs of a row that is taken from `rows`
     multiplier: str
     integer_type: str
+    as_real: str  # an integer, as a number of the type that the unknown weights have
     rows_type: str
 
 
@@ -78,6 +79,7 @@ LEAN = Dialect(
     listed_row="r.1",
     multiplier="{}",
     integer_type="Int",
+    as_real="({} : R)",
     rows_type="List (List Int × Bool)",
 )
 COQ = Dialect(
@@ -94,6 +96,7 @@ COQ = Dialect(
     listed_row="x",
     multiplier="{}%positive",
     integer_type="Z",
+    as_real="IZR {}",
     rows_type="list (list Z * bool)",
 )
 DIALECTS = {"lean": LEAN, "coq": COQ}
@@ -143,7 +146,7 @@ def argument(value: int) -> str:
 def _row_lists(listed: Listed, delimiter: str) -> list[str]:
     """The rows with their outputs, in parts."""
     rows = [f"({integer_list(x, delimiter)}, {'true' if y else 'false'})" for x, y in listed.rows]
-    parts = (rows[k : k + ROWS_PER_PART] for k in range(0, len(rows), ROWS_PER_PART))
+    parts = batched(rows, ROWS_PER_PART)
     return ["[\n  " + f"{delimiter}\n  ".join(part) + "]" for part in parts] or ["[]"]
 
 
@@ -242,26 +245,54 @@ def claimed_score(
     return unit_score(claim.unit, x, statement.denominator, dialect)
 
 
-def viewed(claim: Refutes, x: str) -> str:
+def _viewed(claim: Refutes, x: str) -> str:
     """A row as the refuted unit sees it."""
     return f"({claim.view} {x})" if claim.view else x
 
 
-def farkas_call(statement: Statement, claim: Refutes, dialect: Dialect) -> tuple[str, str]:
-    """Farkas' lemma with its first arguments, and the term that applies `h` to a row.
+def unknown_bias(statement: Statement, claim: Refutes, dialect: Dialect) -> str:
+    """The refuted unit's bias, scaled as the rows are."""
+    scales = ["denominator"] * (statement.denominator != 1) + ["parts"] * claim.near
+    return " * ".join(["bias", *map(dialect.as_real.format, scales)])
 
-    `h` is the hypothesis that some unit is right on every row.
-    """
+
+def unknown_score(statement: Statement, claim: Refutes, x: str, dialect: Dialect) -> str:
+    score = f"dotR weights {_viewed(claim, x)}"
+    if has_bias(statement.convention):
+        return f"{score} + {unknown_bias(statement, claim, dialect)}"
+    return score
+
+
+def unknown_binders(statement: Statement, list_of_reals: str) -> str:
+    weights = f"weights : {list_of_reals}"
+    return f"({weights}) (bias : R)" if has_bias(statement.convention) else weights
+
+
+def numbered_row(n: int, dialect: Dialect) -> tuple[str, str]:
+    """The inputs of row number `k`, as arguments and as a list of integers."""
+    digits = [tied(dialect.bit_test.format(i)) for i in reversed(range(n))]
+    return " ".join(f"({digit})" for digit in digits), f"bits {listing(digits, dialect.delimiter)}"
+
+
+class FarkasCall(NamedTuple):
+    """How to apply Farkas' lemma, given the hypothesis `h` that some unit is right on every row."""
+
+    variant: str  # of the lemma: for "rows" that are listed, or for "numbered" ones
+    arguments: str  # those that give the rows
+    hypothesis: str  # `h`, in the form that the lemma takes
+
+
+def farkas_call(statement: Statement, claim: Refutes, dialect: Dialect) -> FarkasCall:
     form = statement.form
     if isinstance(form, Listed):
         rows = "Method.moved" if claim.near else "rows"
-        return f"farkas_rows {rows} (fun x => {viewed(claim, 'x')})", "h"
-    digits = [tied(dialect.bit_test.format(i)) for i in reversed(range(statement.n))]
-    row = " ".join(f"({digit})" for digit in digits)
+        return FarkasCall("rows", f"{rows} (fun x => {_viewed(claim, 'x')})", "h")
+    row, x = numbered_row(statement.n, dialect)
     defined = "true" if form.defined is None else f"defined {row}"
-    x = viewed(claim, row_term(statement, digits, dialect))
-    lemma = f"farkas_numbered (fun k => {defined}) (fun k => function {row}) (fun k => {x})"
-    return lemma, f"fun k {'_ ' if form.defined is None else ''}=> h {row}"
+    seen = _viewed(claim, f"({x})")
+    arguments = f"(fun k => {defined}) (fun k => function {row}) (fun k => {seen})"
+    given = "_ " if form.defined is None else ""
+    return FarkasCall("numbered", arguments, f"fun k {given}=> h {row}")
 
 
 _NEAR = {
