@@ -32,6 +32,7 @@ from linsep.present.wording import (
     typeset_number,
 )
 
+# Longer arithmetic does not fit a line of a table, so only its result is shown.
 _WORKED_TERMS = 8
 _WORKED_WIDTH = 60  # digits in all
 _SINGLE_TERMS = 12  # with more inputs, those of equal weight make one term

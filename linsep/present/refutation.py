@@ -41,12 +41,11 @@ from linsep.present.wording import (
     typeset_name,
 )
 
-_SHOWN_COORDINATES = 6
-
 _WRITTEN_OUT = 4  # inputs, up to which the score is written in full
+# Past these a reader would not redo the sums, so the proof speaks of averages.
 _WORKED_ROWS = 24
 _WORKED_DIGITS = 20  # of a value
-_AVERAGED_INPUTS = 12
+_AVERAGED_INPUTS = 12  # lines of the table that compares the two averages
 
 
 def _row_labels(positions: list[int]) -> str:
@@ -111,7 +110,7 @@ def _balance(function: Function, core: Core, *, boolean: bool) -> str:
     at = ""
     if core.within_tolerance:
         at = ", for some values within the tolerance"
-    elif len(function.inputs) <= _SHOWN_COORDINATES:
+    elif len(function.inputs) <= rows.NUMBER_COLUMNS:
         at = f": both give ({', '.join(map(rounded, blend(core, 1)))})"
     return (
         f"A weighted average of the rows of {true} equals one of the rows of {false}{at}. An "
@@ -175,16 +174,8 @@ def _without_bias(style: Style, core: Core, numbers: Sequence[int]) -> list[Bloc
         demands = [
             _demand(style, letter(stem, k), row.y) for k, row in zip(numbers, shown, strict=False)
         ]
-        opening += [
-            " Write ",
-            Math(letter(stem, "k")),
-            " for the score of row (",
-            Math(letter("k")),
-            ").",
-        ]
-    grid = rows.row_grid(function, shown, rows.input_heads(function))
-    if any(row.multiplier != 1 for row in core):
-        grid = rows.with_multipliers(grid, core)
+        opening += _row_scores(style)
+    grid = rows.core_grid(function, core, rows.input_heads(function))
     clause = cancelling_text(function, core).replace("last column says", "table says")
     if core.within_tolerance:
         clause += f", once the values are moved within {tolerance_text(function)}"
@@ -201,15 +192,8 @@ def _without_bias(style: Style, core: Core, numbers: Sequence[int]) -> list[Bloc
     if len(labels) == 1:
         end = ["So the score ", Math(total), " of the origin has ", asked[0], ". But it is 0."]
     else:
-        end = [
-            "So the score ",
-            Math(total),
-            " of that point has both ",
-            asked[0],
-            " and ",
-            asked[1],
-        ]
-        end.append(", which cannot be.")
+        end = ["So the score ", Math(total), " of that point has both ", asked[0], " and "]
+        end += [asked[1], ", which cannot be."]
     return [*blocks, say(*end)]
 
 
@@ -220,6 +204,12 @@ def _has_short_values(columns: CoreColumns) -> bool:
 
 def _score_letter(style: Style) -> str:
     return free_stem(style.function, "sσ")
+
+
+def _row_scores(style: Style) -> list[Inline]:
+    """The sentence that gives each row's score a letter."""
+    score, k = Math(letter(_score_letter(style), "k")), Math(letter("k"))
+    return [" Write ", score, f" for the {style.score_head} of row (", k, ")."]
 
 
 def _demand(style: Style, score: Any, y: int) -> Math:
@@ -362,8 +352,7 @@ def _by_averages(style: Style, core: Core, numbers: Sequence[int]) -> list[Block
             )
         )
     return [
-        Paragraph([*_supposition(style, in_full=False), " Write ", Math(letter(stem, "k")),
-                   f" for the {score} of row (", Math(letter("k")), "). Then"]),
+        Paragraph([*_supposition(style, in_full=False), *_row_scores(style), " Then"]),
         rows.numbered(rows.with_column(grid, "r", "", demands), numbers),
         *rows.more_rows(len(core)),
         say(f"Average the rows of each class in these proportions.{exactness} The two averages "

@@ -11,11 +11,9 @@ from linsep.present import rows
 from linsep.present.blocks import Block, TableBlock, say
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
-from linsep.present.rows import shares
 from linsep.present.wording import class_names, has_plain_truth, rounded
 
-_SUMMARY_WIDTH = 60
-_LARGEST_SHARES = 8
+_SUMMARY_WIDTH = 60  # characters, so that the rule shares a line with the name and the verdict
 _QUASI_COMPLETE = (
     "That does not rule out quasi-complete separation in a regression: `linsep separation` "
     "decides it."
@@ -169,10 +167,7 @@ def cancelling_text(function: Function, core: Core) -> str:
 
 
 def _unbiased_core(style: Style, core: Core) -> list[Block]:
-    function, shown = style.function, core[: rows.SHOWN_ROWS]
-    grid = rows.row_grid(function, shown)
-    if any(row.multiplier != 1 for row in core):
-        grid = rows.with_multipliers(grid, core)
+    function = style.function
     false, true = class_names(function)
     labels = sorted({row.y for row in core}, reverse=True)
     needs = ", and ".join(
@@ -182,7 +177,7 @@ def _unbiased_core(style: Style, core: Core) -> list[Block]:
     same = "the origin scores 0" if len(labels) == 1 else "their scores add up alike too"
     return [
         say(f"{clause[0].upper()}{clause[1:]}:"),
-        grid,
+        rows.core_grid(function, core),
         *rows.more_rows(len(core)),
         say(f"With no bias {same}, but {needs}."),
         *needs_tolerance(function, "That", core.within_tolerance),
@@ -206,11 +201,8 @@ def _small_core(function: Function, core: Core) -> list[Block]:
         lead = "The true rows and the false rows of this core add up alike, input by input:"
     else:
         lead = f"A blend of these rows of {true} equals a blend of those of {false}:"
-    grid = rows.row_grid(function, core, columns=columns)
-    if any(row.multiplier != 1 for row in core):
-        grid = rows.with_multipliers(grid, core)
     legend = rows.column_legend(function, columns) if columns else []
-    return [say(lead), grid, *legend]
+    return [say(lead), rows.core_grid(function, core, columns=columns), *legend]
 
 
 def _large_core(function: Function, core: Core) -> list[Block]:
@@ -223,7 +215,7 @@ def _large_core(function: Function, core: Core) -> list[Block]:
         "shares:"
     )
     ranked = Core(sorted(core, key=lambda row: -row.multiplier))
-    largest, parts = ranked[:_LARGEST_SHARES], shares(ranked, _LARGEST_SHARES)
+    largest, parts = ranked[: rows.LARGEST], rows.shares(ranked, rows.LARGEST)
     grid = rows.with_column(rows.row_grid(function, largest), "r", "share", map(rounded, parts))
     return [say(lead), grid]
 

@@ -35,14 +35,17 @@ _ALWAYS_SHOWN = 4  # inputs; with more, those that never change are set apart
 _SHOWN_SINGLY = 8  # inputs; with more, those that move together share a column
 _NAMES_IN_A_HEADER = 40  # characters in all
 
-BIT_COLUMNS = 12  # more than these do not fit a page
+# More columns than these do not fit across a page.
+BIT_COLUMNS = 12
 NUMBER_COLUMNS = 6
 ALL_ROWS = 16  # up to so many, a proof works through every row
+# Longer lists are not read, so they are cut short and point to the JSON answer.
 SHOWN_ROWS = 32
 _NAMED_INPUTS = 80
-_IN_A_FORMULA = 8  # weights; more read better as a list
 _LISTED_WEIGHTS = 64
-_LARGEST_WEIGHTS = 8
+LARGEST = 8  # weights, or rows of a core, that stand for a list that is too long
+
+_IN_A_FORMULA = 8  # weights; more read better as a list
 _ONE_TABLE = 60  # characters across
 _MERGED_CELLS = 100_000  # a larger core of data is not searched for columns to merge
 _EXACT_DIGITS = 24  # of a value in a table
@@ -280,6 +283,14 @@ def with_multipliers(grid: TableBlock, core: Core) -> TableBlock:
     return with_column(grid, "r", "share", map(rounded, shares(core, shown)))
 
 
+def core_grid(
+    function: Function, core: Core, names: Sequence[Text] = (), columns: CoreColumns | None = None
+) -> TableBlock:
+    """The rows that are shown of a core, with their multipliers unless all are 1."""
+    grid = row_grid(function, core[:SHOWN_ROWS], names, columns)
+    return grid if all(row.multiplier == 1 for row in core) else with_multipliers(grid, core)
+
+
 def weight_blocks(style: Style, weights: Sequence[Number], bias: Number) -> list[Block]:
     """Inputs of equal weight share a line. Of hundreds of weights, the largest stand for all."""
     names = style.function.inputs
@@ -292,9 +303,7 @@ def weight_blocks(style: Style, weights: Sequence[Number], bias: Number) -> list
         lines = [[short_text(weight), names_text(group)] for weight, group in alike.items()]
         note = [say(ROUNDED)] if any_rounded([*alike, bias]) else []
         return [TableBlock("rp", [*lines, *last], ["weight", "of each input"]), *note]
-    largest = nlargest(
-        _LARGEST_WEIGHTS, range(len(weights)), key=lambda i: max(weights[i], -weights[i])
-    )
+    largest = nlargest(LARGEST, range(len(weights)), key=lambda i: max(weights[i], -weights[i]))
     lines = [[value_text(weights[i]), names[i]] for i in largest]
     constant[0] = value_text(style.constant(bias))
     used = len(weights) - len(alike.get(0, ()))

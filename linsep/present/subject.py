@@ -38,11 +38,13 @@ from linsep.present.wording import (
 )
 from linsep.readers.text import NAMED
 
+# The characters that fit each place. What is longer is set apart, renamed or left out.
 _LONGEST_FORMULA = 120  # within a sentence
-_LONGEST_DEFINITIONS = 4000
-_NAMES_IN_A_HEADER = 20  # characters in all
+_LONGEST_DEFINITIONS = 4000  # on a page
+_NAMES_IN_A_HEADER = 20
 _CLASSES_IN_A_TITLE = 36
-_SHORT_NAME = 3
+_SHORT_NAME = 3  # no longer than x12, so renaming would gain nothing
+# A map of the outputs then has at most 32 lines of 8, which fit a page.
 _MAPPED_INPUTS = 8
 _INPUTS_ACROSS = 3
 _NEGATED_INPUT = re.compile(r"(?<!\w)\((¬\w+)\)")  # it needs no brackets

@@ -24,7 +24,7 @@ from linsep.present.plots.verdicts import unit_picture
 from linsep.present.wording import SUBSCRIPTS, hidden_names, typeset_number
 
 _MOST_NODES = 16  # in a layer
-_LABELLED_EDGES = 24
+_LABELLED_EDGES = 24  # more weights would cover each other
 _WIDTH = 5.6  # inches, as are the sizes of a label's letter and line
 _LETTER, _LINE = 0.08, 0.17
 _BOX = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": marks.GREY}

@@ -22,6 +22,7 @@ from linsep.present.plots.scores import line_picture, overlap_picture, scores_pi
 from linsep.present.rows import CoreColumn, columns_of, sides
 from linsep.present.wording import rounded, typeset_number
 
+# What fits a page.
 _MOST_COLUMNS = 24
 _MOST_ROWS = 12  # of each class
 _MOST_SUMS = 6  # inputs, each with a panel

@@ -24,7 +24,7 @@ from linsep.present.printers.mathematics import INDEX_MARK, as_formula, as_mathm
 from linsep.present.wording import typeset_prose, visible
 
 _UNBROKEN = 24  # characters; MathML never wraps, so a longer formula is set as text
-_UNBROKEN_CELL = 14
+_UNBROKEN_CELL = 14  # a longer cell may wrap, so that a table fits a narrow screen
 _AFTER_SIGN = re.compile("(?<=[+−=<>≤≥]) ")
 _SUBSCRIPTED = re.compile(f"(\\w′*)(?:([₀-₉]+)|{INDEX_MARK}([A-Za-z]+))")
 

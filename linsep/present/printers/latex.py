@@ -56,7 +56,7 @@ _FALLBACKS = (
 )
 _NO_WIDER = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _EQUALS_BETWEEN_FORMULAS = re.compile(r"(?<!\\)\$ = \$")
-_LINES_PER_PAGE = 40
+_LINES_PER_PAGE = 40  # a tabular cannot break over pages, so a longer table is cut
 _DISPLAYED = 48  # characters, past which a formula must be able to break
 _WRAPPED = r">{\raggedright\arraybackslash}p{0.6\linewidth}"
 

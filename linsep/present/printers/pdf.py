@@ -52,7 +52,7 @@ _SLIDES = """#set page(width: 160mm, height: 90mm, margin: (x: 10mm, y: 4mm))
 """
 _SLIDE_LINE = 4.3  # mm
 _ALIGN = {"l": "left", "p": "left", "c": "center", "r": "right"}
-_LINES_PER_PAGE = 36
+_LINES_PER_PAGE = 36  # tables are kept whole, so a longer one is cut
 
 
 def as_pdf(document: WriteUp, figure: tuple[str, str] | None, *, slides: bool) -> bytes:

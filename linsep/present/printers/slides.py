@@ -28,9 +28,9 @@ from linsep.present.printers.text import grid_lines, leads_in, pieces, row_lines
 # In lines and characters of small type. A frame that turns out higher is shrunk to fit.
 _LINES = 16.5
 WIDE, NARROW = 88, 66  # Beamer's 16:9, and its default of 4:3
-_TABLE_LINES = 12
+_TABLE_LINES = 12  # leaves room for the sentence that introduces it
 _PICTURE_LINES = 11.5  # with its caption
-_LEAST_PICTURE = 8
+_LEAST_PICTURE = 8  # a smaller one cannot be read
 _AROUND_A_PARAGRAPH = 0.4
 _AROUND_A_TABLE = 1.0
 _NOTE_SIZE = 0.7  # of the closing remark's type

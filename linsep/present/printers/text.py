@@ -21,7 +21,7 @@ from linsep.present.blocks import (
 )
 from linsep.present.wording import visible
 
-_WIDTH = 80
+_WIDTH = 80  # the usual terminal
 _KEPT_TOGETHER = 40  # a formula up to this long is not broken over lines
 _GLUE = "\0"  # no visible text holds it
 
