@@ -92,6 +92,13 @@ class Runner:
         found: Found = self._or_refusal(question, lambda: self._asked(question, {})[0].answer())
         return found
 
+    def count(self, question: Question[Any]) -> int:
+        """How many outputs `each` gives, without answering any. It is 0 if `each` will refuse."""
+        try:
+            return len(self._parts(question, {})[-1].outputs)
+        except InputError:
+            return 0
+
     def outputs(self, question: Question[Any]) -> list[LazyFunction]:
         """The functions that the answers are about, for a caller who decides them in bulk."""
         with suppress(Ambiguous):

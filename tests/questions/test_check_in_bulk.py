@@ -209,3 +209,17 @@ def test_the_accepted_verdict_stays_when_nothing_more_can_be_checked(monkeypatch
     assert (result.weights, result.lower_bound, result.finished) == (plain.weights, 0, False)
     monkeypatch.undo()
     assert replace(result) == result  # the constructor runs the checker
+
+
+def test_many_outputs_of_a_doubtful_table_are_solved_once(cli, write, monkeypatch):
+    path = write("doubtful.csv", "x;y\n1.200;a\n3.400;b\n8.364;c\n9.100;a\n3.500;b\n8.400;c\n")
+    answer, calls = Checking.answer, []
+    monkeypatch.setattr(
+        Checking, "answer", lambda *given: calls.append(given[0].bulk) or answer(*given)
+    )
+    few = cli("check", path)
+    assert calls == [False] * 6  # three classes under two readings
+    calls.clear()
+    monkeypatch.setattr("linsep.questions.check.command._MANY_OUTPUTS", 2)
+    assert cli("check", path).status == few.status == 0
+    assert calls == [True] * 6

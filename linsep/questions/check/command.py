@@ -122,9 +122,8 @@ def _check_one(
     spaced: bool,
 ) -> None:
     runner = Runner(reader, function)
-    found = runner.each(checking.question)
-    if len(found) > _MANY_OUTPUTS:
-        found = runner.each(replace(checking, bulk=True).question)
+    bulk = runner.count(checking.question) > _MANY_OUTPUTS
+    found = runner.each(replace(checking, bulk=bulk).question)
     printer = _Printer(function, found, as_json, spaced=spaced)
     for result in answers(found, statuses):
         printer.add(result)

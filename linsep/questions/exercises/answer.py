@@ -23,6 +23,7 @@ from linsep.model.functions import Function, Notation, Table, default_inputs
 from linsep.model.numbers import counted
 from linsep.present.blocks import WriteUp
 from linsep.questions.check.answer import Checking, Result
+from linsep.questions.exercises.present import key_write_up, sheet_write_up
 from linsep.questions.registry import public
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import out_of_time, tick, time_limit
@@ -80,8 +81,6 @@ class Exercises(Presentable):
         return self.proof().rstrip("\n")
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.exercises.present import sheet_write_up  # loads SymPy
-
         return sheet_write_up(self.kind, self.answers, self.epochs)
 
 
@@ -93,8 +92,6 @@ class Key(Presentable):
         return self.proof().rstrip("\n")
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.exercises.present import key_write_up  # loads SymPy
-
         return key_write_up(self.sheet.kind, self.sheet.answers, self.sheet.seed)
 
 

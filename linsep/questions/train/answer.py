@@ -30,6 +30,7 @@ from linsep.questions.train.present import (
     steps_picture,
     training_picture,
     training_report,
+    training_write_up,
 )
 from linsep.questions.train.search import (
     MAX_CELLS,
@@ -136,15 +137,11 @@ class TrainResult(Decided):
         return True
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.train.write_up import training_write_up  # loads SymPy
-
         return training_write_up(
             self.function, self.convention, self.decision.certificate, self.run
         )
 
     def _slides(self) -> WriteUp:
-        from linsep.questions.train.write_up import training_write_up  # loads SymPy
-
         run = replace(self.run, opening=self.run.opening[:_STEPS_ON_SLIDES])
         return training_write_up(self.function, self.convention, self.decision.certificate, run)
 

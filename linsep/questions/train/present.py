@@ -1,4 +1,4 @@
-"""The report of a run, its steps as the table that a textbook fills in, and its picture."""
+"""A run as a report, a write-up and pictures. Its steps form the table of a textbook."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,15 +8,20 @@ from typing import Any
 import numpy as np
 
 from linsep.errors import InputError
-from linsep.model.answers import Certificate, Convention, Core, Unknown, has_bias
+from linsep.model.answers import Certificate, Convention, Core, Unit, Unknown, has_bias
 from linsep.model.functions import Circuit, Function, Row
 from linsep.model.numbers import Number, counted
 from linsep.present import rows
 from linsep.present.blocks import (
     Block,
+    Figure,
     FormulaText,
+    Inline,
+    Proof,
     TableBlock,
     Text,
+    Theorem,
+    WriteUp,
     say,
     variable,
 )
@@ -26,6 +31,8 @@ from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.geometry import Plane, listed_sample
 from linsep.present.plots.marks import DrawnUnit
 from linsep.present.printers.text import as_report
+from linsep.present.proofs import checked_rows, checked_unit, stated_unit, unit_is_right
+from linsep.present.refutation import refutation
 from linsep.present.reports import (
     core_blocks,
     headline,
@@ -35,10 +42,18 @@ from linsep.present.reports import (
     tolerance_text,
     what_was_read,
 )
-from linsep.present.wording import SUBSCRIPTS, short_text, typeset_number
+from linsep.present.subject import Subject
+from linsep.present.wording import (
+    SUBSCRIPTS,
+    class_names,
+    has_own_classes,
+    short_text,
+    typeset_number,
+)
 from linsep.questions.train.search import Run, TrainingStep
 
-_LISTED_INPUTS = 64
+_LISTED_INPUTS = 64  # with more, only the JSON answer lists the weights
+_SHOWN_STEPS = 2000  # in a write-up, where they fill dozens of pages
 _INPUTS_ON_A_PAGE = 5  # with more, a page has no room for both the inputs and the weights
 _WEIGHTS_ON_A_PAGE = 12  # more are listed in one cell, which wraps
 _BOUNDARIES = 14  # drawn. More would hide the rows
@@ -51,12 +66,14 @@ def training_report(
     function: Function, convention: Convention, certificate: Certificate, run: Run
 ) -> str:
     style = Style(function, convention)
-    settings = f"The {run.rule} rule at rate {short_text(run.rate)}, from {start_text(style, run)}."
+    settings = (
+        f"The {run.rule} rule at rate {short_text(run.rate)}, from {_start_text(style, run)}."
+    )
     if run.signed:
         settings += " Targets and outputs are -1 and 1."
     blocks = [*what_was_read(function), say(settings)]
     if run.steps:
-        blocks += trace_blocks(style, run, run.steps, typeset=False)
+        blocks += _trace_blocks(style, run, run.steps, typeset=False)
     if run.outcome != "converged" or run.too_near:
         blocks.append(say("The last weights, which the checker did not test:"))
     blocks += rows.unit_blocks(function, convention, run.weights, run.bias)
@@ -71,7 +88,7 @@ def spent_text(run: Run) -> str:
     return f"{counted(run.updates, 'update')} in {counted(len(run.errors), 'epoch')}"
 
 
-def start_text(style: Style, run: Run) -> str:
+def _start_text(style: Style, run: Run) -> str:
     *weights, bias = run.start
     if not any(weights):
         text = "zero weights"
@@ -90,7 +107,7 @@ def start_text(style: Style, run: Run) -> str:
     return text
 
 
-def too_near_text(function: Function) -> str:
+def _too_near_text(function: Function) -> str:
     return (
         "The last weights are right on the stored values, but wrong on a row for some values "
         f"within {tolerance_text(function)}."
@@ -112,7 +129,7 @@ def _conclusion(
 ) -> list[Block]:
     units = restriction(convention)
     if run.too_near:
-        return [say(too_near_text(function)), say(_verdict_apart(certificate, units))]
+        return [say(_too_near_text(function)), say(_verdict_apart(certificate, units))]
     if run.outcome == "converged":
         return [say(f"The checker confirmed these weights on {rows_text(function)}.")]
     repeat = f"The weights repeat after {counted(run.period, 'epoch')}"
@@ -160,7 +177,7 @@ def _conclusion(
     return [say(words)]
 
 
-def trace_blocks(
+def _trace_blocks(
     style: Style, run: Run, steps: Sequence[TrainingStep], *, typeset: bool
 ) -> list[Block]:
     n = len(style.function.inputs)
@@ -225,7 +242,7 @@ def _trace_grid(
 def _judgement_heads(style: Style, run: Run, *, typeset: bool) -> list[Text]:
     if run.rule != "sign":
         return ["target", style.score_head, "output", "error"]
-    y = target_letter(style)
+    y = _target_letter(style)
     score = f"(sum - {style.constant_letter})" if style.has_threshold else "score"
     if typeset:
         product = FormulaText.of(f"{y}·{score}", {y, style.constant_letter})
@@ -233,7 +250,7 @@ def _judgement_heads(style: Style, run: Run, *, typeset: bool) -> list[Text]:
     return [y, style.score_head, f"{y}·{score}", "update"]
 
 
-def target_letter(style: Style) -> str:
+def _target_letter(style: Style) -> str:
     return style.free_letter("ytτ")
 
 
@@ -244,6 +261,122 @@ def _judgement(style: Style, run: Run, step: TrainingStep, bias: Number) -> list
         return [str(y), compared, short_text(y * step.score), "yes" if error else "no"]
     target, output = (2 * bit - 1 if run.signed else bit for bit in (step.y, step.output))
     return [str(target), compared, str(output), str(error)]
+
+
+def training_write_up(
+    function: Function, convention: Convention, certificate: Certificate, run: Run
+) -> WriteUp:
+    subject = Subject(function)
+    style = Style(subject.function, convention)
+    if isinstance(certificate, Unit):
+        checked = f"{checked_unit(function)} It did not replay the run."
+    elif isinstance(certificate, Core):
+        checked = f"{checked_rows(certificate)} It did not replay the run."
+    else:
+        checked = "The run is in exact arithmetic. No second program has checked it."
+    blocks = [
+        say("A perceptron is trained on ", *subject.phrase, "."),
+        *subject.definitions,
+        say(*_rule(style, run)),
+        *_steps(style, run),
+        *_outcome(style, run),
+        Figure(),
+        *_verdict(subject, style, certificate, run),
+        subject.closing(checked),
+    ]
+    return WriteUp(f"Training a perceptron on {subject.short}", blocks)
+
+
+def _rule(style: Style, run: Run) -> list[Inline]:
+    w, b, y = style.weight_letter, style.constant_letter, _target_letter(style)
+    rate = "" if run.rate == 1 else f"{short_text(run.rate)}·"
+
+    def formula(text: str) -> FormulaText:
+        return FormulaText.of(text, {w, b, y, "x"})
+
+    score = f"{w}·x" if style.has_threshold or not style.has_bias else f"{w}·x + {b}"
+    bound = b if style.has_threshold else "0"
+    words: list[Inline] = [f"It outputs {style.output(1)} on a row ", formula("x"), " when its "]
+    words += [f"{style.score_head} ", formula(f"{score} {style.sign()} {bound}"), ". "]
+    if style.convention == "strict":
+        words.append("A score of 0 counts as the wrong output. ")
+    false, true = class_names(style.function)
+    if not has_own_classes(style.function):
+        false, true = "a false row", "a true row"
+    if run.rule == "sign":
+        signed_score = f"{w}·x - {b}" if style.has_threshold else score
+        words += ["Let ", formula(y), f" be 1 for {true} and -1 for {false}. Where "]
+        words += [formula(f"{y}·({signed_score}) ≤ 0"), ", the sign rule"]
+        factor = y
+    else:
+        if has_own_classes(style.function) and not run.signed:
+            words.append(f"Count {true} as 1 and {false} as 0. ")
+        words.append("A row's error is its target minus the output. For each row, the rule")
+        factor = "error"
+    words += [" adds ", formula(f"{rate}{factor}·x"), " to the weights"]
+    if run.threshold is None:
+        verb, place = ("takes", "from") if style.has_threshold else ("adds", "to")
+        words += [f", and {verb} ", formula(rate + factor), f" {place} the {style.constant_name}"]
+    if run.rule == "batch":
+        words.append(". These corrections, marked Δ, take effect together at the end of an epoch")
+    words.append(
+        f". An epoch is one pass over the rows. The run starts from {_start_text(style, run)}."
+    )
+    return words
+
+
+def _steps(style: Style, run: Run) -> list[Block]:
+    steps = (run.steps or run.opening)[:_SHOWN_STEPS]
+    taken = len(run.errors) * getattr(style.function, "row_count", 0)
+    if not steps:
+        return [say("Its steps were not kept: ask for the trace to see them.")] if taken else []
+    blocks: list[Block] = _trace_blocks(style, run, steps, typeset=True)
+    if len(steps) < taken:
+        rest = "the JSON answer lists them all" if run.steps else "ask for the trace to see more"
+        blocks.append(say(f"These are the first {len(steps):,} of {taken:,} steps; {rest}."))
+    return blocks
+
+
+def _outcome(style: Style, run: Run) -> list[Block]:
+    epochs, spent = len(run.errors), spent_text(run)
+    if run.outcome == "converged":
+        words = f"The last epoch corrects no row, so the run has converged, after {spent}."
+        if run.novikoff is not None:
+            words += f" Novikoff's theorem allows at most {counted(run.novikoff, 'update')}."
+        return [say(words), *([say(_too_near_text(style.function))] if run.too_near else [])]
+    if run.outcome == "cycle":
+        earlier = epochs - run.period
+        then = f"after epoch {earlier:,}" if earlier else "at the start"
+        words = (
+            f"The weights after epoch {epochs:,} are those {then}, so the run repeats for ever "
+            "and never converges."
+        )
+        if run.threshold is not None and style.has_bias:
+            words += " At a fixed threshold, that says nothing about other runs."
+        return [say(words)]
+    lead = f"The run was stopped after {spent}, at the unit that"
+    return stated_unit(style, lead, run.weights, run.bias)
+
+
+def _verdict(subject: Subject, style: Style, certificate: Certificate, run: Run) -> list[Block]:
+    kind = f"perceptron{restriction(style.convention)}"
+    if isinstance(certificate, Core):
+        proof = refutation(style.function, style.convention, certificate)
+        claim = f"No {kind} {subject.computes_it}, so no run of the rule converges."
+        if certificate.within_tolerance:
+            claim = f"No {kind} {subject.computes_it} for all values within the tolerance."
+        return [Theorem([say(claim)]), Proof(proof)]
+    if not isinstance(certificate, Unit):
+        return []
+    if run.outcome == "converged" and not run.too_near:
+        claim = f"The perceptron at which the run ended {subject.computes_it}."
+        return [Theorem([say(claim)]), Proof(unit_is_right(style, run.weights, run.bias))]
+    claim = f"{'Another' if run.too_near else 'A'} {kind} {subject.computes_it}"
+    proof = unit_is_right(style, certificate.weights, certificate.bias)
+    if run.threshold is None and not run.too_near:
+        claim += ", so with more epochs the run converges"
+        proof.append(say("The perceptron convergence theorem gives the rest."))
+    return [Theorem([say(f"{claim}.")]), Proof(proof)]
 
 
 def training_picture(style: Style, run: Run) -> Picture:

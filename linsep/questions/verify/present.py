@@ -325,7 +325,7 @@ _CLAIMS = {OwnUnit: "this unit ", OwnRefutation: "no perceptron ", OwnNetwork: "
 
 
 def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> WriteUp:
-    from linsep.present.proofs import stated_unit  # it loads SymPy, which the report does without
+    from linsep.present.proofs import stated_unit  # loads NumPy, which the report does without
 
     subject, attempt = Subject(found.function), found.attempt
     style = Style(subject.function, found.convention)
