@@ -4,15 +4,14 @@ A rational solution is scaled and rounded to small integer weights. An infeasibl
 down to an irreducible core by Carathéodory reduction, with exact null vectors.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import count
-from math import gcd
 from operator import mul
 from typing import NamedTuple, TypeVar
 
 from linsep.inequalities import fires
-from linsep.model.answers import Core, CoreRow, Decision, Unit, score_of
+from linsep.model.answers import Core, Decision, Unit, score_of
 from linsep.model.functions import LabelledRow, Row
 from linsep.model.numbers import Number, whole_numbers
 from linsep.runtime.limits import tick
@@ -68,24 +67,6 @@ def small_unit(model: RationalUnit, gap: Callable[[list[int]], Gap], grouping: G
     return Unit(tuple(full), bias)
 
 
-def four_rows(true: Iterable[tuple[int, ...]], false: Iterable[tuple[int, ...]]) -> Core:
-    return Core(sorted([CoreRow(x, 1, 1) for x in true] + [CoreRow(x, 0, 1) for x in false]))
-
-
-def crossing(
-    gains: list[int], losses: list[int], before: dict[int, int], after: dict[int, int]
-) -> Core:
-    """One change of inputs turns the first row from false to true, and the second the other way."""
-
-    def changed(row: list[int], values: dict[int, int]) -> tuple[int, ...]:
-        return tuple(values.get(i, bit) for i, bit in enumerate(row))
-
-    return four_rows(
-        [changed(gains, after), changed(losses, before)],
-        [changed(gains, before), changed(losses, after)],
-    )
-
-
 def null_vectors(rows: Sequence[LabelledRow]) -> list[list[int]]:
     """A basis of the multipliers, of any sign, under which the true and false rows balance."""
     from linsep.solve.backends.flint import null_space  # cores of four rows need no FLINT
@@ -106,8 +87,7 @@ def multipliers(rows: Sequence[LabelledRow]) -> list[int] | None:
 
 def irreducible(core: Core) -> Core:
     """A part of the core from which no row can be dropped (Carathéodory's construction)."""
-    common = gcd(*(row.multiplier for row in core))
-    current = [row.multiplier // common for row in core]
+    current = whole_numbers([row.multiplier for row in core])
     # Any three rows of 0s and 1s are independent, so four cannot be cut down.
     vectors = null_vectors([row[:2] for row in core]) if len(core) > 4 else []
     while len(vectors) > 1:

@@ -9,7 +9,7 @@ no solution, its multipliers are those of Motzkin's transposition theorem.
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
-from math import gcd, inf
+from math import inf
 from typing import cast
 
 import numpy as np
@@ -86,8 +86,7 @@ def folded(balance: Balance, positions: Sequence[int]) -> Balance:
     totals: Counter[int] = Counter()
     for k, multiplier in balance.items():
         totals[positions[k % len(positions)]] += multiplier
-    common = gcd(*totals.values())
-    return type(balance)({k: total // common for k, total in totals.items()})
+    return type(balance)(zip(totals, whole_numbers(list(totals.values())), strict=True))
 
 
 def decide_without_bias(function: Function, convention: Convention) -> Decision:

@@ -1,8 +1,4 @@
-"""The one module that speaks to oxidd: a circuit's binary decision diagram (BDD).
-
-On the diagram it tests that the function is unate and 2-monotonic, as every threshold function is,
-and ranks the inputs by their Chow parameters.
-"""
+"""The one module that speaks to oxidd: a circuit's binary decision diagram (BDD)."""
 
 import os
 import threading
@@ -16,11 +12,10 @@ from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import DDMemoryError
 
 from linsep.errors import Undecided
-from linsep.model.answers import Core
 from linsep.model.functions import TRUE, Circuit, Gate
 from linsep.runtime.limits import tick
-from linsep.solve.certificates import crossing
-from linsep.solve.grouping import Grouping
+
+Assignment = dict[int, int]  # a value for each of some inputs
 
 _MAX_LEVELS = 10_000  # oxidd recurses once for each level
 _MAX_HANDLES = 1_000_000  # nodes that are also held as Python objects
@@ -59,6 +54,12 @@ class Graph(NamedTuple):
 
     nodes: list[tuple[int, int, int]]  # the input, and the node for its value 0 and for 1
     root: int
+
+
+class Effect(NamedTuple):
+    raised: list[int] | None  # a row that the change turns true, if there is one
+    lowered: list[int] | None  # and one that it turns false
+    net: int  # how many more rows it turns true than false, if they were counted
 
 
 class Diagram:
@@ -159,55 +160,27 @@ class Diagram:
                     raise _too_large(f"{self._max_handles:,} nodes for one vote")
         return whole[2]
 
-    def screen(self, wired_alike: Grouping) -> Core | Grouping:
-        """Four contradicting rows, or the ranking of the inputs where every row is defined."""
-        strengths = {}
-        with self._within_memory():
-            for group in wired_alike.groups:
-                change = {group[0]: 0}, {group[0]: 1}
-                raises, lowers = self._effect(*change)
-                if raises.satisfiable() and lowers.satisfiable():
-                    return crossing(self._pick(raises), self._pick(lowers), *change)
-                levels = len(self.order)
-                strengths[group] = raises.sat_count(levels) - lowers.sat_count(levels)
-            return self._rank(strengths) if self.complete else wired_alike
-
-    def _rank(self, strengths: dict[tuple[int, ...], int]) -> Core | Grouping:
-        flipped = frozenset(i for group in strengths if strengths[group] < 0 for i in group)
-        ranked: list[tuple[int, ...]] = []
-        for group in sorted(filter(strengths.get, strengths), key=lambda g: -abs(strengths[g])):
-            if ranked:
-                i, j = ranked[-1][0], group[0]
-                before = {i: int(i in flipped), j: int(j not in flipped)}
-                after = {position: 1 - bit for position, bit in before.items()}
-                gains, losses = self._effect(before, after)
-                if losses.satisfiable():
-                    return crossing(self._pick(gains), self._pick(losses), before, after)
-                if not gains.satisfiable():
-                    ranked[-1] += group
-                    continue
-            ranked.append(group)
-        return Grouping(self._n, tuple(ranked), flipped, ranked=True)
-
-    def _effect(
-        self, before: dict[int, int], after: dict[int, int]
-    ) -> tuple[BCDDFunction, BCDDFunction]:
-        """The rows that this change of inputs turns true, and those that it turns false."""
+    def effect(self, before: Assignment, after: Assignment, *, count: bool = False) -> Effect:
+        """What it does to the output to change some inputs from these values to those."""
         self._step()
-        old, new = (
-            BCDDFunction.make_substitution(
-                (self._level[i], self._constants[bit]) for i, bit in values.items()
+        with self._within_memory():
+            old, new = (
+                BCDDFunction.make_substitution(
+                    (self._level[i], self._constants[bit]) for i, bit in values.items()
+                )
+                for values in (before, after)
             )
-            for values in (before, after)
-        )
-        return (
-            self._false.substitute(old) & self._true.substitute(new),
-            self._true.substitute(old) & self._false.substitute(new),
-        )
+            raises = self._false.substitute(old) & self._true.substitute(new)
+            lowers = self._true.substitute(old) & self._false.substitute(new)
+        levels = len(self.order)
+        net = raises.sat_count(levels) - lowers.sat_count(levels) if count else 0
+        return Effect(self._pick(raises), self._pick(lowers), net)
 
-    def _pick(self, rows: BCDDFunction) -> list[int]:
-        cube = dict(zip(self.order, rows.pick_cube() or (), strict=True))
-        return [int(bool(cube.get(i))) for i in range(self._n)]
+    def _pick(self, rows: BCDDFunction) -> list[int] | None:
+        if (cube := rows.pick_cube()) is None:
+            return None
+        values = dict(zip(self.order, cube, strict=True))
+        return [int(bool(values.get(i))) for i in range(self._n)]
 
     def graph(self, y: int) -> Graph:
         """The rows whose output is y."""

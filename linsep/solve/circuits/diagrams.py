@@ -21,7 +21,7 @@ from linsep.model.functions import Circuit, Gate
 from linsep.runtime.limits import tick
 from linsep.runtime.workers import WorkerDied, killable
 from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge, Graph
-from linsep.solve.circuits.structure import first_use_order, is_rule
+from linsep.solve.circuits.structure import crossing, first_use_order, is_rule
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RowBlock, RowSource, unit_or_core
 
@@ -133,7 +133,7 @@ def diagram_of(circuit: Circuit, *, small_only: bool = False) -> Graphs:
 def decide_diagram(wired_alike: Grouping, diagram: Diagram) -> Decision:
     if len(wired_alike.groups) > _MANY_GROUPS and (decision := _by_levels(diagram)):
         return decision
-    screened = diagram.screen(wired_alike)
+    screened = _screen(diagram, wired_alike)
     if isinstance(screened, Core):
         return Decision(screened, "screen")
     if screened.ranked and len(screened.groups) > _MANY_GROUPS:
@@ -144,6 +144,36 @@ def decide_diagram(wired_alike: Grouping, diagram: Diagram) -> Decision:
                 return decision
     found = search_groups(Graphs.of(diagram).rows(screened), screened)
     return Decision(found, "simplex", () if isinstance(found, Core) else diagram.order)
+
+
+def _screen(diagram: Diagram, wired_alike: Grouping) -> Core | Grouping:
+    """Four rows that show that it is not unate, or else what `_rank` finds."""
+    chow = {}
+    for group in wired_alike.groups:
+        change = {group[0]: 0}, {group[0]: 1}
+        raised, lowered, chow[group] = diagram.effect(*change, count=True)
+        if raised and lowered:
+            return crossing(raised, lowered, *change)
+    return _rank(diagram, chow) if diagram.complete else wired_alike
+
+
+def _rank(diagram: Diagram, chow: dict[tuple[int, ...], int]) -> Core | Grouping:
+    """The groups by their Chow parameters, or four rows that show that it is not 2-monotonic."""
+    flipped = frozenset(i for group in chow if chow[group] < 0 for i in group)
+    ranked: list[tuple[int, ...]] = []
+    for group in sorted(filter(chow.get, chow), key=lambda group: -abs(chow[group])):
+        if ranked:
+            i, j = ranked[-1][0], group[0]
+            before = {i: int(i in flipped), j: int(j not in flipped)}
+            after = {position: 1 - bit for position, bit in before.items()}
+            raised, lowered, _ = diagram.effect(before, after)
+            if raised and lowered:
+                return crossing(raised, lowered, before, after)
+            if not raised:  # nor lowered, as the first has the larger Chow parameter
+                ranked[-1] += group
+                continue
+        ranked.append(group)
+    return Grouping(len(diagram.circuit.inputs), tuple(ranked), flipped, ranked=True)
 
 
 def search_groups(source: RowSource, grouping: Grouping) -> Unit | Core:

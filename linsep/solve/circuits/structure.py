@@ -6,13 +6,12 @@ depth first from the output. Random simulation seeks an input in which the funct
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from linsep.model import bits
-from linsep.model.answers import Core, Unit
+from linsep.model.answers import Core, CoreRow, Unit
 from linsep.model.circuits import simulate
 from linsep.model.functions import TRUE, Circuit
-from linsep.solve.certificates import crossing, four_rows
 from linsep.solve.grouping import Grouping
 
 _RULE_GATES = 64  # up to here a circuit is small enough to hand to Z3 or HiGHS four times over
@@ -124,4 +123,22 @@ def trade(counts: Sequence[Sequence[int]], grouping: Grouping) -> Core:
         for row, on in zip(rows, members, strict=True):
             for i in on:
                 row[i] = 1
-    return four_rows(map(tuple, rows[:2]), map(tuple, rows[2:]))
+    return _four_rows(map(tuple, rows[:2]), map(tuple, rows[2:]))
+
+
+def crossing(
+    gains: list[int], losses: list[int], before: dict[int, int], after: dict[int, int]
+) -> Core:
+    """One change of inputs turns the first row from false to true, and the second the other way."""
+
+    def changed(row: list[int], values: dict[int, int]) -> tuple[int, ...]:
+        return tuple(values.get(i, bit) for i, bit in enumerate(row))
+
+    return _four_rows(
+        [changed(gains, after), changed(losses, before)],
+        [changed(gains, before), changed(losses, after)],
+    )
+
+
+def _four_rows(true: Iterable[tuple[int, ...]], false: Iterable[tuple[int, ...]]) -> Core:
+    return Core(sorted([CoreRow(x, 1, 1) for x in true] + [CoreRow(x, 0, 1) for x in false]))

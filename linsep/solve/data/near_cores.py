@@ -6,12 +6,12 @@ are solved for to make it so.
 """
 
 from collections.abc import Iterator
-from math import gcd
 
 import numpy as np
 import scipy
 
 from linsep.model.arrays import Array
+from linsep.model.numbers import whole_numbers
 from linsep.runtime.limits import tick
 from linsep.solve.backends.flint import null_vector
 from linsep.solve.data.matrix import ScaledRows, dense, row_blocks, used_columns
@@ -100,7 +100,6 @@ def _on_exact_columns(data: ScaledRows, rows: Array, whole: Array) -> NearBalanc
     )
     if vector is None or min(vector) < 0 or not len(rest):
         return None
-    multipliers = [*vector[:-1], *(given * vector[-1])]
-    common = gcd(*multipliers)
+    multipliers = whole_numbers([*vector[:-1], *(given * vector[-1])])
     pairs = zip(rows[order].tolist(), multipliers, strict=True)
-    return NearBalance({k: m // common for k, m in pairs if m})
+    return NearBalance({k: m for k, m in pairs if m})
