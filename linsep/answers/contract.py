@@ -33,9 +33,9 @@ from linsep.present.blocks import WriteUp
 from linsep.present.formats import (
     SLIDE_FORMATS,
     PrintOptions,
-    ProofText,
     format_of,
     printed,
+    proof_text,
 )
 from linsep.present.plots.canvas import Picture, Views, as_figure, save_picture
 from linsep.present.provers.formats import PROVERS, with_omission
@@ -127,11 +127,8 @@ class Presentable(ABC):
             format = "latex" if slides else "text"
         if format == "pdf":
             raise InputError("A PDF is not text. Write it with .save('proof.pdf').")
-        text = ProofText(self._content(format, fragment, figure, slides))
-        if format in ("latex", "html"):
-            text.page = lambda: str(self._content("html", True, figure, False))
-        text.is_markdown = format == "markdown"
-        return text
+        text = str(self._content(format, fragment, figure, slides))
+        return proof_text(text, format, lambda: str(self._content("html", True, figure, False)))
 
     def save(
         self,

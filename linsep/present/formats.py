@@ -24,17 +24,35 @@ class ProofText(str):
     It must be a real `str`, since users write it to files and join it to their own text.
     """
 
-    page: Callable[[], str | None] | None = None
-    is_markdown = False
+    __slots__ = ()
 
-    def _repr_html_(self) -> str | None:
-        return self.page() if self.page else None
-
-    def _repr_markdown_(self) -> str | None:
-        return str(self) if self.is_markdown else None
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """A copy or a pickle is the plain text."""
+        return str, (str(self),)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
+
+
+class _MarkdownText(ProofText):
+    __slots__ = ()
+
+    def _repr_markdown_(self) -> str:
+        return str(self)
+
+
+def proof_text(text: str, format: str, page: Callable[[], str]) -> ProofText:
+    """For LaTeX and HTML a notebook shows the `page`, which is printed only if it asks."""
+
+    class Typeset(ProofText):
+        __slots__ = ()
+
+        def _repr_html_(self) -> str:
+            return page()
+
+    if format in ("latex", "html"):
+        return Typeset(text)
+    return _MarkdownText(text) if format == "markdown" else ProofText(text)
 
 
 def format_of(path: str | Path) -> str:

@@ -1,5 +1,6 @@
 """Each format builds, fits its page, and keeps names as text."""
 
+import pickle
 import re
 from xml.etree import ElementTree
 
@@ -195,6 +196,13 @@ def test_a_notebook_shows_the_text_of_a_proof_typeset():
     assert "<math>" in result._repr_html_()
     assert result.proof("latex")._repr_html_() == result._repr_html_()
     assert result.proof("markdown")._repr_markdown_() == result.proof("markdown")
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "latex", "html"])
+def test_the_text_of_a_proof_can_be_pickled(format):
+    text = linsep.check("xor").proof(format, figure=False)
+    assert isinstance(text, str)
+    assert pickle.loads(pickle.dumps(text)) == text
 
 
 def test_a_slide_keeps_a_table_with_the_words_that_introduce_it():
