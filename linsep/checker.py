@@ -1679,26 +1679,10 @@ def describe(answer: Json) -> str:
 # only in every input. One of the rows must then be barred from the boundary, or all could lie on
 # it.
 
-
-class CoreRows(ListOf):
-    """Bulk work checks millions of cores of plain integers, which are seen at once to fit."""
-
-    def read(self, value: Any, tick: Tick) -> Any:
-        if type(value) is not list:
-            return super().read(value, tick)
-        values: list[Any] = []
-        for row in value:
-            if type(row) is not dict or len(row) != 3 or type(row.get("x")) is not tuple:
-                return super().read(value, tick)
-            values += row["x"]
-            values += row.get("y"), row.get("multiplier")
-        return value if ONLY_INT.issuperset(map(type, values)) else super().read(value, tick)
-
-
 VERDICT = OneOf("separable", "not-separable")
 # A row is named by its inputs `x`, or by its position `row` in the stored data, or by both.
 ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": COUNT}
-CORE = CoreRows(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
+CORE = ListOf(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
 EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}
@@ -4826,7 +4810,7 @@ def check_joined(function: Function, hidden: list[Unit], excluded: int, strict: 
 # on.
 
 
-RANK_PRIME = 828_122_566_398_759_713
+RANK_PRIME = 828_122_566_398_759_713  # so large that it seldom divides a determinant
 RANK_LANE = 2 * RANK_PRIME.bit_length() + 30  # room for a billion products of two residues
 
 

@@ -112,17 +112,14 @@ def spelled(choice: Mapping[str, Any]) -> str:
     """
     if command_line.get() is not None:
         return shlex.join(flags(choice))
-    single = {k: v[0] for k, v in choice.items() if k in _ADDED_UP and _is_one_in_a_list(v)}
+    lists = {k: v for k, v in choice.items() if k in _ADDED_UP and isinstance(v, list)}
+    single = {k: v[0] for k, v in lists.items() if len(v) == 1}
     return ", ".join(f"{key}={value!r}" for key, value in {**choice, **single}.items())
 
 
 def option(name: str, on: bool = True) -> str:
     """The name of an option, as the user would type it."""
     return f"{name}=" if command_line.get() is None else flags({name: on})[0]
-
-
-def _is_one_in_a_list(value: Any) -> bool:
-    return isinstance(value, list) and len(value) == 1
 
 
 def offers_calls(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:

@@ -20,7 +20,7 @@ ColumnName = str | int
 
 # Default time limits, in seconds for each answer.
 CHECK_SECONDS = 60.0
-SEARCH_SECONDS = 30.0
+SEARCH_SECONDS = 30.0  # shorter, since a search that is stopped still gives its best so far
 
 TRAIN_EPOCHS = 1000  # the default of `train`, whose runs `verify` repeats
 
@@ -154,11 +154,10 @@ def _read_options(given: Reading) -> ReadOptions:
 
 
 def _tolerance(value: object) -> Number | None:
-    """A float stands for the decimal that it prints as."""
     if value is None:
         return None
     with suppress(InputError):
-        if 0 <= (share := parse_number(str(value), "")) < 1:
+        if 0 <= (share := exact_number(value, "")) < 1:
             return share
     raise InputError(
         "--tolerance (tolerance=) is a share of each column's largest magnitude, from 0 to below "

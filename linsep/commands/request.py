@@ -275,7 +275,7 @@ def answers(found: list[Asked], statuses: list[int]) -> Iterator[Any]:
             terminal.complain(f"{source.name}: {error}" if len(found) > 1 else error)
             statuses.append(terminal.BAD_INPUT)
         else:
-            statuses.append(terminal.exit_status(result))
+            statuses.append(terminal.ANSWERED if result.finished else terminal.UNDECIDED)
             yield result
 
 

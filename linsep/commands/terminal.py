@@ -26,12 +26,8 @@ def worst_status(statuses: Iterable[int]) -> int:
     return max(statuses, key=_RANK.index, default=ANSWERED)
 
 
-def exit_status(result: Any) -> int:
-    return ANSWERED if result.finished else UNDECIDED
-
-
-_PATIENCE_SECONDS = 0.5
-_STATUS_WIDTH = 72
+_PATIENCE_SECONDS = 0.5  # a quicker run shows no status line, which would only flicker
+_STATUS_WIDTH = 72  # a line that wraps cannot be overwritten
 
 _PLAIN = {"θ": "theta", "∞": "inf", "−": "-", "…": "...", "±": "+/-"}
 _PLAIN |= {"≥": ">=", "≤": "<=", "≈": "~", "·": "*", "×": "x", "│": "|", "–": "-", "′": "'"}
@@ -142,7 +138,7 @@ def _command(choice: Mapping[str, object], without: Sequence[str]) -> str:
         own = [a for a, before in pairs if "--label" not in (a.partition("=")[0], before)]
     words = ["linsep", *own, *flags(choice), *typed[end:]]
     if os.name == "nt":
-        from subprocess import list2cmdline
+        from subprocess import list2cmdline  # other systems need not load it
 
         return list2cmdline(words)
     return shlex.join(words)
@@ -150,7 +146,7 @@ def _command(choice: Mapping[str, object], without: Sequence[str]) -> str:
 
 def progress_bar(unit: str, *, beside_output: bool = False) -> Any:
     """It shows only on a terminal, and only once the work has taken a while."""
-    from tqdm import tqdm
+    from tqdm import tqdm  # slow to load, and few commands need it
 
     # Lines that scroll on the same terminal show the progress, and a bar would cut through them.
     hidden = not sys.stderr.isatty() or (beside_output and sys.stdout.isatty())

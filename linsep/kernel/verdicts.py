@@ -29,7 +29,6 @@ from linsep.kernel.schema import (
     Shape,
 )
 from linsep.kernel.values import (
-    ONLY_INT,
     CertificateError,
     Json,
     Row,
@@ -43,26 +42,10 @@ from linsep.kernel.values import (
     shown,
 )
 
-
-class CoreRows(ListOf):
-    """Bulk work checks millions of cores of plain integers, which are seen at once to fit."""
-
-    def read(self, value: Any, tick: Tick) -> Any:
-        if type(value) is not list:
-            return super().read(value, tick)
-        values: list[Any] = []
-        for row in value:
-            if type(row) is not dict or len(row) != 3 or type(row.get("x")) is not tuple:
-                return super().read(value, tick)
-            values += row["x"]
-            values += row.get("y"), row.get("multiplier")
-        return value if ONLY_INT.issuperset(map(type, values)) else super().read(value, tick)
-
-
 VERDICT = OneOf("separable", "not-separable")
 # A row is named by its inputs `x`, or by its position `row` in the stored data, or by both.
 ROW_NAMES: dict[str, Shape] = {"x": NUMBERS, "row": NATURAL, "line": COUNT}
-CORE = CoreRows(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
+CORE = ListOf(Record({"y": INTEGER, "multiplier": INTEGER}, ROW_NAMES))
 WHOLE_UNIT: dict[str, Shape] = {"weights": INTEGERS, "bias": INTEGER}
 ANY_UNIT: dict[str, Shape] = {"weights": NUMBERS, "bias": NUMBER}
 EVIDENCE: dict[str, Shape] = {**WHOLE_UNIT, "core": CORE}

@@ -10,7 +10,6 @@ from linsep.model.numbers import Number
 
 # Masks of wider tables would hold hundreds of megabytes for the life of the process.
 _CACHED_INPUTS = 20
-_FIRST_ROWS = (1 << 4096) - 1  # where `lowest` looks first
 # `members` searches the binary digits of a set up to this size, and splits a longer one.
 _SPELLED_OUT_INPUTS = 13
 _SPELLED_OUT_BITS = 1 << _SPELLED_OUT_INPUTS
@@ -56,7 +55,6 @@ def index_of(row: Iterable[Number]) -> int:
 
 
 def lowest(mask: int) -> int:
-    mask = mask & _FIRST_ROWS or mask  # negating a long set would copy all of it
     return (mask & -mask).bit_length() - 1
 
 

@@ -118,12 +118,7 @@ def unit_from_json(stored: Json) -> Unit:
 
 
 def core_to_json(rows: Iterable[CoreRow]) -> list[Json]:
-    return [
-        {"x": x, "y": y, "multiplier": multiplier}
-        if line is None and type(x) is tuple  # the common case, without the cost of a call
-        else _row_to_json(x, {"y": y, "multiplier": multiplier}, line)
-        for x, y, multiplier, line in rows
-    ]
+    return [_row_to_json(x, {"y": y, "multiplier": m}, line) for x, y, m, line in rows]
 
 
 def core_from_json(stored: Any, function: Function | None, within_tolerance: bool = False) -> Core:

@@ -13,7 +13,8 @@ from types import FrameType
 
 from linsep.errors import InputError, Undecided
 
-MAX_TABLE_INPUTS = 26
+# Input past these is refused at once, before it can fill the memory.
+MAX_TABLE_INPUTS = 26  # a set of rows then takes 8 MB
 MAX_INPUTS = 100_000
 MAX_OUTPUTS = 100_000
 MAX_GATES = 1_000_000
@@ -22,7 +23,8 @@ MAX_COLUMNS = 2_000_000
 MAX_CELLS = 128_000_000  # of a sparse matrix, the values that it stores
 MAX_DIGITS = 1_000
 MAX_FILE_BYTES = 256 << 20
-_GRACE_SECONDS = 30
+
+_GRACE_SECONDS = 30  # past the limit, since an answer that is not checked is lost
 
 Deadline = tuple[float, float]  # the moment to stop, and the seconds that were allowed
 

@@ -26,8 +26,8 @@ from linsep.runtime.limits import Deadline, TimeLimit, current_deadline, tick
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 
-MAX_JOBS = 512
-_CONNECT_SECONDS = 10
+_MAX_JOBS = 512  # each is a process, so a mistyped count must not start thousands
+_CONNECT_SECONDS = 10  # so that a wrong address is soon reported
 _CLUSTER_WINDOW = 4096  # tasks submitted ahead, so that a large cluster stays busy
 _POLL_SECONDS = 0.05  # how soon a wait notices the time limit
 _READY = b"linsep worker ready\n"
@@ -135,7 +135,7 @@ def available_cores() -> int:
 
 
 def checked_jobs(jobs: int) -> int:
-    return whole_number(jobs, "--jobs (jobs=)", 1, MAX_JOBS)
+    return whole_number(jobs, "--jobs (jobs=)", 1, _MAX_JOBS)
 
 
 def killable(work: Callable[..., Done], *arguments: Any) -> Done:

@@ -56,7 +56,7 @@ from linsep.kernel.values import Json, Tick, cleared, need, need_room, shown
 # on.
 
 
-RANK_PRIME = 828_122_566_398_759_713
+RANK_PRIME = 828_122_566_398_759_713  # so large that it seldom divides a determinant
 RANK_LANE = 2 * RANK_PRIME.bit_length() + 30  # room for a billion products of two residues
 
 
