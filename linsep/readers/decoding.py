@@ -90,8 +90,9 @@ def decoded(data: bytes, source: str, encoding: str | None = None) -> Decoded:
     read = UnicodeDammit(data, user_encodings=[*allowed, "iso8859-1"])
     text, used = read.unicode_markup or "", read.original_encoding
     if used not in (*allowed, read.detector.sniffed_encoding) or "\0" in text:
+        nul = " It holds NUL bytes, so it may be binary or damaged." if "\0" in text else ""
         raise InputError(
-            f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its "
+            f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}.{nul} Name its "
             f"encoding with {option('encoding')}, or save it as UTF-8."
         )
     mend = f"If letters look wrong, name its encoding with {option('encoding')}."

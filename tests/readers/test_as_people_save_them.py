@@ -102,6 +102,11 @@ def test_a_weight_with_spaced_thousands_is_not_two_weights(vote, space):
         linsep.check(vote.replace("_", space))
 
 
+def test_a_stray_nul_byte_is_named(write):
+    with pytest.raises(linsep.InputError, match="holds NUL bytes"):
+        linsep.check(write("a.rule", b"a and\0 b\n"))
+
+
 def test_a_name_in_place_of_y_points_to_label():
     with pytest.raises(linsep.InputError, match="say label='ill'"):
         linsep.check(pd.DataFrame({"age": [1, 2], "ill": [0, 1]}), "ill")
