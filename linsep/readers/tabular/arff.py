@@ -39,24 +39,21 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _ZONE = r"z|utc|gmt|(?:gmt)?[+-][0-9]{1,2}(?::?[0-9]{2})?"
 _DATE_WORDS = {"E": "[a-z]+", "a": "[ap]m", "z": _ZONE, "Z": _ZONE, "X": _ZONE}
 _DATE_NUMBERS = "yMLdDuHkKhmsS"
-_KINDS = dict.fromkeys(("numeric", "real", "integer"), "number") | {
-    "string": "text",
-    "date": "date",
-}
+_KINDS = ("numeric", "real", "integer", "string", "date")
 _MISSING = "\0"  # since a value in quotes may be empty, or a question mark
 _DENSE_CELLS = 100_000  # a sparse file up to this size is read as any table is
 
 
 class _Attribute(NamedTuple):
     name: str
-    kind: str  # number, nominal, text or date
+    kind: str  # numeric, nominal, string or date
     levels: tuple[str, ...] = ()
     pattern: str = ""  # of a date
 
     @property
     def left_out(self) -> str:
         """What a sparse row means by not naming the attribute."""
-        return self.levels[0] if self.levels else "0" if self.kind == "number" else _MISSING
+        return self.levels[0] if self.levels else "0" if self.kind == "numeric" else _MISSING
 
 
 def read_arff(text: str, source: str, options: ReadOptions) -> Layout | SparseTable:
@@ -122,12 +119,13 @@ def _attribute(name: str, declared: str, place: str) -> _Attribute:
         levels = dict.fromkeys(_values(declared[1:-1], place))
         return _Attribute(name, "nominal", tuple(v for v in levels if v != _MISSING))
     kind, *rest = declared.split(maxsplit=1)
-    if kind.lower() not in _KINDS:
+    if (kind := kind.lower()) not in _KINDS:
         raise InputError(
             f"{place}: {quoted(declared)} is not an ARFF type that can be read. Use numeric, "
             "string, date or a list like {a,b}."
         )
-    return _Attribute(name, _KINDS[kind.lower()], pattern=_unquoted(rest[0]) if rest else "")
+    kind = kind if kind in ("string", "date") else "numeric"
+    return _Attribute(name, kind, pattern=_unquoted(rest[0]) if rest else "")
 
 
 def _unquoted(value: str) -> str:
@@ -170,7 +168,7 @@ def _row(text: str, width: int, place: str) -> list[str] | dict[int, str]:
 def _column(number: int, attribute: _Attribute, cells: list[str], places: Places) -> Column:
     column = Column(number, attribute.name, cells, places)
     # Text that recurs is a category, even of digits. Other text is likelier to name the rows.
-    if attribute.kind == "text" and 2 * len(column.distinct) <= len(cells):
+    if attribute.kind == "string" and 2 * len(column.distinct) <= len(cells):
         levels = sorted(column.distinct - {_MISSING}, key=lambda cell: (cell.casefold(), cell))
         attribute = attribute._replace(kind="nominal", levels=tuple(levels))
     if attribute.kind == "nominal":
@@ -194,7 +192,7 @@ def _column(number: int, attribute: _Attribute, cells: list[str], places: Places
             raise column.fault_at(bad, f"is not a date that can be read in the form {form}.")
         return column.with_stated([dates.get(cell, "") for cell in column.cells])
     bad = {cell for cell in column.distinct if cell and not PLAIN_NUMBER.fullmatch(cell)}
-    if bad and attribute.kind == "number":
+    if bad and attribute.kind == "numeric":
         raise column.fault_at(bad, "is not a number, as its @attribute declares.")
     return column
 
@@ -265,32 +263,29 @@ def _sparse(
     """The table kept sparse, if it is only numbers or bits and a label."""
     if options.inputs or replace(options, label=(), positive=None).first_table_option:
         return None
-    others = [j for j, a in enumerate(attributes) if a.kind != "number" and a.levels != ("0", "1")]
+    others = [j for j, a in enumerate(attributes) if a.kind != "numeric" and a.levels != ("0", "1")]
     last = len(attributes) - 1
     if options.label:
         headers = [Column(k, a.name, (), places) for k, a in enumerate(attributes, 1)]
         chosen = [column.number - 1 for column in find_columns(headers, options.label, "--label")]
     elif len(others) == 1 and others != [last]:
-        choices = [{"label": str(j + 1)} for j in (others[0], last)]
         raise Ambiguous(
             f"{places.source}: {quoted(attributes[others[0]].name)} may be the label, but is not "
             "the last attribute. Which is the label?",
-            choices,
+            [{"label": str(j + 1)} for j in (others[0], last)],
         )
     else:
         chosen = [last]
     if len(chosen) > 1 or not set(others) <= set(chosen):
         return None
     (j,) = chosen
-    label = _column(
-        j + 1, attributes[j], [row.pop(j, attributes[j].left_out) for row in rows], places
-    )
+    labels = [row.pop(j, attributes[j].left_out) for row in rows]
     positions = np.array([index for row in rows for index in row], dtype=np.int64)
     return SparseTable(
         distinct([a.name for k, a in enumerate(attributes) if k != j], places.source),
         np.repeat(np.arange(len(rows)), list(map(len, rows))),
         positions - (positions > j),
         ["?" if value == _MISSING else value for row in rows for value in row.values()],
-        label,
+        _column(j + 1, attributes[j], labels, places),
         Encoding(label_columns=(j + 1,), named=True),
     )

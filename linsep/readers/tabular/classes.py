@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import compress
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from linsep.readers.options import LazyFunction, ReadOptions
 from linsep.readers.tabular.columns import NO_MARKS, PLAIN_NUMBER, Column, truth_values
 from linsep.readers.tabular.dataset import Features, LabelledTable, Values, level_key, read_values
 
-MAX_CLASSES = 1_000
+MAX_CLASSES = 1_000  # each class poses a question of its own
 
 _TRUE_LIKE = ("positive", "pos", "+", "true", "yes", "pass", "high")
 _FALSE_LIKE = ("negative", "neg", "-", "false", "no", "fail", "low")
@@ -44,7 +44,8 @@ class LabelClasses(NamedTuple):
 
 def label_values(column: Column) -> Values:
     """Labels that are numbers or truth values stay so in a category, since one must be positive."""
-    if column.given is not None and not (column.from_text or column.categorical):
+    objects = column.given is not None and not (column.from_text or column.is_array)
+    if objects and not column.categorical and column.plain_decimals:
         _refuse_texts_of_one_number(column)
     cells = column.distinct if column.categorical else set()
     if cells and (truth_values(cells) or all(map(PLAIN_NUMBER.fullmatch, cells))):
@@ -57,8 +58,6 @@ def label_values(column: Column) -> Values:
 
 def _refuse_texts_of_one_number(labels: Column) -> None:
     """Codes such as "1.1" and "1.10" are two classes, and as numbers they would become one."""
-    if labels.is_array or not labels.plain_decimals:
-        return
     first: dict[object, str] = {}
     for cell in sorted(labels.written):
         if (other := first.setdefault(level_key(cell, as_typed=False), cell)) != cell:
@@ -88,9 +87,8 @@ def _as_given(column: Column, values: Values) -> Callable[[int], object]:
     """From a code to its label: the user's own object, or for a file a number or a word."""
     rows = range(len(values.codes))
     first_row = dict(zip(reversed(list(values.codes)), reversed(rows), strict=True))
-    objects = None if column.from_text else column.given
-    if objects is None and column.is_array and not column.from_text:
-        objects = column.cells
+    given = column.cells if column.given is None and column.is_array else column.given
+    objects = None if column.from_text else given
 
     def typed(code: int) -> str:
         k = first_row[code]
@@ -135,8 +133,6 @@ def targets(column: Column, values: Values, positive: str | None, *, alone: bool
         codes = [0, 1]
 
     word, label = partial(class_name, values), _as_given(column, values)
-    if positive is None:
-        _refuse_too_many(column, len(codes))
     if positive is not None:
         chosen = [_code_of(positive, codes, column, values, binary=binary)]
     elif len(codes) == 2:
@@ -144,6 +140,7 @@ def targets(column: Column, values: Values, positive: str | None, *, alone: bool
     elif len(codes) == 1 and word(codes[0]) == "-1":
         return [Target(column.header or "f", 1, ("-1", "1"), (label(-1), label(1)))]
     else:
+        _refuse_too_many(column, len(codes))
         chosen = codes
     found = []
     for code in chosen:
@@ -178,12 +175,8 @@ def _code_of(wanted: str, codes: list[int], column: Column, values: Values, *, b
 
 
 def functions_of(dataset: LabelledTable, options: ReadOptions) -> list[LazyFunction]:
-    marks = dataset.dont_cares or [NO_MARKS] * len(dataset.labels)
-    return [
-        output
-        for column, cells in zip(dataset.labels, marks, strict=True)
-        for output in _outputs(dataset, column, cells, options.positive)
-    ]
+    pairs = zip(dataset.labels, dataset.dont_cares or repeat(NO_MARKS), strict=False)
+    return [f for label, marks in pairs for f in _outputs(dataset, label, marks, options.positive)]
 
 
 def _outputs(

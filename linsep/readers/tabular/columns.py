@@ -1,22 +1,21 @@
-"""A table as columns, each of which knows where its cells stand, and the limits on its size."""
+"""Cells and columns: what a cell can be (a number, a truth value, a don't-care or a gap), and a
+column of them, which knows where each stands in its source.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, wraps
 from itertools import compress
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from linsep.errors import Ambiguous, InputError, did_you_mean, quoted
 from linsep.runtime.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-
-# MERGED kinds.py: What a single cell can be: a number, a truth value, a don't-care or a gap.
-
 
 MISSING = frozenset({"", "?", ".", "..", "na", "n/a", "n.a.", "nan", "null", "\\n", "<na>", "nat"})
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
@@ -49,6 +48,16 @@ _MODEST = re.compile(r"[+-]?[0-9]{1,40}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?")
 TOTAL = re.compile(r"(grand )?(totals?|sum|summe):?", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{1,4}\.[0-9]{1,2}\.[0-9]{2,4}")
 
+_PLAIN_LINES = re.compile(r"(?:[+-]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?+\n)*+")
+_RANGE = re.compile(r"([0-9]{1,9})(?:-|\.\.)([0-9]{1,9})")
+_BIPOLAR = frozenset({"-1", "1", "+1"})
+_HEAD = 64  # cells that show what a column holds
+FEW_VALUES = 20  # a column with more different values is unlikely to hold classes
+# A small workbook or sparse file can stand for a vast table, whose cells become Python objects.
+MAX_FILLED_CELLS = 20_000_000
+
+_Found = TypeVar("_Found")
+
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER_LIKE.fullmatch(cell)) and not _DATE.fullmatch(cell)
@@ -58,11 +67,6 @@ def is_value(cell: str) -> bool:
     """Whether the cell is data on its face, and so no name or title."""
     folded = cell.casefold()
     return is_number(cell) or folded in WORDS or folded in SIGNS or folded in ("t", "f", "?")
-
-
-def mostly_values(cells: Iterable[str]) -> bool:
-    found = [is_value(cell) for cell in cells if cell.casefold() not in MISSING]
-    return 2 * sum(found) > len(found)
 
 
 def without_gaps(cells: Iterable[str]) -> list[str]:
@@ -91,21 +95,6 @@ def truth_values(cells: Set[str]) -> dict[str, int] | None:
         if all(canonical(cell) in spelling for cell in cells):
             return {cell: spelling[canonical(cell)] for cell in cells}
     return None
-
-
-# MERGED columns.py:
-
-
-_PLAIN = re.compile(r"(?:[+-]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?+\n)*+")
-_RANGE = re.compile(r"([0-9]{1,9})(?:-|\.\.)([0-9]{1,9})")
-_BIPOLAR = frozenset({"-1", "1", "+1"})
-_HEAD = 64  # cells that show what a column holds
-FEW_VALUES = 20  # a column with more different values is unlikely to hold classes
-# A small workbook or sparse file can stand for a vast table, whose cells become Python objects.
-MAX_FILLED_CELLS = 20_000_000
-
-Rest = ParamSpec("Rest")
-Found = TypeVar("Found")
 
 
 def check_size(
@@ -153,6 +142,7 @@ class Column:
     from_text: bool = False  # the array was parsed from a file, so its type is not the user's
     # For each cell, whether its source gave it a type other than text. Empty where none has one.
     stated: Sequence[bool] = ()
+    memo: dict[object, object] = field(default_factory=dict, init=False)  # see `per_column`
 
     @property
     def name(self) -> str:
@@ -219,12 +209,7 @@ class Column:
     @cached_property
     def plain_decimals(self) -> bool:
         """One pass that spares a large column of ordinary numbers every closer look."""
-        return self.is_array or bool(_PLAIN.fullmatch(self.lines))
-
-    @cached_property
-    def memo(self) -> dict[Hashable, object]:
-        """The results of the functions that are marked `per_column`."""
-        return {}
+        return self.is_array or bool(_PLAIN_LINES.fullmatch(self.lines))
 
     def only(self, kept: Sequence[bool], places: Places) -> Column:
         cells, given, stated = (_only(part, kept) for part in (self.cells, self.given, self.stated))
@@ -249,16 +234,14 @@ class Column:
         return self.fault(k, f"{quoted(self.texts[k])} {problem}", *options)
 
 
-def per_column(
-    function: Callable[Concatenate[Column, Rest], Found],
-) -> Callable[Concatenate[Column, Rest], Found]:
+def per_column(function: Callable[[Column], _Found]) -> Callable[[Column], _Found]:
     """Memoises a pass over a column's cells, which each reading of its table would repeat."""
 
     @wraps(function)
-    def memoised(column: Column, /, *args: Rest.args, **keywords: Rest.kwargs) -> Found:
-        if (key := (function, args, *keywords.items())) not in column.memo:
-            column.memo[key] = function(column, *args, **keywords)
-        return cast(Found, column.memo[key])
+    def memoised(column: Column) -> _Found:
+        if function not in column.memo:
+            column.memo[function] = function(column)
+        return cast(_Found, column.memo[function])
 
     return memoised
 
@@ -304,20 +287,6 @@ def _find(columns: Sequence[Column], wanted: str, flag: str) -> list[Column]:
         f"{columns[0].places.source}: {flag} {quoted(wanted)} names no single column.{guess} "
         f"Give a name from the header, or a number from 1 to {len(columns)}."
     )
-
-
-def references(columns: Sequence[Column]) -> str:
-    """The columns as `--inputs` takes them, with ranges where the names would run long."""
-    names = ",".join(column.reference for column in columns)
-    if len(names) <= 60:
-        return names
-    runs: list[list[int]] = []
-    for column in columns:
-        if runs and runs[-1][-1] == column.number - 1:
-            runs[-1].append(column.number)
-        else:
-            runs.append([column.number])
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def abridged(names: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,8 @@ from linsep.readers.tabular.quantities import (
     unread_doubt,
 )
 
-# MERGED values.py: What a column holds: numbers, truth values or categories, and which of its cells are missing.
+_INEXACT = (str, float, np.floating)
+_NOT_WHOLE = re.compile(r"[.eE]")
 
 
 class Values(NamedTuple):
@@ -75,113 +77,6 @@ class Values(NamedTuple):
         return simplest(Fraction(code, self.scale))
 
 
-@per_column
-def missing_rows(column: Column, dont_care: frozenset[str] = frozenset()) -> list[int]:
-    if column.is_array:
-        found: list[int] = np.isnan(column.cells).nonzero()[0].tolist()
-        return found
-    if column.plain_decimals:
-        return []
-    gaps = _gap_words(column) - dont_care
-    missing = {cell for cell in column.distinct if cell.casefold() in gaps}
-    missing.difference_update(column.levels)
-    return [k for k, cell in enumerate(column.cells) if cell in missing] if missing else []
-
-
-def _gap_words(column: Column) -> frozenset[str]:
-    if any(map(is_number, column.distinct)) or holds_dates(column) or holds_quantities(column):
-        return MISSING_NUMBER
-    if column.as_typed:  # in a column that is kept, NA may be North America, and Na sodium
-        return MISSING - {".", "..", "na" if column.is_kept and column.number else "."}
-    truth = truth_values({c for c in column.distinct if c.casefold() not in MISSING | DASHES})
-    return MISSING | DASHES if truth and len(set(truth.values())) == 2 else MISSING
-
-
-@per_column
-def read_values(column: Column) -> Values:
-    """The values of a column that has no gaps."""
-    if column.categorical:
-        return _categories(column)
-    if column.plain_decimals:
-        return Values(*over_one_denominator(column))
-    cells = column.distinct
-    numbers = set(filter(is_number, cells))
-    if numbers == cells:
-        return Values(*over_one_denominator(column))
-    if truth := truth_values(cells):
-        spelled = {bit: cell for cell, bit in sorted(truth.items())}
-        words = (spelled.get(0, "false"), spelled.get(1, "true"))
-        return Values(tuple(map(truth.__getitem__, column.cells)), 1, words, truth=True)
-    if not column.as_typed:
-        _refuse_typo(column, numbers)
-    return _categories(column)
-
-
-def _refuse_typo(column: Column, numbers: set[str]) -> None:
-    """One-hot encoding a column because of a typo would give each value a weight of its own."""
-    counts, ways = Counter(map(str.casefold, column.cells)), ("categorical", "ignore")
-    if numbers:
-        # A typo is rare, while a level such as 4more recurs among a few whole numbers.
-        few = len(counts) <= min(len(column.cells) / 2, FEW_VALUES) or max(map(len, numbers)) == 1
-        graded = few and all(map(str.isdecimal, numbers))
-        if bad := {c for c in column.distinct - numbers if not graded or counts[c.casefold()] < 2}:
-            problem = "stands among numbers but is none. Mend it if it is a typo."
-            raise column.fault_at(bad, problem, *(ways if few else reversed(ways)))
-        return
-    odd = [word for word in counts if word not in WORDS and word not in ("t", "f")]
-    if len(odd) == 1 and len(counts) == 3 and truth_values(counts.keys() - odd):
-        near = len(odd[0]) > 1 and did_you_mean(odd[0], WORDS.keys() & counts.keys())
-        if near or (counts[odd[0]] == 1 and len(odd[0]) == 1):
-            bad = {cell for cell in column.distinct if cell.casefold() == odd[0]}
-            raise column.fault_at(bad, "stands among truth values but is none.", *ways)
-
-
-def level_key(cell: str, *, as_typed: bool) -> object:
-    """What two cells share if they are one category.
-
-    Case, spacing, a closing full stop and the way that a letter is encoded make no new value.
-    """
-    if as_typed:
-        return cell
-    if len(cell) < 100 and PLAIN_NUMBER.fullmatch(cell) and "e" not in cell.lower():
-        return Fraction(cell)
-    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
-
-
-def _categories(column: Column) -> Values:
-    first: dict[object, str] = {}
-    same = {
-        cell: first.setdefault(level_key(cell, as_typed=column.as_typed), cell)
-        for cell in dict.fromkeys(column.texts)
-    }
-    words = _in_order(set(same.values()), column.levels)
-    code = {word: k for k, word in enumerate(words)}
-    note = ""
-    if merged := sorted((cell for cell in same if same[cell] != cell), key=natural_key):
-        keep = Setting("keep", column.reference).flag
-        note = (
-            f"In {column.title}, {quoted(merged[0])} and {quoted(same[merged[0]])} count as one "
-            f"value; {keep} tells them apart."
-        )
-    codes = {cell: code[word] for cell, word in same.items()}
-    return Values(tuple(map(codes.__getitem__, column.texts)), 1, words, note=note)
-
-
-def _in_order(words: set[str], stated: Sequence[str]) -> tuple[str, ...]:
-    if words.issubset(stated):
-        return tuple(word for word in dict.fromkeys(stated) if word in words)
-    if all(map(PLAIN_NUMBER.fullmatch, words)):
-        return tuple(sorted(words, key=lambda word: (float(word), word)))
-    return tuple(sorted(words, key=lambda word: (word.casefold(), word)))
-
-
-# MERGED dataset.py:
-
-
-_INEXACT = (str, float, np.floating)
-_NOT_WHOLE = re.compile(r"[.eE]")
-
-
 @dataclass(frozen=True)
 class Features:
     """The inputs of every row, as a `Sample` holds them."""
@@ -195,7 +90,7 @@ class Features:
     default_radii: bool = False
 
     def with_radii(self, kinds: Sequence[Kind], options: ReadOptions) -> Features:
-        """Radii are fixed once, from the whole table, so that fewer rows are never harder."""
+        """Radii come from the whole table, so that a subset of its rows keeps the same ones."""
         tolerance = tolerance_of(self.columns, self.scales, kinds, options.tolerance)
         return replace(self, tolerance=tolerance, default_radii=options.tolerance is None)
 
@@ -228,12 +123,9 @@ def read_note(rows: int, names: Sequence[str]) -> str:
     return f"Read {counted(rows, 'row')} and {counted(len(names), 'input')}: {abridged(names)}."
 
 
-def encoded(
-    inputs: list[Column], labels: list[Column], options: ReadOptions, notes: Sequence[str] = ()
-) -> LabelledTable:
+def encoded(inputs: list[Column], labels: list[Column], options: ReadOptions) -> LabelledTable:
     """The dataset of columns whose roles are known, as those of X and y are."""
-    marked = with_stated_types(inputs, options)
-    return dataset_of(marked, labels, options, Remarks(list(notes)))
+    return dataset_of(with_stated_types(inputs, options), labels, options, Remarks())
 
 
 def with_stated_types(columns: list[Column], options: ReadOptions) -> list[Column]:
@@ -255,19 +147,14 @@ def dataset_of(
     delimiter: str = ",",
 ) -> LabelledTable:
     n = len(inputs)
-    marks = [NO_MARKS] * (n + len(labels))
-    if not options.observations:
-        marks = _open_marks(inputs, labels, options.positive)
+    marks = _open_marks(inputs, labels, options) or [NO_MARKS] * (n + len(labels))
     columns = complete_rows([*inputs, *labels], marks, options, remarks.notes, len(labels))
     columns[:n] = [as_numbers(column, options.day_first, remarks) for column in columns[:n]]
     columns = plain_numbers(columns, options.decimal, delimiter, remarks)
     inputs, labels = columns[:n], columns[n:]
     remarks.doubts.extend(filter(None, map(unread_doubt, inputs)))
-    features = _cubes(inputs) if marks[0] != NO_MARKS else None
-    if not features:
-        features = _features(inputs, remarks.notes)
-        pairs = zip(inputs, features.sources(), strict=True)
-        features = features.with_radii([kind_of(c) for c, (_, at) in pairs for _ in at], options)
+    cubes = _cubes(inputs) if marks[0] else None
+    features = cubes or _features(inputs, options, remarks.notes)
     encoding = replace(
         features.encoding,
         named=any(column.header not in ("", f"x{column.number}") for column in inputs),
@@ -295,10 +182,10 @@ def one_hot(codes: Sequence[int], count: int) -> list[Sequence[int]]:
     return [packed(array == k) for k in range(count)]
 
 
-def _features(inputs: list[Column], notes: list[str]) -> Features:
+def _features(inputs: list[Column], options: ReadOptions, notes: list[str]) -> Features:
     names: list[str] = []
     columns: list[Sequence[int]] = []
-    scales, sources = [], []
+    scales, sources, kinds = [], [], []
     place, rows = inputs[0].places.source, len(inputs[0].cells)
     numbers = short_columns(inputs)
     for column in inputs:
@@ -312,23 +199,23 @@ def _features(inputs: list[Column], notes: list[str]) -> Features:
             source = source._replace(kind="category", levels=values.words, as_typed=column.as_typed)
             names += [f"{column.name}={word}" for word in values.words]
             columns += one_hot(values.codes, len(values.words))
-            scales += [1] * len(values.words)
         else:
             source = source._replace(kind="truth", levels=values.words) if values.truth else source
             names.append(column.name)
             columns.append(values.codes)
-            scales.append(values.scale)
+        scales += [values.scale] * source.width
+        kinds += [kind_of(column)] * source.width
         sources.append(source)
     if categories := [source.name for source in sources if source.kind == "category"]:
-        notes.append(
-            f"One-hot encoded {abridged(categories)}, giving {len(names):,} weights in all."
-        )
+        shown = abridged(categories)
+        notes.append(f"One-hot encoded {shown}, giving {len(names):,} weights in all.")
         if len(inputs) == 1 and len(names) == rows:
             notes.append("Each row has a weight of its own, so any labels would be separable.")
     order = [source.number for source in sources]
     plain = order == sorted(order) and all(s == Source(s.name, s.number) for s in sources)
     encoding = Encoding(() if plain else tuple(sources))
-    return Features(distinct(names, place), tuple(columns), tuple(scales), encoding)
+    features = Features(distinct(names, place), tuple(columns), tuple(scales), encoding)
+    return features.with_radii(kinds, options)
 
 
 def kind_of(column: Column) -> Kind:
@@ -340,6 +227,102 @@ def kind_of(column: Column) -> Kind:
     # Fractions and decimal types are exact, and so are integers that are written in full.
     inexact = column.given is None or any(isinstance(v, _INEXACT) for v in column.given)
     return Kind.TEXT if inexact and _NOT_WHOLE.search(column.lines) else Kind.EXACT
+
+
+@per_column
+def read_values(column: Column) -> Values:
+    """The values of a column that has no gaps."""
+    if column.categorical:
+        return _categories(column)
+    if column.plain_decimals or all(map(is_number, column.distinct)):
+        return Values(*over_one_denominator(column))
+    if truth := truth_values(column.distinct):
+        spelled = {bit: cell for cell, bit in sorted(truth.items())}
+        words = (spelled.get(0, "false"), spelled.get(1, "true"))
+        return Values(tuple(map(truth.__getitem__, column.cells)), 1, words, truth=True)
+    if not column.as_typed:
+        _refuse_typo(column)
+    return _categories(column)
+
+
+def _refuse_typo(column: Column) -> None:
+    """One-hot encoding a column because of a typo would give each value a weight of its own."""
+    counts, ways = Counter(map(str.casefold, column.cells)), ("categorical", "ignore")
+    if numbers := set(filter(is_number, column.distinct)):
+        # A typo is rare, while a level such as 4more recurs among a few whole numbers.
+        few = len(counts) <= min(len(column.cells) / 2, FEW_VALUES) or max(map(len, numbers)) == 1
+        graded = few and all(map(str.isdecimal, numbers))
+        if bad := {c for c in column.distinct - numbers if not graded or counts[c.casefold()] < 2}:
+            problem = "stands among numbers but is none. Mend it if it is a typo."
+            raise column.fault_at(bad, problem, *(ways if few else reversed(ways)))
+        return
+    odd = [word for word in counts if word not in WORDS and word not in ("t", "f")]
+    if len(odd) == 1 and len(counts) == 3 and truth_values(counts.keys() - odd):
+        near = len(odd[0]) > 1 and did_you_mean(odd[0], WORDS.keys() & counts.keys())
+        if near or (counts[odd[0]] == 1 and len(odd[0]) == 1):
+            bad = {cell for cell in column.distinct if cell.casefold() == odd[0]}
+            raise column.fault_at(bad, "stands among truth values but is none.", *ways)
+
+
+def level_key(cell: str, *, as_typed: bool) -> object:
+    """What two cells share if they are one category.
+
+    Case, spacing, a closing full stop and the way that a letter is encoded make no new value.
+    """
+    if as_typed:
+        return cell
+    if len(cell) < 100 and PLAIN_NUMBER.fullmatch(cell) and "e" not in cell.lower():
+        return Fraction(cell)
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
+
+
+def _categories(column: Column) -> Values:
+    first: dict[object, str] = {}
+    key = partial(level_key, as_typed=column.as_typed)
+    same = {cell: first.setdefault(key(cell), cell) for cell in dict.fromkeys(column.texts)}
+    words = _in_order(set(same.values()), column.levels)
+    note = ""
+    if merged := sorted((cell for cell in same if same[cell] != cell), key=natural_key):
+        keep = Setting("keep", column.reference).flag
+        note = (
+            f"In {column.title}, {quoted(merged[0])} and {quoted(same[merged[0]])} count as one "
+            f"value; {keep} tells them apart."
+        )
+    code = {word: k for k, word in enumerate(words)}
+    codes = {cell: code[word] for cell, word in same.items()}
+    return Values(tuple(map(codes.__getitem__, column.texts)), 1, words, note=note)
+
+
+def _in_order(words: set[str], stated: Sequence[str]) -> tuple[str, ...]:
+    if words.issubset(stated):
+        return tuple(word for word in dict.fromkeys(stated) if word in words)
+    if all(map(PLAIN_NUMBER.fullmatch, words)):
+        return tuple(sorted(words, key=lambda word: (float(word), word)))
+    return tuple(sorted(words, key=lambda word: (word.casefold(), word)))
+
+
+def missing_rows(column: Column, dont_care: frozenset[str] = NO_MARKS) -> list[int]:
+    if column.is_array:
+        found: list[int] = np.isnan(column.cells).nonzero()[0].tolist()
+        return found
+    if column.plain_decimals:
+        return []
+    missing = {cell for cell in _gap_cells(column) if cell.casefold() not in dont_care}
+    return [k for k, cell in enumerate(column.cells) if cell in missing] if missing else []
+
+
+@per_column
+def _gap_cells(column: Column) -> set[str]:
+    """The cells that mark a gap, which depends on what the others hold."""
+    if any(map(is_number, column.distinct)) or holds_dates(column) or holds_quantities(column):
+        gaps = MISSING_NUMBER
+    elif column.as_typed:  # in a column that is kept, NA may be North America, and Na sodium
+        gaps = MISSING - {".", "..", "na" if column.is_kept and column.number else "."}
+    else:
+        gaps = MISSING | DASHES
+        truth = truth_values({cell for cell in column.distinct if cell.casefold() not in gaps})
+        gaps = gaps if truth and len(set(truth.values())) == 2 else MISSING
+    return {cell for cell in column.distinct if cell.casefold() in gaps} - {*column.levels}
 
 
 def complete_rows(
@@ -379,7 +362,9 @@ def _refusal(
         cause += f", in {abridged([c.name for c in gaps])}." if len(gaps) > 1 else "."
     # Arrays have no option that leaves a column out.
     inputs = [c for c in gaps if c not in labels and c.places.source not in ("X", "y")]
-    words = [c for c in inputs if _may_be_words(c, gaps[c])]
+    # Among words, NA may be North America, and Na sodium.
+    texts = [c for c in inputs if not (c.is_array or c.is_kept or any(map(is_number, c.distinct)))]
+    words = [c for c in texts if all(c.cells[k].casefold() == "na" for k in gaps[c])]
     sparse = [c for c in inputs if 2 * len(gaps[c]) > len(kept)]
     left = {label: label.only(kept, label.places).distinct for label in labels}
     keeps_classes = any(kept) and all(
@@ -408,34 +393,26 @@ def _naming(option: str, columns: list[Column]) -> Choice:
     return {option: [column.reference for column in columns]} if columns else {}
 
 
-def _may_be_words(column: Column, rows: list[int]) -> bool:
-    """Among words, NA may be North America, and Na sodium."""
-    if column.is_array or column.is_kept or any(map(is_number, column.distinct)):
-        return False
-    return all(column.cells[k].casefold() == "na" for k in rows)
-
-
 def _open_marks(
-    inputs: Sequence[Column], labels: Sequence[Column], positive: str | None
-) -> list[frozenset[str]]:
-    """For each column, the cells that mean both values in an input or a don't-care in a label."""
+    inputs: list[Column], labels: list[Column], options: ReadOptions
+) -> list[frozenset[str]] | None:
+    """For each column of a truth table, the cells that mean both values or a don't-care."""
     columns = [*inputs, *labels]
-    if all(column.is_array for column in columns) or not all(map(is_truth_column, inputs)):
-        return [NO_MARKS] * len(columns)
+    arrays = all(column.is_array for column in columns)
+    if options.observations or arrays or not all(map(is_truth_column, inputs)):
+        return None
     cells = {c.casefold() for column in columns if is_truth_column(column) for c in column.distinct}
     if "+" in cells or any(_x_is_a_value(column, cells) for column in inputs):
-        return [NO_MARKS] * len(columns)
-    chosen = {positive.casefold()} if positive else set()
+        return None
+    dont_care = DONT_CARE - {(options.positive or "").casefold()}
     return [BOTH_VALUES] * len(inputs) + [
-        DONT_CARE - chosen
-        if is_truth_column(column) and not _x_is_a_value(column, cells)
-        else NO_MARKS
+        dont_care if is_truth_column(column) and not _x_is_a_value(column, cells) else NO_MARKS
         for column in labels
     ]
 
 
 def _x_is_a_value(column: Column, table: set[str]) -> bool:
-    """As a tick beside dashes, or as the class X beside a class Y where nothing is N."""
+    """Whether x is a tick beside dashes, or the class X beside a class Y where nothing is N."""
     cells = {cell.casefold() for cell in column.distinct}
     if "x" not in cells:
         return False
@@ -446,9 +423,7 @@ def _x_is_a_value(column: Column, table: set[str]) -> bool:
 
 def _cubes(inputs: list[Column]) -> Features | None:
     """The rows of a truth table as cubes, if some input cell stands for both values."""
-    both = [
-        {cell for cell in column.distinct if cell.casefold() in BOTH_VALUES} for column in inputs
-    ]
+    both = [{c for c in column.distinct if c.casefold() in BOTH_VALUES} for column in inputs]
     if not any(both):
         return None
     spelled = []

@@ -22,7 +22,7 @@ from linsep.readers.options import Doubt, Remarks, Setting
 from linsep.readers.tabular.columns import MONEY, PLAIN_NUMBER, Column, is_number
 from linsep.runtime.limits import MAX_DIGITS
 
-Mark = Literal["point", "comma"]
+_Mark = Literal["point", "comma"]
 _Readings = dict[str, dict[str, str | None]]  # for each cell, its plain number under each mark
 
 _UNUSUAL = re.compile(rf"[,'’%−(]|{MONEY}|[0-9][^\S\n][0-9]|\.[0-9]{{3}}\.")
@@ -45,7 +45,7 @@ _LONG = re.compile(r"(?:[-+.0-9]{1,200}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
 
 
 def plain_numbers(
-    columns: Sequence[Column], given: Mark | None, delimiter: str, remarks: Remarks
+    columns: Sequence[Column], given: _Mark | None, delimiter: str, remarks: Remarks
 ) -> list[Column]:
     """One decimal mark holds for the whole file. Where the cells leave it open, that is a doubt."""
     written = [c for c in columns if not c.is_array and not c.categorical]
@@ -76,16 +76,15 @@ def _plain(cell: str, mark: str) -> str | None:
     match = _FORMS[mark].fullmatch(text)
     if not match:
         return None
-    plain = (
-        re.sub("[^-0-9]", "", match[1]) + (f".{match[2]}" if match[2] else "") + (match[3] or "")
-    )
+    whole, part, power, percent = match.groups("")
+    plain = re.sub("[^-0-9]", "", whole) + (part and f".{part}") + power
     if not PLAIN_NUMBER.fullmatch(plain):
         return None
     sign, digits, exponent = Decimal(plain).as_tuple()
-    return str(Decimal((sign, digits, int(exponent) - 2))) if match[4] else plain
+    return str(Decimal((sign, digits, int(exponent) - 2))) if percent else plain
 
 
-def _shown_mark(column: Column) -> Mark | None:
+def _shown_mark(column: Column) -> _Mark | None:
     """The decimal mark of a column of plain numbers, if one of them cannot be thousands."""
     if any(column.stated) or ("," in column.lines and "." in column.lines):
         return None
@@ -117,7 +116,7 @@ def _may_need_rewriting(columns: Sequence[Column], delimiter: str) -> bool:
     return dotted and not any(map(DECIMAL_POINT.search, numeric))
 
 
-def _rewritten(column: Column, readings: _Readings, mark: Mark) -> Column:
+def _rewritten(column: Column, readings: _Readings, mark: _Mark) -> Column:
     numbers = [cell for cell in column.distinct if cell in readings]
     if bad := {c for c in numbers if not readings[c][mark] and any(readings[c].values())}:
         raise column.fault_at(bad, f"does not use the decimal {mark} of the other numbers.")
@@ -139,7 +138,7 @@ def bare_numbers(cells: set[str]) -> set[str]:
 
 def _decimal_mark(
     columns: Sequence[Column], readings: _Readings, delimiter: str, remarks: Remarks
-) -> Mark:
+) -> _Mark:
     """The mark under which more cells can be read. In a tie, the delimiter may tell."""
     point, comma = (sum(bool(r[mark]) for r in readings.values()) for mark in ("point", "comma"))
     if point != comma:
@@ -153,8 +152,8 @@ def _decimal_mark(
     if with_comma and delimiter != ";":
         fault = column.fault_at(with_comma, "could hold a decimal comma or thousands.")
         raise Ambiguous(str(fault), [{"decimal": "point"}, {"decimal": "comma"}])
-    taken: Mark = "comma" if with_comma else "point"
-    other: Mark = "point" if with_comma else "comma"
+    taken: _Mark = "comma" if with_comma else "point"
+    other: _Mark = "point" if with_comma else "comma"
     k = column.first_of(with_comma or doubtful)
     reason = f"{quoted(column.cells[k])} may hold a decimal {taken} or thousands"
     flags = Setting("decimal", taken), Setting("decimal", other)
@@ -247,9 +246,7 @@ def _fractions(column: Column) -> tuple[Sequence[int], int]:
     for denominator in denominators:
         scale = lcm(scale, denominator)
         if scale.bit_length() > 7 * MAX_DIGITS:
-            problem = (
-                f"the fractions' common denominator passes {2 * MAX_DIGITS:,} digits, the limit."
-            )
-            raise column.fault(0, problem)
+            limit = f"{2 * MAX_DIGITS:,} digits, the limit"
+            raise column.fault(0, f"the fractions' common denominator passes {limit}.")
     factors = {denominator: scale // denominator for denominator in denominators}
     return tuple([top * factors[bottom] for top, bottom in ratios]), scale

@@ -1,4 +1,8 @@
-"""Data frames and series of pandas, Polars, Arrow and their like, through narwhals."""
+"""Values whose type their source states: Python objects, NumPy arrays, data frames and Parquet.
+
+Frames other than those of pandas are read through narwhals. It is slow to load and pyarrow is
+optional, so both are imported where they are used.
+"""
 
 import re
 import sys
@@ -18,9 +22,6 @@ from linsep.errors import InputError, missing_package
 from linsep.model.arrays import Array
 from linsep.model.numbers import number_text
 from linsep.readers.tabular.columns import Column, Places, check_size
-
-# MERGED stated.py: Values whose type their source states: Python objects, NumPy arrays and a workbook's cells.
-
 
 _FLOAT_TYPES = (float, np.floating)
 _TEXT_TYPES = (str, bytes, Enum)
@@ -150,9 +151,6 @@ def _seconds(value: Any) -> Fraction:
     return int(whole) + Fraction(int(rest // np.timedelta64(1, "ns")), 10**9)
 
 
-# MERGED frames.py:
-
-
 def is_frame(data: Any) -> bool:
     is_batch = type(data).__name__ == "RecordBatch"  # of Arrow, which `as_stated` makes a table
     return hasattr(data, "columns") and (is_batch or _wrapped(data, "DataFrame"))
@@ -255,9 +253,9 @@ def series_column(series: Any, number: int, header: str, places: Places) -> Colu
 
         series = narwhals.from_native(series, series_only=True)
     try:
-        if category := _levels_and_codes(series):
-            column = category_column(number, header, *category, places)
-            return replace(column, ordered=_is_ordered(series))
+        if category := _category(series):
+            levels, codes, ordered = category
+            return replace(category_column(number, header, levels, codes, places), ordered=ordered)
         values = _of_pandas(series) if _is_pandas(series) else _of_narwhals(series)
     except (OverflowError, TypeError) as error:  # a date past the year 9999, or lists as levels
         column = Column(number, header, (), places)
@@ -265,11 +263,11 @@ def series_column(series: Any, number: int, header: str, places: Places) -> Colu
     return stated_column(number, header, values, places)
 
 
-def _levels_and_codes(series: Any) -> tuple[list[Any], list[int]] | None:
-    """Of a category. Its levels are in their stated order, or sorted where there is none."""
+def _category(series: Any) -> tuple[list[Any], list[int], bool] | None:
+    """A category's levels (as stated, or else sorted), its codes, and whether the levels rise."""
     if _is_pandas(series):
         if series.dtype.name == "category":
-            return list(series.cat.categories.array), series.cat.codes.tolist()
+            return list(series.cat.categories.array), series.cat.codes.tolist(), series.cat.ordered
         if not hasattr(getattr(series.dtype, "pyarrow_dtype", None), "index_type"):
             return None
         native = series.array.__arrow_array__()
@@ -278,23 +276,15 @@ def _levels_and_codes(series: Any) -> tuple[list[Any], list[int]] | None:
     if hasattr(getattr(native, "type", None), "index_type"):  # a dictionary of Arrow
         stated = [_hashable(v) for chunk in native.chunks for v in chunk.dictionary.to_pylist()]
         values = list(map(_hashable, native.to_pylist()))
+        ordered = native.type.ordered
     elif type(series.dtype).__name__ in ("Categorical", "Enum"):
-        values = series.to_list()
+        values, ordered = series.to_list(), type(series.dtype).__name__ == "Enum"
         stated = getattr(series.dtype, "categories", None) or sorted(set(values) - {None})
     else:
         return None
     levels = [level for level in dict.fromkeys(stated) if level is not None]
     codes = {level: k for k, level in enumerate(levels)}
-    return levels, [codes.get(value, -1) for value in values]
-
-
-def _is_ordered(series: Any) -> bool:
-    """Whether a category says that its levels rise, as a Polars `Enum` always does."""
-    dtype = series.dtype
-    arrow = getattr(dtype, "pyarrow_dtype", None)
-    if not _is_pandas(series):
-        arrow = getattr(series.to_native(), "type", None)
-    return type(dtype).__name__ == "Enum" or bool(getattr(arrow or dtype, "ordered", False))
+    return levels, [codes.get(value, -1) for value in values], ordered
 
 
 def _hashable(value: Any) -> Any:
@@ -346,26 +336,27 @@ def refuse_other_order(x: Any, y: Any, name: str = "y") -> None:
         )
 
 
-# MERGED parquet.py: Parquet files, which are read as the frames that they hold.
-
-
-def read_parquet(data: bytes, source: str, needed: tuple[str, ...] | None = None) -> list[Column]:
+def read_parquet(data: bytes, source: str, needed: tuple[str, ...] | None) -> list[Column]:
     try:
-        import pyarrow
-        from pyarrow.parquet import ParquetFile
+        import pyarrow.compute
+        import pyarrow.parquet
     except ImportError:
         raise missing_package("pyarrow", "Reading Parquet") from None
 
     try:
-        file = ParquetFile(pyarrow.BufferReader(data))
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         rows, width = file.metadata.num_rows, file.metadata.num_columns
         check_size(rows, width, rows * width, source)
         table = as_stated(file.read())
         # Parquet keeps a dictionary only of text. Of other categories, only pandas's note tells.
         for stated in (file.schema_arrow.pandas_metadata or {}).get("columns", ()):
             j = table.schema.get_field_index(str(stated.get("field_name")))
-            if j >= 0 and stated.get("pandas_type") == "categorical":
-                table = table.set_column(j, table.column_names[j], _as_dictionary(table[j]))
+            is_category = j >= 0 and stated.get("pandas_type") == "categorical"
+            if is_category and not pyarrow.types.is_dictionary(table[j].type):
+                levels = table[j].unique().drop_null().sort()
+                codes = pyarrow.compute.index_in(table[j], levels).combine_chunks()
+                category = pyarrow.DictionaryArray.from_arrays(codes, levels)
+                table = table.set_column(j, table.column_names[j], category)
     except InputError:
         raise
     except (pyarrow.ArrowException, AttributeError, OSError, TypeError, ValueError) as error:
@@ -373,12 +364,3 @@ def read_parquet(data: bytes, source: str, needed: tuple[str, ...] | None = None
     if not rows or not table.num_columns:
         raise InputError(f"{source} holds no table: it needs a row and a column.")
     return frame_columns(table, source, needed)
-
-
-def _as_dictionary(values: Any) -> Any:
-    from pyarrow import DictionaryArray, compute, types
-
-    if types.is_dictionary(values.type):
-        return values
-    levels = values.unique().drop_null().sort()
-    return DictionaryArray.from_arrays(compute.index_in(values, levels).combine_chunks(), levels)

@@ -72,7 +72,7 @@ def _whole(layout: Layout, head: list[str], text: str, options: ReadOptions) -> 
     if options.decimal == "comma" or (not points and text.find(".", start) >= 0):
         numeric = []
     places = Places(columns[0].places.source, range(first, first + height))
-    # The head's columns stand for the options that they were read under.
+    # The head's columns are memoised for each set of options, so they stand for those in the key.
     key = ("columns", text, tuple(columns), tuple(numeric))
     found = reused(key, lambda: _columns(layout, text, start, end, numeric, places))
     return layout._replace(columns=found)
@@ -82,10 +82,15 @@ def _columns(
     layout: Layout, text: str, start: int, end: int, numeric: list[int], places: Places
 ) -> list[Column]:
     """The head's columns, with the cells of all the lines from `start` to `end`."""
-    columns, delimiter = layout.columns, layout.delimiter
+    columns = layout.columns
 
     def chunks() -> Iterator[_Chunk]:
-        return _chunks(text, start, end, delimiter, len(columns))
+        at = start
+        while at < end:
+            stop = text.find("\n", at + _CHUNK_CHARACTERS, end)
+            stop = end if stop < 0 else stop
+            yield _Chunk(f"{text[at:stop]}\n".encode(), layout.delimiter, len(columns))
+            at = stop + 1
 
     cells: dict[int, object] = dict(_arrays(chunks(), numeric))
     texts: dict[int, list[str]] = {j: [] for j in range(len(columns)) if j not in cells}
@@ -155,14 +160,6 @@ def _unquoted(cell: str) -> str:
     if cell.count('"') != 2 or not cell.endswith('"'):
         raise _Irregular
     return cell[1:-1].strip()
-
-
-def _chunks(text: str, start: int, end: int, delimiter: str, width: int) -> Iterator[_Chunk]:
-    while start < end:
-        stop = text.find("\n", start + _CHUNK_CHARACTERS, end)
-        stop = end if stop < 0 else stop
-        yield _Chunk(f"{text[start:stop]}\n".encode(), delimiter, width)
-        start = stop + 1
 
 
 def _arrays(chunks: Iterator[_Chunk], numeric: list[int]) -> Iterator[tuple[int, Array]]:

@@ -1,18 +1,20 @@
-"""Finding the table in a grid: its titles, its columns and where its outputs start.
+"""Finding the table in a grid: its titles, header, comments and columns.
 
-A column whose cells hold several bits, as in `01 1` or under `op[2..0]`, becomes one for each.
+Each column votes on whether its first cell is a name or data. A line that starts with # may be a
+comment, a header or a row, which shows only once it is cut into cells. A column whose cells hold
+several bits, as in `01 1` or under `op[2..0]`, becomes one column for each.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import isclose
 from typing import NamedTuple
 
-from linsep.errors import InputError, quoted, spelled
+from linsep.errors import InputError, quoted
 from linsep.model.numbers import counted
 from linsep.readers.options import Doubt, ReadOptions, Setting
 from linsep.readers.tabular.columns import (
@@ -27,9 +29,7 @@ from linsep.readers.tabular.columns import (
     check_size,
     find_columns,
     is_number,
-    is_truth_column,
     is_value,
-    mostly_values,
     truth_values,
 )
 from linsep.readers.tabular.grid import (
@@ -43,12 +43,6 @@ from linsep.readers.tabular.grid import (
     usual_width,
 )
 from linsep.readers.tabular.quantities import is_measure, is_quantity
-
-# MERGED header.py: Telling the rows of a table from the lines that describe it: header, counts and comments.
-#
-# Each column votes on whether its first cell is a name or data. A line that starts with # may be a
-# comment, a header or a row, which shows only once it is cut into cells.
-
 
 # Neither a number with a typo in it nor bits such as `0-` may turn their row into a header.
 _NEARLY_A_NUMBER = re.compile(r"[-+.]?[0-9][0-9.,]*\w?[0-9.]*|[-01?][-01xX?]*")
@@ -68,9 +62,129 @@ _UNIT = re.compile(r"^[(\[]|[%°/²³$€]|^-$|(inche|pound|gram|meter|metre|deg
 _ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( |$))*")
 _REMARK = re.compile(r"\s+#.*")
 _OPEN = MISSING | DONT_CARE
+_MAX_TITLES = 50  # lines above the table; each costs a vote of all the columns
+_BITS = re.compile(r"[-01xX?]+|[TF]+")
 
 
-def is_plain_header(row: GridRow, below: list[GridRow], width: int) -> bool:
+class Layout(NamedTuple):
+    """A table's columns, before any has a role."""
+
+    columns: list[Column]
+    has_header: bool = True
+    first_output: int | None = None  # where the file marks that its outputs start
+    notes: Sequence[str] = ()
+    doubts: Sequence[Doubt] = ()
+    delimiter: str = ","
+    # The numbers of the columns that the file itself gives a role.
+    label: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+
+    def with_stated_roles(self, options: ReadOptions) -> ReadOptions:
+        """The options, with the file's own roles for the columns that the user does not name."""
+        if not (self.label or self.unused):
+            return options
+        named = [*options.label, *options.keep, *options.ignore, *(options.inputs or ())]
+        given = {str(column.number) for column in find_columns(self.columns, named, "the option")}
+        label, unused = (tuple(k for k in ks if k not in given) for ks in (self.label, self.unused))
+        return replace(options, label=options.label or label, ignore=options.ignore + unused)
+
+
+def find_layout(grid: Grid, options: ReadOptions) -> Layout:
+    top = list(map(with_bus_bits, grid.rows[:_MAX_TITLES], grid.rows[1 : _MAX_TITLES + 1]))
+    grid = grid._replace(rows=top + grid.rows[len(top) :])
+    width = usual_width(grid.rows)
+    rows, comments = without_comments(grid, width, options.comments)
+    if width < 2:
+        raise InputError(
+            f"{grid.source} holds no table. A table has a column for each input and one for the "
+            "output, divided by commas, semicolons, tabs, bars or spaces."
+        )
+    if not rows:
+        raise InputError(f"{grid.source} holds no rows of data: every line starts with #.")
+    rows, counts = _without_counts(rows, width, options.header, grid)
+    width = usual_width(rows) if counts else width
+    start, end = _extent(rows, width, grid.delimiter)
+    titles, body, header = rows[:start], rows[start:end], options.header
+    if header is None or counts:
+        uncut = filled_width(body[0].cells) == 1 and _is_data(body[0].cells[0])
+        header = not uncut and _is_header(body[0], body[1 : _sample_size(width)], grid)
+    names = list(body.pop(0).cells) if header else []
+    if not header and titles and (names := _short_header(titles[-1], body, width, grid)):
+        titles.pop()
+    if not names and options.header is None:
+        names, comments = header_behind_hash(comments, body[0], width, grid)
+    second = _second_header(body[: _sample_size(width)], width) if names else []
+    body = body[len(second) :]
+    notes = skipped_notes([*counts, *titles, *second, *rows[end:]], comments, grid)
+    columns = _columns(names, body, max(width, filled_width(names)), grid)
+    categories, label, unused = _declared(second)
+    for k in categories.intersection(range(width)):
+        columns[k] = replace(columns[k], categorical=len(columns[k].distinct) > 2)
+    columns, first_output = _divided(columns)
+    if not columns:
+        raise InputError(f"{grid.source} holds no rows of data.")
+    doubts = _doubts(comments, body, width, grid) if options.comments is None else []
+    return Layout(columns, bool(names), first_output, notes, doubts, grid.delimiter, label, unused)
+
+
+def _sample_size(width: int) -> int:
+    """How many rows are looked at to tell a title or a header from data."""
+    return max(20, min(500, 20_000 // width))
+
+
+def _first_cell(row: GridRow) -> str:
+    return next(filter(None, row.cells))
+
+
+def _is_data(cell: str) -> bool:
+    """A value, or a row of them that was typed with other delimiters. Neither is a remark."""
+    pieces = re.findall(r"[^\s,;|:=>→]+", cell)
+    return is_value(cell) or (bool(pieces) and all(map(is_value, pieces)))
+
+
+def _extent(rows: list[GridRow], width: int, delimiter: str) -> tuple[int, int]:
+    """Where the table starts, below any titles, and where it ends, above any remarks."""
+    sample = _sample_size(width)
+
+    def is_prose(k: int) -> bool:
+        cells, first = rows[k].cells, _first_cell(rows[k])
+        recurs = any(other.cells[0] == first for other in rows[k + 1 : k + sample])
+        return not recurs and not all(_is_data(cell) for cell in cells[:2] if cell)
+
+    start, end = 0, len(rows)
+    while start < min(end - 1, _MAX_TITLES) and is_prose(start):
+        cells, below = rows[start].cells, rows[start + 1 : start + sample]
+        filled, lone = filled_width(cells), sum(map(bool, cells)) == 1
+        misfit = lone or filled < width or (filled > width and len(cells) > len(below[-1].cells))
+        names_below = _is_plain_header(below[0], below[1:], width)
+        if not misfit and (not names_below or _describes_columns(*below[:2])):
+            break
+        start += 1
+    numeric = all(is_value(_first_cell(row)) for row in rows[start + 1 : start + 3])
+    while numeric and end > start + 2 and not _is_data(rows[end - 1].cells[0]):
+        cells = [cell for cell in rows[end - 1].cells if cell]
+        if (len(cells) > 1 and (delimiter != " " or len(cells) == width)) or _is_data(cells[0]):
+            break
+        end -= 1
+    if end > start + 2 and _holds_totals(rows[end - 1], rows[start : end - 1]):
+        end -= 1
+    return start, end
+
+
+def _holds_totals(last: GridRow, above: list[GridRow]) -> bool:
+    """Whether the row says that it is a total, and most of its numbers are."""
+    if not TOTAL.fullmatch(_first_cell(last)):
+        return False
+
+    def number(cells: Sequence[str], j: int) -> float:
+        return float(cells[j]) if j < len(cells) and PLAIN_NUMBER.fullmatch(cells[j]) else 0
+
+    totals = {j: total for j in range(len(last.cells)) if (total := number(last.cells, j))}
+    sums = {j: sum(number(row.cells, j) for row in above) for j in totals}
+    return 2 * sum(isclose(sums[j], totals[j], rel_tol=1e-4) for j in totals) > len(totals)
+
+
+def _is_plain_header(row: GridRow, below: list[GridRow], width: int) -> bool:
     if filled_width(row.cells) != width or not below:
         return False
     votes = list(_column_votes(row, below))
@@ -97,24 +211,19 @@ def _column_votes(row: GridRow, below: list[GridRow]) -> Iterator[str]:
             yield "rare" if len(seen) < len(rest) else ""
 
 
-def is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
+def _is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
     """Whether the first line names the columns. Where the votes conflict, it is an error."""
     votes = list(_column_votes(row, below))
     if "data" not in votes:
         # Above a number, x could stand for both values, but not in a row that has no other value.
-        x_first = any(
-            cell.casefold() == "x" and is_number(value)
-            for cell, value in zip(row.cells, below[0].cells if below else (), strict=False)
-        )
-        named_x = x_first and not DONT_CARE.issuperset(cell.casefold() for cell in row.cells)
-        return "name" in votes or "rare" in votes or named_x
+        cells = [cell.casefold() for cell in row.cells]
+        pairs = zip(cells, below[0].cells if below else (), strict=False)
+        named_x = any(cell == "x" and is_number(value) for cell, value in pairs)
+        return "name" in votes or "rare" in votes or (named_x and not DONT_CARE.issuperset(cells))
     numbers = [cell for cell, vote in zip(row.cells, votes, strict=True) if vote == "data"]
-    if _counts_columns(row, numbers, votes, below):
-        return True
     # Columns may be named by numbers, such as wavelengths, but no class is called "class".
-    if any(
-        v == "rare" and c.casefold() in LABEL_NAMES for c, v in zip(row.cells, votes, strict=True)
-    ):
+    rare = {cell.casefold() for cell, vote in zip(row.cells, votes, strict=True) if vote == "rare"}
+    if rare & LABEL_NAMES or _counts_columns(row, numbers, votes, below):
         return True
     if votes.count("name") > 4 * len(numbers):  # such as 3G, among many plain names
         return True
@@ -178,7 +287,7 @@ def _counts_columns(
     return len(numbers) > 2 and (unlike or (foreign and numbers == counting))
 
 
-def short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) -> list[str]:
+def _short_header(title: GridRow, body: list[GridRow], width: int, grid: Grid) -> list[str]:
     """The names in the line above a table that seemed to have none."""
     names = list(title.cells[: filled_width(title.cells)])
     divider = next((j for j, cell in enumerate(body[0].cells) if cell in DIVIDERS | {""}), None)
@@ -203,20 +312,7 @@ def _are_names(words: Sequence[str]) -> bool:
     return not any(map(is_number, words)) and not _PROSE.search(" ".join(words))
 
 
-def with_bus_bits(row: GridRow, below: GridRow) -> GridRow:
-    """Logisim's CSV gives each bit of `D[1..0]` a column, and heads only the first."""
-    cells = list(row.cells)
-    for j, cell in enumerate(row.cells):
-        if bus := BUS.fullmatch(cell):
-            high, low = int(bus[2]), int(bus[3])
-            others = slice(j + 1, j + 1 + high - low)
-            filled = sum(map(bool, below.cells[others]))
-            if high - low == filled > 0 and not any(cells[others]):
-                cells[j : others.stop] = [f"{bus[1]}[{k}]" for k in range(high, low - 1, -1)]
-    return row._replace(cells=cells)
-
-
-def without_counts(
+def _without_counts(
     rows: list[GridRow], width: int, header: bool | None, grid: Grid
 ) -> tuple[list[GridRow], list[GridRow]]:
     """The rows, and the lines above them that count them, such as `150 4` or `150,4,a,b,c`."""
@@ -253,7 +349,7 @@ def without_counts(
     raise grid.fault(top[0].line, problem, {"header": True}, {"header": False})
 
 
-def second_header(below: list[GridRow], width: int) -> list[GridRow]:
+def _second_header(below: list[GridRow], width: int) -> list[GridRow]:
     """Of the lines below the names, those of units or types, and Orange's line of flags."""
     if len(below) > 2 and _is_orange(*below[:2]):
         return below[:2]
@@ -282,20 +378,17 @@ def _is_orange(types: GridRow, flags: GridRow) -> bool:
     return typed and plain and all(map(_ORANGE_FLAGS.fullmatch, flags.cells))
 
 
-def stated_categories(lines: list[GridRow]) -> list[int]:
-    """The positions of the columns that a line of types calls categories."""
+def _declared(lines: list[GridRow]) -> tuple[set[int], tuple[str, ...], tuple[str, ...]]:
+    """From a second header: the categories' positions, and Orange's label and unused columns."""
     orange = len(lines) == 2 and _is_orange(*lines)
-    typed = (row.cells for row in lines if orange or _are_types(row.cells))
-    return [k for k, cell in enumerate(next(typed, ())) if _CATEGORY.fullmatch(cell)]
+    types = next((row.cells for row in lines if orange or _are_types(row.cells)), ())
+    flags = {str(k): {*cell.split()} for k, cell in enumerate(lines[1].cells if orange else (), 1)}
+    label = tuple(k for k in flags if flags[k] & {"class", "c"})
+    unused = tuple(k for k in flags if flags[k] & {"meta", "m", "ignore", "i", "weight", "w"})
+    return {k for k, cell in enumerate(types) if _CATEGORY.fullmatch(cell)}, label, unused
 
 
-def flagged(lines: list[GridRow], flags: str) -> tuple[str, ...]:
-    """The numbers of the columns to which Orange's third line gives one of these flags."""
-    cells = lines[1].cells if len(lines) == 2 and _is_orange(*lines) else ()
-    return tuple(str(k) for k, cell in enumerate(cells, 1) if {*cell.split()} & {*flags.split()})
-
-
-def describes_columns(row: GridRow, below: GridRow) -> bool:
+def _describes_columns(row: GridRow, below: GridRow) -> bool:
     """Whether a line of words gives the units or types of the names above it, and no names."""
 
     def is_unit(cell: str) -> bool:
@@ -318,8 +411,8 @@ def without_comments(
         return rows, []
     plain = [row for row in rows if not is_behind_hash(row)]
     body = [row for row in plain[-SAMPLE:] if filled_width(row.cells) == width]
-    valued = _valued(body, width)
-    if skip is None and len(body) < 2 < len(hashed) and not mostly_values(_firsts(body)):
+    valued, firsts = _valued(body, width), [row.cells[0] for row in body]
+    if skip is None and len(body) < 2 < len(hashed) and not _mostly_values(firsts):
         # Nearly every row starts with #, which is then part of its first cell.
         full = [row for row in hashed if filled_width(row.cells) == width]
         valued = _valued(full, width)
@@ -331,14 +424,10 @@ def without_comments(
         for row in hashed:
             cells = _uncommented(row, grid)
             if row.line not in by_line and _resembles(cells, body, valued):
-                first = cells[0] if valued[0] or cells[0] in _firsts(body) else f"# {cells[0]}"
+                first = cells[0] if valued[0] or cells[0] in firsts else f"# {cells[0]}"
                 by_line[row.line] = row._replace(cells=[first, *cells[1:]])
     comments = [row for row in hashed if row.line not in by_line]
     return sorted([*plain, *by_line.values()], key=lambda row: row.line), comments
-
-
-def _firsts(rows: Sequence[GridRow]) -> list[str]:
-    return [row.cells[0] for row in rows]
 
 
 def _is_row(row: GridRow, rows: list[GridRow], valued: list[bool], grid: Grid) -> bool:
@@ -359,7 +448,12 @@ def _is_row(row: GridRow, rows: list[GridRow], valued: list[bool], grid: Grid) -
 def _valued(body: Sequence[GridRow], width: int) -> list[bool]:
     """For each column, whether it holds numbers or truth values."""
     sample = [row.cells for row in body[-20:] if len(row.cells) >= width]
-    return [mostly_values(cells[j] for cells in sample) for j in range(width)]
+    return [_mostly_values(cells[j] for cells in sample) for j in range(width)]
+
+
+def _mostly_values(cells: Iterable[str]) -> bool:
+    found = [is_value(cell) for cell in cells if cell.casefold() not in MISSING]
+    return 2 * sum(found) > len(found)
 
 
 def _fits(cells: Sequence[str], valued: list[bool]) -> bool:
@@ -437,7 +531,7 @@ def skipped_notes(skipped: list[GridRow], comments: list[GridRow], grid: Grid) -
     return notes
 
 
-def row_doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: Grid) -> list[Doubt]:
+def _doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: Grid) -> list[Doubt]:
     """A comment in the shape of a row may be one, and leaving a row out can fake a separator."""
     valued = _valued(body, width) if comments else []
     for row in comments:
@@ -445,152 +539,6 @@ def row_doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: G
             reason = f"{grid.line_word} {row.line} starts with # but fits the table"
             return [Doubt(grid.source, reason, Setting("comments"), Setting("comments", False))]
     return []
-
-
-# MERGED layout.py:
-
-
-_MAX_TITLES = 50  # lines above the table
-_BITS = re.compile(r"[-01xX?]+|[TF]+")
-
-
-class Layout(NamedTuple):
-    """A table's columns, before any has a role."""
-
-    columns: list[Column]
-    has_header: bool = True
-    first_output: int | None = None  # where the file marks that its outputs start
-    notes: Sequence[str] = ()
-    doubts: Sequence[Doubt] = ()
-    delimiter: str = ","
-    # The numbers of the columns that the file itself gives a role.
-    label: tuple[str, ...] = ()
-    unused: tuple[str, ...] = ()
-
-    def with_stated_roles(self, options: ReadOptions) -> ReadOptions:
-        """The file's word holds for each column that the user does not name."""
-        if not (self.label or self.unused):
-            return options
-        named = [*options.label, *options.keep, *options.ignore, *(options.inputs or ())]
-        given = {str(column.number) for column in find_columns(self.columns, named, "the option")}
-        label, unused = (tuple(k for k in ks if k not in given) for ks in (self.label, self.unused))
-        return replace(options, label=options.label or label, ignore=options.ignore + unused)
-
-
-def find_layout(grid: Grid, options: ReadOptions) -> Layout:
-    grid = grid._replace(rows=_with_bus_bits(grid.rows))
-    width = usual_width(grid.rows)
-    rows, comments = without_comments(grid, width, options.comments)
-    if width < 2:
-        raise InputError(
-            f"{grid.source} holds no table. A table has a column for each input and one for the "
-            "output, divided by commas, semicolons, tabs, bars or spaces."
-        )
-    if not rows:
-        raise InputError(f"{grid.source} holds no rows of data: every line starts with #.")
-    rows, counts = without_counts(rows, width, options.header, grid)
-    width = usual_width(rows) if counts else width
-    start, end = _extent(rows, width, grid.delimiter)
-    titles, body, header = rows[:start], rows[start:end], options.header
-    if header is None or counts:
-        uncut = filled_width(body[0].cells) == 1 and _is_data(body[0].cells[0])
-        header = not uncut and is_header(body[0], body[1 : _sample_size(width)], grid)
-    names = list(body.pop(0).cells) if header else []
-    if not header and titles and (names := short_header(titles[-1], body, width, grid)):
-        titles.pop()
-    if not names and options.header is None:
-        names, comments = header_behind_hash(comments, body[0], width, grid)
-    second = second_header(body[: _sample_size(width)], width) if names else []
-    body = body[len(second) :]
-    notes = skipped_notes([*counts, *titles, *second, *rows[end:]], comments, grid)
-    columns = _columns(names, body, max(width, filled_width(names)), grid)
-    for k in set(stated_categories(second)).intersection(range(width)):
-        columns[k] = replace(columns[k], categorical=len(columns[k].distinct) > 2)
-    columns, first_output = _divided(columns)
-    if not columns:
-        raise InputError(f"{grid.source} holds no rows of data.")
-    doubts = row_doubts(comments, body, width, grid) if options.comments is None else []
-    label, unused = flagged(second, "class c"), flagged(second, "meta m ignore i weight w")
-    return Layout(columns, bool(names), first_output, notes, doubts, grid.delimiter, label, unused)
-
-
-def _sample_size(width: int) -> int:
-    """How many rows are looked at to tell a title or a header from data."""
-    return max(20, min(500, 20_000 // width))
-
-
-def _with_bus_bits(rows: list[GridRow]) -> list[GridRow]:
-    top = list(map(with_bus_bits, rows[:_MAX_TITLES], rows[1 : _MAX_TITLES + 1]))
-    return top + rows[len(top) :]
-
-
-def _divided(columns: list[Column]) -> tuple[list[Column], int | None]:
-    """The columns without dividers and with one for each bit, and where the outputs start."""
-    filled = [column for column in columns if not is_divider(column)]
-    split = partial(split_bits, packed=packs_bits(filled))
-    gaps = [k for k in range(1, len(filled)) if filled[k].number > filled[k - 1].number + 1]
-    before = [part for column in filled[: gaps[0] if gaps else 0] for part in split(column)]
-    after = [part for column in filled[gaps[0] if gaps else 0 :] for part in split(column)]
-    numbered = [replace(column, number=k) for k, column in enumerate(before + after, 1)]
-    return numbered, len(before) if len(gaps) == 1 else None
-
-
-def is_divider(column: Column) -> bool:
-    if column.cells[0] in DIVIDERS:
-        return len(column.distinct) == 1
-    return not column.header and not any(column.cells)
-
-
-def _first_cell(row: GridRow) -> str:
-    return next(filter(None, row.cells))
-
-
-def _is_data(cell: str) -> bool:
-    """A value, or a row of them that was typed with other delimiters. Neither is a remark."""
-    pieces = re.findall(r"[^\s,;|:=>→]+", cell)
-    return is_value(cell) or (bool(pieces) and all(map(is_value, pieces)))
-
-
-def _extent(rows: list[GridRow], width: int, delimiter: str) -> tuple[int, int]:
-    """Where the table starts, below any titles, and where it ends, above any remarks."""
-    sample = _sample_size(width)
-
-    def is_prose(k: int) -> bool:
-        cells, first = rows[k].cells, _first_cell(rows[k])
-        recurs = any(other.cells[0] == first for other in rows[k + 1 : k + sample])
-        return not recurs and not all(_is_data(cell) for cell in cells[:2] if cell)
-
-    start, end = 0, len(rows)
-    while start < min(end - 1, _MAX_TITLES) and is_prose(start):
-        cells, below = rows[start].cells, rows[start + 1 : start + sample]
-        filled, lone = filled_width(cells), sum(map(bool, cells)) == 1
-        misfit = lone or filled < width or (filled > width and len(cells) > len(below[-1].cells))
-        names_below = is_plain_header(below[0], below[1:], width)
-        if not misfit and (not names_below or describes_columns(*below[:2])):
-            break
-        start += 1
-    numeric = all(is_value(_first_cell(row)) for row in rows[start + 1 : start + 3])
-    while numeric and end > start + 2 and not _is_data(rows[end - 1].cells[0]):
-        cells = [cell for cell in rows[end - 1].cells if cell]
-        if (len(cells) > 1 and (delimiter != " " or len(cells) == width)) or _is_data(cells[0]):
-            break
-        end -= 1
-    if end > start + 2 and _holds_totals(rows[end - 1], rows[start : end - 1]):
-        end -= 1
-    return start, end
-
-
-def _holds_totals(last: GridRow, above: list[GridRow]) -> bool:
-    """Whether the row says that it is a total, and most of its numbers are."""
-    if not TOTAL.fullmatch(_first_cell(last)):
-        return False
-
-    def number(cells: Sequence[str], j: int) -> float:
-        return float(cells[j]) if j < len(cells) and PLAIN_NUMBER.fullmatch(cells[j]) else 0
-
-    totals = {j: total for j in range(len(last.cells)) if (total := number(last.cells, j))}
-    sums = {j: sum(number(row.cells, j) for row in above) for j in totals}
-    return 2 * sum(isclose(sums[j], totals[j], rel_tol=1e-4) for j in totals) > len(totals)
 
 
 def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> list[Column]:
@@ -604,18 +552,43 @@ def _columns(names: list[str], body: list[GridRow], width: int, grid: Grid) -> l
         if len(cells) != width and (filled_width(cells) > width or grid.delimiter == " "):
             raise grid.width_fault(line, filled_width(cells), f"the table has {width} columns")
     uses = Counter(names)  # columns that share a name are told apart by their numbers
-    names = [
-        f"{name} ({k})" if name and uses[name] > 1 else name for k, name in enumerate(names, 1)
-    ]
-    return grid.columns(names, body, width)
+    told = [f"{name} ({k})" if name and uses[name] > 1 else name for k, name in enumerate(names, 1)]
+    return grid.columns(told, body, width)
+
+
+def _divided(columns: list[Column]) -> tuple[list[Column], int | None]:
+    """The columns without dividers and with one for each bit, and where the outputs start."""
+    filled = [column for column in columns if not is_divider(column)]
+    parts = list(map(partial(split_bits, packed=packs_bits(filled)), filled))
+    gaps = [k for k in range(1, len(filled)) if filled[k].number > filled[k - 1].number + 1]
+    numbered = [replace(column, number=k) for k, column in enumerate(chain(*parts), 1)]
+    return numbered, sum(map(len, parts[: gaps[0]])) if len(gaps) == 1 else None
+
+
+def is_divider(column: Column) -> bool:
+    if column.cells[0] in DIVIDERS:
+        return len(column.distinct) == 1
+    return not column.header and not any(column.cells)
+
+
+def with_bus_bits(row: GridRow, below: GridRow) -> GridRow:
+    """Logisim's CSV gives each bit of `D[1..0]` a column, and heads only the first."""
+    cells = list(row.cells)
+    for j, cell in enumerate(row.cells):
+        if bus := BUS.fullmatch(cell):
+            high, low = int(bus[2]), int(bus[3])
+            others = slice(j + 1, j + 1 + high - low)
+            filled = sum(map(bool, below.cells[others]))
+            if high - low == filled > 0 and not any(cells[others]):
+                cells[j : others.stop] = [f"{bus[1]}[{k}]" for k in range(high, low - 1, -1)]
+    return row._replace(cells=cells)
 
 
 def packs_bits(columns: list[Column]) -> bool:
     """Whether this is a truth table typed like `01 1` or `FT T`. No number has a leading zero."""
     inputs = columns[:-1]
-    if not all(map(_holds_bits, inputs)):
-        return False
-    return any(cell[0] in "0F" and cell[1:] for column in inputs for cell in column.distinct)
+    cells = (cell for column in inputs for cell in column.distinct)
+    return all(map(_holds_bits, inputs)) and any(cell[0] in "0F" and cell[1:] for cell in cells)
 
 
 def _holds_bits(column: Column) -> bool:
@@ -664,39 +637,3 @@ def _bus_value(cell: str, width: int) -> str | None:
         return None
     bits = "".join("----" if digit in "-xX" else f"{int(digit, 16):04b}" for digit in cell)
     return None if "1" in bits[:-width] else bits[-width:]
-
-
-def refuse_sideways(layout: Layout) -> None:
-    """A line for each input and a last one for the labels, perhaps with its name in front."""
-    first, last = layout.columns[0], layout.columns[-1]
-    if len(first.cells) < 2 or len(layout.columns) < 4:
-        return
-    lines, name = len(first.cells), str(first.cells[-1]).casefold()
-    named = not all(map(is_value, first.head)) and len(first.distinct) == lines
-    points = layout.columns[named:]
-    # A header names the points if it only numbers them, the last one too.
-    stems = {re.sub("[0-9]+", "", column.header) for column in points}
-    wide = len(points) > lines
-    if len(points) < 4 or not (wide or named):
-        return
-    labels = Counter(str(column.cells[-1]) for column in points)
-    label_name = name in LABEL_NAMES or (name == "y" and first.head[0][:1] in "xX")
-    sideways = False
-    if named and label_name and last.header.casefold() not in LABEL_NAMES:
-        sideways = 2 * len(labels) <= len(points) and (wide or len(stems) == 1)
-    elif wide and len(stems) == 1 and 2 <= len(labels) <= 3:
-        *inputs, _ = zip(*(column.texts for column in points), strict=True)
-        if all(map(is_truth_column, points)):
-            complete = len(points) == len(set(zip(*inputs, strict=True))) == 1 << len(inputs)
-            sideways = named and (complete or layout.has_header)
-        elif min(labels.values()) > 1 and not is_truth_column(last):
-            varied = [line for line in inputs if len(set(line)) > 1]  # not the bias's line of ones
-            sideways = bool(varied) and all(
-                len(set(line)) > 3 and all(map(is_number, line)) for line in varied
-            )
-    if sideways:  # no command is offered, since none would read such a table rightly
-        raise InputError(
-            f"{first.places.source}: this looks like a table on its side, with the labels in its "
-            "last line. Transpose it; or if each line is a row, say "
-            f"{spelled({'label': last.reference})}."
-        )

@@ -43,16 +43,10 @@ _UNREAD_SPELLINGS = (
     rf"([0-9]{{1,2}}\.?[- ])?{_MONTH}[- ']+[0-9]{{2,4}}|[0-9]{{1,2}}\.?[- ]{_MONTH}",
 )
 
-_DAY = 86_400
+_DAY = 86_400  # seconds
 _EPOCH = date(1970, 1, 1)
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
-_MONTHS = {
-    name[:length]: number
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
-    for length in (3, 4, len(name))
-}
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:n]: k for k, name in enumerate(_NAMES.split(), 1) for n in (3, 4, None)}
 
 _CLOCK = re.compile(
     r"(?P<hours>[0-9]{1,9})(?=:|\s?[ap]\.?m)(?::(?P<minutes>[0-5][0-9]))?"
@@ -96,13 +90,17 @@ _DATES = [
 
 
 def is_quantity(cell: str) -> bool:
-    """Whether the cell is a measurement on its face. A word after a number may be anything."""
+    """Whether the cell is a duration, or a number with a well-known unit."""
     split = _split(cell)
     return (split is not None and split[1] in _UNITS) or _duration(cell) is not None
 
 
 def is_measure(cell: str) -> bool:
-    return is_quantity(cell) or is_date(cell)
+    return is_quantity(cell) or _is_date(cell)
+
+
+def _is_date(cell: str) -> bool:
+    return any(_moment(cell, day_first=order) is not None for order in (True, False))
 
 
 def holds_quantities(column: Column) -> bool:
@@ -113,7 +111,7 @@ def holds_quantities(column: Column) -> bool:
 
 
 def holds_dates(column: Column) -> bool:
-    return _mostly(is_date, column)
+    return _mostly(_is_date, column)
 
 
 def holds_unread(column: Column) -> bool:
@@ -146,9 +144,8 @@ def as_numbers(column: Column, day_first: bool | None, remarks: Remarks, unit: s
 
 def unread_doubt(column: Column) -> Doubt | None:
     """Measurements such as 5'11" or Jan-24 stay words, and so get a weight for each value."""
-    if column.categorical or column.as_typed or column.plain_decimals or len(column.distinct) < 3:
-        return None
-    if not holds_unread(column):
+    settled = column.categorical or column.as_typed or column.plain_decimals
+    if settled or len(column.distinct) < 3 or not holds_unread(column):
         return None
     k = column.first_of(set(filter(_is_unread, column.head)))
     reason = (
@@ -215,10 +212,6 @@ def _with_numbers(column: Column, numbers: Mapping[str, Number | None], unit: st
     return replace(column.with_stated([texts[cell] for cell in column.cells]), unit=unit)
 
 
-def is_date(cell: str) -> bool:
-    return any(_moment(cell, day_first=order) is not None for order in (True, False))
-
-
 def _moment(cell: str, *, day_first: bool) -> Number | None:
     """Seconds since 1970 began, in UTC where the cell names a zone.
 
@@ -232,9 +225,7 @@ def _moment(cell: str, *, day_first: bool) -> Number | None:
     parts = match.groupdict()
     day, month = parts.get("day", "1"), parts.get("month", "")
     if "first" in parts:
-        day, month = parts["first"], parts["second"]
-        if not day_first:
-            day, month = month, day
+        day, month = match.group("first", "second") if day_first else match.group("second", "first")
     year = int(parts["year"])
     if len(parts["year"]) == 2:
         year += 1900 if year >= 69 else 2000  # as POSIX has it

@@ -1,4 +1,9 @@
-"""The one role of each column, found from its cells and its header before a label is chosen."""
+"""Which columns are inputs and which are labels.
+
+Each column gets one role, from its cells and its header. The label is then the last column, unless
+the roles and headers speak for another. Another label poses another question, so where it is not
+plain the user is asked.
+"""
 
 import re
 from collections import Counter
@@ -8,10 +13,11 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 from pathlib import PurePath
 from statistics import median_low
+from typing import cast
 
 import numpy as np
 
-from linsep.errors import Ambiguous, InputError, option
+from linsep.errors import Ambiguous, InputError, option, spelled
 from linsep.model.arrays import Array
 from linsep.readers.options import Doubt, ReadOptions, Remarks, Setting
 from linsep.readers.tabular.columns import (
@@ -24,19 +30,16 @@ from linsep.readers.tabular.columns import (
     integer_in,
     is_number,
     is_truth_column,
+    is_value,
     per_column,
-    references,
     truth_values,
     without_gaps,
 )
 from linsep.readers.tabular.dataset import refuse_uncomputed
-from linsep.readers.tabular.layout import Layout, refuse_sideways
+from linsep.readers.tabular.layout import LABEL_NAMES, Layout
 from linsep.readers.tabular.quantities import holds_dates, holds_quantities, holds_unread
 
-# MERGED roles.py:
-
-
-FEW_ROWS = 3  # so few may well have a class each
+_FEW_ROWS = 3  # so few rows may well have a class each
 
 _ID_WORDS = frozenset(
     "id ids idx index row rowid rownum rowname rownames no nr num number pattern sample case obs "
@@ -49,6 +52,23 @@ _THINGS = frozenset(
 )
 _TEXTS = frozenset("id name surname lastname ticket cabin address comment description".split())
 _NEARLY_ALL = 0.9  # real ids have a few repeats and holes
+_LABELS = frozenset(
+    "label labels target output outcome class classification diagnosis survived survival species "
+    "churn churned exited attrition fraud result decision prognosis classe clase klasse "
+    "diagnose".split()
+)
+_PERHAPS_LABELS = frozenset(
+    "y type category kind group status variety quality grade response risk disease event left "
+    "alive died death dead approved purchased admit admitted passed spam party num default".split()
+)
+# These say who, where or when, and are seldom what a table is about.
+_TRAITS = frozenset("sex gender male female age race married region country year month day".split())
+_FILE_WORDS = frozenset("data dataset train training test prediction classification".split())
+_SPLIT = re.compile(r"is (train|test|val)\w*|train(ing)?( test| set)?|(data )?split|k?fold")
+_PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|quit|left|won|lost|sold|paid|bought", re.IGNORECASE)
+_SIGNED = {"-1", "1"}
+_WIDE = 5  # in fewer columns, shared values say nothing about which is the label
+_GRADES = 5  # more numbers than these, under no label's name, are more likely a count
 
 
 class Role(Enum):
@@ -61,10 +81,82 @@ class Role(Enum):
     EMPTY = auto()
 
 
-LEFT_OUT = (Role.ID, Role.CODE, Role.EMPTY)
+_LEFT_OUT = (Role.ID, Role.CODE, Role.EMPTY)
+_OBJECTIONS = {
+    Role.MEASUREMENT: "has values that look like measurements and not like classes",
+    Role.CONSTANT: "has the same value on every row",
+    Role.EMPTY: "is empty",
+    Role.CATEGORY: "looks like a level of a one-hot category",
+}
 
 
-def role_of(column: Column, table: Sequence[Column]) -> Role:
+def inputs_and_labels(
+    layout: Layout, options: ReadOptions, remarks: Remarks
+) -> tuple[list[Column], list[Column]]:
+    """Options decide first, then a mark before the outputs, and then the roles."""
+    columns, source = layout.columns, layout.columns[0].places.source
+    options = layout.with_stated_roles(options)
+    labels = find_columns(columns, options.label, "--label")
+    ignored = set(find_columns(columns, options.ignore, "--ignore"))
+    named = find_columns(columns, options.inputs or (), "--inputs")
+    for column in [*labels, *named]:
+        if column in ignored or (column in labels and column in named):
+            raise InputError(f"{source}: {column.title} is given two roles. Name it in one option.")
+    used = [column for column in columns if column not in ignored]
+    refuse_uncomputed([*named, *labels] if named and labels else used)
+    if not (labels or ignored or named):
+        _refuse_sideways(layout)
+    given = {*named, *labels}
+    roles = {column: _role_of(column, used) for column in used if column not in given}
+    marked = layout.first_output
+    if options.inputs is not None:
+        inputs, labels = named, labels or _outputs_among(roles, named, options, remarks)
+    elif marked and (labels or all(is_truth_column(c) for c in used if c.number > marked)):
+        labels = labels or [column for column in used if column.number > marked]
+        inputs = _inputs({c: role for c, role in roles.items() if c.number <= marked}, remarks)
+    else:
+        labels = labels or ([_chosen_label(roles, options)] if roles else [])
+        roles = {column: role for column, role in roles.items() if column not in labels}
+        if labels and not options.observations:
+            roles |= {column: Role.CODE for column in roles if _restates(column, labels[0])}
+        inputs = _inputs(roles, remarks)
+        if inputs and not options.observations:
+            _refuse_hidden_outputs(inputs, labels)
+    if not inputs or not labels:
+        raise InputError(f"{source}: no column is left for the {'output' if inputs else 'inputs'}.")
+    return inputs, labels
+
+
+def _inputs(roles: Mapping[Column, Role], remarks: Remarks) -> list[Column]:
+    """The columns that describe the rows. Where that is not plain, a doubt goes with them."""
+    left_out = [c for c, role in roles.items() if role in _LEFT_OUT]
+    if len(left_out) == len(roles):  # some input must remain
+        left_out = left_out[:-1]
+    inputs = [column for column in roles if column not in left_out]
+    for column in left_out:
+        if roles[column] is Role.EMPTY:
+            remarks.notes.append(f"Set aside {column.title}, which is empty.")
+        elif roles[column] is Role.ID:
+            keep = Setting("keep", column.reference).flag
+            remarks.notes.append(f"Set aside {column.title}, which names the rows; {keep} uses it.")
+        else:
+            remarks.doubts.append(_doubt(column, "ignore", "keep"))
+    unsure = [column for column in inputs if roles[column] is Role.UNSURE]
+    remarks.doubts.extend(_doubt(column, "keep", "ignore") for column in unsure[: len(inputs) - 1])
+    return inputs
+
+
+def _doubt(column: Column, taken: str, other: str) -> Doubt:
+    varied = len(column.distinct) > FEW_VALUES or 2 * len(column.distinct) > len(column.cells)
+    reason = f"{column.title} {'may only name the rows' if varied else 'repeats the label'}"
+    settings = Setting(taken, column.reference), Setting(other, column.reference)
+    # An `Octane number` in no order is more likely measured.
+    measured = words_of(column.header)[-1:] == ["number"] and sorted(column.head) != [*column.head]
+    suspect = other == "ignore" and not measured
+    return Doubt(column.places.source, reason, *settings, suspect)
+
+
+def _role_of(column: Column, table: Sequence[Column]) -> Role:
     # What the user has asked for by name is never taken to name the rows.
     is_open = not column.is_kept and (bool(column.levels) or not column.categorical)
     numeric = column.plain_decimals and not column.categorical
@@ -94,7 +186,7 @@ def is_measured(column: Column) -> bool:
     count = len(cells)
     if column.categorical or count <= 2 or (count <= 5 and rows >= 5 * count):
         return False
-    scattered = count > FEW_VALUES or (count > FEW_ROWS and 2 * count > rows)
+    scattered = count > FEW_VALUES or (count > _FEW_ROWS and 2 * count > rows)
     if not column.plain_decimals and 2 * sum(map(is_number, cells)) <= count:
         return scattered and (holds_dates(column) or holds_quantities(column))
     if any(is_number(cell) and integer_in(cell) is None for cell in cells):
@@ -102,13 +194,6 @@ def is_measured(column: Column) -> bool:
     # Classes are numbered from 0 or 1, with few numbers left out.
     numbers = [number for number in map(integer_in, cells) if number is not None] or [0]
     return scattered and not (-1 <= min(numbers) <= 1 and max(numbers) <= 1.1 * count + 1)
-
-
-def may_be_classes(column: Column) -> bool:
-    """Whether the cells are words with no digits, under a header that does not call them ids."""
-    words = words_of(column.header)
-    says_id = not (_ID_WORDS | _THINGS | _TEXTS).isdisjoint(words)
-    return bool(words and column.present) and not says_id and not re.search("[0-9]", column.lines)
 
 
 @per_column
@@ -156,15 +241,15 @@ def _role_of_integers(column: Column, table: Sequence[Column]) -> Role | None:
     in_front, firsts = column is table[0], [integer_in(cell) or 0 for cell in head] or [0]
     if not (says_id or may_be_id or in_front) and max(firsts) - min(firsts) > 2 * len(column.cells):
         return None
-    found = _integers(column)
-    numbers = [number for number in found if number is not None]
-    counts = Counter(numbers)
-    if len(numbers) < len(found) or len(counts) < 2:
+    counts = Counter(numbers := _integers(column))
+    if len(counts) < 2:
         return None
     repeats = len(numbers) - len(counts)
     if says_id and (len(counts) >= _NEARLY_ALL * len(numbers) or repeats == 1 < len(counts) - 1):
         return Role.ID
-    if says_id and len(counts) > FEW_VALUES and _counts_in_runs(numbers):
+    # A counter starts afresh where training and test rows were put in one file.
+    steps = (after == before + 1 for before, after in pairwise(numbers))
+    if says_id and len(counts) > FEW_VALUES and sum(steps) >= _NEARLY_ALL * (len(numbers) - 1):
         return Role.CODE
     mostly_once = len(counts) > 2 and 2 * list(counts.values()).count(1) >= len(numbers)
     if says_id and (mostly_once or (len(counts) > FEW_VALUES and column is not table[-1])):
@@ -190,8 +275,10 @@ def _role_of_integers(column: Column, table: Sequence[Column]) -> Role | None:
 
 
 @per_column
-def _integers(column: Column) -> list[int | None]:
-    return list(map(integer_in, without_gaps(column.texts)))
+def _integers(column: Column) -> list[int]:
+    """The cells that are not missing, if all of them are integers."""
+    found = list(map(integer_in, without_gaps(column.texts)))
+    return [] if None in found else cast(list[int], found)
 
 
 def _counts_rows(numbers: list[int]) -> bool:
@@ -203,17 +290,10 @@ def _counts_rows(numbers: list[int]) -> bool:
     return distinct and in_order and (count >= _NEARLY_ALL * span or 6 <= count == span - 1)
 
 
-def _counts_in_runs(numbers: list[int]) -> bool:
-    """Whether a counter starts afresh, as where training and test rows were put in one file."""
-    steps = [after == before + 1 for before, after in pairwise(numbers)]
-    return sum(steps) >= _NEARLY_ALL * len(steps)
-
-
 def _says_id(column: Column, words: list[str], table: Sequence[Column]) -> bool:
     if not words:  # such as #, or the blank above a frame's index
-        return not re.search(r"\w", column.header) and any(
-            c.header for c in [*table[:3], table[-1]]
-        )
+        has_header = any(c.header for c in [*table[:3], table[-1]])
+        return has_header and not re.search(r"\w", column.header)
     if re.search("[A-Za-z][0-9]", column.header) and "id" not in words:  # NO2, or item3 of a test
         return False
     if words[-1] in _ID_WORDS and (_ID_WORDS | _THINGS).issuperset(words):
@@ -224,112 +304,14 @@ def _says_id(column: Column, words: list[str], table: Sequence[Column]) -> bool:
     return glued or ends or column.header == "level_0"
 
 
-# MERGED labels.py: Which columns are inputs and which are labels, given their roles and headers.
-#
-# Another label poses another question, so no answer can settle this: what is not plain is asked.
-
-
-_LABELS = frozenset(
-    "label labels target output outcome class classification diagnosis survived survival species "
-    "churn churned exited attrition fraud result decision prognosis classe clase klasse "
-    "diagnose".split()
-)
-_PERHAPS_LABELS = frozenset(
-    "y type category kind group status variety quality grade response risk disease event left "
-    "alive died death dead approved purchased admit admitted passed spam party num default".split()
-)
-# These say who, where or when, and are seldom what a table is about.
-_TRAITS = frozenset("sex gender male female age race married region country year month day".split())
-_FILE_WORDS = frozenset("data dataset train training test prediction classification".split())
-_SPLIT = re.compile(r"is (train|test|val)\w*|train(ing)?( test| set)?|(data )?split|k?fold")
-_PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|quit|left|won|lost|sold|paid|bought", re.IGNORECASE)
-_SIGNED = {"-1", "1"}
-_WIDE = 5  # in fewer columns, the shape of a table shows nothing
-_GRADES = 5  # more numbers than these, under no label's name, are more likely a count
-_OBJECTIONS = {
-    Role.MEASUREMENT: "has values that look like measurements and not like classes",
-    Role.CONSTANT: "has the same value on every row",
-    Role.EMPTY: "is empty",
-    Role.CATEGORY: "looks like a level of a one-hot category",
-}
-
-
-def inputs_and_labels(
-    layout: Layout, options: ReadOptions, remarks: Remarks
-) -> tuple[list[Column], list[Column]]:
-    """Options decide first, then a mark before the outputs, and then the roles."""
-    columns, source = layout.columns, layout.columns[0].places.source
-    options = layout.with_stated_roles(options)
-    labels = find_columns(columns, options.label, "--label")
-    ignored = set(find_columns(columns, options.ignore, "--ignore"))
-    named = find_columns(columns, options.inputs or (), "--inputs")
-    for column in [*labels, *named]:
-        if column in ignored or (column in labels and column in named):
-            raise InputError(f"{source}: {column.title} is given two roles. Name it in one option.")
-    used = [column for column in columns if column not in ignored]
-    refuse_uncomputed([*named, *labels] if named and labels else used)
-    if not (labels or ignored or named):
-        refuse_sideways(layout)
-    given = {*named, *labels}
-    roles = {column: role_of(column, used) for column in used if column not in given}
-    marked = layout.first_output
-    if options.inputs is not None:
-        inputs, labels = named, labels or _outputs_among(roles, named, options, remarks)
-    elif marked and (labels or all(is_truth_column(c) for c in used if c.number > marked)):
-        labels = labels or [column for column in used if column.number > marked]
-        inputs = _inputs({c: role for c, role in roles.items() if c.number <= marked}, remarks)
-    else:
-        labels = labels or ([_chosen_label(roles, options)] if roles else [])
-        roles = {column: role for column, role in roles.items() if column not in labels}
-        if labels and not options.observations:
-            roles |= {column: Role.CODE for column in roles if _restates(column, labels[0])}
-        inputs = _inputs(roles, remarks)
-        if inputs and not options.observations:
-            _refuse_hidden_outputs(inputs, labels)
-    if not inputs or not labels:
-        raise InputError(f"{source}: no column is left for the {'output' if inputs else 'inputs'}.")
-    return inputs, labels
-
-
-def _inputs(roles: Mapping[Column, Role], remarks: Remarks) -> list[Column]:
-    """The columns that describe the rows. Where that is not plain, a doubt goes with them."""
-    left_out = [c for c, role in roles.items() if role in LEFT_OUT]
-    if len(left_out) == len(roles):  # some input must remain
-        left_out = left_out[:-1]
-    inputs = [column for column in roles if column not in left_out]
-    for column in left_out:
-        if roles[column] is Role.EMPTY:
-            remarks.notes.append(f"Set aside {column.title}, which is empty.")
-        elif roles[column] is Role.ID:
-            keep = Setting("keep", column.reference).flag
-            remarks.notes.append(f"Set aside {column.title}, which names the rows; {keep} uses it.")
-        else:
-            remarks.doubts.append(_doubt(column, "ignore", "keep"))
-    unsure = [column for column in inputs if roles[column] is Role.UNSURE]
-    remarks.doubts.extend(_doubt(column, "keep", "ignore") for column in unsure[: len(inputs) - 1])
-    return inputs
-
-
-def _doubt(column: Column, taken: str, other: str) -> Doubt:
-    varied = len(column.distinct) > FEW_VALUES or 2 * len(column.distinct) > len(column.cells)
-    reason = f"{column.title} {'may only name the rows' if varied else 'repeats the label'}"
-    settings = Setting(taken, column.reference), Setting(other, column.reference)
-    # An `Octane number` in no order is more likely measured.
-    measured = words_of(column.header)[-1:] == ["number"] and sorted(column.head) != [*column.head]
-    return Doubt(
-        column.places.source, reason, *settings, suspect=other == "ignore" and not measured
-    )
-
-
 def _restates(column: Column, label: Column) -> bool:
     """As `alive` does beside `survived`, or `class name` beside `class`."""
     if len(column.cells) <= 2 * FEW_VALUES or column.as_typed or column.categorical:
         return False
     stem = "".join(words_of(label.header)[:1])
     same_stem = len(stem) > 2 and stem in words_of(column.header)
-    related = same_stem or _header_claim(column, label) > 0
-    related = related and column.distinct != label.distinct
-    related = related or bool(label.header and not column.header)
+    alike = (same_stem or _header_claim(column, label) > 0) and column.distinct != label.distinct
+    related = alike or bool(label.header and not column.header)
     # Just before the label, words may group its classes, as `sick` does four stages.
     beside = column.number == label.number - 1 and not column.plain_decimals
     if not (related or beside) or not column.has_few_values or not label.has_few_values:
@@ -343,7 +325,7 @@ def _outputs_among(
     roles: Mapping[Column, Role], inputs: list[Column], options: ReadOptions, remarks: Remarks
 ) -> list[Column]:
     """Ids, and the features of a data set that were not picked, pose no question."""
-    unasked = {*LEFT_OUT}
+    unasked = {*_LEFT_OUT}
     if not all(map(is_truth_column, inputs)):
         unasked |= {Role.MEASUREMENT, Role.CONSTANT}
     labels = [column for column, role in roles.items() if column.is_kept or role not in unasked]
@@ -362,7 +344,7 @@ def _chosen_label(roles: Mapping[Column, Role], options: ReadOptions) -> Column:
     claim = {column: _header_claim(column, last, roles) for column in roles}
     while len(others) > 1 and _is_appended(last, roles[last], claim[others[-1]]):
         last = others.pop()
-    first = next((c for c in others if roles[c] not in LEFT_OUT), last)
+    first = next((c for c in others if roles[c] not in _LEFT_OUT), last)
     rivals = [c for c in others if not c.is_kept and _holds_classes(c, roles[c], claim[c])]
     plain = [column for column in rivals if claim[column] == 2]
     # A remark at the end leaves the column before it in the last place.
@@ -374,7 +356,7 @@ def _chosen_label(roles: Mapping[Column, Role], options: ReadOptions) -> Column:
 
     count = len(last.distinct)
     if _may_be_label(last, roles[last], claim[last], others, options):
-        if claim[last] >= 0 and all(is_truth_column(c) or roles[c] in LEFT_OUT for c in others):
+        if claim[last] >= 0 and all(is_truth_column(c) or roles[c] in _LEFT_OUT for c in others):
             rivals = [c for c in rivals if claim[c] > 0]  # among bits, two values mean nothing
         rivals = [c for c in rivals if _is_rival(c, last, others, claim, first=c is first)]
         if len(others) > 1 and _is_complete([*others[1:], last]) and not _is_complete(others):
@@ -392,7 +374,7 @@ def _chosen_label(roles: Mapping[Column, Role], options: ReadOptions) -> Column:
         few = 0 < len(last.present) <= min(FEW_VALUES, max(3, len(last.cells) // 2))
         if few and roles[last] in _OBJECTIONS:
             ranked[2:] = [last]
-        elif may_be_classes(last) and all(is_truth_column(c) and claim[c] < 1 for c in others):
+        elif _may_be_classes(last) and all(is_truth_column(c) and claim[c] < 1 for c in others):
             ranked = [last, *ranked[:2]]  # an example of each class, as in a table of symptoms
         # The other usual place is the front, where a name or the values -1 and 1 confirm it.
         signs = ranked == [first] and {canonical(c).lstrip("+") for c in first.distinct} == _SIGNED
@@ -434,7 +416,7 @@ def _header_claim(column: Column, last: Column, table: Iterable[Column] = ()) ->
 def _is_unrivalled(
     column: Column, first: Column, rivals: list[Column], claim: Mapping[Column, int]
 ) -> bool:
-    """A traveller's class in the middle of a table is no match for a column of yes and no."""
+    """A `class` with several values, in the middle of a table, yields to a column of yes and no."""
     least = int(column is first or len(column.present) == 2)
     return not any(claim[c] >= least and len(c.present) == 2 for c in rivals if c is not column)
 
@@ -461,13 +443,20 @@ def _words_of_file(source: str) -> list[str]:
     return [w.removesuffix("s") for w in words_of(PurePath(source).stem) if w not in _FILE_WORDS]
 
 
+def _may_be_classes(column: Column) -> bool:
+    """Whether the cells are words with no digits, under a header that does not call them ids."""
+    words = words_of(column.header)
+    says_id = not (_ID_WORDS | _THINGS | _TEXTS).isdisjoint(words)
+    return bool(words and column.present) and not says_id and not re.search("[0-9]", column.lines)
+
+
 def _holds_classes(column: Column, role: Role, claim: int) -> bool:
     if role is Role.MEASUREMENT and claim == 2:  # classes may have any numbers
         count, rows = len(column.distinct), len(column.cells)
         whole = all(canonical(cell).isdecimal() for cell in column.present)
         if not whole and _LABELS.isdisjoint(words_of(column.header)):
             return False  # a file is often named for what it measures
-        return count <= FEW_ROWS or (2 * count <= rows and (whole or count <= FEW_VALUES))
+        return count <= _FEW_ROWS or (2 * count <= rows and (whole or count <= FEW_VALUES))
     return role is Role.CATEGORY
 
 
@@ -484,7 +473,7 @@ def _may_be_label(
     if role is Role.CONSTANT:
         return is_truth_column(last) or claim > 0 or len(others) < 2
     # A class for each row: a few examples, or the digits of a display.
-    few = len(last.cells) <= (FEW_VALUES if role is Role.UNSURE else FEW_ROWS)
+    few = len(last.cells) <= (FEW_VALUES if role is Role.UNSURE else _FEW_ROWS)
     return (few or claim == 2 or len(others) < 2) and not is_measured(last)
 
 
@@ -529,7 +518,7 @@ def _shares_values(column: Column, others: Iterable[Column]) -> bool:
 def _is_dummy(last: Column, others: Sequence[Column]) -> bool:
     """`get_dummies` puts `port_Q, port_S` last, and may drop the level that completes the group."""
     stem = others[-1].header.rpartition("_")[0] if len(others) > 1 else ""
-    if not stem or not last.header.startswith(f"{stem}_") or len(last.cells) <= FEW_ROWS:
+    if not stem or not last.header.startswith(f"{stem}_") or len(last.cells) <= _FEW_ROWS:
         return False
     if all(map(is_truth_column, others)) or not all(map(is_truth_column, (others[-1], last))):
         return False
@@ -537,10 +526,43 @@ def _is_dummy(last: Column, others: Sequence[Column]) -> bool:
     return pairs == {(0, 0), (0, 1), (1, 0)} and not _one_hot_inputs(others, [last])
 
 
+def _refuse_sideways(layout: Layout) -> None:
+    """Refuses a transposed table: a line for each input, and a last one for the labels."""
+    first, last = layout.columns[0], layout.columns[-1]
+    lines, name = len(first.cells), str(first.cells[-1]).casefold()
+    named = not all(map(is_value, first.head)) and len(first.distinct) == lines
+    points = layout.columns[named:]
+    # A header names the points if it only numbers them, the last one too.
+    stems = {re.sub("[0-9]+", "", column.header) for column in points}
+    wide = len(points) > lines
+    if lines < 2 or len(points) < 4 or not (wide or named):
+        return
+    labels = Counter(str(column.cells[-1]) for column in points)
+    label_name = name in LABEL_NAMES or (name == "y" and first.head[0][:1] in "xX")
+    sideways = False
+    if named and label_name and last.header.casefold() not in LABEL_NAMES:
+        sideways = 2 * len(labels) <= len(points) and (wide or len(stems) == 1)
+    elif wide and len(stems) == 1 and 2 <= len(labels) <= 3:
+        *inputs, _ = zip(*(column.texts for column in points), strict=True)
+        if all(map(is_truth_column, points)):
+            complete = len(points) == len(set(zip(*inputs, strict=True))) == 1 << len(inputs)
+            sideways = named and (complete or layout.has_header)
+        elif min(labels.values()) > 1 and not is_truth_column(last):
+            varied = [line for line in inputs if len(set(line)) > 1]  # not the bias's line of ones
+            sideways = bool(varied) and all(
+                len(set(line)) > 3 and all(map(is_number, line)) for line in varied
+            )
+    if sideways:  # no command is offered, since none would read such a table rightly
+        raise InputError(
+            f"{first.places.source}: this looks like a table on its side, with the labels in its "
+            "last line. Transpose it; or if each line is a row, say "
+            f"{spelled({'label': last.reference})}."
+        )
+
+
 def _refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:
     """Reading an output as an input would make XOR separable, as with `a, b, carry, sum`."""
-    complete = _complete_inputs(inputs, labels)
-    if complete:
+    if complete := _complete_inputs(inputs, labels):
         first, reason = complete, f"the first {complete} of its columns already hold every row once"
     elif one_hot := _one_hot_inputs(inputs, labels):
         first = len(inputs) - one_hot
@@ -552,8 +574,18 @@ def _refuse_hidden_outputs(inputs: list[Column], labels: list[Column]) -> None:
         raise Ambiguous(
             f"{inputs[0].places.source}: {reason}, so {inputs[first].title} may be an output. "
             "Which are the inputs?",
-            [{"inputs": references(inputs[:first])}, {"inputs": references(inputs)}],
+            [{"inputs": _references(inputs[:first])}, {"inputs": _references(inputs)}],
         )
+
+
+def _references(columns: Sequence[Column]) -> str:
+    """The columns as `--inputs` takes them, with ranges where the names would run long."""
+    names = ",".join(column.reference for column in columns)
+    if len(names) <= 60:
+        return names
+    numbers = {column.number for column in columns}
+    starts, ends = (sorted(k for k in numbers if k + step not in numbers) for step in (-1, 1))
+    return ",".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True))
 
 
 def _bits(column: Column) -> Array:
@@ -603,7 +635,7 @@ def _bits_after_measurements(inputs: list[Column], labels: list[Column]) -> int:
 
 def _one_hot_inputs(inputs: Sequence[Column], labels: list[Column]) -> int:
     """How many of the last inputs form a one-hot group with the labels, or else 0."""
-    if len(labels[0].cells) <= FEW_ROWS or not all(map(is_truth_column, [*labels, inputs[-1]])):
+    if len(labels[0].cells) <= _FEW_ROWS or not all(map(is_truth_column, [*labels, inputs[-1]])):
         return 0
     ones = sum(_bits(label) for label in labels)
     if np.all(ones == 1) or min(label.number for label in labels) < inputs[0].number:
