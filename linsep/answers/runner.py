@@ -99,14 +99,18 @@ class Runner:
         except InputError:
             return 0
 
-    def outputs(self, question: Question[Any]) -> list[LazyFunction]:
-        """The functions that the answers are about, for a caller who decides them in bulk."""
+    def outputs(self, question: Question[Any]) -> list[Any]:
+        """The outputs, for a caller who decides them in bulk.
+
+        With doubts or gaps, `build` gives the answer itself. Deciding its function again could turn
+        a time-out into a verdict that holds for only one reading, or only a part of the table.
+        """
         with suppress(Ambiguous):
             outputs = self._outputs({})
             if not outputs[0].doubts:
                 return outputs
-        found = self.each(question._replace(trial=True))
-        return [LazyFunction.of(asked.answer().function) for asked in found]
+        found = self.each(question)
+        return [CustomOutput(name, partial(_same, answer()), ()) for name, answer in found]
 
     def with_doubts(self, output: LazyFunction) -> Function:
         """The function, with its other readings for whichever question is asked of it."""
@@ -272,7 +276,7 @@ def run(question: Question[Found], source: Any, y: Any, reading: Reading) -> Fou
 
 def settled_outputs(
     question: Question[Any], reader: Reader, source: Any, y: Any = None, *, one: bool = False
-) -> list[LazyFunction]:
+) -> list[Any]:
     """For work in bulk, where a runner would cost as much as reading a name or a column does."""
     is_text = y is None and type(source) is str
     if is_text and source != "-" and "." not in source and "/" not in source:

@@ -4,6 +4,7 @@ import json
 import pickle
 import shlex
 import time
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -13,6 +14,7 @@ import linsep
 from linsep.answers.reading import Reader
 from linsep.answers.runner import Question, Runner
 from linsep.errors import Ambiguous, Undecided
+from linsep.model.answers import Decision, Unknown
 from linsep.readers.tabular import table as tables
 from linsep.runtime.limits import seconds_left
 from linsep.solve.data.capacity import separable_share
@@ -158,6 +160,26 @@ def test_a_time_out_on_a_table_with_gaps_is_unknown(table, cli, text):
     status, printed, _ = cli("check", table(text), "--timeout", "1e-9")
     assert status == 3
     assert "time limit" in printed
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_bulk_work_keeps_the_answer_on_a_table_with_gaps(table, jobs):
+    paths = [table(ROWS_SETTLE, "no.csv"), table(COLUMNS_SETTLE, "yes.csv")]
+    assert [r.separable for r in linsep.check_many(paths, jobs=jobs)] == [False, True]
+    late = linsep.check_many(paths, jobs=jobs, timeout=1e-9)
+    assert [result.verdict for result in late] == ["unknown"] * 2
+
+
+@pytest.mark.parametrize("question", ["closest", "degree", "network", "check"])
+def test_an_unknown_verdict_carries_no_unchecked_finding(question):
+    result = getattr(linsep, question)("and", **{"minimal": True} if question == "check" else {})
+    with pytest.raises(linsep.CertificateError, match="proves nothing"):
+        replace(result, decision=Decision(Unknown("no time"), "nothing"))
+
+
+def test_a_core_carries_no_bound_on_the_weights():
+    with pytest.raises(linsep.CertificateError, match="bounds the weights, but has none"):
+        replace(linsep.check("xor"), bound=linsep.check("and", minimal=True).bound)
 
 
 def test_gaps_stop_the_least_weights_and_a_missing_label_stops_a_yes(table):

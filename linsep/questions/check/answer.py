@@ -188,6 +188,10 @@ class FollowUp(Decided, Generic[Found]):
         return document | {"notes": (*self.notes, self._unfinished)}
 
     @property
+    def _claims_more(self) -> bool:
+        return self.found is not None
+
+    @property
     def has_write_up(self) -> bool:
         return self.found is not None
 
@@ -229,9 +233,13 @@ class Result(Decided):
 
     def _document(self) -> Json:
         document = super()._document()
-        if self.bound and self._unit:
-            document |= {"weight_sum": self._unit.weight_sum} | to_json(self.bound)
+        if self.bound:  # without a unit, the checker rejects it
+            document |= {"weight_sum": self.weight_sum or 0} | to_json(self.bound)
         return document
+
+    @property
+    def _claims_more(self) -> bool:
+        return self.bound is not None
 
     @classmethod
     def _from_document(cls, function: Function, document: Json) -> Self:

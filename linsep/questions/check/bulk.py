@@ -32,7 +32,7 @@ _MOST_TABLES = 2048  # in a batch, which bounds the memory and how far it reads 
 _FEWEST_TABLES = 16  # fewer do not repay setting a batch up
 
 Item = TypeVar("Item")
-Read = Function | InputError
+Read = Function | Result | InputError  # a table with doubts or gaps is answered as it is read
 Answered = Result | InputError
 
 
@@ -135,7 +135,7 @@ def answer_all(checking: Checking, functions: Iterable[Read]) -> Iterator[Answer
 
 def answer_one(checking: Checking, function: Read) -> Answered:
     """For a stream that must not be read ahead. A small table is checked as a batch of one."""
-    if isinstance(function, InputError):
+    if isinstance(function, InputError | Result):
         return function
     if isinstance(function, Table) and _suits_a_batch(checking, function):
         try:
