@@ -1,4 +1,4 @@
-"""Z3 as the solver of a system of inequalities: it answers with a model or an unsat core.
+"""SMT in linear arithmetic: Z3 answers a system of inequalities with a model or an unsat core.
 
 The unknowns are real for a verdict, and integers under the conditions of `design`.
 """
@@ -14,7 +14,7 @@ from linsep.kernel.branch_and_bound import Box, Premise
 from linsep.model.answers import Core, Unit
 from linsep.model.functions import LabelledRow
 from linsep.model.numbers import whole_numbers
-from linsep.solve.backends.z3 import Session, reused_session
+from linsep.solve.backends.z3 import Session, reused_session, smt_sum
 from linsep.solve.certificates import RationalUnit
 from linsep.solve.grouping import Grouping
 
@@ -83,7 +83,7 @@ def z3_solution(
     n: int,
     repeatable: bool = False,
 ) -> tuple[int, ...] | list[int]:
-    """Integer weights and bias, or a list of the positions of conditions that clash, all needed.
+    """Integer weights and bias, or the positions of an irreducible infeasible set of conditions.
 
     Each condition is a box and some inequalities. The weights may depend on what was solved before,
     unless they must be `repeatable`, which takes a new session and ten times as long.
@@ -101,8 +101,7 @@ def z3_solution(
 @lru_cache(1024)
 def _inequality(premise: tuple[int, ...]) -> str:
     names = unknowns(len(premise) - 2)
-    terms = (f"(* {smt_int(c)} {name})" for c, name in zip(premise[:-1], names, strict=True) if c)
-    return f"(>= (+ 0 0 {' '.join(terms)}) {smt_int(premise[-1])})"
+    return f"(>= {smt_sum(premise[:-1], names)} {smt_int(premise[-1])})"
 
 
 def _all_of(box: Box, premises: Sequence[Premise], names: Sequence[str]) -> str:

@@ -14,6 +14,7 @@ from typing import Any
 import z3
 
 from linsep.errors import Undecided
+from linsep.inequalities import smt_int
 from linsep.runtime.limits import tick
 
 # Linear problems with less text than this take milliseconds, so they need no watching.
@@ -182,6 +183,11 @@ def reused_session(sort: str = "Real") -> Iterator[Session]:
     with session.scope():
         yield session
     vars(_idle)[sort] = session  # not reached after an interruption, which may leave any state
+
+
+def smt_sum(weights: Sequence[int], terms: Sequence[str]) -> str:
+    pairs = zip(weights, terms, strict=True)
+    return f"(+ 0 0 {' '.join(f'(* {smt_int(w)} {term})' for w, term in pairs if w)})"
 
 
 def z3_terms(unknowns: Sequence[str], formulas: Iterable[str]) -> list[Any]:

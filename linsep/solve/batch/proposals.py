@@ -32,7 +32,6 @@ _RANKED_CELLS = 1 << 19  # ranking takes a row number for each cell
 MAX_INPUTS = 70
 MAX_CELLS = 1 << 16
 MAX_BITS = 300  # of a coordinate, so that its product with a weight fits a float
-_REMEMBERED_CORES = 1 << 16  # bounds the memory of a long run
 _ZERO = 1e-9  # as a share of the denominator
 _PIVOTS_PER_VARIABLE = 20  # rounding can make it cycle, and then it gives that labelling up
 _BLOCK_CELLS = 1 << 17  # the slacks and tableaus of one block of labellings stay in the cache
@@ -226,7 +225,6 @@ class PointsProposer:
         self._false, self._true = (
             self._space.constraints(RowBlock(scaled, np.full(len(scaled), y))) for y in (0, 1)
         )
-        self._known: dict[tuple[tuple[int, int], ...], NumberedCore] = {}
 
     def propose(self, labels: Array) -> Proposals:
         """`labels` is Boolean, with a labelling in each line. The units are for `ge`."""
@@ -271,15 +269,9 @@ class PointsProposer:
 
     def _core(self, codes: list[int]) -> NumberedCore:
         """Exact multipliers for these rows and labels. Empty if rounding misled the simplex."""
-        rows = tuple(divmod(code, 2) for code in codes if code != _NO_ROW)
-        if rows not in self._known:
-            if len(self._known) == _REMEMBERED_CORES:
-                self._known.clear()
-            counts = multipliers([(self._rows[k], y) for k, y in rows]) or []
-            self._known[rows] = tuple(
-                (k, y, m) for (k, y), m in zip(rows, counts, strict=False) if m
-            )
-        return self._known[rows]
+        rows = [divmod(code, 2) for code in codes if code != _NO_ROW]
+        counts = multipliers([(self._rows[k], y) for k, y in rows]) or []
+        return tuple((k, y, m) for (k, y), m in zip(rows, counts, strict=False) if m)
 
 
 class _Outcomes(NamedTuple):

@@ -12,7 +12,7 @@ from linsep.inequalities import smt_int
 from linsep.model.answers import Core
 from linsep.model.functions import Circuit, Gate
 from linsep.runtime.limits import share_of_time, time_limit
-from linsep.solve.backends.z3 import Session
+from linsep.solve.backends.z3 import Session, smt_sum
 from linsep.solve.circuits.structure import interchangeable, is_rule, trade
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RowBlock
@@ -74,13 +74,8 @@ class _CountedRow:
         if gate.kind == "xor":
             return f"(xor false {' '.join(map(self._odd, literals))})"
         weights = dict(zip(gate.operands, gate.weights, strict=True))
-        total = _weighted([weights[k] for k in literals], [self._count(k) for k in literals])
+        total = smt_sum([weights[k] for k in literals], [self._count(k) for k in literals])
         return f"(>= {total} {smt_int(gate.quota)})"
-
-
-def _weighted(weights: Sequence[int], terms: Sequence[str]) -> str:
-    pairs = zip(weights, terms, strict=True)
-    return f"(+ 0 0 {' '.join(f'(* {smt_int(w)} {term})' for w, term in pairs if w)})"
 
 
 class SolverRows:
@@ -91,7 +86,7 @@ class SolverRows:
         self._row = _CountedRow(self._session, circuit, grouping, "x")
 
     def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
-        fires = f"(>= {_weighted(weights, self._row.counts)} {smt_int(-bias)})"
+        fires = f"(>= {smt_sum(weights, self._row.counts)} {smt_int(-bias)})"
         rows, labels = [], []
         for y, wrong in enumerate([fires, f"(not {fires})"]):
             with self._session.scope():

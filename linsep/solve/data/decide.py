@@ -1,6 +1,6 @@
 """Deciding data: floating point proposes, and exact arithmetic concludes.
 
-The steps, each dearer than the one before:
+The steps, each slower than the one before:
 
 1. Look for two equal rows with different labels.
 2. Try each proposal. Weights are rounded to integers, and a core's multipliers are solved exactly.

@@ -156,7 +156,7 @@ class ExactPoints:
         )
 
 
-class Corners:
+class _Corners:
     """The corners of the points' boxes, as rows. A unit that is right on them is so on the boxes.
 
     They are scaled up by the points' `fineness`, which changes the bias and no direction.
@@ -180,5 +180,5 @@ class Corners:
         return self._places[x, y]
 
 
-def row_source(points: ExactPoints) -> ExactPoints | Corners:
-    return Corners(points) if points.tolerance else points
+def row_source(points: ExactPoints) -> ExactPoints | _Corners:
+    return _Corners(points) if points.tolerance else points

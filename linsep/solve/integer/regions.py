@@ -1,6 +1,7 @@
-"""Searching one region for integer weights: a box, and perhaps a ceiling on their absolute sum.
+"""Picks the relaxation for a branch and bound in one region, after a symmetry reduction.
 
-Small regions and unbounded ones go to the exact relaxation, and the others to the floating one.
+A region is a box for the integer weights, and perhaps a ceiling on their absolute sum. Small
+regions and unbounded ones go to the exact relaxation, and the others to the floating one.
 
 A wide circuit is first reduced by symmetry, to one weight for inputs that nothing tells apart.
 Averaging a real solution over each group gives a solution again, with no greater sum of absolute
@@ -72,9 +73,9 @@ def explore(
     splits: int = MAX_SPLITS,
     solutions: Limit = inf,
 ) -> BranchAndBound:
-    """The search as it stands after so many splits, or when time runs out, which it does not raise.
+    """The search as it stands after so many splits. It returns, not raises, when time runs out.
 
-    `least` asks for a small solution only as far as that comes cheap.
+    With the goal `least` the solution is small, but need not be the least.
     """
     bounded = fits_floats(box, ceiling)
     if goal != "every" and (early := _presolve(system, box, ceiling, bounded)):
