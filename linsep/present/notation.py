@@ -6,6 +6,7 @@ The methods that end in `_text` give plain text. Reports use only those, so they
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from linsep.inequalities import RELATIONS, fires, inequality, printed_sign
@@ -24,6 +25,7 @@ from linsep.present.algebra import (
 )
 from linsep.present.blocks import Math, Text
 from linsep.present.wording import (
+    SUBSCRIPTS,
     any_rounded,
     free_stem,
     output_word,
@@ -66,13 +68,19 @@ class Style:
         """The first of these that no input is called."""
         return free_stem(self.function, choices)
 
-    @property
+    @cached_property
     def constant_letter(self) -> str:
         return self.free_letter("θτ" if self.has_threshold else "bβ")
 
     @property
     def weight_letter(self) -> str:
         return self.free_letter("wvω")
+
+    @cached_property
+    def weight_names(self) -> list[str]:
+        """w₁, w₂ and so on, one for each input."""
+        stem, count = self.weight_letter, len(self.function.inputs)
+        return [stem + str(i).translate(SUBSCRIPTS) for i in range(1, count + 1)]
 
     @property
     def score_head(self) -> str:
@@ -104,6 +112,16 @@ class Style:
         if self.has_threshold:
             return f"{score_text(weights, names)} {sign} {number_text(-bias)}"
         return f"{score_text(weights, names, bias)} {sign} 0"
+
+    def demand_text(self, x: Row, y: int, count: Number = 1) -> str:
+        """The inequality that a row asks of the unknown weights, or a sum of `count` rows does."""
+        names, constant, sign = self.weight_names, self.constant_letter, self.sign(y)
+        if not self.has_bias:
+            return f"{score_text(x, names)} {sign} 0"
+        if self.has_threshold:
+            bound = constant if count == 1 else score_text([count], [constant])
+            return f"{score_text(x, names)} {sign} {bound}"
+        return f"{score_text([*x, count], [*names, constant])} {sign} 0"
 
     def score_sign(self, score: Number) -> str:
         """How a score compares with 0. Under `strict` neither output's sign holds of 0 itself."""

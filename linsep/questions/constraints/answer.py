@@ -41,7 +41,7 @@ from linsep.present.plots.canvas import Picture
 from linsep.present.printers.text import as_prose
 from linsep.present.reports import restriction, tolerance_text, what_was_read
 from linsep.present.subject import Subject
-from linsep.present.wording import SUBSCRIPTS, any_rounded, rounded, score_text
+from linsep.present.wording import any_rounded, rounded
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import tick
 
@@ -197,18 +197,11 @@ def constraints(
 def _report(function: Table | Sample, convention: Convention) -> str:
     """Plain sums, since SymPy would take minutes over the longest lists."""
     style, listed = Style(function, convention), rows.every_row(function)
-    numbers = (str(i + 1).translate(SUBSCRIPTS) for i in range(len(function.inputs)))
-    stem, constant = style.weight_letter, style.constant_letter
-    weights = [stem + number for number in numbers]
-    signs, has_threshold = [style.sign(y) for y in (0, 1)], style.has_threshold
+    weights = style.weight_names
 
     def demand(x: Row, y: int) -> str:
         tick()
-        if not style.has_bias:
-            return f"{score_text(x, weights)} {signs[y]} 0"
-        if has_threshold:
-            return f"{score_text(x, weights)} {signs[y]} {constant}"
-        return f"{score_text([*x, 1], [*weights, constant])} {signs[y]} 0"
+        return style.demand_text(x, y)
 
     demands = counted(len(listed), "inequality", "inequalities")
     blocks, kind = what_was_read(function), f"perceptron{restriction(convention)}"
@@ -227,7 +220,7 @@ def _report(function: Table | Sample, convention: Convention) -> str:
         [w, f"the weight of {name}"] for w, name in zip(weights, function.inputs, strict=True)
     ]
     if style.has_bias:
-        legend.append([constant, f"the {style.constant_name}"])
+        legend.append([style.constant_letter, f"the {style.constant_name}"])
     return as_prose([*blocks, TableBlock("ll", legend)]).rstrip("\n")
 
 
@@ -272,7 +265,7 @@ def _rule(style: Style) -> list[Inline]:
     lead = f"Let it output {style.output(1)} exactly when "
     if len(style.function.inputs) <= _WRITTEN_OUT:
         return [lead, style.general_rule(), "."]
-    first, second = (variable(style.weight_letter + k.translate(SUBSCRIPTS)) for k in "12")
+    first, second = map(variable, style.weight_names[:2])
     words: list[Inline] = [f"{lead}{style.firing_text()}. Call the weights of the inputs "]
     words += [first, ", ", second, " and so on"]
     if style.has_bias:

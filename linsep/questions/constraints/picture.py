@@ -11,7 +11,7 @@ from linsep.present.notation import Style
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import Picture
 from linsep.present.plots.verdicts import in_space
-from linsep.present.wording import SUBSCRIPTS, typeset_number
+from linsep.present.wording import typeset_number
 
 # As many as stay legible in a picture on a page.
 _MOST_ROWS = 16
@@ -19,14 +19,12 @@ _MOST_COLUMNS = 12
 
 
 def constraints_picture(function: Table | Sample, convention: Convention) -> Picture:
-    return in_space(function, None) or _coefficients(function, Style(function, convention))
-
-
-def _coefficients(function: Table | Sample, style: Style) -> Picture:
+    if picture := in_space(function, None):
+        return picture
+    style = Style(function, convention)
     shown = list(islice(function.rows(), _MOST_ROWS))
     width = min(len(function.inputs), _MOST_COLUMNS)
     cells = [[typeset_number(value, 3) for value in x[:width]] for x, _ in shown]
-    heads = [f"{style.weight_letter}{i + 1}".translate(SUBSCRIPTS) for i in range(width)]
     bound = style.constant_letter if style.has_threshold else "0"
     constant = "" if style.has_threshold or not style.has_bias else f"+ {style.constant_letter} "
 
@@ -34,7 +32,7 @@ def _coefficients(function: Table | Sample, style: Style) -> Picture:
         axes = figure.subplots()
         axes.set(xlim=(-2, width + 1), ylim=(len(shown) - 0.4, -1.6))
         axes.set_axis_off()
-        for j, head in enumerate(heads):
+        for j, head in enumerate(style.weight_names[:width]):
             axes.text(j, -1, head, ha="center", va="center")
         for k, (line, (_, y)) in enumerate(zip(cells, shown, strict=True)):
             axes.axhspan(k - 0.45, k + 0.45, color=marks.COLOURS[y], alpha=0.14, lw=0)

@@ -220,21 +220,18 @@ def _weights(n: int, rng: random.Random, largest: int) -> list[int]:
 
 def _chosen_tables(n: int, count: int | None, rng: random.Random) -> list[Table]:
     """With an odd count, the odd one is separable."""
-    separable: Iterator[Table]
-    others: Iterator[Table]
+    separable, others = _drawn(n, rng, separable=True), _drawn(n, rng, separable=False)
+    usual = _USUAL_COUNT
     if n <= _ALL_LISTED:
         yes, no = _all_by_verdict(n, rng)
         most = 2 * len(no) + 1 if len(yes) > len(no) else 2 * len(yes)
-        count = min(_USUAL_COUNT, 2 * len(no)) if count is None else count
-        if count > most:
+        if count and count > most:
             raise InputError(
                 f"Of the functions of {counted(n, 'input')}, {len(yes)} are separable and "
                 f"{len(no)} are not. With half of each, --count (count=) can be at most {most}."
             )
-        separable, others = iter(yes), iter(no)
-    else:
-        count = _USUAL_COUNT if count is None else count
-        separable, others = _drawn(n, rng, separable=True), _drawn(n, rng, separable=False)
+        separable, others, usual = iter(yes), iter(no), min(usual, 2 * len(no))
+    count = count or usual
     tables = [*islice(separable, count - count // 2), *islice(others, count // 2)]
     rng.shuffle(tables)
     return tables

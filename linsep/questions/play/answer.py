@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
 from html import escape
 from itertools import product
 from pathlib import Path
@@ -108,14 +107,10 @@ def _playable(function: Function) -> Table | Sample:
     return listed
 
 
-def _verdict(output: LazyFunction, checking: Checking) -> Result:
-    return checking.answer(LazyFunction.of(_playable(output.build())))
-
-
 def first_question(convention: Convention, timeout: float | None) -> Question[Result]:
     """The verdict on the user's own outputs. It settles any doubt about how to read a table."""
     checking = Checking(one_of(convention, "--convention (convention=)", _CONVENTIONS), timeout)
-    return Question(partial(_verdict, checking=checking), timeout)
+    return Question(lambda own: checking.answer(LazyFunction.of(_playable(own.build()))), timeout)
 
 
 def _relabelled(function: Table | Sample, outputs: str) -> Table | Sample:
@@ -129,7 +124,7 @@ def _relabelled(function: Table | Sample, outputs: str) -> Table | Sample:
 
 
 def _clear_of(points: Sequence[Row], unit: Unit, convention: Convention) -> Unit:
-    """A unit with the same outputs whose line runs through no point, so that a picture is plain."""
+    """A unit with the same outputs whose line runs through no point, which is easier to read."""
     scores = list(map(unit.score, points))
     if 0 not in scores:
         return unit
@@ -169,7 +164,7 @@ def _labelling(checked: Result, timeout: float | None) -> Labelling:
         found = follow_up(
             NetworkResult, _networks, LazyFunction.of(checked.function), checked.convention, timeout
         )
-    except InputError as error:  # one point has both labels. The advice is not for students
+    except InputError as error:  # one point has both labels; its advice is not for students
         return Labelling(checked, no_network=str(error).partition(". ")[0] + ".")
     if found.hidden is None:
         return Labelling(checked, no_network=f"No network was found: {found.stopped}.")

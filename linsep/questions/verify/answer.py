@@ -127,9 +127,8 @@ class Verification(CheckedAttempt, Presentable):
         raise TypeError("A verification is neither true nor false. Ask for its .accepted instead.")
 
     def __repr__(self) -> str:
-        return (
-            f"<Verification {self.function.name!r}: {'accepted' if self.accepted else 'rejected'}>"
-        )
+        outcome = "accepted" if self.accepted else "rejected"
+        return f"<Verification {self.function.name!r}: {outcome}>"
 
     def _findings(self) -> dict[str, object]:
         return {"verdict": self.accepted, "count of errors": self.errors}
@@ -146,11 +145,9 @@ class Verification(CheckedAttempt, Presentable):
         from linsep.present.plots.verdicts import unit_picture, verdict_picture
 
         if isinstance(self.attempt, OwnOutputs):
-            caption = (
-                "The given unit, with the rows marked as in the answer. Wrong ones are ringed."
-            )
+            words = "The given unit, with the rows marked as in the answer. Wrong ones are ringed."
             picture = unit_picture(self.function, self.convention, *self.attempt)
-            return picture._replace(caption=caption)
+            return picture._replace(caption=words)
         if isinstance(self.attempt, OwnUnit):
             return unit_picture(self.function, self.convention, *self.attempt)
         if isinstance(self.attempt, OwnRefutation) and self.accepted:

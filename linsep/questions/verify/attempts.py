@@ -150,7 +150,8 @@ class OwnTrace:
 
     @property
     def height(self) -> int:
-        return len(self.run.trace) // int(self.run.epochs)
+        """The steps in an epoch."""
+        return int(self.run.function.row_count)
 
     @property
     def needed(self) -> int:
@@ -513,11 +514,10 @@ def model_network(function: Function, model: Any) -> tuple[OwnNetwork, Conventio
     network = own_network(function, arrays, activation, skip=False)
     convention: Convention = linear[0] if linear else "gt"
     true = _true_class(function, classes)
+    source = f"The output is 1 just where the {name} predicts {classes[true]!r:.40}."
     if true == 0:
         network = network.with_output(network.output.negated())
         convention = "ge" if convention == "gt" else "gt"
-    source = f"The output is 1 just where the {name} predicts {classes[true]!r:.40}."
-    if true == 0:
         source += " That is its first class, so the last layer has the opposite signs."
     return network._replace(source=source), convention
 

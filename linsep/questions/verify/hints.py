@@ -4,13 +4,13 @@ Each hint is a corrected attempt that the checker accepted, or a certificate tha
 exists. The checker replays no run, so a hint on a trace is confirmed by running the rule again.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count, pairwise
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from linsep.errors import Ambiguous, Undecided
 from linsep.inequalities import printed_sign
@@ -47,18 +47,14 @@ def hints_for(found: CheckedAttempt) -> tuple[Advice, ...]:
     """The smallest change that mends the attempt, if one is found."""
     if found.accepted or is_restricted(found.convention):  # a hint may move the bias or the ties
         return ()
-    style, attempt = Style(found.function, found.convention), found.attempt
-    hints: Iterator[Advice]
-    if isinstance(attempt, OwnOutputs):
-        hints = _on_outputs(style, attempt)
-    elif isinstance(attempt, OwnUnit):
-        hints = _on_unit(style, attempt)
-    elif isinstance(attempt, OwnRefutation):
-        hints = _on_refutation(style, attempt)
-    elif isinstance(attempt, OwnNetwork):
-        hints = _on_network(style, attempt)
-    else:
-        hints = _on_trace(style, attempt)
+    searches: dict[type, Callable[[Style, Any], Iterator[Advice]]] = {
+        OwnUnit: _on_unit,
+        OwnOutputs: _on_outputs,
+        OwnRefutation: _on_refutation,
+        OwnNetwork: _on_network,
+        OwnTrace: _on_trace,
+    }
+    hints = searches[type(found.attempt)](Style(found.function, found.convention), found.attempt)
     # A correction that rests on rounding noise is no hint.
     with suppress(Undecided, Ambiguous, StopIteration), time_limit(_SECONDS):
         return (next(hints),)

@@ -58,6 +58,7 @@ _SUBJECTS = {
     OwnOutputs: "the outputs are",
     OwnTrace: "the steps are",
 }
+_CLAIMS = {OwnUnit: "this unit ", OwnRefutation: "no perceptron ", OwnNetwork: "this network "}
 
 
 def _outcome(found: CheckedAttempt) -> str:
@@ -107,17 +108,11 @@ def _details(found: CheckedAttempt, function: Function) -> list[Block]:
         lines = [[f"layer {k}", ", ".join(map(short_text, x))] for k, x in enumerate(layers, 1)]
         blocks += [say("On the first of these, the hidden units give:"), TableBlock("lp", lines)]
     if is_right_in_floats(found):
-        words = (
-            "The first wrong row is so near a boundary that rounding in float64 can put it right."
-        )
-        blocks.append(say(words))
+        words = "is so near a boundary that rounding in float64 can put it right"
+        blocks.append(say(f"The first wrong row {words}."))
     if any(checking.is_too_near(function, found.convention, attempt, row) for row in found.wrong):
-        blocks.append(
-            say(
-                "A row counts as wrong here if a unit has both outputs within "
-                f"{tolerance_text(function)}. {how_to_be_exact()}"
-            )
-        )
+        words = "A row counts as wrong here if a unit has both outputs within"
+        blocks.append(say(f"{words} {tolerance_text(function)}. {how_to_be_exact()}"))
     return blocks
 
 
@@ -130,13 +125,10 @@ def _network(function: Function, style: Style, network: OwnNetwork) -> list[Bloc
         blocks.append(say("A hidden unit that is not 1 is -1."))
     if written and network.has_long_numbers:
         layers = tuple(tuple(map(_rounded_unit, layer)) for layer in network.layers)
-        return [
-            _units(function, style, network._replace(layers=layers)),
-            say("The weights are shown rounded, and were checked exactly."),
-            *blocks,
-        ]
+        network = network._replace(layers=layers)
+        blocks.insert(0, say("The weights are shown rounded, and were checked exactly."))
     if written:
-        return [_units(function, style, network), *blocks]
+        return [_units(style, network), *blocks]
     kind = network.activation.replace("relu", "ReLU")
     hidden = f"{counted(len(sizes), 'hidden layer')} of {listed(sizes)} {kind} units"
     words = (
@@ -152,7 +144,8 @@ def _rounded_unit(unit: OwnUnit) -> OwnUnit:
     return OwnUnit(tuple(weights), bias)
 
 
-def _units(function: Function, style: Style, network: OwnNetwork) -> TableBlock:
+def _units(style: Style, network: OwnNetwork) -> TableBlock:
+    function = style.function
     names = iter(hidden_names(function, len(network.hidden)))
     seen, lines = list(function.inputs), []
     steps = network.activation in THRESHOLDS
@@ -233,8 +226,7 @@ def _trace(style: Style, trace: OwnTrace) -> list[Block]:
     def state(values: Row) -> list[str]:
         return [*map(short_text, [*values[:-1], style.constant(values[-1])])]
 
-    names = [f"{style.weight_letter}{i}" for i in range(1, len(function.inputs) + 1)]
-    names = [*(name.translate(SUBSCRIPTS) for name in names), style.constant_letter]
+    names = [*style.weight_names, style.constant_letter]
     lead = say(
         f"The {run.rule} rule at rate {short_text(run.rate)}, from ({', '.join(names)}) = "
         f"({', '.join(state(run.start))})."
@@ -282,8 +274,14 @@ def _refutation(found: CheckedAttempt, function: Function, attempt: OwnRefutatio
     if len(labels) == 1 and has_bias(found.convention):
         return [grid, say("All these rows have the same output, so they cannot contradict.")]
     blocks: list[Block] = [grid]
+    style = Style(function, found.convention)
     if len(function.inputs) <= _WRITTEN_INPUTS:
-        blocks.append(TableBlock("lr", [_sum(found, function, attempt, y) for y in labels]))
+        sums = []
+        for y in labels:
+            *totals, count = checking.side_total(attempt, y, len(function.inputs))
+            lead = f"The {'true' if y else 'false'} rows add up to"
+            sums.append([lead, style.demand_text(tuple(totals), y, count)])
+        blocks.append(TableBlock("lr", sums))
     if len(labels) == 1:
         blocks.append(say("There is no row of the other class, so its sum is 0."))
     if found.within_tolerance:
@@ -295,7 +293,6 @@ def _refutation(found: CheckedAttempt, function: Function, attempt: OwnRefutatio
     if found.accepted:
         words = "The two sums are the same, so no unit meets both. The checker confirmed this."
         return [*blocks, say(words)]
-    style = Style(function, found.convention)
     names = dict(zip(found.function.inputs, function.inputs, strict=True))
     places = [
         f"in {f'the {style.constant_name}' if name is None else names[name]} "
@@ -305,23 +302,6 @@ def _refutation(found: CheckedAttempt, function: Function, attempt: OwnRefutatio
     if more := len(found.differences) - len(places):
         places.append(f"in {more:,} more")
     return [*blocks, say(f"The two sums differ {listed(places)}, so they show no contradiction.")]
-
-
-def _sum(found: CheckedAttempt, function: Function, attempt: OwnRefutation, y: int) -> list[str]:
-    *totals, count = checking.side_total(attempt, y, len(function.inputs))
-    style, numbers = Style(function, found.convention), range(1, len(totals) + 1)
-    weights = [style.weight_letter + str(i).translate(SUBSCRIPTS) for i in numbers]
-    constant, sign = style.constant_letter, style.sign(y)
-    if not style.has_bias:
-        demand = f"{score_text(totals, weights)} {sign} 0"
-    elif style.has_threshold:
-        demand = f"{score_text(totals, weights)} {sign} {score_text([count], [constant])}"
-    else:
-        demand = f"{score_text([*totals, count], [*weights, constant])} {sign} 0"
-    return [f"The {'true' if y else 'false'} rows add up to", demand]
-
-
-_CLAIMS = {OwnUnit: "this unit ", OwnRefutation: "no perceptron ", OwnNetwork: "this network "}
 
 
 def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> WriteUp:
@@ -355,14 +335,11 @@ def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> Wri
 def _symbols(style: Style, hidden: int) -> dict[str, str]:
     """Each variable of the report, and how it is set."""
     function = style.function
-    units = hidden_names(function, hidden)
-    weights = (f"{style.weight_letter}{i}" for i in range(1, len(function.inputs) + 1))
     digits = SUBSCRIPTS if has_default_names(function) else {}
     return {
         **{name: name.translate(digits) for name in function.inputs},
-        **{name: name.translate(SUBSCRIPTS) for name in units},
-        **{name: name for name in (weight.translate(SUBSCRIPTS) for weight in weights)},
-        style.constant_letter: style.constant_letter,
+        **{name: name.translate(SUBSCRIPTS) for name in hidden_names(function, hidden)},
+        **{name: name for name in (*style.weight_names, style.constant_letter)},
     }
 
 
