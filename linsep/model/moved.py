@@ -14,11 +14,7 @@ from typing import Annotated, NamedTuple, TypeGuard
 from linsep.kernel import Json
 from linsep.kernel.sample import Radii
 from linsep.model.answers import Core, NearCore, Unit
-from linsep.model.codec import (
-    Stored,
-    from_json,
-    to_json,
-)
+from linsep.model.codec import Stored, from_json, to_json
 from linsep.model.documents import kernel_sample
 from linsep.model.functions import Function, Row, Sample
 from linsep.model.numbers import Number, simplest
