@@ -292,7 +292,7 @@ def test_conditions_as_people_write_them(text, meaning):
     from linsep.questions.design.requirements import read_requirement
 
     inputs = ["a", "b", "sepal length", "x[3]", "a.b"]
-    assert [c.text(inputs) for c in read_requirement(text, inputs, "require=")] == meaning
+    assert [c.text(inputs) for c in read_requirement(text, inputs)] == meaning
 
 
 @pytest.mark.parametrize(
@@ -400,3 +400,11 @@ def test_an_answer_does_not_depend_on_the_questions_before_it():
     )
     assert forwards == backwards[::-1]
     assert {json.loads(answer)["feasible"] for answer in forwards} == {True, False}
+
+
+def test_a_worked_proof_counts_scores_in_the_grain_of_its_moved_rows():
+    found = linsep.design([[0.5], [1.0], [2.5]], [0, 1, 1], tolerance=0.05, least="sum")
+    proof = " ".join(found.proof().split())
+    assert "(0.875) is true" in proof
+    assert "Every score is a multiple of 0.125, so a strict inequality holds by 0.125" in proof
+    assert "These add up to 0.375w₁ ≥ 0.125." in proof

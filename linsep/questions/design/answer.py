@@ -1,25 +1,35 @@
-"""The answer of `design`."""
+"""The options and the answer of `design`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, NamedTuple, Self, Unpack, get_args
 
 from linsep.answers.reading import SEARCH_SECONDS, Reading, exact_number, exact_numbers
 from linsep.answers.runner import Question, run
-from linsep.errors import InputError, Undecided, offers_calls, one_of, quoted, switch
+from linsep.errors import (
+    InputError,
+    Undecided,
+    listed,
+    offers_calls,
+    one_of,
+    option,
+    quoted,
+    spelled,
+    switch,
+)
 from linsep.kernel import Json
 from linsep.kernel.rules.design import measure
 from linsep.model import documents
 from linsep.model.answers import Convention, Core, Unit
-from linsep.model.codec import (
-    from_json,
-)
+from linsep.model.codec import from_json
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import number_text
+from linsep.present.blocks import WriteUp
+from linsep.present.plots.canvas import Picture
 from linsep.present.provers.formats import lean_only
 from linsep.questions.check.answer import Checking, Decided, Result, first_checked
 from linsep.questions.design.certificate import (
@@ -32,85 +42,50 @@ from linsep.questions.design.certificate import (
     WeightValues,
     design_to_json,
 )
+from linsep.questions.design.present import design_proof, design_report
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import dependable_ctrl_c, grace_period, time_limit
 
-if TYPE_CHECKING:
-    from linsep.present.blocks import WriteUp
-    from linsep.present.plots.canvas import Picture
+MAX_REQUIREMENTS = MAX_VALUES = 1_000  # the search tries each requirement and each gap by itself
 
 
-# MERGED options.py: The options of `design`, checked, and then turned into conditions on one function's inputs.
+class Options(NamedTuple):
+    """The options, checked. The requirements stay text until the inputs' names are known."""
 
-
-MAX_REQUIREMENTS = MAX_VALUES = 1_000
-
-
-@dataclass(frozen=True)
-class Options:
-    low: int | None
-    high: int | None
-    bias: bool
-    require: tuple[str, ...]
-    least: Least | None
-    every: bool
-    on_command_line: bool
-    values: tuple[int, ...] = ()
+    spec: Specification
+    require: Sequence[str]
 
     @classmethod
-    def of(
-        cls,
-        bounds: Any,
-        bias: Any,
-        require: Any,
-        least: Any,
-        every: Any,
-        values: Any = None,
-        *,
-        command: bool = False,
-    ) -> Options:
-        low, high = _bounds(bounds, _spelled("bounds", command))
+    def of(cls, bounds: Any, bias: Any, require: Any, least: Any, every: Any, values: Any) -> Self:
+        conditions = _bounds(bounds)
         if least is not None:
-            one_of(least, "least=", ("sum", "max", "inputs"))
+            one_of(least, "least=", get_args(Least))
         if switch(every, "every") and least not in ("sum", "max"):
-            wanted = "--least sum or --least max" if command else "least='sum' or least='max'"
             raise InputError(
-                f"{_spelled('every', command)} lists all the best units, so it needs {wanted}."
+                f"{option('every')} lists all the best units, so it needs "
+                f"{spelled({'least': 'sum'})} or {spelled({'least': 'max'})}."
             )
         # None would pass for False, and 0 might mean a bias of 0 or none at all.
         if bias is None:
             raise InputError("bias= is True or False, not None.")
-        texts = _texts(require, _spelled("require", command))
-        listed = _values(values, _spelled("values", command))
-        return cls(low, high, switch(bias, "bias"), texts, least, bool(every), command, listed)
-
-    def spelled(self, option: str) -> str:
-        return _spelled(option, self.on_command_line)
+        if values is not None:
+            conditions.append(_values(values))
+        if not switch(bias, "bias"):
+            conditions.append(NoBias())
+        return cls(Specification(tuple(conditions), least, bool(every)), _texts(require))
 
     def specification(self, inputs: Sequence[str]) -> Specification:
-        conditions: list[Condition] = []
-        if self.low is not None:
-            conditions.append(WeightLimit("lowest", self.low))
-        if self.high is not None:
-            conditions.append(WeightLimit("highest", self.high))
-        if self.values:
-            conditions.append(WeightValues(self.values))
-        if not self.bias:
-            conditions.append(NoBias())
+        conditions = list(self.spec.conditions)
         for text in self.require:
-            from linsep.questions.design.requirements import read_requirement
+            from linsep.questions.design.requirements import read_requirement  # loads lark
 
-            conditions += read_requirement(text, inputs, self.spelled("require"))
-        return Specification(tuple(dict.fromkeys(conditions)), self.least, self.every)
-
-
-def _spelled(option: str, command: bool) -> str:
-    return f"--{option}" if command else f"{option}="
+            conditions += read_requirement(text, inputs)
+        return replace(self.spec, conditions=tuple(dict.fromkeys(conditions)))
 
 
-def _bounds(bounds: Any, option: str) -> tuple[int | None, int | None]:
+def _bounds(bounds: Any) -> list[Condition]:
     if bounds is None:
-        return None, None
+        return []
     if isinstance(bounds, str):
         ends = [end.strip() or None for end in bounds.strip("[]() ").split(",")]
         example = "-1,1 or 0, or ,5"
@@ -119,55 +94,48 @@ def _bounds(bounds: Any, option: str) -> tuple[int | None, int | None]:
         example = "(-1, 1) or (0, None)"
     if len(ends) != 2:
         raise InputError(
-            f"{option} takes the lowest and the highest weight, such as {example}; "
+            f"{option('bounds')} takes the lowest and the highest weight, such as {example}; "
             f"not {quoted(str(bounds))}."
         )
-    low, high = _end(ends[0], -inf, option), _end(ends[1], inf, option)
+    low, high = _end(ends[0], -inf), _end(ends[1], inf)
     if low is not None and high is not None and low > high:
         raise InputError(
-            f"{option} gives bounds that cross: {number_text(low)} is above {number_text(high)}. "
-            "Put the lowest weight first."
+            f"{option('bounds')} gives bounds that cross: {number_text(low)} is above "
+            f"{number_text(high)}. Put the lowest weight first."
         )
-    return low, high
+    limits: list[Condition] = [] if low is None else [WeightLimit("lowest", low)]
+    return limits if high is None else [*limits, WeightLimit("highest", high)]
 
 
-def _values(values: Any, option: str) -> tuple[int, ...]:
-    if values is None:
-        return ()
-    numbers = set(exact_numbers(values, option))
-    if not 0 < len(numbers) <= MAX_VALUES:
-        raise InputError(f"{option} takes from 1 to {MAX_VALUES:,} integers, such as -1,1.")
-    if fractions := sorted(number for number in numbers if not isinstance(number, int)):
-        raise InputError(
-            f"{option} takes whole numbers, as the weights are integers; not "
-            f"{number_text(fractions[0])}. Multiply them all by a common denominator."
-        )
-    return tuple(sorted(map(int, numbers)))
-
-
-def _end(value: Any, open_end: float, option: str) -> int | None:
+def _end(value: Any, open_end: float) -> int | None:
     if value is None or str(value).removeprefix("+") == str(open_end):
         return None
-    number = exact_number(value, option)
+    number = exact_number(value, name := option("bounds"))
     if not isinstance(number, int):
-        raise InputError(f"{option} takes whole numbers, as the weights are integers; not {value}.")
+        raise InputError(f"{name} takes whole numbers, as the weights are integers; not {value}.")
     return number
 
 
-def _texts(require: Any, option: str) -> tuple[str, ...]:
-    if require is None:
-        return ()
-    several = isinstance(require, Iterable) and not isinstance(require, str)
-    texts = tuple(require) if several else (require,)
+def _values(values: Any) -> WeightValues:
+    numbers = set(exact_numbers(values, name := option("values")))
+    if not 0 < len(numbers) <= MAX_VALUES:
+        raise InputError(f"{name} takes from 1 to {MAX_VALUES:,} integers, such as -1,1.")
+    if fractions := sorted(number for number in numbers if not isinstance(number, int)):
+        raise InputError(
+            f"{name} takes whole numbers, as the weights are integers; not "
+            f"{number_text(fractions[0])}. Multiply them all by a common denominator."
+        )
+    return WeightValues(tuple(sorted(map(int, numbers))))
+
+
+def _texts(require: Any) -> list[str]:
+    texts, name = listed(require), option("require")
     for text in texts:
         if not isinstance(text, str):
-            raise InputError(f"{option} takes text such as 'a >= 2*b', not {text!r:.40}.")
+            raise InputError(f"{name} takes text such as 'a >= 2*b', not {text!r:.40}.")
     if len(texts) > MAX_REQUIREMENTS:
-        raise InputError(f"{option} takes up to {MAX_REQUIREMENTS:,} conditions.")
+        raise InputError(f"{name} takes up to {MAX_REQUIREMENTS:,} conditions.")
     return texts
-
-
-# MERGED answer.py:
 
 
 @dataclass(frozen=True, repr=False)
@@ -242,15 +210,13 @@ class DesignResult(Decided):
     def finished(self) -> bool:
         if not self.feasible:
             return self.feasible is not None
-        listed = bool(self.found.completeness) or not self.found.spec.every
-        return listed and self.value == self.lower_bound
+        is_complete = bool(self.found.completeness) or not self.found.spec.every
+        return is_complete and self.value == self.lower_bound
 
     def _findings(self) -> dict[str, object]:
         return {"answer on the conditions": self.feasible, "least value": self.value}
 
     def __str__(self) -> str:
-        from linsep.questions.design.present import design_report
-
         if self.reason:
             return super().__str__()
         return design_report(
@@ -272,8 +238,6 @@ class DesignResult(Decided):
         return self.certificate
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.design.present import design_proof
-
         return design_proof(self.function, self.convention, self._settled(), self.found)
 
     def _picture(self) -> Picture | None:
@@ -306,30 +270,23 @@ def design_of(
         with grace_period():  # even when the time is very short there should be a verdict
             checked = checking.answer(LazyFunction.of(function))
         if isinstance(checked.decision.certificate, Unit):
-            return _searched(checked, checked.decision.certificate, spec, options)
+            return _searched(checked, checked.decision.certificate, spec)
         found = Design(spec, False if checked.finished else None)
         with grace_period():
             return DesignResult(checked.function, convention, checked.decision, found)
 
 
-def _searched(
-    checked: Result, separator: Unit, spec: Specification, options: Options
-) -> DesignResult:
-    from linsep.questions.design.search import Endless, designs
+def _searched(checked: Result, separator: Unit, spec: Specification) -> DesignResult:
+    from linsep.questions.design.search import designs  # loads NumPy
 
     function, convention = checked.function, checked.convention
     try:
         outcomes = designs(function, convention, checked.decision, separator, spec)
         return first_checked(lambda outcome: DesignResult(function, convention, *outcome), outcomes)
     except Undecided as error:
-        stopped = str(error)
-    except Endless:
-        raise InputError(
-            f"{options.spelled('every')} would list endless units: the function lacks true rows or "
-            f"false rows, so nothing limits the bias. Limit it with {options.spelled('require')}."
-        ) from None
-    with grace_period():
-        return DesignResult(function, convention, checked.decision, Design(spec, None), stopped)
+        with grace_period():
+            unknown = Design(spec, None)
+            return DesignResult(function, convention, checked.decision, unknown, str(error))
 
 
 @offers_calls

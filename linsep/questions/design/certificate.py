@@ -10,13 +10,7 @@ from linsep.inequalities import SIGNS, Relation
 from linsep.kernel import Json
 from linsep.kernel.rules.design import measure
 from linsep.model.answers import Unit
-from linsep.model.codec import (
-    ALWAYS,
-    INLINE,
-    Stored,
-    first_keys,
-    to_json,
-)
+from linsep.model.codec import ALWAYS, INLINE, Stored, first_keys, to_json
 from linsep.model.functions import LabelledRow
 from linsep.model.moved import MovedRows
 from linsep.model.numbers import number_text
@@ -67,7 +61,7 @@ class Linear:
     kind: Annotated[Literal["linear"], ALWAYS] = "linear"
 
     def sides(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-        """Coefficients and positions, left and right, with no minus sign where a side can do so."""
+        """Each side's coefficients and positions. Negative terms go right, unless all are so."""
         terms = [(c, j) for j, c in enumerate(self.coefficients) if c]
         left = [(c, j) for c, j in terms if c > 0]
         return (left, [(-c, j) for c, j in terms if c < 0]) if left else (terms, [])

@@ -53,6 +53,6 @@ def command(
       linsep design majority:5 --bipolar --values -1,1 --no-bias --convention strict
       linsep design wine.csv --positive 1 --least inputs
     """
-    chosen = Options.of(bounds, not no_bias, require, least, every, values, command=True)
+    chosen = Options.of(bounds, not no_bias, require, least, every, values)
     answer = partial(design_of, options=chosen, convention=convention, timeout=timeout)
     return request.answer_each(answer)

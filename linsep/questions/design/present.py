@@ -1,4 +1,7 @@
-"""What `design` prints."""
+"""The report and the write-up of a designed unit, or of the conditions that clash.
+
+A short proof by cases is worked out, so that a reader can add up its inequalities.
+"""
 
 from __future__ import annotations
 
@@ -8,25 +11,23 @@ from fractions import Fraction
 from math import inf, lcm
 from typing import Any, NamedTuple
 
-from sympy import Add
-
-from linsep.inequalities import MIRRORED, Relation, may_score_zero, signed_row
+from linsep.inequalities import MIRRORED, Relation
+from linsep.kernel import Json
+from linsep.kernel.answers import Units
 from linsep.kernel.branch_and_bound import NO_BUDGET, Box, Budget, highest, lies_in_a_gap, narrowed
 from linsep.kernel.rules.design import (
     allowed_box,
     allowed_values,
-    linear_premises,
     measure,
+    numbered_premises,
     region_up_to,
 )
 from linsep.model.answers import Convention, Core, Unit
-from linsep.model.codec import (
-    to_json,
-)
-from linsep.model.functions import Function, LabelledRow, Row, Sample
+from linsep.model.codec import to_json
+from linsep.model.functions import Function, LabelledRow, Sample
 from linsep.model.numbers import Number, counted, number_text, whole_numbers
 from linsep.present import rows
-from linsep.present.algebra import exact, letter, ordered_terms, relation, total
+from linsep.present.algebra import exact, letter, product, relation, total
 from linsep.present.blocks import (
     Block,
     Figure,
@@ -64,15 +65,15 @@ from linsep.questions.design.certificate import (
     Least,
     Linear,
     NoBias,
-    Steps,
     WeightValues,
 )
 
-# MERGED present.py:
-
-
-SHOWN_SOLUTIONS = 20
-_SHOWN_CONDITIONS = 12
+_SHOWN_SOLUTIONS = 20  # the JSON answer lists them all
+_SHOWN_ITEMS = 12  # conditions or sets of inputs, in a list that is still read at a glance
+_WRITTEN_OUT = 6  # inputs of a unit whose weights are letters
+_IN_A_SENTENCE = 4  # conditions
+# A proof is worked out only where a reader could follow it by hand.
+_MOST_CASES, _MOST_INEQUALITIES, _MOST_INPUTS, _MOST_DIGITS = 6, 24, 10, 6
 
 
 def design_report(
@@ -111,7 +112,7 @@ def design_report(
 
 
 def _joined(conditions: Sequence[str], between: str = "; ") -> str:
-    shown = list(conditions[:_SHOWN_CONDITIONS])
+    shown = list(conditions[:_SHOWN_ITEMS])
     if len(conditions) > len(shown):
         shown.append(f"{len(conditions) - len(shown):,} more")
     return between.join(shown)
@@ -135,7 +136,7 @@ def _unit(function: Function, convention: Convention, unit: Unit, found: Design)
         blocks.append(say(_bound_text(least, measure(least, unit.weights), found.lower_bound)))
     if found.solutions:
         style = Style(function, convention)
-        blocks += [say(solutions_text(found)), *solution_blocks(style, found, function.inputs)]
+        blocks += [say(_solutions_text(found)), *_solution_blocks(style, found, function.inputs)]
     return blocks + needs_tolerance(function, "The proof", bool(found.moved))
 
 
@@ -157,7 +158,7 @@ def _bound_text(least: Least, value: int, bound: int) -> str:
     return f"{text}: the checker accepted a proof that it is at least {number_text(bound)}."
 
 
-def solutions_text(found: Design) -> str:
+def _solutions_text(found: Design) -> str:
     count = len(found.solutions)
     if not found.completeness:
         return f"The search stopped at {counted(count, 'such unit')}, and there may be more:"
@@ -166,54 +167,32 @@ def solutions_text(found: Design) -> str:
     return f"There are exactly {count:,} such units. The checker accepted the proof of that too."
 
 
-def solution_blocks(style: Style, found: Design, heads: Sequence[Text]) -> list[Block]:
+def _solution_blocks(style: Style, found: Design, heads: Sequence[Text]) -> list[Block]:
     if len(found.solutions) == 1 and found.completeness:
         return []
-    shown = found.solutions[:SHOWN_SOLUTIONS]
-    blocks: list[Block] = [_solution_grid(style.function, shown, style, heads)]
+    shown = found.solutions[:_SHOWN_SOLUTIONS]
+    lines = [[*map(number_text, (*unit.weights, style.constant(unit.bias)))] for unit in shown]
+    if len(style.function.inputs) > rows.BIT_COLUMNS:
+        lines = [[", ".join(line[:-1]), line[-1]] for line in lines]
+        align, heads = "p|r", ["weights"]
+    else:
+        align = "r" * len(heads) + ("|r" if heads else "r")
+    blocks: list[Block] = [TableBlock(align, lines, [*heads, style.constant_name])]
     if more := len(found.solutions) - len(shown):
         blocks.append(say(f"… and {more:,} more, which the JSON answer lists."))
     return blocks
 
 
-def _solution_grid(
-    function: Function, units: Sequence[Unit], style: Style, heads: Sequence[Text]
-) -> TableBlock:
-    constants = [number_text(style.constant(unit.bias)) for unit in units]
-    weights = [list(map(number_text, unit.weights)) for unit in units]
-    if len(function.inputs) > rows.BIT_COLUMNS:
-        lines = [
-            [", ".join(row), constant] for row, constant in zip(weights, constants, strict=True)
-        ]
-        return TableBlock("p|r", lines, ["weights", style.constant_name])
-    lines = [[*row, constant] for row, constant in zip(weights, constants, strict=True)]
-    return TableBlock(
-        "r" * len(heads) + ("|r" if heads else "r"), lines, [*heads, style.constant_name]
-    )
-
-
-# MERGED write_up.py: The write-up of a designed unit, or of the conditions that clash.
-#
-# A short proof by cases is worked out, so that a reader can add up its inequalities.
-
-
-_WRITTEN_OUT = 6  # inputs of a unit whose weights are letters
-_IN_A_SENTENCE = 4  # conditions
-_SHOWN_COVERS = 12
-# A proof is worked out only where a reader could follow it by hand.
-_MOST_CASES = 6
-_MOST_LINES = 24  # inequalities in all
-_MOST_INPUTS = 10
-_MOST_DIGITS = 6
+# The write-up
 
 
 class _Fact(NamedTuple):
     """coefficients·unknowns ≥ least. A proof's multiplier counts it `scale` times."""
 
     reason: str
-    coefficients: Row
+    coefficients: Sequence[Number]
     least: Number
-    scale: int = 1
+    scale: int
 
 
 class _Symbols:
@@ -222,23 +201,22 @@ class _Symbols:
     def __init__(self, style: Style) -> None:
         self.style, n = style, len(style.function.inputs)
         self.weights = [letter(style.weight_letter, j) for j in range(1, n + 1)]
-        self.symbols = [*self.weights, style.bias_symbol()]
 
-    def sum(self, coefficients: Sequence[Number]) -> Any:
-        return Add(*(exact(c) * s for c, s in zip(coefficients, self.symbols, strict=True)))
-
-    def written(self, expression: Any, constant: Number = 0) -> Any:
+    def sum(self, coefficients: Sequence[Number], constant: Number = 0) -> Any:
         """With the weights in order, and then the bias and the constant."""
-        terms, rest = ordered_terms(expression, self.weights)
-        return total([*terms, *(part for part in (rest, exact(constant)) if part != 0)])
+        *on_weights, on_bias = coefficients
+        terms = [product(exact(c), w) for c, w in zip(on_weights, self.weights, strict=True) if c]
+        rest = exact(on_bias) * self.style.bias_symbol(), exact(constant)
+        return total([*terms, *(part for part in rest if part != 0)])
 
-    def compared(self, expression: Any, sign: Relation, constant: Number) -> Math:
-        return Math(relation(self.written(expression), sign, exact(constant)))
+    def compared(self, coefficients: Sequence[Number], sign: Relation, constant: Number) -> Math:
+        return Math(relation(self.sum(coefficients), sign, exact(constant)))
 
     def limit(self, j: int, sign: Relation, value: int) -> Math:
+        alone = [int(k == j) for k in range(len(self.weights) + 1)]
         if j == len(self.weights) and self.style.has_threshold:
-            return self.compared(-self.symbols[j], MIRRORED[sign], -value)
-        return self.compared(self.symbols[j], sign, value)
+            return self.compared([-c for c in alone], MIRRORED[sign], -value)
+        return self.compared(alone, sign, value)
 
 
 def design_proof(
@@ -269,9 +247,8 @@ def _condition(unknowns: _Symbols, condition: Condition) -> list[Inline]:
         side = "at least" if condition.kind == "lowest" else "at most"
         return [f"every weight is {side} ", Math(exact(condition.weight))]
     left = unknowns.sum([max(c, 0) for c in condition.coefficients])
-    right = unknowns.sum([max(-c, 0) for c in condition.coefficients])
-    written = unknowns.written(left), unknowns.written(right, condition.constant)
-    return [Math(relation(written[0], condition.relation, written[1]))]
+    right = unknowns.sum([max(-c, 0) for c in condition.coefficients], condition.constant)
+    return [Math(relation(left, condition.relation, right))]
 
 
 def _claim(
@@ -304,21 +281,8 @@ def _notation(unknowns: _Symbols) -> list[Inline]:
     return [*words, f", and so on{order}, and ", constant, f" for the {style.constant_name}."]
 
 
-def _by_machine(proof: Steps, rows_used: int) -> str:
-    cases = sum(isinstance(step, Leaf) for step in proof)
-    split = f"The weights fall into {cases:,} cases. In each, a" if cases > 1 else "A"
-    return (
-        f"{split} positive combination of the inequalities of the conditions and of some rows "
-        f"({rows_used:,} in all) is out of reach. This is too long to follow by eye; the JSON "
-        "answer holds all of it."
-    )
-
-
 def _clash(subject: Subject, unknowns: _Symbols, separator: Unit, found: Design) -> WriteUp:
     clash = [found.spec.conditions[k] for k in found.clash]
-    box = allowed_box([to_json(condition) for condition in clash], len(unknowns.weights))
-    worked = _worked_proof(unknowns, clash, found.rows, found.proof, box, NO_BUDGET)
-    argument = worked or [say(_by_machine(found.proof, len(found.rows)))]
     lead = "Without the conditions there is a perceptron. It is the unit that"
     remark = stated_unit(unknowns.style, lead, separator.weights, separator.bias)
     if others := len(found.spec.conditions) - len(clash):
@@ -328,7 +292,7 @@ def _clash(subject: Subject, unknowns: _Symbols, separator: Unit, found: Design)
         f"No unit for {subject.short} meets the conditions",
         [
             _claim(subject, unknowns, "No", clash),
-            Proof([say("Suppose that one does."), *argument]),
+            Proof([say("Suppose that one does."), *_proof_by_cases(unknowns, clash, found)]),
             Remark(remark),
             subject.closing(
                 "The checker of linsep confirmed the proof, and the unit of the remark, in exact "
@@ -379,16 +343,12 @@ def _least(unknowns: _Symbols, least: Least, value: int, found: Design) -> list[
 
 
 def _bound_argument(unknowns: _Symbols, least: Least, found: Design) -> list[Block]:
-    most, conditions = found.lower_bound - 1, found.spec.conditions
     if found.covers is not None:
         return _covers(unknowns.style.function, found)
-    box = allowed_box([to_json(condition) for condition in conditions], len(unknowns.weights))
-    region = region_up_to(least, most, box)
-    supposed = f"Suppose that one {_having(least, most, 'at most')}."
+    supposed = f"Suppose that one {_having(least, found.lower_bound - 1, 'at most')}."
     if least == "inputs":
         supposed += " Each input that it uses has a weight of 1 or -1."
-    worked = _worked_proof(unknowns, conditions, found.rows, found.proof, *region)
-    return [say(supposed), *(worked or [say(_by_machine(found.proof, len(found.rows)))])]
+    return [say(supposed), *_proof_by_cases(unknowns, found.spec.conditions, found, least)]
 
 
 def _covers(function: Function, found: Design) -> list[Block]:
@@ -398,7 +358,7 @@ def _covers(function: Function, found: Design) -> list[Block]:
         f"{counted(len(covers), 'set')} of inputs that no such perceptron does without all of them"
     )
     ending = say(f"No choice of {counted(most, 'input')} takes one from every set.")
-    if len(covers) > _SHOWN_COVERS:
+    if len(covers) > _SHOWN_ITEMS:
         return [say(f"{lead}."), ending]
     sets = [[rows.inputs_text(function, cover.inputs)] for cover in covers]
     return [say(f"{lead}:"), TableBlock("p", sets), ending]
@@ -412,7 +372,7 @@ def _solutions(style: Style, found: Design) -> Remark:
         words = "By a machine computation, no other unit is as good."
     else:
         words = f"By a machine computation, exactly {count:,} units are as good, this one included."
-    listed = solution_blocks(style, found, rows.input_heads(style.function))
+    listed = _solution_blocks(style, found, rows.input_heads(style.function))
     return Remark([say(words), *listed], "Every best unit")
 
 
@@ -426,26 +386,27 @@ def _listed(parts: Sequence[Sequence[Inline]]) -> list[Inline]:
     return words
 
 
-def _worked_proof(
-    unknowns: _Symbols,
-    conditions: Sequence[Condition],
-    rows: Sequence[LabelledRow],
-    proof: Steps,
-    box: Box,
-    budget: Budget,
+def _proof_by_cases(
+    unknowns: _Symbols, conditions: Sequence[Condition], found: Design, least: Least | None = None
 ) -> list[Block]:
-    """Nothing, where the proof is too long to follow."""
-    leaves = [step for step in proof if isinstance(step, Leaf)]
+    """That no unit meets the conditions; or with `least`, that none beats the lower bound."""
+    style, stored = unknowns.style, [to_json(condition) for condition in conditions]
+    box, budget = allowed_box(stored, len(unknowns.weights)), NO_BUDGET
+    if least:
+        box, budget = region_up_to(least, found.lower_bound - 1, box)
+    leaves = [step for step in found.proof if isinstance(step, Leaf)]
     lines = sum(len(leaf.premises) for leaf in leaves)
-    if len(leaves) > _MOST_CASES or lines > _MOST_LINES or len(box) > _MOST_INPUTS + 1:
-        return []
-    facts = _facts(unknowns.style, conditions, rows)
+    if len(leaves) > _MOST_CASES or lines > _MOST_INEQUALITIES or len(box) > _MOST_INPUTS + 1:
+        return _by_machine(len(leaves), len(found.rows))
+    scales = style.function.scales if isinstance(style.function, Sample) else ()
+    one = lcm(*scales, *(value.denominator for _, x in found.moved for value in x))
+    facts = _facts(style, stored, found.rows, one)
     if not all(_is_short(_weighted(leaf, facts)) for leaf in leaves):
-        return []
-    blocks: list[Block] = [say(_resolution_text(unknowns.style))] if rows else []
-    values = allowed_values([to_json(condition) for condition in conditions])
+        return _by_machine(len(leaves), len(found.rows))
+    blocks: list[Block] = [say(_resolution_text(style, one))] if found.rows else []
+    values = allowed_values(stored)
     pending: list[tuple[Box, list[Math]]] = [(box, [])]
-    for step in proof:
+    for step in found.proof:
         part, cases = pending.pop()
         if isinstance(step, Branch):
             j, at = step
@@ -465,30 +426,35 @@ def _worked_proof(
     return blocks
 
 
-def _common_scale(style: Style) -> int:
-    return lcm(*style.function.scales) if isinstance(style.function, Sample) else 1
+def _by_machine(cases: int, rows_used: int) -> list[Block]:
+    split = f"The weights fall into {cases:,} cases. In each, a" if cases > 1 else "A"
+    text = (
+        f"{split} positive combination of the inequalities of the conditions and of some rows "
+        f"({rows_used:,} in all) is out of reach. This is too long to follow by eye; the JSON "
+        "answer holds all of it."
+    )
+    return [say(text)]
 
 
-def _resolution_text(style: Style) -> str:
-    resolution = number_text(Fraction(1, _common_scale(style)))
+def _resolution_text(style: Style, one: int) -> str:
+    resolution = number_text(Fraction(1, one))
     multiples = "an integer" if resolution == "1" else f"a multiple of {resolution}"
     strict = f"a strict inequality holds by {resolution} at least"
     return f"Every {style.score_head} is {multiples}, so {strict}."
 
 
 def _facts(
-    style: Style, conditions: Sequence[Condition], rows: Sequence[LabelledRow]
+    style: Style, conditions: Sequence[Json], rows: Sequence[LabelledRow], one: int
 ) -> list[_Fact]:
-    """In the order in which a proof numbers them."""
-    facts = [
-        _Fact("it is required", tuple(premise[:-1]), premise[-1])
-        for premise in linear_premises([to_json(condition) for condition in conditions])
-    ]
-    one, words = _common_scale(style), class_words(style.function)
-    for x, y in rows:
-        least = 0 if may_score_zero(y, style.convention) else Fraction(1, one)
-        reason = f"({', '.join(map(number_text, x))}) is {words[y]}"
-        facts.append(_Fact(reason, signed_row(x, y), least, one))
+    """The checker's premises, each with its reason, and with the rows in the user's units."""
+    premises = numbered_premises(conditions, rows, one, Units(style.convention))
+    words = class_words(style.function)
+    sources = [("it is required", 1)] * (len(premises) - len(rows))
+    sources += [(f"({', '.join(map(number_text, x))}) is {words[y]}", one) for x, y in rows]
+    facts = []
+    for premise, (reason, scale) in zip(premises, sources, strict=True):
+        *coefficients, least = (Fraction(value, scale) for value in premise)
+        facts.append(_Fact(reason, coefficients, least, scale))
     return facts
 
 
@@ -508,26 +474,19 @@ def _added_up(
 ) -> list[Block]:
     if not weighted or highest([0] * len(box), box, budget) == -inf:
         return [say("No weights are within these limits.")]
-    sums = [unknowns.sum(fact.coefficients) for fact, _ in weighted]
-    lines: list[list[Text]] = [
-        [fact.reason, unknowns.compared(left, ">=", fact.least), str(m)]
-        for (fact, m), left in zip(weighted, sums, strict=True)
-    ]
-    left = Add(*(m * part for (_, m), part in zip(weighted, sums, strict=True))).expand()
-    least = sum(m * fact.least for fact, m in weighted)
     columns = zip(*([m * c for c in fact.coefficients] for fact, m in weighted), strict=True)
-    ending = _out_of_reach(unknowns, [sum(column) for column in columns], box, budget)
+    left, least = list(map(sum, columns)), sum(m * fact.least for fact, m in weighted)
+    result = [unknowns.compared(left, ">=", least), *_out_of_reach(unknowns, left, box, budget)]
     if len(weighted) == 1:
-        reason = weighted[0][0].reason
-        return [say(f"Since {reason}, ", unknowns.compared(left, ">=", least), *ending)]
+        return [say(f"Since {weighted[0][0].reason}, ", *result)]
+    lines: list[list[Text]] = [
+        [fact.reason, unknowns.compared(fact.coefficients, ">=", fact.least), str(m)]
+        for fact, m in weighted
+    ]
     if all(m == 1 for _, m in weighted):
-        grid, how = TableBlock("lr", [line[:2] for line in lines]), "These add up to "
-    else:
-        grid, how = (
-            TableBlock("lrr", lines, ["", "", "times"]),
-            "Taken so many times, these add up to ",
-        )
-    return [grid, say(how, unknowns.compared(left, ">=", least), *ending)]
+        return [TableBlock("lr", [line[:2] for line in lines]), say("These add up to ", *result)]
+    table = TableBlock("lrr", lines, ["", "", "times"])
+    return [table, say("Taken so many times, these add up to ", *result)]
 
 
 def _out_of_reach(
@@ -549,10 +508,4 @@ def _out_of_reach(
             reasons.append([unknowns.limit(j, "<=", high)])
     scale = lcm(*(c.denominator for c in coefficients))
     most = Fraction(highest([int(c * scale) for c in coefficients], box, budget), scale)
-    return [
-        ". But ",
-        *_listed(reasons),
-        ", so the left side is at most ",
-        Math(exact(most)),
-        ".",
-    ]
+    return [". But ", *_listed(reasons), ", so the left side is at most ", Math(exact(most)), "."]

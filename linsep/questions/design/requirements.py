@@ -11,14 +11,14 @@ from typing import Any
 from lark import Lark, Token, Transformer_NonRecursive, UnexpectedInput, v_args
 from lark.exceptions import VisitError
 
-from linsep.errors import InputError, did_you_mean, quoted
+from linsep.errors import InputError, did_you_mean, option, quoted
 from linsep.inequalities import MIRRORED, Relation
 from linsep.model.numbers import Number, parse_number, whole_numbers
 from linsep.questions.design.certificate import Linear
 from linsep.runtime.limits import MAX_DIGITS
 
-MAX_LENGTH = 20_000
-_CONSTANT = -1
+MAX_LENGTH = 20_000  # characters, since each sign in a sum copies the terms before it
+_CONSTANT = -1  # the key of the constant term, which is no position of an unknown
 _RELATIONS: dict[str, Relation] = {
     **dict.fromkeys([">=", "≥"], ">="),
     **dict.fromkeys(["<=", "≤"], "<="),
@@ -37,13 +37,13 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr")
 
 
-def read_requirement(text: str, inputs: Sequence[str], option: str) -> list[Linear]:
-    """`option` starts an error message.
+def read_requirement(text: str, inputs: Sequence[str]) -> list[Linear]:
+    """One condition for each comparison in the text, with coprime integer coefficients.
 
-    >>> [condition.text("ab") for condition in read_requirement("1 <= a/2 < b", "ab", "require=")]
+    >>> [condition.text("ab") for condition in read_requirement("1 <= a/2 < b", "ab")]
     ['a ≥ 2', 'a < 2·b']
     """
-    place = f"{option} {quoted(text, 60)}"
+    place = f"{option('require')} {quoted(text, 60)}"
     if len(text) > MAX_LENGTH:
         raise InputError(f"{place} is longer than {MAX_LENGTH:,} characters, the limit.")
     try:

@@ -13,14 +13,12 @@ from itertools import chain
 from math import inf
 from typing import NamedTuple, cast
 
-from linsep.errors import InputError, Undecided
+from linsep.errors import InputError, Undecided, option
 from linsep.inequalities import least_firing, readings
 from linsep.kernel.branch_and_bound import Box
 from linsep.kernel.rules.design import allowed_box, allowed_values, linear_premises, measure, meets
 from linsep.model.answers import Convention, Decision, Unit
-from linsep.model.codec import (
-    to_json,
-)
+from linsep.model.codec import to_json
 from linsep.model.functions import Circuit, Function, LabelledRow, Sample
 from linsep.model.moved import Moved, missed_corners, with_moved
 from linsep.model.numbers import counted, whole_numbers
@@ -56,13 +54,11 @@ from linsep.solve.integer.regions import (
 )
 
 # Z3 takes milliseconds on integer systems of this size. On dense, larger ones it falls far behind.
-_Z3_INPUTS = 8
-_Z3_ROWS = 256
-_Z3_SECONDS = 1
+_Z3_INPUTS, _Z3_ROWS, _Z3_SECONDS = 8, 256, 1
 _TRIAL_SPLITS = 10  # a trial that stays open only leaves a needless condition in the proof
-MAX_SOLUTIONS = 1_000
+MAX_SOLUTIONS = 1_000  # the checker tries each on all the rows
 
-Outcome = tuple[Decision, Design]
+_Candidate = tuple[Decision, Design]
 
 
 class Region(NamedTuple):
@@ -108,13 +104,9 @@ class _ProofWriter:
         return Leaf(tuple(premises), tuple(whole_numbers([used[k] for k in premises])))
 
 
-class InfeasibleSubsystem(NamedTuple):
+class _InfeasibleSubsystem(NamedTuple):
     conditions: tuple[int, ...]  # by position
     proof: Node
-
-
-class Endless(InputError):
-    """The best units cannot be listed."""
 
 
 def designs(
@@ -123,7 +115,7 @@ def designs(
     decision: Decision,
     separator: Unit,
     spec: Specification,
-) -> Iterator[Outcome]:
+) -> Iterator[_Candidate]:
     """The best answer, and then weaker ones in case it cannot be checked in time.
 
     Raises `Undecided` when it does not even find whether there is such a unit.
@@ -153,8 +145,8 @@ def _clear_of_tolerance(
     decision: Decision,
     spec: Specification,
     start: Values | None,
-) -> Iterator[Outcome]:
-    """Units that are wrong within the data's tolerance are ruled out by moved rows, in rounds."""
+) -> Iterator[_Candidate]:
+    """Row generation: where a unit is wrong within the tolerance, those moved rows are added."""
     moved: list[Moved] = []
     while True:
         searched = with_moved(cast(Sample, function), moved) if moved else function
@@ -178,14 +170,14 @@ def _searched(
     decision: Decision,
     spec: Specification,
     start: Values | None,
-) -> Iterator[Outcome]:
+) -> Iterator[_Candidate]:
     if start is None:
         with Stage("feasibility", counted(len(spec.conditions), "condition")) as stage:
             found, decided_by = _decide_conditions(function, rows, spec.conditions)
-            met = "infeasible" if isinstance(found, InfeasibleSubsystem) else "feasible"
+            met = "infeasible" if isinstance(found, _InfeasibleSubsystem) else "feasible"
             stage.outcome = f"{met}, by {decided_by}"
         decision = decision._replace(decided_by=decided_by)
-        if isinstance(found, InfeasibleSubsystem):
+        if isinstance(found, _InfeasibleSubsystem):
             clashing = [spec.conditions[k] for k in found.conditions]
             writer = _ProofWriter(Region.of(rows, clashing).system)
             proof = writer.steps(found.proof)
@@ -197,10 +189,13 @@ def _searched(
 
 def _best(
     function: Function, region: Region, decision: Decision, spec: Specification, start: Values
-) -> Iterator[Outcome]:
+) -> Iterator[_Candidate]:
     system, box = region
     if spec.every and inf in map(abs, system.biases(start[:-1], box)):
-        raise Endless
+        raise InputError(
+            f"{option('every')} would list endless units: the function lacks true rows or false "
+            f"rows, so nothing limits the bias. Limit it with {option('require')}."
+        )
     progress, listing = Progress(start), None
     with suppress(Undecided):
         _improve(region, spec, progress)
@@ -218,8 +213,8 @@ def _best(
     plain = Design(spec, True, solutions=solutions)
     if listing and listing.finished and len(listed) <= MAX_SOLUTIONS:
         yield decision, _proved(plain, region, progress.bounds[-1:], listing)
-    for k in reversed(range(len(progress.bounds))):
-        yield decision, _proved(plain, region, progress.bounds[k : k + 1])
+    for bound in reversed(progress.bounds):
+        yield decision, _proved(plain, region, [bound])
     yield decision, plain
 
 
@@ -272,7 +267,7 @@ def _proved(
 
 def _decide_conditions(
     function: Function, rows: WeightSystem, conditions: Sequence[Condition]
-) -> tuple[Values | InfeasibleSubsystem, str]:
+) -> tuple[Values | _InfeasibleSubsystem, str]:
     """A unit or conditions that clash, and what decided. Raises `Undecided` on finding neither."""
     verdict = _z3_verdict(function, rows, conditions)
     if isinstance(verdict, tuple):
@@ -280,7 +275,7 @@ def _decide_conditions(
     candidates = tuple(range(len(conditions)) if verdict is None else verdict)
     found = solve_box(*Region.of(rows, [conditions[k] for k in candidates]))
     if isinstance(found, Node):
-        clash = InfeasibleSubsystem(candidates, found)
+        clash = _InfeasibleSubsystem(candidates, found)
         if verdict is None:
             return _deletion_filter(rows, conditions, clash), "branch and bound"
         return clash, "z3"
@@ -326,8 +321,8 @@ def _improved_model(
 
 
 def _deletion_filter(
-    rows: WeightSystem, conditions: Sequence[Condition], clash: InfeasibleSubsystem
-) -> InfeasibleSubsystem:
+    rows: WeightSystem, conditions: Sequence[Condition], clash: _InfeasibleSubsystem
+) -> _InfeasibleSubsystem:
     """Without each condition that a short search shows to play no part."""
     splits = _TRIAL_SPLITS if rows.n <= 2 * _Z3_INPUTS else 0
     if clash.proof.split and not splits:  # real weights meet all the conditions, and so any fewer
@@ -341,5 +336,5 @@ def _deletion_filter(
             system, box = Region.of(rows, [conditions[k] for k in others])
             search = explore(system, box, goal="first", splits=splits)
             if search.refuted:
-                clash = InfeasibleSubsystem(others, search.root)
+                clash = _InfeasibleSubsystem(others, search.root)
     return clash

@@ -11,17 +11,18 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from linsep.errors import InputError
-from linsep.inequalities import SIGNS, may_score_zero
+from linsep.inequalities import SIGNS
+from linsep.kernel.answers import Units
 from linsep.kernel.branch_and_bound import Premise, added_up
-from linsep.kernel.rules.design import linear_premises, measure
+from linsep.kernel.rules.design import linear_premises, measure, numbered_premises
 from linsep.model.answers import Convention, Core, Unit
 from linsep.model.codec import to_json
-from linsep.model.functions import Circuit, Function, LabelledRow
+from linsep.model.functions import Circuit, Function
 from linsep.model.moved import Moved, exactly_balanced, has_tolerance
 from linsep.model.numbers import number_text
 from linsep.present.provers import bounds
 from linsep.present.provers.bounds import SIZES, IntegerProof, pairs, unit_terms
-from linsep.present.provers.forms import MAX_TABLE_INPUTS, form_of, times_denominator
+from linsep.present.provers.forms import MAX_TABLE_INPUTS, form_of
 from linsep.present.provers.lean import DECIDED
 from linsep.present.provers.statement import Statement, rows_tried, verdict_statement
 from linsep.present.provers.syntax import argument, flowed, integer_list, listing, tied
@@ -113,10 +114,8 @@ def _is_too_wide(function: Function) -> bool:
 
 def _no_unit_at_all(function: Function, convention: Convention, core: Core, found: Design) -> str:
     """The core is a proof with one leaf."""
-    statement, balanced = (
-        verdict_statement(function, convention, core),
-        exactly_balanced(function, core),
-    )
+    statement = verdict_statement(function, convention, core)
+    balanced = exactly_balanced(function, core)
     places = (place for _, place in statement.core_keys(core))
     moved = tuple(Moved(k, row.x) for k, row in zip(places, balanced, strict=True))
     leaf = Leaf(tuple(range(len(core))), tuple(row.multiplier for row in core))
@@ -157,39 +156,40 @@ def _start(
     written, box = [], _Box()
     for condition in conditions:
         words = condition.text(statement.function.inputs)
-        if isinstance(condition, WeightLimit):
-            sign = 1 if condition.kind == "lowest" else -1
-            least = sign * condition.weight
-            claim = f"(∀ w ∈ weights, w {'≥' if sign > 0 else '≤'} {number_text(condition.weight)})"
-            each = f"each (List.range {n}) {argument(-least)} {argument(sign)}"
-            written.append(bounds.Condition(words, claim, (each,), on_each=True))
-            for j in range(n):
-                box = _narrowed(box, j, sign, _Side(least, count + j))
-            count += n
-            continue
-        if isinstance(condition, WeightValues):
-            choices = " ∨ ".join(tied(f"w = {number_text(v)}") for v in condition.values)
-            ends = {1: condition.values[0], -1: -condition.values[-1]}
+        if isinstance(condition, WeightLimit | WeightValues):
+            claim, ends, values = _on_each_weight(condition)
             sides = [f"each (List.range {n}) {argument(-e)} {argument(s)}" for s, e in ends.items()]
-            claim = f"(∀ w ∈ weights, {choices})"
-            written.append(bounds.Condition(words, claim, tuple(sides), True, condition.values))
+            written.append(bounds.Condition(words, claim, tuple(sides), True, values))
             for sign, least in ends.items():
                 for j in range(n):
                     box = _narrowed(box, j, sign, _Side(least, count + j))
                 count += n
             continue
+        linear = Linear((*[0] * n, 1), "=", 0) if isinstance(condition, NoBias) else condition
+        own = linear_premises([to_json(linear)])
         if isinstance(condition, NoBias):
-            condition = Linear((*[0] * n, 1), "=", 0)
             box |= {(n, 1): _Side(0, count), (n, -1): _Side(0, count + 1)}
-            own = linear_premises([to_json(condition)])
         else:
-            own = linear_premises([to_json(condition)])
             premises += enumerate(own, count)
-        written.append(bounds.Condition(words, _claim(condition), tuple(map(_linear, own))))
+        written.append(bounds.Condition(words, _claim(linear), tuple(map(_linear, own))))
         count += len(own)
     proof = IntegerProof(statement, "design", found.rows, found.moved, written)
-    premises += enumerate((_row_premise(proof, row) for row in found.rows), count)
+    rows = numbered_premises([], found.rows, proof.one, Units(statement.convention))
+    premises += enumerate(rows, count)
     return proof, _Region(premises, box)
+
+
+def _on_each_weight(
+    condition: WeightLimit | WeightValues,
+) -> tuple[str, dict[int, int], tuple[int, ...]]:
+    """The claim in Lean; for a sign, the least that a weight times it may be; and any values."""
+    if isinstance(condition, WeightLimit):
+        sign = 1 if condition.kind == "lowest" else -1
+        claim = f"w {'≥' if sign > 0 else '≤'} {number_text(condition.weight)}"
+        return f"(∀ w ∈ weights, {claim})", {sign: sign * condition.weight}, ()
+    values = condition.values
+    claim = " ∨ ".join(tied(f"w = {number_text(v)}") for v in values)
+    return f"(∀ w ∈ weights, {claim})", {1: values[0], -1: -values[-1]}, values
 
 
 def _claim(condition: Linear) -> str:
@@ -207,15 +207,6 @@ def _linear(premise: Premise) -> str:
     *on_weights, on_bias, least = premise
     terms = pairs((j, c) for j, c in enumerate(on_weights) if c)
     return f"[linear {argument(-least)} {argument(on_bias)} {terms}]"
-
-
-def _row_premise(proof: IntegerProof, row: LabelledRow) -> Premise:
-    x, y = row
-    score = (*times_denominator(x, proof.one), proof.one)
-    return (
-        *(v if y else -v for v in score),
-        int(not may_score_zero(y, proof.statement.convention)),
-    )
 
 
 def _none_smaller(proof: IntegerProof, region: _Region, least: str, found: Design) -> list[str]:
