@@ -4233,20 +4233,25 @@ def need_just(answer: Json, *keys: str) -> None:
 def all_premises(
     function: Function, conditions: Sequence[Json], rows: Sequence[Json], units: Units
 ) -> list[Premise]:
-    """The linear conditions, and then the rows, with scores counted in grains.
+    """The premises of a proof whose rows must be the function's."""
+    one = Fraction(function.grain).denominator
+    need_room(len(rows) * (function.n + 1), one.bit_length())
+    for row in rows:
+        occurrences(function, row["x"], row["y"])
+    return numbered_premises(conditions, [(row["x"], row["y"]) for row in rows], one, units)
+
+
+def numbered_premises(
+    conditions: Sequence[Json], rows: Sequence[tuple[Sequence[Number], int]], one: int, units: Units
+) -> list[Premise]:
+    """The linear conditions, and then the rows, with scores counted in grains of 1 / `one`.
 
     A row that must keep off the boundary clears 0 by a grain at least.
     """
-    one = Fraction(function.grain).denominator
-    need_room(len(rows) * (function.n + 1), one.bit_length())
     premises = linear_premises(conditions)
-    for row in rows:
-        occurrences(function, row["x"], row["y"])
-        score = [*(int(value * one) for value in row["x"]), one]
-        if row["y"] == 1:
-            premises.append([*score, units.least(1)])
-        else:
-            premises.append([*(-value for value in score), units.least(0)])
+    for x, y in rows:
+        score = [*(int(value * one) for value in x), one]
+        premises.append([*(value if y == 1 else -value for value in score), units.least(y)])
     return premises
 
 

@@ -13,7 +13,6 @@ from linsep.present.refutation import refutation, why
 from linsep.present.reports import for_all_values, restriction, rows_text
 from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER
-from linsep.solve.tightest import tightest_if_quick
 
 _TIGHTEST = 3  # of each class
 
@@ -39,6 +38,8 @@ def unit_is_right(style: Style, weights: Sequence[Number], bias: Number) -> list
             *worked_rows(style, weights, bias, rows.every_row(function)),
             say("On every row the unit gives the right output."),
         ]
+    from linsep.solve.tightest import tightest_if_quick  # loads NumPy, which reports do without
+
     unit = Unit.scaled_up(weights, bias)
     nearest = tightest_if_quick(function, unit, _TIGHTEST)
     nearest = list({unit.score(row.x): row for row in nearest}.values())
