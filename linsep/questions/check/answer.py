@@ -296,7 +296,7 @@ def accepted_result(
     return result
 
 
-_TINY_INPUTS = 5  # any core on so few has four rows, so none is searched for
+_TINY_INPUTS = 5  # on so few a core has four rows, so Z3 is not asked for a shorter one
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def _arguments(item: Any) -> tuple[Any, Any]:
 
 def _read(reader: Reader, question: Question[Result], item: Any) -> Read:
     try:
-        return settled_outputs(question, reader, *_arguments(item), one=True)[0].build()
+        return cast(Read, settled_outputs(question, reader, *_arguments(item), one=True)[0].build())
     except InputError as error:
         return error
 

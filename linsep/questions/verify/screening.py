@@ -15,7 +15,8 @@ from linsep.runtime.limits import tick
 
 _MOST_ROWS = 1 << 21  # about half a second; of a larger table, so many rows are drawn at random
 _BLOCK_ROWS = 1 << 10  # their values stay in the processor's cache
-_SLICE_ROWS = 64  # few enough that BLAS keeps to one thread
+# OpenBLAS keeps to one thread for so many rows times so many weights.
+_SLICE_ROWS, _SLICE_WEIGHTS = 64, 1 << 12
 _DATA_CELLS = 1 << 22  # are unpacked at a time
 _DENSITIES = (0.5, 0.02, 0.1, 0.3, 0.7, 0.9, 0.98)  # different circuits change in different places
 _CIRCUIT_CELLS = 1 << 19  # for each density
@@ -70,7 +71,7 @@ class FloatNetwork:
 
 def _product(x: Array, weights: Array) -> Array:
     """In slices too small for BLAS to share out, as its threads crawl on a busy machine."""
-    if len(x) % _SLICE_ROWS:
+    if len(x) % _SLICE_ROWS or weights.size > _SLICE_WEIGHTS:
         return np.asarray(x @ weights)
     slices = x.reshape(len(x) // _SLICE_ROWS, _SLICE_ROWS, len(weights))
     return np.asarray(slices @ weights).reshape(len(x), weights.shape[1])
