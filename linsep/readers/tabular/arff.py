@@ -23,6 +23,7 @@ from linsep.readers.tabular.columns import (
 )
 from linsep.readers.tabular.frames import category_column
 from linsep.readers.tabular.layout import Layout
+from linsep.readers.tabular.quantities import MONTHS
 from linsep.readers.tabular.sparse import SparseTable
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -33,9 +34,8 @@ _VALUES = re.compile(rf"\s*+(?:{_VALUE})\s*+(?:,\s*+(?:{_VALUE})\s*+)*+")
 _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _ENTRY = re.compile(rf"\s*+([0-9]{{1,18}})\s++({_VALUE})\s*+(?:,|$)")
 _WEIGHT = re.compile(r",\s*\{\s*[0-9.eE+-]+\s*\}$")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)")
-_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+# Java's escapes are also Python's. Any other character after a backslash stands for itself.
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|[abfnrtv]|(.))")
 _ZONE = r"z|utc|gmt|(?:gmt)?[+-][0-9]{1,2}(?::?[0-9]{2})?"
 _DATE_WORDS = {"E": "[a-z]+", "a": "[ap]m", "z": _ZONE, "Z": _ZONE, "X": _ZONE}
 _DATE_NUMBERS = "yMLdDuHkKhmsS"
@@ -130,14 +130,8 @@ def _attribute(name: str, declared: str, place: str) -> _Attribute:
 
 def _unquoted(value: str) -> str:
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
-        return _ESCAPE.sub(lambda match: _unescaped(match[1]), value[1:-1])
+        return _ESCAPE.sub(lambda m: m[1] or m[0].encode().decode("unicode_escape"), value[1:-1])
     return _MISSING if value == "?" else value
-
-
-def _unescaped(code: str) -> str:
-    if code[0] in "01234567":
-        return chr(int(code, 8))
-    return chr(int(code[1:], 16)) if code[1:] else _CONTROLS.get(code, code)
 
 
 def _values(text: str, place: str) -> list[str]:
@@ -226,7 +220,7 @@ def _date(cell: str, pattern: str) -> str:
             return datetime.fromisoformat(cell).isoformat()
         match = _date_form(pattern).fullmatch(cell)
         return _moment(match.groupdict()) if match else ""
-    except (ValueError, OverflowError, re.error):
+    except (KeyError, ValueError, OverflowError, re.error):
         return ""
 
 
@@ -238,16 +232,17 @@ def _moment(parts: dict[str, str]) -> str:
         return ""  # a day of the week alone names no day
     month = number("M", "L", default=1)
     if "month" in parts:
-        month = _MONTHS.index(parts["month"].lower()) + 1
+        month = MONTHS[parts["month"].lower()]
     year, day = number("y", "yy", default=1970), number("d", default=1)
     if len(parts.get("yy", "")) == 2:  # from 80 years ago to 20 years ahead
         today = date.today()
         year += (today.year + 20 - year) // 100 * 100
         year -= 100 * ((year - 20, month, day) > (today.year, today.month, today.day))
-    afternoon = 12 * (parts.get("a", "").lower() == "pm")
     hour = number("H", "K", "h", "k")
-    hour = 0 if (hour, True) in ((12, "h" in parts), (24, "k" in parts)) else hour
-    hour += afternoon if "h" in parts or "K" in parts else 0
+    if ("h" in parts and hour == 12) or ("k" in parts and hour == 24):
+        hour = 0
+    if ("h" in parts or "K" in parts) and parts.get("a", "").lower() == "pm":
+        hour += 12
     moment = datetime(year, month, day, hour, number("m"), number("s"), 1000 * number("S"))
     moment += timedelta(number("D", default=1) - 1)
     zone = parts.get("z") or parts.get("Z") or parts.get("X") or ""

@@ -43,7 +43,7 @@ class LabelClasses(NamedTuple):
 
 
 def label_values(column: Column) -> Values:
-    """Labels that are numbers or truth values stay so in a category, since one must be positive."""
+    """The labels. Numbers and truth values stay so in a category, as they show the positive one."""
     objects = column.given is not None and not (column.from_text or column.is_array)
     if objects and not column.categorical and column.plain_decimals:
         _refuse_texts_of_one_number(column)

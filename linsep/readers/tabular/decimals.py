@@ -52,10 +52,10 @@ def plain_numbers(
     if not given and not _may_need_rewriting(written, delimiter):
         return list(columns)
     # Most columns of a large file need no look at each cell.
-    shown = {column: mark for column in written if (mark := _shown_mark(column))}
-    marks = set(shown.values())
+    shown = {column: found for column in written if (found := _shown_mark(column))}
+    marks = {mark for mark, _ in shown.values()}
     given = given or (marks.pop() if len(marks) == 1 else None)
-    rewritten = {c: _with_points(c) for c, mark in shown.items() if mark == given}
+    rewritten = {column: plain for column, (mark, plain) in shown.items() if mark == given}
     written = [column for column in written if column not in rewritten]
     readings = {
         cell: {mark: _plain(cell, mark) for mark in _FORMS}
@@ -84,24 +84,19 @@ def _plain(cell: str, mark: str) -> str | None:
     return str(Decimal((sign, digits, int(exponent) - 2))) if percent else plain
 
 
-def _shown_mark(column: Column) -> _Mark | None:
-    """The decimal mark of a column of plain numbers, if one of them cannot be thousands."""
-    if any(column.stated) or ("," in column.lines and "." in column.lines):
+def _shown_mark(column: Column) -> tuple[_Mark, Column] | None:
+    """The mark of plain numbers, if one of them cannot be thousands, and the column with points."""
+    commas = "," in column.lines
+    if any(column.stated) or (commas and "." in column.lines):
         return None
-    plain = _with_points(column)
+    plain = _retyped(column, column.lines.replace(",", ".").split("\n")[:-1]) if commas else column
     if not plain.plain_decimals or not DECIMAL_POINT.search(plain.lines):
         return None
-    return "point" if plain is column else "comma"
-
-
-def _with_points(column: Column) -> Column:
-    if "," not in column.lines:
-        return column
-    return _retyped(column, column.lines.replace(",", ".").split("\n")[:-1])
+    return "comma" if commas else "point", plain
 
 
 def _retyped(column: Column, cells: list[str]) -> Column:
-    """With other cells. A label is still printed as it was typed."""
+    """The column with other cells. It keeps the old ones, to print a label as it was typed."""
     if column.given is not None:
         return replace(column, cells=cells)
     return replace(column, cells=cells, given=column.cells, from_text=True)
@@ -132,7 +127,7 @@ def _rewritten(column: Column, readings: _Readings, mark: _Mark) -> Column:
 
 
 def bare_numbers(cells: set[str]) -> set[str]:
-    """Those that are no percentage. Zero needs no sign."""
+    """The cells that are not percentages, apart from zero, which needs no % sign."""
     return {cell for cell in cells if "%" not in cell and re.search("[1-9]", cell)}
 
 
@@ -148,7 +143,7 @@ def _decimal_mark(
     if not doubtful or (delimiter == "," and not with_comma):
         return "point"
     column = next(column for column in columns if column.distinct & (with_comma or doubtful))
-    # Programs turn to semicolons because the comma is the decimal mark. Elsewhere nothing shows.
+    # Programs write semicolons where the comma is the decimal mark. Other delimiters give no hint.
     if with_comma and delimiter != ";":
         fault = column.fault_at(with_comma, "could hold a decimal comma or thousands.")
         raise Ambiguous(str(fault), [{"decimal": "point"}, {"decimal": "comma"}])

@@ -78,7 +78,7 @@ def _as_floats(values: Any, kinds: set[type]) -> Any:
 
 
 def _level_text(value: Any) -> str:
-    """A category needs no order, so anything with a name will do, such as an interval."""
+    """The text of a category's level, which may be any object, such as an interval."""
     try:
         return cell_text(value)
     except InputError:
@@ -324,7 +324,7 @@ def _of_narwhals(series: Any) -> Any:
 
 
 def refuse_other_order(x: Any, y: Any, name: str = "y") -> None:
-    """Labels are matched to rows by position, which cannot be meant where pandas would not."""
+    """Refuses labels with X's index in another order, since they are matched by position."""
     if not (_is_pandas(x) and _is_pandas(y)) or x.index.equals(y.index):
         return
     if set(x.index) == set(y.index):

@@ -101,7 +101,7 @@ def within_limits(rows: Iterable[GridRow], source: str) -> list[GridRow]:
 
 
 def cut_into_cells(text: str, source: str) -> Grid:
-    """Comments are cut too, since only the table's shape tells them from rows."""
+    """The rows of cells, comments included, since only the table's shape tells those from rows."""
     check_size(text.count("\n") // 2, 0, 0, source)
     if start := _MATRIX.match(text):
         return Grid(within_limits(_matrix(text, start.end(), source), source), source, ",")
@@ -157,7 +157,7 @@ def _unenclosed(lines: list[str]) -> list[str]:
 
 
 def _arrows_as_bars(lines: list[str]) -> list[str]:
-    """For `01: 1` or `0,1->1`. Left on a cell, the mark would turn its bits into a category."""
+    """Makes a bar of the mark in `01: 1` or `0,1->1`, which would turn bits into a category."""
     sample = _sample_of(lines)
     lower = sample[len(sample) // 2 :]
     for arrow in ARROWS:
@@ -182,7 +182,7 @@ def _sample_of(lines: list[str]) -> list[str]:
 
 
 def _find_delimiter(lines: list[str]) -> str:
-    """A space stands for aligned text."""
+    """The mark that cuts most lines into equally many cells, or a space for aligned text."""
     text = _QUOTED_OR_REMARK.sub(
         lambda match: "q" if match[0][0] == '"' else "", "\n".join(lines[: 10 * SAMPLE])
     )

@@ -137,7 +137,7 @@ def _first_cell(row: GridRow) -> str:
 
 
 def _is_data(cell: str) -> bool:
-    """A value, or a row of them that was typed with other delimiters. Neither is a remark."""
+    """Whether the cell is a value, or a row of values that was typed with other delimiters."""
     pieces = re.findall(r"[^\s,;|:=>→]+", cell)
     return is_value(cell) or (bool(pieces) and all(map(is_value, pieces)))
 
@@ -185,9 +185,7 @@ def _holds_totals(last: GridRow, above: list[GridRow]) -> bool:
 
 
 def _is_plain_header(row: GridRow, below: list[GridRow], width: int) -> bool:
-    if filled_width(row.cells) != width or not below:
-        return False
-    votes = list(_column_votes(row, below))
+    votes = list(_column_votes(row, below)) if below and filled_width(row.cells) == width else []
     return "data" not in votes and votes.count("name") > 1
 
 
@@ -249,7 +247,7 @@ def _is_header(row: GridRow, below: list[GridRow], grid: Grid) -> bool:
 
 
 def _may_name_by_numbers(row: GridRow, below: list[GridRow]) -> bool:
-    """As in `2019,2020,2021` or `400,410,cultivar`, above measurements and their classes."""
+    """Whether this may be a header like `2019,2020,2021` or `400,410,cultivar`."""
     *firsts, last = row.cells
     rows = [other.cells for other in below if len(other.cells) == len(row.cells)]
     classes = Counter(cells[-1] for cells in rows)
@@ -367,7 +365,7 @@ def _second_header(below: list[GridRow], width: int) -> list[GridRow]:
 
 
 def _are_types(cells: Sequence[str]) -> bool:
-    """Single letters alone could be a row of categories."""
+    """Whether all cells name types. Single letters alone do not count: they may be categories."""
     return all(map(_TYPE.fullmatch, cells[: filled_width(cells)])) and max(map(len, cells)) > 1
 
 
@@ -404,7 +402,7 @@ def _describes_columns(row: GridRow, below: GridRow) -> bool:
 def without_comments(
     grid: Grid, width: int, skip: bool | None
 ) -> tuple[list[GridRow], list[GridRow]]:
-    """The rows, and the comments. Unless `skip`, a comment in the shape of a row may be one."""
+    """The rows, and the comments. `skip` is the option for lines behind # that could be rows."""
     rows = _without_remarks(grid.rows, width)
     hashed = list(filter(is_behind_hash, rows))
     if not hashed:
@@ -431,7 +429,7 @@ def without_comments(
 
 
 def _is_row(row: GridRow, rows: list[GridRow], valued: list[bool], grid: Grid) -> bool:
-    """As in `#ff0000,3,yes`, `#N/A,3,yes`, or the header `#,a,b`."""
+    """Whether the # is part of a cell, as in `#ff0000,3,yes`, `#N/A,3,yes` or `#,a,b`."""
     first = row.cells[0]
     if filled_width(row.cells) != len(valued):
         return False
@@ -464,10 +462,9 @@ def _fits(cells: Sequence[str], valued: list[bool]) -> bool:
 
 
 def _resembles(cells: Sequence[str], body: list[GridRow], valued: list[bool]) -> bool:
-    """Among columns of words a sentence can fit too, but it shares no cell with the rows."""
-    if not _fits(cells, valued):
-        return False
-    return any(valued) or any(any(map(str.__eq__, cells, row.cells)) for row in body)
+    """Whether the cells could be a row. If all columns are words, one cell must also recur."""
+    recurs = (any(map(str.__eq__, cells, row.cells)) for row in body)
+    return _fits(cells, valued) and (any(valued) or any(recurs))
 
 
 def _uncommented(row: GridRow, grid: Grid) -> list[str]:
@@ -532,7 +529,7 @@ def skipped_notes(skipped: list[GridRow], comments: list[GridRow], grid: Grid) -
 
 
 def _doubts(comments: list[GridRow], body: list[GridRow], width: int, grid: Grid) -> list[Doubt]:
-    """A comment in the shape of a row may be one, and leaving a row out can fake a separator."""
+    """A doubt if a comment could be a row, since leaving a row out can make data separable."""
     valued = _valued(body, width) if comments else []
     for row in comments:
         if _resembles(_uncommented(row, grid), body[-SAMPLE:], valued):

@@ -46,7 +46,7 @@ _UNREAD_SPELLINGS = (
 _DAY = 86_400  # seconds
 _EPOCH = date(1970, 1, 1)
 _NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:n]: k for k, name in enumerate(_NAMES.split(), 1) for n in (3, 4, None)}
+MONTHS = {name[:n]: k for k, name in enumerate(_NAMES.split(), 1) for n in (3, 4, None)}
 
 _CLOCK = re.compile(
     r"(?P<hours>[0-9]{1,9})(?=:|\s?[ap]\.?m)(?::(?P<minutes>[0-5][0-9]))?"
@@ -230,7 +230,7 @@ def _moment(cell: str, *, day_first: bool) -> Number | None:
     if len(parts["year"]) == 2:
         year += 1900 if year >= 69 else 2000  # as POSIX has it
     try:
-        days = (date(year, _MONTHS.get(month) or int(month), int(day)) - _EPOCH).days
+        days = (date(year, MONTHS.get(month) or int(month), int(day)) - _EPOCH).days
     except ValueError:
         return None
     time = _clock(parts["clock"]) if parts["clock"] else 0

@@ -128,7 +128,7 @@ def inputs_and_labels(
 
 
 def _inputs(roles: Mapping[Column, Role], remarks: Remarks) -> list[Column]:
-    """The columns that describe the rows. Where that is not plain, a doubt goes with them."""
+    """The columns that are inputs, with a note or a doubt for each that may be an id."""
     left_out = [c for c, role in roles.items() if role in _LEFT_OUT]
     if len(left_out) == len(roles):  # some input must remain
         left_out = left_out[:-1]
@@ -181,7 +181,7 @@ def words_of(header: str) -> list[str]:
 
 @per_column
 def is_measured(column: Column) -> bool:
-    """Whether the values are amounts, which would pose a question each if taken for classes."""
+    """Whether the values look like measurements, and not like classes."""
     cells, rows = column.present, len(column.cells)
     count = len(cells)
     if column.categorical or count <= 2 or (count <= 5 and rows >= 5 * count):
@@ -305,7 +305,7 @@ def _says_id(column: Column, words: list[str], table: Sequence[Column]) -> bool:
 
 
 def _restates(column: Column, label: Column) -> bool:
-    """As `alive` does beside `survived`, or `class name` beside `class`."""
+    """Whether the column repeats the label, as `alive` does `survived`."""
     if len(column.cells) <= 2 * FEW_VALUES or column.as_typed or column.categorical:
         return False
     stem = "".join(words_of(label.header)[:1])
@@ -324,7 +324,7 @@ def _restates(column: Column, label: Column) -> bool:
 def _outputs_among(
     roles: Mapping[Column, Role], inputs: list[Column], options: ReadOptions, remarks: Remarks
 ) -> list[Column]:
-    """Ids, and the features of a data set that were not picked, pose no question."""
+    """The labels where `--inputs` is given: the other columns, except ids and measurements."""
     unasked = {*_LEFT_OUT}
     if not all(map(is_truth_column, inputs)):
         unasked |= {Role.MEASUREMENT, Role.CONSTANT}
@@ -422,7 +422,7 @@ def _is_unrivalled(
 
 
 def _resemblance(column: Column) -> int:
-    """Labels often have two values, under a header such as `Converted`, and seldom many gaps."""
+    """A score for looking like a label: two values, a header such as `Converted`, few gaps."""
     two = len(column.present) == 2
     happened = two and bool(_PARTICIPLE.fullmatch(column.header))
     gappy = 4 * len(without_gaps(column.head)) < 3 * len(column.head)
@@ -430,7 +430,7 @@ def _resemblance(column: Column) -> int:
 
 
 def _is_appended(last: Column, role: Role, claim_before: int) -> bool:
-    """An empty column or an id at the end. Names, or a `number`, could be a class for each row."""
+    """Whether the last column is empty or an id. Names, or a `number`, could still be classes."""
     header = last.header.casefold()
     if role is Role.EMPTY:  # under a name, it may be an output that is yet to be filled in
         return claim_before > 0 or words_of(header) in ([], ["unnamed"])
