@@ -39,12 +39,12 @@ SIGNS = {"+": 1, "-": 0, "−": 0}
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 MONEY = "[$€£¥₹₩₽₺]"
-# Any way to write a number: grouped digits, a decimal comma, a fraction, money or a percentage.
+# Any way to write a number: grouped or full-width digits, a decimal comma, a fraction, money or %.
 _NUMBER_LIKE = re.compile(
-    rf"\(?[+\-−]?{MONEY}?\s?[+\-−]?[.,]?[0-9][0-9.,'’\s]*(?:[eE][+-]?[0-9]+|/[0-9]+)?"
-    rf"\s?(?:%|{MONEY})?\)?"
+    rf"\(?[+\-−＋－]?{MONEY}?\s?[+\-−]?[.,]?[0-9０-９][0-9０-９.,．'’\s]*"
+    rf"(?:[eE][+-]?[0-9]+|/[0-9]+)?\s?(?:%|{MONEY})?\)?"
 )
-_MODEST = re.compile(r"[+-]?[0-9]{1,40}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?")
+_MODEST = re.compile(r"[+-]?[0-9０-９]{1,40}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?")
 TOTAL = re.compile(r"(grand )?(totals?|sum|summe):?", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{1,4}\.[0-9]{1,2}\.[0-9]{2,4}")
 

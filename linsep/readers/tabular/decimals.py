@@ -25,7 +25,8 @@ from linsep.runtime.limits import MAX_DIGITS
 _Mark = Literal["point", "comma"]
 _Readings = dict[str, dict[str, str | None]]  # for each cell, its plain number under each mark
 
-_UNUSUAL = re.compile(rf"[,'’%−(]|{MONEY}|[0-9][^\S\n][0-9]|\.[0-9]{{3}}\.")
+_UNUSUAL = re.compile(rf"[,'’%−(＋－．０-９]|{MONEY}|[0-9][^\S\n][0-9]|\.[0-9]{{3}}\.")
+_AS_ASCII = str.maketrans("−－＋．０１２３４５６７８９", "--+.0123456789")
 _MONEY = re.compile(rf"\s?{MONEY}\s?")
 # A full stop that cannot be one between thousands.
 DECIMAL_POINT = re.compile(r"\.(?![0-9]{3}(?![0-9eE]))|\.(?<![0-9]\.)|\.(?<=[0-9]{4}\.)|\b0\.")
@@ -60,7 +61,7 @@ def plain_numbers(
     readings = {
         cell: {mark: _plain(cell, mark) for mark in _FORMS}
         for cell in {cell for column in written for cell in column.written}
-        if is_number(cell) and not cell.isdigit()
+        if is_number(cell) and not (cell.isdigit() and cell.isascii())
     }
     mark = given or _decimal_mark(written, readings, delimiter, remarks)
     remarks.decimal = mark if readings else given
@@ -70,7 +71,7 @@ def plain_numbers(
 
 def _plain(cell: str, mark: str) -> str | None:
     """The cell as a plain number, if it can be read with this decimal mark."""
-    text = _MONEY.sub("", cell.replace("−", "-"))
+    text = _MONEY.sub("", cell.translate(_AS_ASCII))
     if text[:1] + text[-1:] == "()":
         text = f"-{text[1:-1]}"
     match = _FORMS[mark].fullmatch(text)

@@ -176,3 +176,14 @@ def test_the_target_of_a_regression_is_no_class(write, targets):
     path = write("a.svm", "".join(f"{y} 1:{k}\n" for k, y in enumerate(targets, 1)))
     with pytest.raises(linsep.InputError, match="target of a regression"):
         linsep.check(path)
+
+
+def test_full_width_digits_are_digits(tmp_path):
+    plain, wide = tmp_path / "plain.csv", tmp_path / "wide.csv"
+    text = "a,b,y\n-1.5,20,0\n2.5,+1,1\n3.25,400,2\n"
+    plain.write_text(text)
+    wide.write_text(text.translate(str.maketrans("-+.012345", "－＋．０１２３４５")), "utf-8")
+    found, wanted = linsep.read(wide), linsep.read(plain)
+    assert [(f.name, f.labels, f.row(0), f.row(1), f.row(2)) for f in found] == [
+        (f.name, f.labels, f.row(0), f.row(1), f.row(2)) for f in wanted
+    ]
