@@ -16,6 +16,7 @@ from linsep.present import rows
 from linsep.present.blocks import Block, Figure, FormulaText, Strong, TableBlock, Text, WriteUp, say
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
+from linsep.present.proofs import stated_unit
 from linsep.present.reports import (
     headline,
     how_to_be_exact,
@@ -305,8 +306,6 @@ def _refutation(found: CheckedAttempt, function: Function, attempt: OwnRefutatio
 
 
 def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> WriteUp:
-    from linsep.present.proofs import stated_unit  # loads NumPy, which the report does without
-
     subject, attempt = Subject(found.function), found.attempt
     style = Style(subject.function, found.convention)
     blocks: list[Block]
