@@ -277,3 +277,17 @@ def test_a_frequent_event_ties_with_itself_as_repeated_rows_do(x, n):
     repeated = linsep.separation("e ~ x", data=table.loc[table.index.repeat(table.n)], **options)
     assert (counted.kind, counted.coefficients) == (repeated.kind, repeated.coefficients)
     assert counted.kind in counted.proof("lean")
+
+
+@pytest.mark.parametrize(
+    ("events", "sentence"),
+    [
+        ([1, 0, 0, 0], "The one event comes to outrank someone at risk."),
+        ([1, 1, 0, 0], "Both events come to outrank someone at risk."),
+        ([1, 1, 1, 0], "All 3 events come to outrank someone at risk."),
+        ([1, 0, 0, 1], "1 of the 2 events comes to outrank someone at risk"),
+    ],
+)
+def test_few_events_are_counted_in_plain_words(events, sentence):
+    found = linsep.separation([[4], [3], [2], [1]], events, family="cox", time=[1, 2, 3, 4])
+    assert sentence in " ".join(str(found).split())

@@ -44,6 +44,7 @@ from linsep.solve.data.decide import separate_sample
 
 if TYPE_CHECKING:
     from linsep.answers.sameness import Against, Sameness
+
 _FEW_INPUTS = 20  # up to so many, the exact search is quick even on noisy columns
 
 

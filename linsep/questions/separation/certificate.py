@@ -1,7 +1,6 @@
 """The model and the certificate of `separation`, as frozen values and as JSON."""
 
 from collections.abc import Iterable, Mapping
-from math import gcd
 from typing import Annotated, Any, Literal, NamedTuple
 
 from linsep.kernel import Json, number
@@ -25,7 +24,7 @@ from linsep.runtime.limits import tick
 Family = Literal["binomial", "poisson", "multinomial", "ordinal", "cox"]
 Status = Literal["finite", "+inf", "-inf", "either", "aliased"]
 
-_SHORT_BITS = 256
+_SHORT_BITS = 256  # longer denominators stay, since their common multiple would be far longer
 _BY_CLASS = "coefficients", "direction"
 _REGRESSION = Record({"inputs": TEXTS, "function": SAMPLE, **MODEL}, MODEL_OPTIONS)
 
@@ -48,7 +47,7 @@ class Counts(NamedTuple):
 
     @property
     def rest_name(self) -> str:
-        """Of the failures, where these are a proportion."""
+        """What the failures are called, where these counts are a proportion."""
         return f"1 - {self.name}"
 
 
@@ -86,7 +85,7 @@ class RegressionModel(NamedTuple):
     classes: Annotated[Classes | None, Stored(key="outcome")] = None
     time: Counts | None = None  # Cox, whose sample's labels mark the events
     strata: Strata | None = None
-    factors: tuple[Factor, ...] = ()  # those behind a formula's columns, to say the cause in
+    factors: tuple[Factor, ...] = ()  # a formula's categories, in which the cause is reported
 
     @property
     def is_proportion(self) -> bool:
@@ -152,9 +151,8 @@ def separation_from_json(document: Json) -> Separation:
 
 def named_weights(model: Inequalities, vector: Entries) -> Weights:
     """Weights on the stored integers as weights on the user's own values."""
-    weights = {j: weight * model.scales[j] for j, weight in sorted(vector.items())}
-    common = gcd(*weights.values())
-    return tuple((model.names[j], weight // common) for j, weight in weights.items())
+    weights = {model.names[j]: weight * model.scales[j] for j, weight in sorted(vector.items())}
+    return tuple(zip(weights, whole_numbers(list(weights.values())), strict=True))
 
 
 def named_statuses(

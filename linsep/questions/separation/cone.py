@@ -34,8 +34,8 @@ from linsep.solve.data.rounding import DOUBLE
 
 _WORTH_SPARSE = 1 << 14  # cells. A smaller matrix is quicker dense
 _SPARSE_ENTRIES = 4  # in a row, on average. Denser rows have a costly exact inverse
-_EFFORT = 600_000  # tries times the size of the working set
-_LEAST_TRIES, _MOST_TRIES = 3, 120
+# A sparser direction only reads better, so the tries times the working set's size are limited.
+_EFFORT, _LEAST_TRIES, _MOST_TRIES = 600_000, 3, 120
 _WORTH_FLOATS = 1 << 14  # cells. Fewer are scored exactly in about a millisecond
 _MOST_FLOATS = 1 << 25  # cells, which take 256 MB
 _PACKED_BYTES = 16  # longer integers are scores in a subspace, where every digit may matter
@@ -121,7 +121,7 @@ class SignedRows:
 
     def some(self, positions: Sequence[int], dimension: int) -> list[int]:
         """Enough rows of each side to balance in this dimension, if the outcomes overlap well."""
-        # Each level of a category balances by itself, and later steps mop up those that do not yet.
+        # Each level of a category balances by itself, and later steps take those that do not yet.
         others = min(dimension, len(self.columns) - self._levels)
         count, sides = dimension + 3 * others + 20, self.model.sides
         chosen: list[int] = []
@@ -247,7 +247,7 @@ class Cone:
         return {k: factor * value for k, value in row.items()}
 
     def direction(self, extra: Sequence[Entries] = ()) -> tuple[Entries | None, dict[int, int]]:
-        """The same, with weights that hold on all the data. With `extra`, a row may score zero."""
+        """As `decided`, but right on all the data. With `extra`, a row may score zero."""
         while True:
             direction, core = self.decided(extra)
             if direction is None or not (wrong := self.wrong_rows(direction, strictly=not extra)):
@@ -316,7 +316,7 @@ class Signs:
         self.proofs[j] = self._known[key]
 
     def _share(self, positions: list[int]) -> None:
-        """Rows that fix one sign often bound a narrow cone, and so fix many others as well."""
+        """Tries the rows of one sign's proof on the other signs, since they often serve."""
         space = self._cone.space
         if not _FEW_SIGNS < len(space) == len(positions) or self._inverse is not None:
             return

@@ -18,13 +18,13 @@ from linsep.questions.separation.certificate import Factor, RegressionModel
 
 _MOST_FACTORS = 3  # in one cell. A longer condition explains nothing
 _EFFORT = 30_000_000  # rows times the tables that are tried, which takes under a second
-_MOST_TABLES = 2_000
+_MOST_TABLES = 2_000  # each has a fixed cost too, however few the rows
 _FIRST_ROWS = 30  # they rule out most columns of measurements
-_SHOWN_CELLS, _SHOWN_OUTCOMES = 24, 10
+_SHOWN_CELLS, _SHOWN_OUTCOMES = 24, 10  # lines and columns of a table that fits on a page
 
 
 class CrossTableCell(NamedTuple):
-    """The rows with one level of each of some factors, and what is remarkable about them all."""
+    """The rows with one level of each of some factors, and the outcomes that they account for."""
 
     factors: tuple[Factor, ...]
     levels: tuple[int, ...]

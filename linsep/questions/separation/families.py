@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from linsep.kernel.regression import ComparedScores, class_prefix
 from linsep.model.functions import Sample
-from linsep.model.numbers import Number, counted, simplest
+from linsep.model.numbers import Number, simplest
 from linsep.present.blocks import TableBlock
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import Picture
@@ -23,21 +23,22 @@ from linsep.questions.separation.cross_tables import CrossTableCell
 from linsep.questions.separation.present import (
     MEANINGS,
     MOST_PANELS,
+    SHOWN_COEFFICIENTS,
     STACKED_PANELS,
     Diagnosis,
     Panel,
+    all_of,
     capital,
     some_names,
 )
 
 _SHOWN_CLASSES = 5  # side by side in a table, or each with its score in a sentence
-_SHOWN_INPUTS = 30
 
 
 class _ComparingDiagnosis(Diagnosis):
     """The inequalities are comparisons, of which a row may have several or none."""
 
-    unit = "comparison"
+    inequality = "comparison"
     meanings = MEANINGS | {"aliased": "aliased"}  # perhaps with a cut point or the baseline hazard
     cone: ComparedScores
     listed_rows: str  # what is so of a listed row
@@ -58,19 +59,19 @@ class _ComparingDiagnosis(Diagnosis):
         return "o", marks.COLOURS[1], True
 
     @property
-    def unit_word(self) -> str:
-        return self.unit
+    def inequality_word(self) -> str:
+        return self.inequality
 
     def node_name(self, node: int) -> str:
         if node >= self.cone.first_cut:
             return f"cut point {self.cone.names[node - self.cone.first_cut]}"
         return f"{self.row_word} {self.row_name(node)}"
 
-    def unit_name(self, k: int) -> str:
+    def inequality_name(self, k: int) -> str:
         upper, lower = self.node_name(self.cone.upper[k]), self.node_name(self.cone.lower[k])
         return f"{upper} {'≥' if self.cone.sides[k] else '='} {lower}"
 
-    def unit_values(self, name: str, positions: Sequence[int]) -> list[Number]:
+    def inequality_values(self, name: str, positions: Sequence[int]) -> list[Number]:
         column = self.cone.places[name]
         rows, scale = self.cone.rows(positions, [column]), self.cone.scales[column]
         return [simplest(Fraction(row.get(column, 0), scale)) for row in rows]
@@ -78,15 +79,8 @@ class _ComparingDiagnosis(Diagnosis):
     def rows_text(self) -> str:
         rows, total = self.found.rows, self.data.observed
         if len(rows) == total:
-            return f"In all {total:,} rows, {self.listed_rows}."
+            return f"In {all_of(total, 'row')}, {self.listed_rows}."
         return f"In {len(rows):,} of the {total:,} rows, {self.listed_rows}: {self.where()}."
-
-    def remedies(self) -> list[str]:
-        remedies = (
-            "The usual remedies: fit with a penalty (Firth's) or a weakly informative prior; or "
-            "merge rare levels or leave out a column."
-        )
-        return [remedies] if self.found.rows else []
 
     def causes(self) -> list[str]:
         cells, held = self.cells
@@ -131,7 +125,7 @@ class _MultinomialDiagnosis(_ComparingDiagnosis):
             "not 0, it drives the other class's fitted probability to 0."
         )
 
-    def unit_name(self, k: int) -> str:
+    def inequality_name(self, k: int) -> str:
         own, row = divmod(self.cone.upper[k], self.data.height)
         names, other = self.classes.names, self.cone.lower[k] // self.data.height
         return f"{names[own]} ≥ {names[other]} in {self.node_name(row)}"
@@ -200,7 +194,7 @@ class _MultinomialDiagnosis(_ComparingDiagnosis):
     def coefficient_grid(self) -> TableBlock:
         grouped = by_class(self.model, self.found.coefficients)
         names = list(next(iter(grouped.values())))
-        if len(grouped) > _SHOWN_CLASSES or len(names) > _SHOWN_INPUTS:
+        if len(grouped) > _SHOWN_CLASSES or len(names) > SHOWN_COEFFICIENTS:
             return super().coefficient_grid()
         rows = [[name, *(self.meanings[own[name]] for own in grouped.values())] for name in names]
         return TableBlock("l" * (1 + len(grouped)), rows, ["coefficient", *grouped])
@@ -307,7 +301,7 @@ class _CoxDiagnosis(_ComparingDiagnosis):
         )
 
     @property
-    def tied_units(self) -> str:
+    def equations(self) -> str:
         return "of events of one time"
 
     def wanted(self) -> dict[int, list[int]]:
@@ -334,9 +328,9 @@ class _CoxDiagnosis(_ComparingDiagnosis):
         count = len(self.found.rows)
         events = sum(self.sample.labels[k] for k in self.cone.present)
         outrank = f"come{'s' if count == 1 else ''} to outrank someone at risk"
-        if count == events > 1:
-            return f"All {events:,} events {outrank}."
-        return f"{count:,} of the {counted(events, 'event')} {outrank}: {self.where()}."
+        if count == events:
+            return f"{capital(all_of(events, 'event'))} {outrank}."
+        return f"{count:,} of the {events:,} events {outrank}: {self.where()}."
 
     def picture(self) -> Picture:
         rows, complete = self.shown_rows()

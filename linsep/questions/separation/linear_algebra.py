@@ -7,9 +7,8 @@ few equations. Those need no division and cause little fill-in, and leave FLINT 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from math import gcd
-from random import Random
 
 import numpy as np
 
@@ -50,31 +49,11 @@ def scaled_floats(rows: Sequence[Entries]) -> tuple[Floats, dict[int, int]]:
     return matrix, sizes
 
 
-def _basis(rows: Sequence[Entries]) -> list[int]:
-    """The places of independent rows that span the others, early ones by choice.
-
-    Of many sparse rows, the first in each column and a few more seldom leave anything out. A random
-    mixture of all the rows tests that, which is far quicker than eliminating each.
-    """
-    firsts = {j: k for k in reversed(range(len(rows))) for j in rows[k]}
-    longest = max(map(len, rows), default=0)
-    if 4 * longest < len(firsts) < len(rows) // 2:
-        leading = set(firsts.values())
-        others = (k for k in range(len(rows)) if k not in leading)
-        likely = sorted([*leading, *islice(others, 4 * longest)])
-        random = Random(0)
-        mixture = weighted_sum(((random.getrandbits(60), row) for row in rows), tick)
-        chosen = independent_vectors([*(rows[k] for k in likely), mixture], len(rows), tick)
-        if len(likely) not in chosen:
-            return [likely[k] for k in chosen]
-    return independent_vectors(rows, len(rows), tick)
-
-
 class Span:
-    """The span of some rows. `basis` has the places of some that are enough for it."""
+    """The span of some rows. `basis` has the positions of the earliest independent ones."""
 
     def __init__(self, rows: Sequence[Entries]) -> None:
-        self.basis = _basis(rows)
+        self.basis = independent_vectors(rows, len(rows), tick)
         self._rows = [rows[k] for k in self.basis]
         self._columns = dict(sorted(transposed(self._rows).items()))
         self.pivots = list(self._columns)  # the earliest columns that are independent
@@ -131,18 +110,10 @@ class Subspace:
         """Each column's weight, as a function of the coordinates in this space."""
         return transposed(self.vectors)
 
-    @cached_property
-    def _places(self) -> dict[int, int] | None:
-        """If the space only leaves out some columns, the coordinate of each of the others."""
-        places = {max(vector): k for k, vector in enumerate(self.vectors)}
-        return places if all(self.vectors[k] == {j: 1} for j, k in places.items()) else None
-
     def scores(self, row: Entries) -> Entries:
         """The row's score under each vector."""
         if self._is_whole:
             return row
-        if (places := self._places) is not None:
-            return {places[j]: value for j, value in row.items() if j in places}
         terms = ((value, self.columns[j]) for j, value in row.items() if j in self.columns)
         return weighted_sum(terms, tick)
 
@@ -173,7 +144,7 @@ def solved(left: Sequence[Entries], right: Sequence[Entries]) -> tuple[dict[int,
 
 
 def _eliminated(left: list[Entries], right: list[Entries]) -> dict[int, int]:
-    """In order, the equations used, each with the unknown that it took from later ones."""
+    """Eliminates in place. Gives the pivot equations in order, each with its unknown."""
     holders = {unknown: set(places) for unknown, places in transposed(left).items()}
     pivots = {}
     for i in sorted(range(len(left)), key=lambda i: len(left[i])):

@@ -39,106 +39,13 @@ from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage, report
 from linsep.runtime.workers import killable
 
-# MERGED radii.py: The tolerance of a regression's computed columns, wide enough that rounding breaks no tie.
-
-
-_TALL = 2_000  # rows, from which a column is worth a call of its own
-_LONG_SCALE = 10**6  # a column with a smaller scale has too few places to show rounding
-
-
-def with_radii_for_ties(sample: Sample) -> Sample:
-    """With the default radii widened so that they cover the noise that breaks a tie.
-
-    Centring and contrasts leave small values with the errors of large ones, such as -5.5e-17 for 0.
-    So in a computed column with both signs, each value but 0 has the radius of the largest. So it
-    has in a sum of typed decimals, of which few show that they were computed.
-    """
-    if not sample.origin.default_radii:
-        return sample
-    n, bits = len(sample.inputs), PRECISION[8]
-    given = sample.tolerance or Tolerance(1, (0,) * n)
-    factor = max(1, (1 << bits) // given.denominator)
-    denominator = given.denominator * factor
-    caps = [cap * factor for cap in given.caps]
-    relative = [share * factor for share in given.relative or (0,) * n]
-    for j, low, high in _extents(sample, [j for j in range(n) if caps[j]]):
-        if low < 0 < high:
-            if caps[j] << bits < (top := max(-low, high)) * denominator:
-                caps[j] = relative[j] * top  # quartiles that close differ by noise alone
-            relative[j] = caps[j]  # which a stored integer of 1 already reaches
-    long = [j for j in range(n) if not caps[j] and sample.scales[j] >= _LONG_SCALE]
-    extents = _extents(sample, long)
-    long = [j for j, low, high in extents if not _are_short(max(-low, high), sample.scales[j])]
-    for j, values in _distinct_values(sample, long):
-        if _are_decimals_with_noise(values, sample.scales[j]):
-            relative[j] = caps[j] = max(map(abs, values)) * denominator >> bits
-    tolerance = Tolerance(denominator, tuple(caps), tuple(relative))
-    return replace(sample, tolerance=tolerance if any(caps) else None)
-
-
-def _extents(sample: Sample, inputs: list[int]) -> Iterator[tuple[int, int, int]]:
-    """Each of these inputs with about its least and its greatest stored integer."""
-    if isinstance(sample.columns, SparseColumns):
-        yield from ((j, min(v), max(v)) for j, v in _distinct_values(sample, inputs))
-        return
-    columns = [sample.columns[j] for j in inputs]
-    if sample.row_count > _TALL:
-        for j, column in zip(inputs, map(_near_the_ends, columns), strict=True):
-            ((_, values),) = rounded_blocks([column], len(column))
-            yield j, int(values.min()), int(values.max())
-        return
-    for members, block in rounded_blocks(columns, sample.row_count):
-        for k, low, high in zip(members, block.min(axis=1), block.max(axis=1), strict=True):
-            yield inputs[k], int(low), int(high)
-
-
-def _near_the_ends(column: Sequence[int]) -> Sequence[int]:
-    """Of wide packed integers, only those whose two highest bytes are the least or the greatest."""
-    if not isinstance(column, Packed) or column.width <= 2:
-        return column
-    kind, width = "<i2" if column.signed else "<u2", column.width
-    tops = np.ndarray(len(column), kind, column.data, width - 2, (width,)).copy()
-    ends = np.frombuffer(column.data, f"V{width}")[(tops == tops.min()) | (tops == tops.max())]
-    return Packed(ends.tobytes(), width, column.signed)
-
-
-def _distinct_values(sample: Sample, inputs: list[int]) -> Iterator[tuple[int, set[int]]]:
-    """Each of these inputs with its stored integers, and 0."""
-    columns = sample.columns
-    if not isinstance(columns, SparseColumns):
-        yield from ((j, {0, *columns[j]}) for j in inputs)
-    elif found := {j: {0} for j in inputs}:
-        for j, value in zip(columns.positions, columns.values, strict=True):
-            if j in found:
-                found[j].add(value)
-        yield from found.items()
-
-
-def _are_short(top: int, scale: int) -> bool:
-    """Whether stored integers up to `top` are decimals with too few digits to show rounding."""
-    places = next((k for k in range(FAITHFUL_DIGITS[8]) if 10**k % scale == 0), None)
-    return places is not None and top * 10**places < scale * 10 ** FAITHFUL_DIGITS[8]
-
-
-def _are_decimals_with_noise(values: set[int], scale: int) -> bool:
-    """Whether all are short decimals but for rounding, and some show it, as 0.1 + 0.2 does."""
-    if max(map(abs, values)).bit_length() > sys.float_info.max_exp - 2:
-        return False
-    floats = [value / scale for value in values]
-    noise = max(map(abs, floats)) / 2 ** PRECISION[8]
-    is_short = all(abs(x - float(f"{x:.10g}")) <= noise for x in floats)
-    return is_short and any(x != float(f"{x:.{FAITHFUL_DIGITS[8]}g}") for x in floats)
-
-
-# MERGED near_ties.py:
-
-
 MAX_CELLS = 30_000_000  # the values, radii and basis are held dense
 _ROUNDING = 2.0**-49  # of the arithmetic here
 _THRESHOLDS = 1, 1 / 32, 32  # for a tie, in radii. Real noise is mostly far below its radius
 _CLEAR_SHARE = 1e-3  # of the highest score. Lower ones wait for the next round
 _BRIEF = 10**9  # cells times pivots. A longer QR runs in a process that can be stopped
-
+_TALL = 2_000  # rows, from which a column is worth a call of its own
+_LONG_SCALE = 10**6  # a column with a smaller scale has too few places to show rounding
 
 TableOf = Callable[[Inequalities], "FloatTable | None"]
 
@@ -204,7 +111,7 @@ class FloatTable:
         return cls(model, observed) if len(observed) * len(model.names) <= MAX_CELLS else None
 
     def _orthonormalise(self) -> None:
-        """Gram and Schmidt's method, so that `basis` is the kept columns times `inverse`."""
+        """Gram–Schmidt, so that `basis` is the kept columns times `inverse`."""
         height, width = self.values.shape
         most = min(height, width)
         basis, inverse = np.zeros((height, most), order="F"), np.zeros((most, most))
@@ -213,11 +120,8 @@ class FloatTable:
             tick()
             if (rank := len(self.kept)) == height:
                 break
-            rest, weights, columns = (
-                self.values[:, j],
-                np.eye(1, rank + 1, rank)[0],
-                [*self.kept, j],
-            )
+            rest, columns = self.values[:, j], [*self.kept, j]
+            weights = np.eye(1, rank + 1, rank)[0]
             for _ in range(2):  # the second pass removes the error of the first
                 parts = rest @ basis[:, :rank]
                 rest = rest - basis[:, :rank] @ parts
@@ -394,9 +298,8 @@ class _NearCone:
         self.lengths = np.maximum(lengths, _CLEAR_SHARE * lengths.mean())
         self.rows = np.ascontiguousarray(table.basis / self.lengths[:, None])
         self.weights = table.inverse / np.linalg.norm(table.inverse, axis=1, keepdims=True)
-        errors = threshold * table.radii[:, table.kept] + _ROUNDING * abs(
-            table.values[:, table.kept]
-        )
+        radii, values = table.radii[:, table.kept], table.values[:, table.kept]
+        errors = threshold * radii + _ROUNDING * abs(values)
         self.tie = float((np.linalg.norm(errors @ abs(table.inverse), axis=1) / self.lengths).max())
         self.tied, self.balance = self._balanced()
         self.open = np.setdiff1d(np.arange(len(self.rows)), self.tied)
@@ -436,8 +339,8 @@ class _NearCone:
         found, _ = _cone_projection(rows, np.eye(rows.shape[1])[-1], _ROUNDING, 0)
         return self._direction(found[:-1]) if found is not None and found[:-1].any() else {}
 
-    def _leaving(self, place: int, sign: int, of_open: Array) -> WeightedRows:
-        """These multiples of the open rows, and tied rows, that leave one column alone."""
+    def _isolating(self, place: int, sign: int, of_open: Array) -> WeightedRows:
+        """These multiples of the open rows, plus tied rows, so that all columns but one cancel."""
         multipliers, kept = np.zeros(len(self.rows)), self.table.kept
         multipliers[self.open] = of_open
         wanted = sign * self.weights[place] - multipliers @ self.rows
@@ -459,7 +362,7 @@ class _NearCone:
             weight, name = self.weights[place] @ self.free, model.names[j]
             if np.linalg.norm(weight) <= self.tie:
                 statuses[j] = "finite"
-                finite.append((name, self._leaving(place, 1, np.zeros(len(self.open)))))
+                finite.append((name, self._isolating(place, 1, np.zeros(len(self.open)))))
                 continue
             statuses[j] = "either"
             for sign in (1, -1):
@@ -468,7 +371,7 @@ class _NearCone:
                 found, rows = _cone_projection(self.open_rows, sign * weight, self.tie, self.tie)
                 if found is None:
                     statuses[j] = "-inf" if sign > 0 else "+inf"
-                    signs.append((name, self._leaving(place, -sign, rows)))
+                    signs.append((name, self._isolating(place, -sign, rows)))
                 else:
                     directions.append(self._direction(found))
         return Separation(
@@ -497,3 +400,90 @@ def near_separation(table: FloatTable) -> Separation | None:
             stage.outcome = found.kind
             return found
     return None
+
+
+# The radii of computed columns, wide enough that rounding breaks no tie.
+
+
+def with_radii_for_ties(sample: Sample) -> Sample:
+    """With the default radii widened so that they cover the noise that breaks a tie.
+
+    Centring and contrasts leave small values with the errors of large ones, such as -5.5e-17 for 0.
+    So in a computed column with both signs, each value but 0 gets the radius of the largest. The
+    same holds for sums of typed decimals, although few of them show that they were computed.
+    """
+    if not sample.origin.default_radii:
+        return sample
+    n, bits = len(sample.inputs), PRECISION[8]
+    given = sample.tolerance or Tolerance(1, (0,) * n)
+    factor = max(1, (1 << bits) // given.denominator)
+    denominator = given.denominator * factor
+    caps = [cap * factor for cap in given.caps]
+    relative = [share * factor for share in given.relative or (0,) * n]
+    for j, low, high in _extents(sample, [j for j in range(n) if caps[j]]):
+        if low < 0 < high:
+            if caps[j] << bits < (top := max(-low, high)) * denominator:
+                caps[j] = relative[j] * top  # quartiles that close differ by noise alone
+            relative[j] = caps[j]  # which a stored integer of 1 already reaches
+    long = [j for j in range(n) if not caps[j] and sample.scales[j] >= _LONG_SCALE]
+    extents = _extents(sample, long)
+    long = [j for j, low, high in extents if not _are_short(max(-low, high), sample.scales[j])]
+    for j, values in _distinct_values(sample, long):
+        if _are_decimals_with_noise(values, sample.scales[j]):
+            relative[j] = caps[j] = max(map(abs, values)) * denominator >> bits
+    tolerance = Tolerance(denominator, tuple(caps), tuple(relative))
+    return replace(sample, tolerance=tolerance if any(caps) else None)
+
+
+def _extents(sample: Sample, inputs: list[int]) -> Iterator[tuple[int, int, int]]:
+    """Each of these inputs with about its least and its greatest stored integer."""
+    if isinstance(sample.columns, SparseColumns):
+        yield from ((j, min(v), max(v)) for j, v in _distinct_values(sample, inputs))
+        return
+    columns = [sample.columns[j] for j in inputs]
+    if sample.row_count > _TALL:
+        for j, column in zip(inputs, map(_near_the_ends, columns), strict=True):
+            ((_, values),) = rounded_blocks([column], len(column))
+            yield j, int(values.min()), int(values.max())
+        return
+    for members, block in rounded_blocks(columns, sample.row_count):
+        for k, low, high in zip(members, block.min(axis=1), block.max(axis=1), strict=True):
+            yield inputs[k], int(low), int(high)
+
+
+def _near_the_ends(column: Sequence[int]) -> Sequence[int]:
+    """Of wide packed integers, only those whose two highest bytes are the least or the greatest."""
+    if not isinstance(column, Packed) or column.width <= 2:
+        return column
+    kind, width = "<i2" if column.signed else "<u2", column.width
+    tops = np.ndarray(len(column), kind, column.data, width - 2, (width,)).copy()
+    ends = np.frombuffer(column.data, f"V{width}")[(tops == tops.min()) | (tops == tops.max())]
+    return Packed(ends.tobytes(), width, column.signed)
+
+
+def _distinct_values(sample: Sample, inputs: list[int]) -> Iterator[tuple[int, set[int]]]:
+    """Each of these inputs with its stored integers, and 0."""
+    columns = sample.columns
+    if not isinstance(columns, SparseColumns):
+        yield from ((j, {0, *columns[j]}) for j in inputs)
+    elif found := {j: {0} for j in inputs}:
+        for j, value in zip(columns.positions, columns.values, strict=True):
+            if j in found:
+                found[j].add(value)
+        yield from found.items()
+
+
+def _are_short(top: int, scale: int) -> bool:
+    """Whether stored integers up to `top` are decimals with too few digits to show rounding."""
+    places = next((k for k in range(FAITHFUL_DIGITS[8]) if 10**k % scale == 0), None)
+    return places is not None and top * 10**places < scale * 10 ** FAITHFUL_DIGITS[8]
+
+
+def _are_decimals_with_noise(values: set[int], scale: int) -> bool:
+    """Whether all are short decimals but for rounding, and some show it, as 0.1 + 0.2 does."""
+    if max(map(abs, values)).bit_length() > sys.float_info.max_exp - 2:
+        return False
+    floats = [value / scale for value in values]
+    noise = max(map(abs, floats)) / 2 ** PRECISION[8]
+    is_short = all(abs(x - float(f"{x:.10g}")) <= noise for x in floats)
+    return is_short and any(x != float(f"{x:.{FAITHFUL_DIGITS[8]}g}") for x in floats)

@@ -1,10 +1,10 @@
-"""The report and the picture of `separation`.
+"""The report, the write-up and the picture of `separation`.
 
-`Diagnosis` puts a checked answer in the user's terms, for these two and for the write-up.
+`Diagnosis` puts a checked answer in the user's terms, for all three.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,13 +37,13 @@ from linsep.questions.separation.cross_tables import (
     factors_of,
 )
 
-# MERGED present.py:
-
-
-SHOWN_ITEMS = 12  # names, rows or terms in one list
-SHOWN_CAUSES = 6
-_SHOWN_COEFFICIENTS = 30
-LONGEST_WEIGHT = 40  # in binary digits
+# As much as a reader takes in. The JSON answer holds the rest.
+_SHOWN_ITEMS = 12  # names, rows or terms in one list
+_SHOWN_CAUSES = 6
+SHOWN_COEFFICIENTS = 30  # each on a line of its own
+_LONGEST_WEIGHT = 40  # in binary digits
+_NAMED_FINITE = 6  # in the proof. The claim lists them already
+_SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_DIRECTIONS = 20, 7, 4  # in the proof
 MEANINGS: dict[Status, str] = {
     "+inf": "runs to +∞",
     "-inf": "runs to −∞",
@@ -51,12 +51,13 @@ MEANINGS: dict[Status, str] = {
     "aliased": "aliased with earlier columns",
     "finite": "finite",
 }
+# As much as a picture shows legibly.
 _MOST_ROWS = 300  # of each outcome, both among the separated rows and among the others
 MOST_PANELS = 4
 STACKED_PANELS = 2  # more stand in two columns, or they would be too small on a slide
 _MOST_LANES = 8  # more get no more height
-_COUNTED_VALUES = 12
-_LONGEST_TITLE, _LONGEST_LABEL = 50, 60
+_COUNTED_VALUES = 12  # up to so many, each mark says how many rows it stands for
+_LONGEST_TITLE, _LONGEST_LABEL = 50, 60  # characters
 _LOOKS = {-1: ("s", marks.COLOURS[0]), 0: ("D", marks.GREY), 1: ("o", marks.COLOURS[1])}
 
 
@@ -78,7 +79,7 @@ class Panel(NamedTuple):
 class Diagnosis:
     """For labels and counts, where each row is one inequality. families.py has the others."""
 
-    unit = "row"  # what an inequality is called
+    inequality = "row"  # what one is called
     meanings = MEANINGS
     nothing_runs = "No combination of the columns predicts any row perfectly"
 
@@ -155,7 +156,7 @@ class Diagnosis:
     def sum_of(self, weights: Weights) -> str:
         """With the intercept last, as a plain number."""
         ordered = sorted(weights, key=lambda term: term[0] == self.model.intercept)
-        if not is_short_direction(weights):
+        if not _is_short_direction(weights):
             return f"a weighted sum of {some_names([name for name, _ in ordered])}"
         return sum_text((w, [] if name == self.model.intercept else [name]) for name, w in ordered)
 
@@ -194,6 +195,7 @@ class Diagnosis:
         return {side: [k for k in self.separated if self.outcomes[k] == side] for side in (1, -1)}
 
     def harmless(self) -> list[int]:
+        """Rows that such a cell may hold as well."""
         return []
 
     @cached_property
@@ -207,8 +209,8 @@ class Diagnosis:
     def cell_sentences(self) -> list[str]:
         cells = self.cells[0]
         consequence = self.sole_consequence() if len(cells) == 1 else ""
-        sentences = [f"{capital(self.cell_text(c))}{consequence}." for c in cells[:SHOWN_CAUSES]]
-        if more := len(cells[SHOWN_CAUSES:]):
+        sentences = [f"{capital(self.cell_text(c))}{consequence}." for c in cells[:_SHOWN_CAUSES]]
+        if more := len(cells[_SHOWN_CAUSES:]):
             sentences.append(f"The like holds for {counted(more, 'more group')} of rows.")
         return sentences
 
@@ -219,7 +221,7 @@ class Diagnosis:
         if held < len(self.separated):
             return False
         crossed = any(len(cell.factors) > 1 for cell in cells)
-        is_few = len(cells) <= SHOWN_CAUSES and self.found.kind != "complete" and not self.cut
+        is_few = len(cells) <= _SHOWN_CAUSES and self.found.kind != "complete" and not self.cut
         return bool(self.model.factors) or (crossed and is_few)
 
     def shown_cells(self) -> list[CrossTableCell]:
@@ -254,15 +256,15 @@ class Diagnosis:
         if len(explained) < len(self.found.rows):
             others = [cause for cause in causes if not self.cut or cause.name != self.cut[0]]
             return [*map(self._cause_text, others[:2]), self._direction_text()]
-        sentences = [self._cause_text(cause) for cause in causes[:SHOWN_CAUSES]]
-        if more := [cause.name for cause in causes[SHOWN_CAUSES:]]:
+        sentences = [self._cause_text(cause) for cause in causes[:_SHOWN_CAUSES]]
+        if more := [cause.name for cause in causes[_SHOWN_CAUSES:]]:
             sentences.append(f"The rows of {some_names(more)} each have one outcome too.")
         return sentences
 
     def _causes(self) -> list[_Cause]:
         """Indicators that separate rows on their own: reference levels, then by their rows."""
         separated, causes = set(self.found.rows), []
-        first = self.found.rows[:SHOWN_ITEMS]  # they rule out most columns of measurements
+        first = self.found.rows[:_SHOWN_ITEMS]  # they rule out most columns of measurements
         for j, name in enumerate(self.sample.inputs):
             if self.statuses.get(name) == "finite" or len({*self.values(name, first)} - {0}) > 1:
                 continue
@@ -301,10 +303,8 @@ class Diagnosis:
         return f"{capital(fact)}{self._consequence([cause.name])}."
 
     def all_have(self, count: int, condition: str, side: int) -> str:
-        if count == 1:
-            return f"the one row with {condition} has {self.outcome(side)}"
-        rows = "both rows" if count == 2 else f"all {count:,} rows"
-        return f"{rows} with {condition} have {self.outcome(side)}"
+        verb = "has" if count == 1 else "have"
+        return f"{all_of(count, 'row')} with {condition} {verb} {self.outcome(side)}"
 
     def coefficient_title(self, name: str) -> str:
         return "the intercept" if name == self.model.intercept else f"{name}'s coefficient"
@@ -327,11 +327,9 @@ class Diagnosis:
         # Where other directions serve too, this one says little about any coefficient.
         consequence = "" if set(names) & set(self.having("either")) else self._consequence(names)
         text = f"{capital(', and '.join(facts))}{consequence}."
-        return (
-            text
-            if self.cut
-            else f"Let {self.letter} be {self.sum_of(self.found.direction)}. {text}"
-        )
+        if self.cut:
+            return text
+        return f"Let {self.letter} be {self.sum_of(self.found.direction)}. {text}"
 
     @property
     def letter(self) -> str:
@@ -366,18 +364,18 @@ class Diagnosis:
         return self.sample.origin.line_word if self.sample.origin.lines else "position"
 
     @property
-    def unit_word(self) -> str:
+    def inequality_word(self) -> str:
         """What stands before the name of an inequality."""
         return self.row_word
 
-    def unit_name(self, k: int) -> str:
+    def inequality_name(self, k: int) -> str:
         return self.row_name(k)
 
-    def unit_values(self, name: str, positions: Sequence[int]) -> list[Number]:
+    def inequality_values(self, name: str, positions: Sequence[int]) -> list[Number]:
         return self.values(name, positions)
 
     @property
-    def tied_units(self) -> str:
+    def equations(self) -> str:
         """Which inequalities are equations."""
         return f"with {self.outcome(0)}"
 
@@ -398,28 +396,24 @@ class Diagnosis:
 
     def where(self) -> str:
         rows = self.found.rows
-        names = some_names(
-            [self.row_name(k) for k in rows[: 2 * SHOWN_ITEMS]], len(rows), 2 * SHOWN_ITEMS
-        )
+        most = 2 * _SHOWN_ITEMS
+        names = some_names([self.row_name(k) for k in rows[:most]], len(rows), most)
         return f"{self.row_word}{'' if len(rows) == 1 else 's'} {names}"
 
     def rows_text(self) -> str:
         count, total = len(self.found.rows), self.data.observed
-        if count == total:
-            return f"All {total:,} rows are predicted perfectly."
         verb = "is" if count == 1 else "are"
+        if count == total:
+            return f"{capital(all_of(total, 'row'))} {verb} predicted perfectly."
         return f"{count:,} of the {total:,} rows {verb} predicted perfectly: {self.where()}."
 
     def coefficient_grid(self) -> TableBlock:
-        if len(self.statuses) <= _SHOWN_COEFFICIENTS:
+        if len(self.statuses) <= SHOWN_COEFFICIENTS:
             rows = [[name, self.meanings[status]] for name, status in self.statuses.items()]
             return TableBlock("ll", rows, ["coefficient", "estimate"])
-        return TableBlock("lrp", list(self._groups()), ["estimate", "count", "coefficients"])
-
-    def _groups(self) -> Iterator[list[str]]:
-        for status, meaning in self.meanings.items():
-            if names := self.having(status):
-                yield [meaning, f"{len(names):,}", some_names(names)]
+        groups = [(meaning, self.having(status)) for status, meaning in self.meanings.items()]
+        rows = [[meaning, f"{len(own):,}", some_names(own)] for meaning, own in groups if own]
+        return TableBlock("lrp", rows, ["estimate", "count", "coefficients"])
 
     def having(self, *statuses: Status) -> list[str]:
         return [name for name, status in self.statuses.items() if status in statuses]
@@ -431,7 +425,7 @@ class Diagnosis:
             "fit with a penalty (Firth's) or a weakly informative prior",
             "merge rare levels or leave out a column",
         ]
-        if self.having("finite"):
+        if self.having("finite") and self.cone is self.data:
             remedies.append("drop these rows and report only the finite coefficients")
         return [f"The usual remedies: {'; or '.join(remedies)}."]
 
@@ -527,15 +521,25 @@ class Diagnosis:
         return Picture(f"{which} {caption}", (4.4 + 1.2 * across, height), draw)
 
 
-def is_short_direction(weights: Weights) -> bool:
-    return len(weights) <= SHOWN_ITEMS and all(w.bit_length() <= LONGEST_WEIGHT for _, w in weights)
+def _is_short_direction(weights: Weights) -> bool:
+    return len(weights) <= _SHOWN_ITEMS and all(
+        w.bit_length() <= _LONGEST_WEIGHT for _, w in weights
+    )
 
 
 def some_names(
-    names: Sequence[str], total: int | None = None, most: int = SHOWN_ITEMS, last: str = "and"
+    names: Sequence[str], total: int | None = None, most: int = _SHOWN_ITEMS, last: str = "and"
 ) -> str:
     more = (total or len(names)) - most
     return listed([*names[:most], f"{more:,} more"] if more > 0 else names, last)
+
+
+def all_of(count: int, noun: str) -> str:
+    """
+    >>> all_of(1, "row"), all_of(2, "row"), all_of(3, "row")
+    ('the one row', 'both rows', 'all 3 rows')
+    """
+    return {1: f"the one {noun}", 2: f"both {noun}s"}.get(count, f"all {count:,} {noun}s")
 
 
 def capital(text: str) -> str:
@@ -597,11 +601,7 @@ def _lanes(
         axes.xaxis.get_major_locator().set_params(integer=True)
 
 
-# MERGED write_up.py: The written proof of `separation`: the direction, the rows that balance, and each coefficient.
-
-
-_NAMED_FINITE = 6  # in the proof. The claim lists them already
-_SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_DIRECTIONS = 20, 7, 4
+# The write-up: the direction, the rows that balance, and each coefficient.
 
 
 def separation_write_up(diagnosis: Diagnosis) -> WriteUp:
@@ -616,17 +616,16 @@ def separation_write_up(diagnosis: Diagnosis) -> WriteUp:
     ]
     theorem = Theorem([say(claim), diagnosis.coefficient_grid(), *map(say, diagnosis.tolerance())])
     blocks: list[Block] = [theorem, Proof(proof), Figure()]
-    if diagnosis.found.rows:
-        blocks.append(Remark([say(text) for text in diagnosis.remedies()], "What to do"))
+    if remedies := diagnosis.remedies():
+        blocks.append(Remark([*map(say, remedies)], "What to do"))
     notes = [*map(typeset_quotes, diagnosis.sample.origin.notes), *diagnosis.how_rows_count()]
     checked = (
         "linsep's checker confirmed the kind, the rows and every coefficient in exact arithmetic. "
         "The JSON answer holds every number that it used."
     )
     blocks.append(Remark([say(" ".join([checked, *notes]))]))
-    return WriteUp(
-        f"{diagnosis.kind.capitalize()} in the regression for {diagnosis.sample.name}", blocks
-    )
+    title = f"{capital(diagnosis.kind)} in the regression for {diagnosis.sample.name}"
+    return WriteUp(title, blocks)
 
 
 def _separated(diagnosis: Diagnosis) -> list[Block]:
@@ -634,54 +633,56 @@ def _separated(diagnosis: Diagnosis) -> list[Block]:
         return []
     others = diagnosis.cone.observed - len(diagnosis.separated)
     zero = "exactly 0" if diagnosis.found.finite is None else "as 0, within the tolerance"
-    rest = f", and the other {others:,} {zero}" if others else ""
+    rest = f", and the other {f'{others:,}' if others > 1 else 'one'} {zero}" if others else ""
     return [
         say(" ".join(diagnosis.explanation())),
         *diagnosis.cross_table(),
         say(
             f"So a direction is given by {diagnosis.weights_text(diagnosis.found.direction)}. It "
-            f"scores {counted(len(diagnosis.separated), diagnosis.unit)} away from 0{rest}."
+            f"scores {counted(len(diagnosis.separated), diagnosis.inequality)} away from 0{rest}."
         ),
     ]
 
 
 def _balanced(diagnosis: Diagnosis) -> list[Block]:
-    balance, unit = diagnosis.found.balance, diagnosis.unit
+    balance, noun = diagnosis.found.balance, diagnosis.inequality
     if diagnosis.found.kind == "complete":
         return []
     if diagnosis.found.finite is not None:
         return _balanced_nearly(diagnosis)
     if not balance.rows:
-        return [say(f"The remaining {unit}s are 0 in every column, so no direction scores them.")]
-    if any(balance.multipliers):
-        reason = (
-            f"Take {counted(len(balance.rows), unit)}, each times a multiplier of the sign that "
-            "its score may have, so that they add up to 0 in every column. Then their scores, so "
-            "multiplied, add up to 0 as well. None of those terms is negative, so every direction "
-            f"scores these {unit}s 0."
-        )
+        return [say(f"The remaining {noun}s are 0 in every column, so no direction scores them.")]
+    taken, these = counted(len(balance.rows), noun), f"these {noun}s"
+    if len(balance.rows) == 1:
+        these = f"this {noun}"
+    if not any(balance.multipliers):
+        reason = f"Take {taken} {diagnosis.equations}. Every direction scores {these} 0."
+    elif len(balance.rows) == 1:
+        reason = f"Take {taken} that is 0 in every column. Every direction scores {these} 0."
     else:
         reason = (
-            f"Take {counted(len(balance.rows), unit)} {diagnosis.tied_units}. Every "
-            f"direction scores these {unit}s 0."
+            f"Take {taken}, each times a multiplier of the sign that its score may have, so that "
+            "they add up to 0 in every column. Then their scores, so multiplied, add up to 0 as "
+            f"well. None of those terms is negative, so every direction scores {these} 0."
         )
     rank = len(diagnosis.statuses) - len(diagnosis.having("aliased")) - len(diagnosis.found.free)
-    which = (
-        f"each {unit} {'that the direction scores 0' if diagnosis.found.rows else 'of the data'}"
-    )
-    span = f"They have rank {rank:,}, and {which} is a combination of them, so it always scores 0."
+    which = "that the direction scores 0" if diagnosis.found.rows else "of the data"
+    have, spanned = ("They have", "combination of them")
+    if len(balance.rows) == 1:
+        have, spanned = "It has", "multiple of it"
+    span = f"{have} rank {rank:,}, and each {noun} {which} is a {spanned}, so it always scores 0."
     return [say(reason), *_grid(diagnosis, balance), say(span)]
 
 
 def _balanced_nearly(diagnosis: Diagnosis) -> list[Block]:
     balance, which = diagnosis.found.balance, "other " if diagnosis.found.rows else ""
-    unit = diagnosis.unit
+    noun = diagnosis.inequality
     if not balance.rows:
-        return [say(f"Each {which}{unit} is one {diagnosis.tied_units}, so it always scores 0.")]
+        return [say(f"Each {which}{noun} is one {diagnosis.equations}, so it always scores 0.")]
     reason = (
-        f"Take the {which}{unit}s, each times a multiplier of the sign that its score may have. "
+        f"Take the {which}{noun}s, each times a multiplier of the sign that its score may have. "
         "For some values within the tolerance they add up to 0 in every column, and then so do "
-        f"their scores. None of those terms is negative, so every direction scores these {unit}s 0."
+        f"their scores. None of those terms is negative, so every direction scores these {noun}s 0."
     )
     return [say(reason), *_grid(diagnosis, balance)]
 
@@ -693,15 +694,15 @@ def _grid(diagnosis: Diagnosis, balance: WeightedRows) -> list[Block]:
     pairs = sorted(zip(balance.rows, balance.multipliers, strict=True))
     rows = [k for k, _ in pairs]
     columns = [
-        [diagnosis.unit_name(k) for k in rows],
-        *(list(map(rounded, diagnosis.unit_values(name, rows))) for name in names),
+        [diagnosis.inequality_name(k) for k in rows],
+        *(list(map(rounded, diagnosis.inequality_values(name, rows))) for name in names),
     ]
-    header, align = [diagnosis.unit_word, *names], f"r|{'r' * len(names)}"
+    header, align = [diagnosis.inequality_word, *names], f"r|{'r' * len(names)}"
     if diagnosis.cone is diagnosis.data:
         columns.append([diagnosis.outcome(diagnosis.outcomes[k]) for k in rows])
         header, align = [*header, "outcome"], f"{align}|l"
     if any(balance.multipliers):
-        short = all(m.numerator.bit_length() <= LONGEST_WEIGHT for m in balance.multipliers)
+        short = all(m.numerator.bit_length() <= _LONGEST_WEIGHT for m in balance.multipliers)
         columns.append([number_text(m) if short else rounded(m) for _, m in pairs])
         header, align = [*header, "multiplier"], f"{align}r"
     return [TableBlock(align, list(zip(*columns, strict=True)), header)]
@@ -710,34 +711,35 @@ def _grid(diagnosis: Diagnosis, balance: WeightedRows) -> list[Block]:
 def _coefficients(diagnosis: Diagnosis) -> list[Block]:
     sentences = []
     if finite := diagnosis.having("finite"):
-        which = some_names(finite)
+        noun, which = diagnosis.inequality, some_names(finite)
+        is_one = diagnosis.cone.observed - len(diagnosis.separated) == 1
+        those = f"that {noun}" if is_one else f"those {noun}s"
         if len(finite) > _NAMED_FINITE:
             which = f"the {len(finite):,} coefficients that the claim calls finite"
         sentences.append(
-            f"Weights that score those {diagnosis.unit}s 0 are 0 on {which}. No "
-            "direction moves "
+            f"Weights that score {those} 0 are 0 on {which}. No direction moves "
             f"{'this coefficient, so it is' if len(finite) == 1 else 'these, so they are'} finite."
         )
     separated = set(diagnosis.separated)
-    for name, combination in diagnosis.found.signs[:SHOWN_ITEMS]:
+    for name, combination in diagnosis.found.signs[:_SHOWN_ITEMS]:
         rows = sorted(separated.intersection(combination.rows))
-        where = some_names([diagnosis.unit_name(k) for k in rows])
+        where = some_names([diagnosis.inequality_name(k) for k in rows])
         sign = "positive" if diagnosis.statuses[name] == "+inf" else "negative"
         source = (
-            f"combination of the absolute scores at {diagnosis.unit_word}s"
+            f"combination of the absolute scores at {diagnosis.inequality_word}s"
             if len(rows) > 1
-            else f"multiple of the absolute score at {diagnosis.unit_word}"
+            else f"multiple of the absolute score at {diagnosis.inequality_word}"
         )
         sentences.append(
             f"In every direction, the weight of {name} is the same {sign} {source} {where}. So it "
             f"{MEANINGS[diagnosis.statuses[name]]}."
         )
-    if more := [name for name, _ in diagnosis.found.signs[SHOWN_ITEMS:]]:
+    if more := [name for name, _ in diagnosis.found.signs[_SHOWN_ITEMS:]]:
         sentences.append(f"The same holds for {some_names(more)}.")
     if either := diagnosis.having("either"):
         others = diagnosis.found.other_directions
         shown = ""
-        if len(others) <= _SHOWN_DIRECTIONS and all(map(is_short_direction, others)):
+        if len(others) <= _SHOWN_DIRECTIONS and all(map(_is_short_direction, others)):
             shown = f" ({'; '.join(map(diagnosis.sum_of, others))})"
         sentences.append(
             f"The first direction and {counted(len(others), 'other')}{shown} give both signs to "

@@ -1,7 +1,7 @@
 """The separated rows and the infinite coefficients, for Lean.
 
 A regression's directions are a cone of inequalities a · d ≥ 0, which the file builds from the data.
-This module defines that cone for each family, and cone_theorem.py proves the claims about it.
+The theorems say which of them can be strict, and which signs each weight can have.
 """
 
 from bisect import bisect_left
@@ -42,13 +42,6 @@ from linsep.questions.separation.certificate import (
 from linsep.questions.separation.present import Diagnosis
 from linsep.solve.backends.flint import independent_columns, null_space
 
-# MERGED cone_theorem.py: Lean's theorems about any cone of inequalities a · d ≥ 0: which can be strict, and which signs
-# each weight can have.
-#
-# The proof uses no ranks: it wants one sum of all the tied inequalities that is zero, and a sum for
-# each sign that a coefficient cannot have. Those are solved for here, from the certificate.
-
-
 Vector = tuple[int, ...]
 Multipliers = Mapping[int, Number]  # by the place of an inequality in the cone
 
@@ -58,148 +51,13 @@ _RUNS: dict[Status, tuple[bool, bool]] = {  # whether it can be positive, and wh
     "-inf": (False, True),
     "either": (True, True),
 }
-LOOKUPS_PER_PRODUCT = 8  # Lean compares so many row numbers in the time of one multiplication
+_LOOKUPS_PER_PRODUCT = 8  # Lean compares so many row numbers in the time of one multiplication
 
 _ROWS = """\
     (∃ d : List R, Direction cone d ∧ ∀ i ∈ cone, separated i.1 = true → 0 < dotR d i.2) ∧
     ∀ d : List R, Direction cone d → ∀ i ∈ cone, separated i.1 = false → dotR d i.2 = 0"""
 _COEFFICIENTS = """    ∀ c ∈ coefficients,
       (Runs R cone c.1 1 ↔ c.2.1 = true) ∧ (Runs R cone c.1 (-1) ↔ c.2.2 = true)"""
-
-
-class StatedCone(NamedTuple):
-    """What the file's `cone` and `separated` come to, in the same order."""
-
-    vectors: Sequence[Vector]  # on the columns that are not aliased, all times one denominator
-    separated: Sequence[bool]
-    names: Sequence[str]  # of those columns
-    balance: Multipliers  # positive, with the sum zero. They span all that are not separated
-    signs: Mapping[str, Multipliers]  # the certificate's; negative only where not separated
-    lookups: int = 1  # the length of the list that `separated` searches
-
-
-def cone_theorems(cone: StatedCone, found: Separation, remark: str) -> list[LeanTheorem]:
-    """`remark` says what `separated_rows` means for the regression."""
-    statuses = dict(found.coefficients)
-    directions = [dense_weights(cone.names, d) for d in (found.direction, *found.other_directions)]
-    _limit(cone, len(directions))
-    rows = LeanTheorem(
-        "separated_rows",
-        remark,
-        _ROWS,
-        f"  Method.separation Method.direction Method.balance ({DECIDE})",
-        ("Cone",),
-        method=integers_definition("direction", directions[0])
-        + integers_definition("balance", _full_balance(cone)),
-        over=RING,
-    )
-    claimed, sums = [], []
-    # The first that span, so that the lists of multipliers end early.
-    basis = _basis(cone, [i for i, strict in enumerate(cone.separated) if not strict])
-    for j, name in enumerate(cone.names):
-        rises, falls = _RUNS[statuses[name]]
-        claimed.append(f"({j}, {truth(rises)}, {truth(falls)})")
-        forbidden = [sign for sign, runs in ((1, rises), (-1, falls)) if not runs]
-        for sign in forbidden:
-            multipliers = _forbidding(cone, basis, j, sign)
-            sums.append(f"(({j}, {sign}), {integer_list(multipliers, ',')})")
-    meaning = (
-        "Each coefficient, with whether it may run to +∞ and whether to −∞. It is finite if it "
-        "may do neither."
-    )
-    coefficients = LeanTheorem(
-        "infinite_coefficients",
-        "A coefficient is positive in some direction just if it is said to run to +∞, and "
-        "negative in some just if it is said to run to −∞. The likelihood never falls along a "
-        "direction, and does in the end along any other line; that is not proved here.",
-        _COEFFICIENTS,
-        f"  Method.coefficients Method.directions Method.sums (separated_rows R).2 ({DECIDE})",
-        ("Cone",),
-        long_list("coefficients", "Nat × Bool × Bool", claimed, meaning, each=True),
-        long_list("directions", "List Int", [integer_list(d, ",") for d in directions])
-        + long_list("sums", "(Nat × Int) × List Int", sums),
-        RING,
-    )
-    return [rows, coefficients]
-
-
-def _limit(cone: StatedCone, directions: int) -> None:
-    height, width = len(cone.vectors), len(cone.names)
-    sums = 2 * width**3 + height * len(cone.signs)
-    lookups = 2 * height * cone.lookups // LOOKUPS_PER_PRODUCT
-    products = height * width * (3 + directions) + sums + lookups
-    limit_products("lean", PER_CELL * products, "separation")
-
-
-def dense_weights(names: Sequence[str], weights: Weights) -> Vector:
-    named = dict(weights)
-    return tuple(named.get(name, 0) for name in names)
-
-
-def integers_definition(name: str, values: Sequence[int]) -> str:
-    return long_list(name, "Int", list(map(number_text, values)))
-
-
-def _sum(cone: StatedCone, multipliers: Mapping[int, int]) -> Vector:
-    terms = [(m, cone.vectors[i]) for i, m in multipliers.items()]
-    return tuple(sum(m * vector[j] for m, vector in terms) for j in range(len(cone.names)))
-
-
-def _whole(multipliers: Multipliers) -> dict[int, int]:
-    return dict(zip(multipliers, whole_numbers(list(multipliers.values())), strict=True))
-
-
-def _basis(cone: StatedCone, places: Sequence[int]) -> list[int]:
-    """Some of these inequalities, which span them all."""
-    matrix = list(zip(*(cone.vectors[i] for i in places), strict=True))
-    return [places[k] for k in independent_columns(matrix)] if matrix else []
-
-
-def _relation(vectors: Sequence[Vector]) -> list[int]:
-    """Multipliers under which the vectors add up to zero. The last one's is positive."""
-    relations = null_space(list(zip(*vectors, strict=True)))
-    relation = next(relation for relation in relations if relation[-1])
-    return list(whole_numbers([Fraction(m, relation[-1]) for m in relation]))
-
-
-def _full_balance(cone: StatedCone) -> list[int]:
-    """Positive on every inequality that is not separated, and zero on the others."""
-    balance, basis = _whole(cone.balance), _basis(cone, list(cone.balance))
-    rest = {i: 1 for i, strict in enumerate(cone.separated) if not (strict or i in balance)}
-    multipliers = [0] * len(cone.vectors)
-    cancelling, factor = [0] * len(basis), 1
-    if any(total := _sum(cone, rest)):
-        *cancelling, factor = _relation([*(cone.vectors[i] for i in basis), total])
-    times = 1 + max([0, *(-m // balance[i] for i, m in zip(basis, cancelling, strict=True))])
-    for i in rest:
-        multipliers[i] = factor
-    for i, m in balance.items():
-        multipliers[i] = times * m
-    for i, m in zip(basis, cancelling, strict=True):
-        multipliers[i] += m
-    return multipliers
-
-
-def _forbidding(cone: StatedCone, basis: Sequence[int], j: int, sign: int) -> list[int]:
-    """Multipliers whose sum has column j alone, with the opposite sign. Last zeros are left off."""
-    spanning = [cone.vectors[i] for i in basis]
-    alone = tuple(sign * (column == j) for column in range(len(cone.names)))
-    given = _whole(cone.signs.get(cone.names[j], {}))
-    if given:
-        *tied, _, factor = _relation([*spanning, alone, _sum(cone, given)])
-    else:
-        *tied, factor = _relation([*spanning, alone])
-    multipliers = [0] * (1 + max([*basis, *given]))
-    for i, m in given.items():
-        multipliers[i] = factor * m
-    for i, m in zip(basis, tied, strict=True):
-        multipliers[i] += m
-    return multipliers
-
-
-# MERGED theorem.py:
-
-
 _NEAR_ROWS = """    (∃ d : List R, ∀ r ∈ observed,
       (separated r.1 = true → ∀ x, Near tolerance r.2.1 x → 0 < (r.2.2 : R) * inner d x) ∧
       (separated r.1 = false → ∃ x, Near tolerance r.2.1 x ∧ inner d x = 0)) ∧
@@ -219,6 +77,17 @@ noncomputable def observed : List (Nat × List Int × Int) :=
   rows.map fun (k, x, count) => (k, {x}, count.sign - 1)
 """,
 }
+
+
+class _StatedCone(NamedTuple):
+    """What the file's `cone` and `separated` come to, in the same order."""
+
+    vectors: Sequence[Vector]  # on the columns that are not aliased, all times one denominator
+    separated: Sequence[bool]
+    names: Sequence[str]  # of those columns
+    balance: Multipliers  # positive, with the sum zero. They span all that are not separated
+    signs: Mapping[str, Multipliers]  # the certificate's; negative only where not separated
+    lookups: int = 1  # the length of the list that `separated` searches
 
 
 def unproved(found: Separation) -> str:
@@ -247,22 +116,21 @@ class _Design:
         listed, self.one = listed_form(self.sample)
         self.rows = {k: x for k, (x, _) in enumerate(listed) if k not in data.unobserved}
         self.sides = data.sides
+        self.is_near = diagnosis.found.finite is not None and self.sample.tolerance is not None
+        self.lean_one = "1" if self.one == 1 else "denominator"
+        self.lean_columns = f"{self.lean_one} :: x" if self.added else "x"
         # The place in the cone of each row's inequality, by the sign that the row has in it.
-        signed = [(k, sign) for k in self.rows for sign in self.signs(k)]
+        signed = [(k, sign) for k in self.rows for sign in (1, -1) if self.sides[k] != -sign]
         self.places = {key: place for place, key in enumerate(signed)}
-
-    def signs(self, k: int) -> tuple[int, ...]:
-        return (self.sides[k],) if self.sides[k] else (1, -1)
 
     def columns(self, k: int) -> Vector:
         return (self.one,) * self.added + self.rows[k]
 
     def on_cone(self, combination: WeightedRows) -> dict[int, Number]:
-        multipliers: dict[int, Number] = {}
+        multipliers: dict[int, Number] = defaultdict(int)
         for k, m in zip(combination.rows, combination.multipliers, strict=True):
             if m:
-                place = self.places[k, 1 if m > 0 else -1]
-                multipliers[place] = multipliers.get(place, 0) + max(m, -m)
+                multipliers[self.places[k, 1 if m > 0 else -1]] += max(m, -m)
         return multipliers
 
     def balance(self, found: Separation) -> dict[int, Number]:
@@ -270,8 +138,8 @@ class _Design:
         balance = self.on_cone(found.balance)
         for (k, _), place in self.places.items():
             if not self.sides[k]:
-                balance[place] = balance.get(place, 0) + 1
-        return balance
+                balance[place] += 1
+        return dict(balance)
 
     def radii(self, k: int) -> list[Number]:
         values = (Fraction(value, self.one) for value in self.rows[k])
@@ -284,24 +152,23 @@ def separation_theorem(prover: str, diagnosis: Diagnosis) -> str:
     if diagnosis.model.family not in _OBSERVED:
         return _comparisons_theorem(diagnosis)
     found, design = diagnosis.found, _Design(diagnosis)
-    near = found.finite is not None and design.sample.tolerance is not None
     columns = _numbered(design.names)
     remarks = [f"The model is a {diagnosis.regression}.", f"The columns: {columns}."]
     definitions = data_definitions(
-        design.sample, design.one, remarks, near=near, added=design.added
+        design.sample, design.one, remarks, near=design.is_near, added=design.added
     )
-    separated, lookups = separated_definition(list(design.rows), found.rows)
+    separated, lookups = _separated_definition(list(design.rows), found.rows)
     definitions += [_rows(diagnosis, design), _observed(diagnosis, design), separated]
     listed = set(found.rows)
-    cone = StatedCone(
+    cone = _StatedCone(
         [tuple(sign * value for value in design.columns(k)) for k, sign in design.places],
         [k in listed for k, _ in design.places],
         design.names,
         design.balance(found),
-        {} if near else {name: design.on_cone(sum) for name, sum in found.signs},
+        {} if design.is_near else {name: design.on_cone(sum) for name, sum in found.signs},
         lookups,
     )
-    if near:
+    if design.is_near:
         theorems = [_near_ties(design, cone, found)]
     else:
         definitions.append("noncomputable def cone : Cone Nat := ofSides observed\n")
@@ -309,11 +176,11 @@ def separation_theorem(prover: str, diagnosis: Diagnosis) -> str:
             "A direction is weights that score no row on the wrong side. One direction scores "
             "every separated row strictly right. Every direction scores all the other rows zero."
         )
-        theorems = cone_theorems(cone, found, remark)
+        theorems = _cone_theorems(cone, found, remark)
     return lean_file(f"{diagnosis.sample.name}: {diagnosis.kind}.", definitions, theorems)
 
 
-def separated_definition(positions: Sequence[int], separated: Sequence[int]) -> tuple[str, int]:
+def _separated_definition(positions: Sequence[int], separated: Sequence[int]) -> tuple[str, int]:
     """`separated`, by the shorter of the list and the rest; and that list's length."""
     others = sorted(set(positions).difference(separated))
     if len(separated) <= len(others):
@@ -327,10 +194,7 @@ def separated_definition(positions: Sequence[int], separated: Sequence[int]) -> 
 
 def _rows(diagnosis: Diagnosis, design: _Design) -> str:
     model, labels = diagnosis.model, diagnosis.sample.labels
-    counts = [list(column.values) for column in model.counts] or [
-        [*labels],
-        [1 - y for y in labels],
-    ]
+    counts = [list(c.values) for c in model.counts] or [[*labels], [1 - y for y in labels]]
     items = [
         f"({k}, {integer_list(x, ',')}, {', '.join(number_text(column[k]) for column in counts)})"
         for k, x in design.rows.items()
@@ -345,18 +209,17 @@ def _rows(diagnosis: Diagnosis, design: _Design) -> str:
 
 
 def _observed(diagnosis: Diagnosis, design: _Design) -> str:
-    x = f"{'1' if design.one == 1 else 'denominator'} :: x" if design.added else "x"
     columns = "its columns with the intercept first" if design.added else "its columns"
-    return _OBSERVED[diagnosis.model.family].format(x=x, columns=columns)
+    return _OBSERVED[diagnosis.model.family].format(x=design.lean_columns, columns=columns)
 
 
-def _near_ties(design: _Design, cone: StatedCone, found: Separation) -> LeanTheorem:
+def _near_ties(design: _Design, cone: _StatedCone, found: Separation) -> LeanTheorem:
     height, width = len(design.rows), len(design.names)
     listed = set(found.rows)
     tied = [k for k in design.rows if k not in listed]
-    lookups = height * (cone.lookups + 2 * len(tied)) // LOOKUPS_PER_PRODUCT
+    lookups = height * (cone.lookups + 2 * len(tied)) // _LOOKUPS_PER_PRODUCT
     limit_products("lean", 4 * BOX_PASSES * height * width + PER_CELL * lookups, "separation")
-    direction = dense_weights(design.names, found.direction)
+    direction = _dense_weights(design.names, found.direction)
     onto = {k: cancelled(design.columns(k), direction, design.radii(k)) for k in tied}
 
     # Both inequalities of a row of side 0 move together, so only their difference counts.
@@ -384,10 +247,10 @@ def _near_ties(design: _Design, cone: StatedCone, found: Separation) -> LeanTheo
         f"  ⟨Method.near_direction Method.direction Method.onto ({DECIDE}),\n"
         f"    Method.near_ties Method.balanced Method.balance ({DECIDE})⟩",
         ("NearTies",),
-        method=integers_definition("direction", direction)
+        method=_integers_definition("direction", direction)
         + _moves("onto", onto)
         + _moves("balanced", balanced)
-        + integers_definition("balance", multipliers),
+        + _integers_definition("balance", multipliers),
         over=FIELD,
     )
 
@@ -506,7 +369,7 @@ class _Compared:
             if events[k]
         }
         self._refuse_more(sum(len(members[strata[k]]) - start for k, start in starts.items()))
-        self._refuse_more(len(starts) * len(rows) // (LOOKUPS_PER_PRODUCT * max(1, self.width)))
+        self._refuse_more(len(starts) * len(rows) // (_LOOKUPS_PER_PRODUCT * max(1, self.width)))
         at_risk = {k: sorted(members[strata[k]][start:]) for k, start in starts.items()}
         return {(k, i): (k, i) for k in at_risk for i in at_risk[k] if i != k}
 
@@ -548,19 +411,18 @@ def _comparisons_theorem(diagnosis: Diagnosis) -> str:
     found, design = diagnosis.found, _Design(diagnosis)
     compared, wording = _Compared(diagnosis, design), _FAMILY_TEXTS[diagnosis.model.family]
     names = [name for name in diagnosis.cone.names if diagnosis.statuses[name] != "aliased"]
-    near = found.finite is not None and design.sample.tolerance is not None
-    if near or len(names) != compared.width:
+    if design.is_near or len(names) != compared.width:
         raise InputError(
             "This answer rests on ties within the tolerance, which Lean proves for binomial and "
             f"Poisson regression only. With {spelled({'tolerance': 0})} the values are taken "
             "exactly, and the answer may differ."
         )
-    direction, vectors = dense_weights(names, found.direction), compared.vectors()
+    direction, vectors = _dense_weights(names, found.direction), compared.vectors()
     strict = [sum(map(mul, direction, vector)) > 0 for vector in vectors]
     partners: dict[int, list[int]] = defaultdict(list)
     for k, partner in compress(compared.nodes, strict):
         partners[k].append(partner)
-    cone = StatedCone(
+    cone = _StatedCone(
         vectors,
         strict,
         names,
@@ -572,7 +434,7 @@ def _comparisons_theorem(diagnosis: Diagnosis) -> str:
         "A direction is weights that meet every comparison. One direction makes all the listed "
         "comparisons strict. Every direction makes all the others ties."
     )
-    theorems = cone_theorems(cone, found, remark)
+    theorems = _cone_theorems(cone, found, remark)
     listed = [f"({k}, {integer_list(others, ',')})" for k, others in partners.items()]
     meaning = f"The position of each separated row, with {wording.partners}."
     definitions = [
@@ -596,12 +458,11 @@ def _compared_data(diagnosis: Diagnosis, compared: _Compared, names: Sequence[st
     meaning = f"The data: each row's position from 0, its inputs, and {wording.outcome}."
     if len(rows) < compared.height:
         meaning += " Rows of frequency 0 are left out."
-    one = "1" if design.one == 1 else "denominator"
     cone = wording.cone.format(
         count=len(classes.names) if classes else 0,
         reference=classes.reference if classes else 0,
-        one=one,
-        x=f"{one} :: x" if design.added else "x",
+        one=design.lean_one,
+        x=design.lean_columns,
     )
     return [
         *data_definitions(design.sample, design.one, remarks, near=False),
@@ -612,3 +473,127 @@ def _compared_data(diagnosis: Diagnosis, compared: _Compared, names: Sequence[st
 
 def _numbered(names: Sequence[str]) -> str:
     return ", ".join(f"{j} is {name}" for j, name in enumerate(names)) or "none"
+
+
+# The theorems about any cone. Lean's proof uses no ranks: it wants one sum of all the tied
+# inequalities that is zero, and a sum for each sign that a coefficient cannot have. Those are
+# solved for here, from the certificate.
+
+
+def _cone_theorems(cone: _StatedCone, found: Separation, remark: str) -> list[LeanTheorem]:
+    """`remark` says what `separated_rows` means for the regression."""
+    statuses = dict(found.coefficients)
+    directions = [_dense_weights(cone.names, d) for d in (found.direction, *found.other_directions)]
+    _limit(cone, len(directions))
+    rows = LeanTheorem(
+        "separated_rows",
+        remark,
+        _ROWS,
+        f"  Method.separation Method.direction Method.balance ({DECIDE})",
+        ("Cone",),
+        method=_integers_definition("direction", directions[0])
+        + _integers_definition("balance", _full_balance(cone)),
+        over=RING,
+    )
+    claimed, sums = [], []
+    # The first that span, so that the lists of multipliers end early.
+    basis = _basis(cone, [i for i, strict in enumerate(cone.separated) if not strict])
+    for j, name in enumerate(cone.names):
+        rises, falls = _RUNS[statuses[name]]
+        claimed.append(f"({j}, {truth(rises)}, {truth(falls)})")
+        forbidden = [sign for sign, runs in ((1, rises), (-1, falls)) if not runs]
+        for sign in forbidden:
+            multipliers = _forbidding(cone, basis, j, sign)
+            sums.append(f"(({j}, {sign}), {integer_list(multipliers, ',')})")
+    meaning = (
+        "Each coefficient, with whether it may run to +∞ and whether to −∞. It is finite if it "
+        "may do neither."
+    )
+    coefficients = LeanTheorem(
+        "infinite_coefficients",
+        "A coefficient is positive in some direction just if it is said to run to +∞, and "
+        "negative in some just if it is said to run to −∞. The likelihood never falls along a "
+        "direction, and does in the end along any other line; that is not proved here.",
+        _COEFFICIENTS,
+        f"  Method.coefficients Method.directions Method.sums (separated_rows R).2 ({DECIDE})",
+        ("Cone",),
+        long_list("coefficients", "Nat × Bool × Bool", claimed, meaning, each=True),
+        long_list("directions", "List Int", [integer_list(d, ",") for d in directions])
+        + long_list("sums", "(Nat × Int) × List Int", sums),
+        RING,
+    )
+    return [rows, coefficients]
+
+
+def _limit(cone: _StatedCone, directions: int) -> None:
+    height, width = len(cone.vectors), len(cone.names)
+    sums = 2 * width**3 + height * len(cone.signs)
+    lookups = 2 * height * cone.lookups // _LOOKUPS_PER_PRODUCT
+    products = height * width * (3 + directions) + sums + lookups
+    limit_products("lean", PER_CELL * products, "separation")
+
+
+def _dense_weights(names: Sequence[str], weights: Weights) -> Vector:
+    named = dict(weights)
+    return tuple(named.get(name, 0) for name in names)
+
+
+def _integers_definition(name: str, values: Sequence[int]) -> str:
+    return long_list(name, "Int", list(map(number_text, values)))
+
+
+def _sum(cone: _StatedCone, multipliers: Mapping[int, int]) -> Vector:
+    terms = [(m, cone.vectors[i]) for i, m in multipliers.items()]
+    return tuple(sum(m * vector[j] for m, vector in terms) for j in range(len(cone.names)))
+
+
+def _whole(multipliers: Multipliers) -> dict[int, int]:
+    return dict(zip(multipliers, whole_numbers(list(multipliers.values())), strict=True))
+
+
+def _basis(cone: _StatedCone, places: Sequence[int]) -> list[int]:
+    """Some of these inequalities, which span them all."""
+    matrix = list(zip(*(cone.vectors[i] for i in places), strict=True))
+    return [places[k] for k in independent_columns(matrix)] if matrix else []
+
+
+def _relation(vectors: Sequence[Vector]) -> list[int]:
+    """Multipliers under which the vectors add up to zero. The last one's is positive."""
+    relations = null_space(list(zip(*vectors, strict=True)))
+    relation = next(relation for relation in relations if relation[-1])
+    return list(whole_numbers([Fraction(m, relation[-1]) for m in relation]))
+
+
+def _full_balance(cone: _StatedCone) -> list[int]:
+    """Positive on every inequality that is not separated, and zero on the others."""
+    balance, basis = _whole(cone.balance), _basis(cone, list(cone.balance))
+    rest = {i: 1 for i, strict in enumerate(cone.separated) if not (strict or i in balance)}
+    multipliers = [0] * len(cone.vectors)
+    cancelling, factor = [0] * len(basis), 1
+    if any(total := _sum(cone, rest)):
+        *cancelling, factor = _relation([*(cone.vectors[i] for i in basis), total])
+    times = 1 + max([0, *(-m // balance[i] for i, m in zip(basis, cancelling, strict=True))])
+    for i in rest:
+        multipliers[i] = factor
+    for i, m in balance.items():
+        multipliers[i] = times * m
+    for i, m in zip(basis, cancelling, strict=True):
+        multipliers[i] += m
+    return multipliers
+
+
+def _forbidding(cone: _StatedCone, basis: Sequence[int], j: int, sign: int) -> list[int]:
+    """Multipliers whose sum has column j alone, with the opposite sign. Last zeros are left off."""
+    spanning = [cone.vectors[i] for i in basis]
+    alone = tuple(sign * (column == j) for column in range(len(cone.names)))
+    given = _whole(cone.signs.get(cone.names[j], {}))
+    if given:
+        *tied, _, factor = _relation([*spanning, alone, _sum(cone, given)])
+    else:
+        *tied, factor = _relation([*spanning, alone])
+    multipliers = [0] * (1 + max([*basis, *given]))
+    for i, m in given.items():
+        multipliers[i] = factor * m
+    for i, m in zip(basis, tied, strict=True):
+        multipliers[i] += m
+    return multipliers
