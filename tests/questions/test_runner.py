@@ -170,7 +170,7 @@ def test_bulk_work_keeps_the_answer_on_a_table_with_gaps(table, jobs):
     assert [result.verdict for result in late] == ["unknown"] * 2
 
 
-@pytest.mark.parametrize("question", ["closest", "degree", "network", "check"])
+@pytest.mark.parametrize("question", ["closest", "degree", "network", "design", "check"])
 def test_an_unknown_verdict_carries_no_unchecked_finding(question):
     result = getattr(linsep, question)("and", **{"minimal": True} if question == "check" else {})
     with pytest.raises(linsep.CertificateError, match="proves nothing"):

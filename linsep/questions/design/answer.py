@@ -159,6 +159,10 @@ class DesignResult(Decided):
         return cls(function, document["convention"], decision, from_json(Design, document))
 
     @property
+    def _claims_more(self) -> bool:
+        return self.feasible is not None
+
+    @property
     def feasible(self) -> bool | None:
         """Whether some unit meets the conditions. None when the search stopped before it knew."""
         return self.found.feasible
