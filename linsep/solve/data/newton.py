@@ -64,7 +64,7 @@ def _minimise(rows: Floats, system: NewtonSystem) -> tuple[HingeFit, int]:
         active = fit.margins < (1.02 if length < 0.2 else 1)
         move = system.solve(active, ridge, residuals @ rows - ridge * fit.weights)
         change = rows @ move
-        length = _line_search(1 - fit.margins, change, fit.weights, move, ridge)
+        length = _line_search(fit, move, change, ridge)
         fit = HingeFit(fit.weights + length * move, fit.margins + length * change)
         least = fit.margins.min()
         if least > 0 and (best is None or least > best.margins.min()):
@@ -84,12 +84,10 @@ def _minimise(rows: Floats, system: NewtonSystem) -> tuple[HingeFit, int]:
     return best or fit, step
 
 
-def _line_search(gaps: Array, change: Array, offset: Array, move: Array, ridge: float) -> float:
-    """Where the loss is least along the move, by Newton's method on its piecewise linear slope.
-
-    The rows fall short of their targets by `gaps`, and the ridge penalises the length of `offset`.
-    """
-    ridge_slope, ridge_curvature, length = ridge * (offset @ move), ridge * (move @ move), 1.0
+def _line_search(fit: HingeFit, move: Array, change: Array, ridge: float) -> float:
+    """Where the loss is least along the move. Its slope is piecewise linear, so Newton is exact."""
+    gaps, length = 1 - fit.margins, 1.0
+    ridge_slope, ridge_curvature = ridge * (fit.weights @ move), ridge * (move @ move)
     for _ in range(12):
         active = change * (gaps > length * change)
         curvature = ridge_curvature + active @ active
@@ -126,7 +124,9 @@ def hard_margin_iterates(
             active = gaps > 0
             move = system.solve(active, ridge, _combination(rows, gaps, active) - ridge * offset)
             change = rows @ move
-            length = _line_search(gaps, change, offset, move, ridge)
+            length = _breakpoint_search(
+                gaps, change, ridge * (offset @ move), ridge * (move @ move)
+            )
             weights, margins = weights + length * move, margins + length * change
             # The round is over when the rows that a whole step takes in or out hardly matter.
             aimed, residuals = gaps - change, np.maximum(gaps - length * change, 0)
@@ -147,6 +147,28 @@ def _combination(rows: Floats, factors: Array, chosen: Array) -> Array:
     """The chosen rows times their factors, added up. Copying them pays only if they are few."""
     few = 4 * np.count_nonzero(chosen) < len(chosen)
     return np.asarray(factors[chosen] @ rows[chosen] if few else (factors * chosen) @ rows)
+
+
+def _breakpoint_search(gaps: Array, change: Array, slope: float, curvature: float) -> float:
+    """Where the loss is least along the move, up to 1. `slope` and `curvature` are the ridge's.
+
+    The slope of the loss is linear between the lengths at which a row comes in or goes out. With a
+    small ridge those breakpoints are too sharp for Newton's method, so they are taken in order.
+    Sorting them would cost `squared_hinge` a tenth more time, so that keeps `_line_search`.
+    """
+    active = gaps > 0
+    bending = ((gaps > change) != active).nonzero()[0]
+    bending = bending[np.argsort(gaps[bending] / change[bending])]
+    entering = np.where(active[bending], -1, 1) * change[bending]
+    moving = change[active]
+    slopes = np.concatenate([[slope - moving @ gaps[active]], -entering * gaps[bending]]).cumsum()
+    rises = np.concatenate([[moving @ moving], entering * change[bending]]).cumsum()
+    rises = curvature + np.maximum(rises, 0)
+    ends = np.concatenate([gaps[bending] / change[bending], [1]])
+    rising = (slopes + rises * ends > 0).nonzero()[0]
+    if not len(rising):
+        return 1.0
+    return max(0.0, float(-slopes[rising[0]] / rises[rising[0]]))
 
 
 class NewtonSystem:

@@ -8,6 +8,7 @@ reduction reveals the denominator. On a well-conditioned system this takes a thi
 from collections.abc import Callable
 from functools import partial
 from math import ceil, log
+from typing import cast
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _ONE_WORD_BITS = 48  # of an entry
 _STEPS = 40, 32, 24, 16  # the bits of a digit
 _MOST_BITS = 108  # of an entry times a digit, for floats to tell its upper word
 _SPARE_BITS = 64  # so that a wrong fraction is most unlikely to pass
+_SPARSE_SHARE = 0.1  # of non-zero entries. On word counts a sparse product halves the time
 
 
 def refined_null_vector(matrix: Array) -> list[int] | None:
@@ -118,6 +120,10 @@ def _digits(words: Array, floats: Array, solve: Solver, step: int, count: int) -
 
 def _product(matrix: Array) -> Solver:
     """The quickest way to multiply by the matrix. Integers wrap round."""
+    if len(matrix) > _SMALL and np.count_nonzero(matrix) < _SPARSE_SHARE * matrix.size:
+        from scipy.sparse import csr_array
+
+        return cast(Solver, csr_array(matrix).dot)
     matrix = np.ascontiguousarray(matrix)
     if len(matrix) > _SMALL and matrix.dtype.kind == "i":
         return partial(np.einsum, "ij,j->i", matrix)
