@@ -36,6 +36,8 @@ from linsep.solve.circuits.structure import (
 from linsep.solve.grouping import Grouping
 from linsep.solve.screens import Ranked, screen
 
+MAX_BATCH_INPUTS = 11  # of a table for `batch`. Wider ones are quicker one at a time
+
 # Z3 needs a few milliseconds at most for systems of these sizes. Past them it falls far behind.
 _Z3_CELLS = 256 * 8  # rows times inputs, of a whole table
 _Z3_RANKED_ROWS = 64  # that a ranking leaves of a larger one; so few are not worth ranking

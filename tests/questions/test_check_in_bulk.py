@@ -13,7 +13,7 @@ import linsep
 from linsep.questions.check.answer import Checking
 from linsep.questions.check.bulk import answer_all, answer_one
 from linsep.readers.options import LazyFunction
-from linsep.solve.batch import proposals as batch_tables
+from linsep.solve import batch as batch_tables
 from tests.support import GABELMAN, MAGIC_SQUARE, all_rows, column_of, refuse_to_check
 
 

@@ -23,8 +23,7 @@ from linsep.questions.check.answer import Checking, Result, accepted_result
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import tick, time_limit
 from linsep.runtime.workers import checked_jobs, map_in_order
-from linsep.solve.batch import MAX_BATCH_INPUTS
-from linsep.solve.decide import decide
+from linsep.solve.decide import MAX_BATCH_INPUTS, decide
 from linsep.solve.screens import numbered_core
 
 _CHUNK = 256  # functions that a worker takes at a time
@@ -175,7 +174,7 @@ def _answer_tables(checking: Checking, tables: list[Table]) -> Iterator[Answered
 
 def _checked_results(tables: list[Table], convention: Convention) -> list[Result | None]:
     """None for a table that the batch leaves open."""
-    from linsep.solve.batch.proposals import OPEN, accepted, from_row_sets, propose_for_tables
+    from linsep.solve.batch import OPEN, accepted, from_row_sets, propose_for_tables
 
     n, row_sets = len(tables[0].inputs), [table.true for table in tables]
     proposals = propose_for_tables(from_row_sets(row_sets, 1 << n))

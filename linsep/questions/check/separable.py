@@ -21,8 +21,9 @@ from linsep.questions.check.answer import Checking
 from linsep.readers.labellings import LabelMatrix
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import MAX_TABLE_INPUTS, tick, time_limit
-from linsep.solve.batch import MAX_BATCH_INPUTS, proposals
-from linsep.solve.batch.proposals import OPEN, Proposals, accepted, as_row_sets, propose_for_tables
+from linsep.solve import batch
+from linsep.solve.batch import OPEN, Proposals, accepted, as_row_sets, propose_for_tables
+from linsep.solve.decide import MAX_BATCH_INPUTS
 
 Booleans = NDArray[np.bool_]
 
@@ -121,13 +122,13 @@ class _Points(_Rows):
         if may_hold_noise(self.sample):
             return  # each labelling that is separable needs a closer look
         n, height = len(self.sample.inputs), self.sample.row_count
-        if 0 < n <= proposals.MAX_INPUTS and n * height <= proposals.MAX_CELLS:
+        if 0 < n <= batch.MAX_INPUTS and n * height <= batch.MAX_CELLS:
             # Scaling a column changes no verdict, so its numerators can stand for it.
             columns = [list(column) for column in self.sample.columns]
             radii = kernel_sample(self.sample).radii
             checker = BatchChecker(columns, height, strict=False, tick=tick, radii=radii)
-            if checker.largest.bit_length() <= proposals.MAX_BITS:
-                self.batch = proposals.PointsProposer(columns, radii).propose, checker
+            if checker.largest.bit_length() <= batch.MAX_BITS:
+                self.batch = batch.PointsProposer(columns, radii).propose, checker
 
     def function(self, labels: Booleans) -> Sample:
         return replace(self.sample, labels=tuple(labels.astype(int).tolist()))

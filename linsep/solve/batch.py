@@ -18,8 +18,8 @@ from linsep.kernel.batch import BatchChecker, NumberedCore, WholeUnit
 from linsep.kernel.sample import Radii
 from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
-from linsep.solve.batch import MAX_BATCH_INPUTS
 from linsep.solve.certificates import multipliers
+from linsep.solve.decide import MAX_BATCH_INPUTS
 from linsep.solve.row_generation import FreeSpace, RankedSpace, RowBlock
 from linsep.solve.screens import crossing_rows
 from linsep.solve.tables import bit_rows
