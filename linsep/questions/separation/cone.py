@@ -62,9 +62,8 @@ class SignedRows:
     def signed(self, positions: Collection[int]) -> list[Entries]:
         if new := [k for k in positions if k not in self._signed]:
             for k, row in zip(new, self.model.rows(new, self.columns), strict=True):
-                self._signed[k] = (
-                    {j: -v for j, v in row.items()} if self.model.sides[k] < 0 else row
-                )
+                is_negated = self.model.sides[k] < 0
+                self._signed[k] = {j: -v for j, v in row.items()} if is_negated else row
         return [self._signed[k] for k in positions]
 
     def estimated_margins(self, direction: Entries) -> FloatScores | None:
@@ -400,9 +399,8 @@ def sparse_direction(cone: Cone, direction: Entries, either: Sequence[int]) -> E
     optional = sorted(
         set(either) - set(constant), key=lambda j: abs(direction.get(j, 0)) * spreads[j]
     )
-    best = _with_one_at_most(cone, optional, tries // 2) or _backward_elimination(
-        cone, direction, optional, tries
-    )
+    best = _with_one_at_most(cone, optional, tries // 2)
+    best = best or _backward_elimination(cone, direction, optional, tries)
     if best.keys() & constant:
         best = _without(cone, [*constant, *(j for j in optional if j not in best)]) or best
     return best

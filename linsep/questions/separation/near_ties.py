@@ -32,6 +32,7 @@ from linsep.questions.separation.certificate import (
     named_weights,
     sided,
 )
+from linsep.questions.separation.cone import SignedRows
 from linsep.questions.separation.linear_algebra import Span, primitive
 from linsep.readers.floats import FAITHFUL_DIGITS
 from linsep.readers.radii import PRECISION
@@ -151,9 +152,7 @@ class FloatTable:
         return any(map(self.model.scores, self.aliases))
 
     def _exact_rows(self, rows: Array, columns: Sequence[int]) -> list[Entries]:
-        stored = self.model.rows(self.observed[rows].tolist(), columns)
-        pairs = zip(stored, self.sides[rows].tolist(), strict=True)
-        return [{j: -v for j, v in row.items()} if side < 0 else row for row, side in pairs]
+        return SignedRows(self.model, columns).signed(self.observed[rows].tolist())
 
     def tying_weights(self, columns: Sequence[int], weights: Array, rows: Array) -> Entries:
         """Integer weights near these, which score the rows zero within their radii."""
