@@ -77,6 +77,30 @@ def test_no_machine_although_every_two_classes_are_separable():
     assert totals[::2] == totals[1::2]
 
 
+def with_computed_columns(seed):
+    """Half the columns are weighted sums of the others, so only rounding noise could separate."""
+    rng, density = np.random.default_rng(seed), [0.3, 0.6, 1][seed % 3]
+    count, width = rng.integers(3, 7), rng.integers(2, 12)
+    shape = int(count * width * rng.uniform(0.5, 0.9)) + count, width
+    x = rng.normal(size=shape) * (rng.random(shape) < density)
+    x[~x.any(axis=1), 0] = rng.normal(size=(~x.any(axis=1)).sum())
+    mix = rng.normal(size=(width, width)) * (rng.random((width, width)) < density)
+    return np.hstack([x, x @ mix]), np.arange(len(x)) % count
+
+
+@pytest.mark.parametrize(("seed", "offset"), [(0, 50), (5, 50), (16, 0)])
+def test_a_core_within_the_tolerance_is_rebalanced_for_the_checker(seed, offset):
+    x, y = with_computed_columns(seed)
+    found = linsep.multiclass((x + offset).astype(np.float32), y)
+    assert (found.verdict, found.core.within_tolerance) == ("not-separable", True)
+
+
+def test_a_core_that_the_checker_refuses_ends_the_search(monkeypatch):
+    monkeypatch.setattr(search, "_balances", lambda *_: False)
+    x, y = with_computed_columns(16)
+    assert "--tolerance" in linsep.multiclass(x.astype(np.float32), y, timeout=20).reason
+
+
 def test_a_point_with_two_labels_ties():
     found = linsep.multiclass([[0], [1], [1], [2]], list("abcd"))
     assert [(entry.row, entry.rival) for entry in found.core] == [(1, 2), (2, 1)]

@@ -9,6 +9,7 @@ The steps, each dearer than the one before:
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -21,7 +22,7 @@ import numpy as np
 from linsep.answers.noise import refuse_noise
 from linsep.errors import Undecided
 from linsep.kernel import Json, natural
-from linsep.kernel.rules.multiclass import comparisons_balance, machine_fits
+from linsep.kernel.rules.multiclass import comparisons_balance, heaviest_tree, machine_fits
 from linsep.model import documents
 from linsep.model.answers import Unit, Unknown, Verdict
 from linsep.model.arrays import Array, integer_matrix, packed_columns, sparse_from_entries
@@ -36,7 +37,7 @@ from linsep.model.functions import Columns, Row, Sample, SparseColumns, Toleranc
 from linsep.model.rows import line_at
 from linsep.runtime.limits import MAX_CELLS, tick
 from linsep.runtime.progress import Stage, report
-from linsep.solve.data.decide import separate_sample
+from linsep.solve.data.decide import balance_among, separate_sample
 from linsep.solve.data.matrix import (
     ScaledRows,
     centre,
@@ -158,6 +159,10 @@ Found = tuple[Machine | Comparisons, str]  # with the name of what found it
 _STAGES = (60, 200, 1500)  # steps of L-BFGS, after each of which pairs of classes are tried
 _PAIRS_TRIED = 6  # after each stage
 _PAIRS_AT_ONCE = 3  # comparisons added in a round, for each unknown of the machine
+# Kesler's points ask up to twice the tolerance of a machine. Narrower radii than that would only
+# lead the search into the rounding noise, where it needs the slow exact simplex.
+_MOST_NARROWING = 2
+_REBALANCINGS = 4  # of one core. Each may change the tree for which the last was made
 _FAR = 16  # times its range from zero, all values of a column have much the same radius
 
 
@@ -216,16 +221,15 @@ def _all_classes(rows: ScaledClasses, fit: MachineFit) -> Found:
     sample, leads = rows.sample, fit.leads
     step = _PAIRS_AT_ONCE * (rows.class_count - 1) * rows.points.shape[1] + 100
     chosen, narrowing = np.zeros(leads.shape, dtype=bool), 1
-    while True:
-        _add_hardest(chosen, leads, step)
+    _add_hardest(chosen, leads, step)
+    while narrowing <= _MOST_NARROWING:
         pairs = np.argwhere(chosen)
         if 2 * len(pairs) * rows.points.size / len(rows.y) > MAX_CELLS:
             raise Undecided(f"its {len(pairs):,} hardest comparisons are too many to solve exactly")
         report(f"solving {len(pairs):,} comparisons")
         found, method = _by_kesler(sample, pairs, narrowing)
         if not isinstance(found, Machine):
-            core = comparisons_of(sample, found)
-            if not core.within_tolerance or _balances(rows, core):
+            if core := _acceptable_core(rows, comparisons_of(sample, found)):
                 return core, method
             narrowing *= 2
             continue
@@ -233,14 +237,68 @@ def _all_classes(rows: ScaledClasses, fit: MachineFit) -> Found:
         if leads.min() > 0 and (sample.tolerance is None or _fits(rows, found)):
             return found, method
         if len(pairs) == len(leads) * (rows.class_count - 1):
-            raise Undecided(
-                "the best machine found wins by about as much as the tolerance can change. "
-                "Another --tolerance (tolerance=) would settle it"
-            )
+            break
+        _add_hardest(chosen, leads, step)
+    raise Undecided(
+        "whether a machine fits turns on differences about as small as the tolerance. "
+        "Another --tolerance (tolerance=) would settle it"
+    )
+
+
+def _acceptable_core(rows: ScaledClasses, core: Comparisons) -> Comparisons | None:
+    """These comparisons, or some of them, with multipliers that the checker accepts."""
+    if _balances(rows, core):
+        return core
+    for _ in range(_REBALANCINGS):
+        if found := _rebalanced(rows, core):
+            if _balances(rows, core := comparisons_of(rows.sample, found)):
+                return core
+            continue
+        # A class of little weight has little tolerance, and the core may do without it.
+        lightest = min(core.classes, key=lambda c: sum(e.multiplier for e in core if e.y == c))
+        if not (core := Comparisons(e for e in core if lightest not in (e.y, e.rival))):
+            break
+    return None
+
+
+def _rebalanced(rows: ScaledClasses, core: Comparisons) -> Multipliers:
+    """New multipliers for a core whose imbalance falls where the checker cannot move it away.
+
+    The checker moves only the rows on the edges of a spanning tree of the classes. So this is
+    Kesler's construction with a block of columns for each edge, in which the comparisons that
+    cross it must balance within the radii of that edge's own rows.
+    """
+    tolerance, positions = rows.sample.tolerance, np.array([entry.row for entry in core])
+    assert tolerance
+    inputs, values = rows.data.integers(positions)
+    if values.size * len(core.classes) > MAX_CELLS:
+        return {}
+    values = values.astype(object)
+    radii = np.array(tolerance.caps, dtype=object)[inputs, None]
+    if tolerance.relative:
+        radii = np.minimum(radii, np.array(tolerance.relative, object)[inputs, None] * abs(values))
+    weights: Counter[frozenset[int]] = Counter()
+    for entry in core:
+        weights[frozenset((entry.y, entry.rival))] += entry.multiplier
+    below, columns, caps = {c: {c} for c in core.classes}, [], []
+    for c, parent in reversed(heaviest_tree(weights, tick)):
+        signs = [(entry.y in below[c]) - (entry.rival in below[c]) for entry in core]
+        columns += [(*line, 0) for line in [*(values * signs).tolist(), signs]]
+        on_edge = [entry.multiplier * ({entry.y, entry.rival} == {c, parent}) for entry in core]
+        caps += [*(radii * np.array(on_edge, dtype=object)).sum(axis=1).tolist(), 0]
+        below[parent] |= below[c]
+    # Every point gets the mean radius. The point 0 weighs as much as all others, hence the 2.
+    mean = Tolerance(2 * tolerance.denominator * weights.total(), tuple(caps))
+    labels, width = (1,) * len(core) + (0,), len(columns)
+    points = Sample(default_inputs(width), tuple(columns), (1,) * width, labels, tolerance=mean)
+    found = balance_among(ScaledRows(points), np.arange(len(labels))) or {}
+    return _like(found, {(core[k].row, core[k].rival): m for k, m in found.items() if labels[k]})
 
 
 def _balances(rows: ScaledClasses, core: Comparisons) -> bool:
-    return comparisons_balance(rows.data.exactly, evidence_to_json(core)["core"])
+    if not core.within_tolerance:
+        return True
+    return comparisons_balance(rows.data.exactly, list(map(to_json, core)))
 
 
 def _fits(rows: ScaledClasses, machine: Machine) -> bool:
