@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from linsep.model.answers import CoreRow
+from linsep.model.answers import CoreRow, LocatedRow
 from linsep.model.moved import MovedRows
 
 
@@ -15,6 +16,11 @@ class ListedCore(NamedTuple):
     rows: tuple[int, ...]
     multipliers: tuple[int, ...]  # positive on one side, and negative on the other
     patterns: tuple[int, ...] = ()  # for a network's output: the hidden values beside each row
+
+    def spelled(self, listed: Sequence[LocatedRow]) -> list[CoreRow]:
+        """Its rows themselves, given that list."""
+        pairs = zip(self.rows, self.multipliers, strict=True)
+        return [CoreRow(listed[k].x, listed[k].y, abs(m)) for k, m in pairs]
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Which unit gets fewest rows wrong?"""
+"""`closest`: the unit that gets fewest rows wrong."""

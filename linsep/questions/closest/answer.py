@@ -1,4 +1,4 @@
-"""The answer of `closest`, and its report."""
+"""The result of `closest`, and the public function."""
 
 from __future__ import annotations
 
@@ -12,20 +12,16 @@ from linsep.answers.runner import Question, run
 from linsep.errors import offers_calls
 from linsep.kernel import Json
 from linsep.model import documents
-from linsep.model.answers import Convention, Core, LocatedRow, Unit, has_bias
+from linsep.model.answers import Convention, Core, LocatedRow, Unit
 from linsep.model.codec import (
     from_json,
 )
 from linsep.model.functions import Function
 from linsep.model.moved import has_tolerance
-from linsep.model.numbers import counted
-from linsep.present import rows
-from linsep.present.blocks import WriteUp, say
+from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture
-from linsep.present.printers.text import as_report
-from linsep.present.provers.formats import lean_only
-from linsep.present.reports import headline, needs_tolerance, restriction, rows_text, what_was_read
 from linsep.questions.check.answer import FollowUp, Result, follow_up
+from linsep.questions.closest.present import closest_proof, closest_report
 from linsep.questions.closest.search import Nearest, nearest_units
 from linsep.readers.options import LazyFunction
 
@@ -60,7 +56,7 @@ class ClosestResult(FollowUp[Nearest]):
 
     @property
     def errors(self) -> int | None:
-        return len(self.found.wrong) if self.found else None
+        return self.found.errors if self.found else None
 
     @property
     def wrong(self) -> tuple[LocatedRow, ...]:
@@ -75,22 +71,20 @@ class ClosestResult(FollowUp[Nearest]):
     @property
     def finished(self) -> bool:
         found = self.found
-        return found is not None and len(found.wrong) == found.lower_bound <= found.proved_bound
+        return found is not None and found.errors == found.lower_bound <= found.proved_bound
 
     def _findings(self) -> dict[str, object]:
         return {"count of errors": self.errors}
 
     def __str__(self) -> str:
         found = self.found
-        return _report(self.function, self.convention, found) if found else super().__str__()
+        return closest_report(self.function, self.convention, found) if found else super().__str__()
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.closest.present import closest_proof  # loads SymPy
-
         return closest_proof(self.function, self.convention, self._certified)
 
     def _picture(self) -> Picture:
-        from linsep.present.plots.verdicts import unit_picture  # only for a picture
+        from linsep.present.plots.verdicts import unit_picture  # slow to load
 
         unit = self._certified.unit
         return unit_picture(self.function, self.convention, unit.weights, unit.bias)
@@ -98,8 +92,7 @@ class ClosestResult(FollowUp[Nearest]):
     def _theorem(self, prover: str) -> str:
         from linsep.questions.closest.theorem import closest_theorem  # loads the provers
 
-        lean_only(prover, "closest")
-        return closest_theorem(self.function, self.convention, self._certified)
+        return closest_theorem(prover, self.function, self.convention, self._certified)
 
     def _unproved(self, prover: str) -> str:
         found, parts = self._certified, []
@@ -146,54 +139,3 @@ def closest(
     """
     ask = partial(closest_of, convention=unit_convention(convention, bias), timeout=timeout)
     return run(Question(ask, timeout), function, y, reading)
-
-
-def _report(function: Function, convention: Convention, found: Nearest) -> str:
-    errors, size = len(found.wrong), rows_text(function)
-    blocks, units = what_was_read(function), "" if has_bias(convention) else ", with no bias"
-    blocks += rows.unit_blocks(function, convention, found.unit.weights, found.unit.bias)
-    if errors:
-        which = "this row" if errors == 1 else "these rows"
-        blocks += [
-            say(
-                f"It is wrong on {which}, and the checker confirmed that it is right on all others:"
-            ),
-            rows.row_grid(function, found.wrong[: rows.SHOWN_ROWS]),
-            *rows.more_rows(errors),
-            say(f"{_outcome(found, convention)}: {_grounds(found)}."),
-            *needs_tolerance(function, "That bound", found.within_tolerance),
-        ]
-    else:
-        blocks.append(
-            say(
-                f"The function is separable{restriction(convention)}. "
-                f"The checker confirmed this on {size}."
-            )
-        )
-    return as_report(headline(function, f"{errors:,} of {size} wrong{units}"), blocks)
-
-
-def _outcome(found: Nearest, convention: Convention) -> str:
-    unit = "unit" if has_bias(convention) else "unit with no bias"
-    if found.lower_bound > found.proved_bound:
-        return f"The answer states a bound of {found.lower_bound:,}, which is not proved"
-    if found.lower_bound == len(found.wrong):
-        return f"No {unit} does better"
-    return (
-        "The search stopped with the best open. "
-        f"Any {unit} gets at least {found.lower_bound:,} wrong"
-    )
-
-
-def _grounds(found: Nearest) -> str:
-    if found.proof:
-        cases = f" in {found.proof.cases:,} cases" if found.proof.cases > 1 else ""
-        cores = counted(len(found.proof.cores), "core")
-        return f"the checker accepted a proof that weighs {cores}{cases}"
-    count = len(found.cores)
-    grounds = f"every unit errs in each of {count:,} checked cores that share no row"
-    if count == 1:
-        grounds = "a checked core shows that every unit gets a row wrong"
-    if found.lower_bound > found.proved_bound:
-        return f"the step from {count} to {found.lower_bound} rests on Z3's word; {grounds}"
-    return grounds

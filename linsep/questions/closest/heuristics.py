@@ -28,13 +28,12 @@ from linsep.solve.data.rounding import rounded_direction
 from linsep.solve.listed import fit
 from linsep.solve.restricted import folded, rows_of, separate_without_bias
 
-# MERGED heuristics.py:
-
-
 _STEPS_NEARBY = 40  # few, since branch and cut restarts the local search often
 _ALL_ROWS = 1000  # of more, each search for a core takes a random few
 _ROWS_PER_INPUT = 20  # in such a random few. Far more than a core needs, so one is likely there
 _FAILURES = 20  # wrong rows in succession without a core, before any core will do
+_SIZES = (10, 10**3, 10**6, 10**12)  # of rounded weights. The first that loses no row is kept
+_LINES = 5  # line searches for each step that is asked for
 
 
 class Incumbent:
@@ -56,9 +55,8 @@ class Incumbent:
         return balance_among(self.data, rows)
 
     def _start(self) -> None:
-        sample = self.sample
         mostly_true = 2 * self.data.y.sum() >= len(self.data.y)
-        self.unit = Unit((0,) * len(sample.inputs), 1 if mostly_true else -1)
+        self.unit = Unit((0,) * len(self.sample.inputs), 1 if mostly_true else -1)
         self.wrong = self.data.y != mostly_true
         with share_of_time(0.5):
             weights = fewest_errors.first_weights(self.data.rows, thorough=True)
@@ -160,17 +158,13 @@ def disjoint_cores(incumbent: Incumbent) -> Iterator[Balance]:
         yield core
 
 
-# MERGED no_bias.py: The incumbent of `closest` for units with no bias.
-#
-# Units come from exact line searches in floating point, and from the separators of the rows that
-# branch and cut keeps. Cores are those of Motzkin's theorem, from solve/restricted.py.
-
-
-_SIZES = (10, 10**3, 10**6, 10**12)  # of rounded weights. The first that loses no row is kept
-_LINES = 5  # line searches for each step that is asked for
-
-
 class UnbiasedIncumbent(Incumbent):
+    """The same for units with no bias.
+
+    Units come from exact line searches in floating point, and from the separators of the rows that
+    branch and cut keeps. Cores are those of Motzkin's theorem.
+    """
+
     def _start(self) -> None:
         self._random = np.random.default_rng(0)
         with grace_period():

@@ -1,4 +1,4 @@
-"""The write-up of the closest unit."""
+"""How an answer of `closest` is shown: the report and the written proof."""
 
 from linsep.model.answers import Convention, Core, has_bias
 from linsep.model.functions import Circuit, Function
@@ -6,14 +6,74 @@ from linsep.model.numbers import counted
 from linsep.present import rows
 from linsep.present.blocks import Block, Figure, Proof, Remark, Theorem, WriteUp, say
 from linsep.present.notation import Style
+from linsep.present.printers.text import as_report
 from linsep.present.proofs import stated_unit, verdict_proof, worked_rows
 from linsep.present.refutation import refutation
-from linsep.present.reports import tolerance_text
+from linsep.present.reports import (
+    headline,
+    needs_tolerance,
+    restriction,
+    rows_text,
+    tolerance_text,
+    what_was_read,
+)
 from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER
 from linsep.questions.closest.search import FewestErrors, Nearest
 
-_SHOWN_SETS = 4
+_SHOWN_SETS = 4  # of more disjoint cores, the proof refers to the JSON answer
+
+
+# The report.
+
+
+def closest_report(function: Function, convention: Convention, found: Nearest) -> str:
+    errors, size = found.errors, rows_text(function)
+    blocks, units = what_was_read(function), "" if has_bias(convention) else ", with no bias"
+    blocks += rows.unit_blocks(function, convention, found.unit.weights, found.unit.bias)
+    if errors:
+        which = "this row" if errors == 1 else "these rows"
+        lead = f"It is wrong on {which}, and the checker confirmed that it is right on all others:"
+        blocks += [
+            say(lead),
+            rows.row_grid(function, found.wrong[: rows.SHOWN_ROWS]),
+            *rows.more_rows(errors),
+            say(f"{_outcome(found, convention)}: {_grounds(found)}."),
+            *needs_tolerance(function, "That bound", found.within_tolerance),
+        ]
+    else:
+        separable = f"The function is separable{restriction(convention)}."
+        blocks.append(say(f"{separable} The checker confirmed this on {size}."))
+    return as_report(headline(function, f"{errors:,} of {size} wrong{units}"), blocks)
+
+
+def _outcome(found: Nearest, convention: Convention) -> str:
+    unit = "unit" if has_bias(convention) else "unit with no bias"
+    if found.lower_bound > found.proved_bound:
+        return f"The answer states a bound of {found.lower_bound:,}, which is not proved"
+    if found.lower_bound == found.errors:
+        return f"No {unit} does better"
+    return (
+        "The search stopped with the best open. "
+        f"Any {unit} gets at least {found.lower_bound:,} wrong"
+    )
+
+
+def _grounds(found: Nearest) -> str:
+    if found.proof:
+        cases = f" in {found.proof.cases:,} cases" if found.proof.cases > 1 else ""
+        cores = counted(len(found.proof.cores), "core")
+        return f"the checker accepted a proof that weighs {cores}{cases}"
+    count = len(found.cores)
+    grounds = f"every unit errs in each of {count:,} checked cores that share no row"
+    if count == 1:
+        grounds = "a checked core shows that every unit gets a row wrong"
+    if found.lower_bound > found.proved_bound:
+        return f"the step from {count} to {found.lower_bound} rests on Z3's word; {grounds}"
+    return grounds
+
+
+# The write-up.
 
 
 def closest_proof(function: Function, convention: Convention, found: Nearest) -> WriteUp:
@@ -23,10 +83,7 @@ def closest_proof(function: Function, convention: Convention, found: Nearest) ->
         *blocks, closing = verdict_proof(function, convention, found.unit).blocks
         return WriteUp(title, [*blocks, say("So the closest perceptron makes no error."), closing])
     style = Style(subject.function, convention)
-    errors, kind = (
-        len(found.wrong),
-        "perceptron" if has_bias(convention) else "perceptron with no bias",
-    )
+    errors, kind = found.errors, "perceptron" if style.has_bias else "perceptron with no bias"
     # What a stored answer says on the solver's word is no theorem.
     bound = min(found.lower_bound, found.proved_bound)
     blocks = [
@@ -61,7 +118,7 @@ def closest_proof(function: Function, convention: Convention, found: Nearest) ->
 
 def _unit_body(style: Style, found: Nearest) -> list[Block]:
     function, (weights, bias) = style.function, (found.unit.weights, found.unit.bias)
-    which = "this row" if len(found.wrong) == 1 else "these rows"
+    which = "this row" if found.errors == 1 else "these rows"
     blocks = stated_unit(style, "Take the unit that", weights, bias)
     if not isinstance(function, Circuit) and function.row_count <= rows.ALL_ROWS:
         wrong = {(tuple(row.x), row.y) for row in found.wrong}
@@ -74,7 +131,7 @@ def _unit_body(style: Style, found: Nearest) -> list[Block]:
         *blocks,
         say(f"It is wrong on {which}:"),
         *worked_rows(style, weights, bias, found.wrong[: rows.SHOWN_ROWS]),
-        *rows.more_rows(len(found.wrong)),
+        *rows.more_rows(found.errors),
         *rest,
     ]
 
@@ -126,9 +183,8 @@ def _by_weights(style: Style, proof: FewestErrors, bound: int) -> list[Block]:
         say(
             "This is a proof by machine. Call a set of rows balanced when "
             f"{_balance_text(style, 'its rows')}, so it is wrong on a row of every balanced set. "
-            "Give such "
-            "sets weights, so that the sets through any one row weigh at most 1 in all. Then the "
-            "wrong rows number at least the sum of the weights."
+            "Give such sets weights, so that the sets through any one row weigh at most 1 in all. "
+            "Then the wrong rows number at least the sum of the weights."
         ),
         say(
             f"The JSON answer lists {counted(len(proof.cores), 'balanced set')}, and weights under "
@@ -138,9 +194,7 @@ def _by_weights(style: Style, proof: FewestErrors, bound: int) -> list[Block]:
 
 
 def _left_open(found: Nearest, bound: int) -> str:
-    text = (
-        f"The least number of wrong rows is left open here, from {bound:,} to {len(found.wrong):,}."
-    )
+    text = f"The least number of wrong rows is left open here, from {bound:,} to {found.errors:,}."
     if found.lower_bound > bound:
         text += f" A bound of {found.lower_bound:,} rests on the word of the solver Z3 alone."
     return text

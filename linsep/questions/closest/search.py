@@ -1,7 +1,12 @@
-"""The unit that gets fewest rows wrong: the maximum feasible subsystem problem.
+"""The fewest wrong rows, by branch and cut for the maximum feasible subsystem problem.
 
 A first unit and disjoint cores come from heuristics.py. Where they leave a gap, they are the
-incumbent and the first cuts of branch_and_cut.py.
+incumbent and the first cuts.
+
+The method follows Pfetsch. Any unit is wrong on a row of every core (an infeasible subsystem). A
+linear program relaxes that set covering problem to fractions of rows, and cores that its solution
+violates are added as cuts. Its dual values are weights on the cores, which the checker turns into a
+bound. Where that falls short, the search branches on whether a row is wrong, best bound first.
 """
 
 from __future__ import annotations
@@ -35,7 +40,28 @@ from linsep.solve.data.points import Balance, ExactPoints, NearBalance, core_typ
 from linsep.solve.listed import fit, listable
 from linsep.solve.restricted import off_boundary
 
-# MERGED certificate.py: The certificate of `closest`: a unit, its wrong rows, and the cores that bound their number.
+MAX_ROWS = 1 << 17  # the answer lists every wrong row
+# Of local search: a first unit to pack cores around, then a better one.
+_FIRST_STEPS, _MORE_STEPS = 30, 300
+# Fits in succession that gain nothing: before branching, and when nothing else is left to do.
+_FEW_REFITS, _MANY_REFITS = 10, 1000
+_CORE_CELLS = 500_000  # in all the disjoint cores, which the answer has to hold
+_TREE_ROWS, _TREE_COLUMNS = 2048, 100  # the cut pool holds dense tableaus of this size
+_ZERO = 1e-9  # a smaller share is rounding error
+_PIVOT = 1e-6  # a smaller pivot would make the basis ill-conditioned
+_VIOLATED = 0.99  # a core needs a total of 1; this leaves room for rounding
+_TABLEAU_CELLS = 100_000  # of all walkers together
+_MOST_WALKERS = 32  # they step together, to share the cost of each NumPy call
+_STEPS = 8  # pivots in one walk
+_DENOMINATOR = 100_000  # dual values are rounded down to multiples of one over this
+_NEW_CORES = 100  # in one round
+_ROUNDS, _ROOT_ROUNDS = 12, 400  # of cuts at a node. Those of the root serve every node
+_PROGRESS, _ROOT_PROGRESS = 0.02, 0.004  # cuts stop once a few rounds raise the bound by less
+_DEEPEST = 200  # the proof is written and checked recursively
+_MOST_WEIGHTS = 2_000_000  # in all cases together, which the checker takes seconds over
+
+
+# The certificate.
 
 
 class WeightedCores(NamedTuple):
@@ -103,16 +129,7 @@ class Nearest:
         return len(self.wrong)
 
 
-# MERGED search.py:
-
-
-MAX_ROWS = 1 << 17  # the answer lists every wrong row
-# Of local search: a first unit to pack cores around, then a better one.
-_FIRST_STEPS, _MORE_STEPS = 30, 300
-# Fits in succession that gain nothing: before branching, and when nothing else is left to do.
-_FEW_REFITS, _MANY_REFITS = 10, 1000
-_CORE_CELLS = 500_000  # in all the disjoint cores, which the answer has to hold
-_TREE_ROWS, _TREE_COLUMNS = 2048, 100  # the cut pool holds dense tableaus of this size
+# The order of the steps.
 
 
 def nearest_units(
@@ -132,7 +149,7 @@ def nearest_units(
             incumbent = UnbiasedIncumbent(sample, convention)
         stage.outcome = f"{incumbent.errors:,} wrong"
     cores: list[Balance] = []
-    tree: BranchAndCut | None = None
+    tree: _BranchAndCut | None = None
     with suppress(Undecided):
         _local_search(incumbent, _FIRST_STEPS, 1)
         rows = _rows_for_tree(incumbent)
@@ -142,8 +159,14 @@ def nearest_units(
         if rows is not None and not is_walkable(incumbent.data.rows):
             with suppress(Undecided), share_of_time(0.2):
                 _refit(incumbent, _FEW_REFITS, len(cores))
-        if len(cores) < incumbent.errors and (tree := _root_of_tree(incumbent, rows, cores)):
-            tree.grow()
+        if len(cores) < incumbent.errors:
+            with Stage("first cuts", counted(len(cores), "core")) as stage:
+                stage.outcome = "too much data to branch on"
+                if rows is not None:
+                    tree = _BranchAndCut(incumbent, rows, cores)
+                    stage.outcome = f"to branch on {counted(len(rows), 'row')}"
+            if tree:
+                tree.grow()
         _refit(incumbent, _MANY_REFITS, max(len(cores), tree.bound if tree else 1))
     with grace_period():
         best = _nearest(function, convention, incumbent, cores, tree, found)
@@ -192,24 +215,12 @@ def _rows_for_tree(incumbent: Incumbent) -> Array | None:
     return np.sort(np.argsort(incumbent.margins, kind="stable")[:_TREE_ROWS])
 
 
-def _root_of_tree(
-    incumbent: Incumbent, rows: Array | None, cores: list[Balance]
-) -> BranchAndCut | None:
-    with Stage("first cuts", counted(len(cores), "core")) as stage:
-        if rows is None:
-            stage.outcome = "too much data to branch on"
-            return None
-        first = incumbent.core_among(rows)
-        stage.outcome = f"to branch on {counted(len(rows), 'row')}"
-        return BranchAndCut(incumbent, rows, [*cores, first] if first else cores)
-
-
 def _nearest(
     function: Table | Sample,
     convention: Convention,
     incumbent: Incumbent,
     cores: list[Balance],
-    tree: BranchAndCut | None,
+    tree: _BranchAndCut | None,
     known: Core,
 ) -> Nearest:
     sample = incumbent.sample
@@ -254,26 +265,7 @@ def _in_textbook_form(
     return incumbent.unit
 
 
-# MERGED branch_and_cut.py: Branch and cut for the maximum feasible subsystem problem.
-#
-# The method follows Pfetsch. Any unit is wrong on a row of every core (an infeasible subsystem). A
-# linear program relaxes that set covering problem to fractions of rows, and cores that its solution
-# violates are added as cuts. Its dual values are weights on the cores, which the checker turns into a
-# bound. Where that falls short, the search branches on whether a row is wrong, best bound first.
-
-
-_ZERO = 1e-9  # a smaller share is rounding error
-_PIVOT = 1e-6  # a smaller pivot would make the basis ill-conditioned
-_VIOLATED = 0.99  # a core needs a total of 1; this leaves room for rounding
-_TABLEAU_CELLS = 100_000  # of all walkers together
-_MOST_WALKERS = 32  # they step together, to share the cost of each NumPy call
-_STEPS = 8  # pivots in one walk
-_DENOMINATOR = 100_000  # dual values are rounded down to multiples of one over this
-_NEW_CORES = 100  # in one round
-_ROUNDS, _ROOT_ROUNDS = 12, 400  # of cuts at a node. Those of the root serve every node
-_PROGRESS, _ROOT_PROGRESS = 0.02, 0.004  # of the bound in a few rounds, or else they stop
-_DEEPEST = 200  # the proof is written and checked recursively
-_MOST_WEIGHTS = 2_000_000  # in all cases together, which the checker takes seconds over
+# Branch and cut.
 
 
 @dataclass(eq=False)
@@ -284,7 +276,7 @@ class _Node:
     split: tuple[int, _Node, _Node] | None = field(default=None, repr=False)
 
 
-class BranchAndCut:
+class _BranchAndCut:
     """The search tree, on some of the rows. Equal ones share a variable; `rows` has one of each."""
 
     def __init__(self, incumbent: Incumbent, rows: Array, cores: Sequence[Balance]) -> None:
@@ -303,7 +295,8 @@ class BranchAndCut:
         self._order = count()
         self._open = [(0.0, next(self._order), self._root)]  # a heap, by the parent's relaxation
         self._solved = self._weights = 0
-        self._activate([self._add_to_pool(core) for core in cores])
+        first = incumbent.core_among(rows)
+        self._activate([self._add_to_pool(core) for core in [*cores, first] if core])
 
     def _add_to_pool(self, core: Balance) -> int | None:
         if not self._place.keys() >= core.keys():
@@ -396,11 +389,11 @@ class BranchAndCut:
     def _add_violated_cuts(self, cover: CoveringSolution, integral: bool) -> bool:
         """Bring in cores that the cover violates, in place of some that it does not need."""
         wrong = np.clip(cover.values, 0, 1)
-        violated = self._pool.violated(wrong, _NEW_CORES)
+        violated = self._pool.violated(wrong)
         tight = [n for n, dual in zip(self._active, cover.duals, strict=True) if dual > 0]
         if len(violated) < _NEW_CORES // 2:
             self._pool.explore(wrong, tight or self._active)
-            violated = self._pool.violated(wrong, _NEW_CORES)
+            violated = self._pool.violated(wrong)
         if integral and not violated:
             # The rows that the cover keeps either have a core, or give a unit that meets it.
             core = self._incumbent.core_among(self.rows[wrong < 0.5], improving=True)
@@ -435,7 +428,7 @@ class BranchAndCut:
         if number not in self._exact:
             rows = self.rows[list(self._pool.members[number])]
             if (core := self._incumbent.exact_core(rows)) is None:
-                self._pool.discard(number)
+                self._pool.discarded.append(number)
                 return False
             self._exact[number] = core
         return True
@@ -501,11 +494,11 @@ class _CutPool:
         self._random = np.random.default_rng(0)
         self.members: list[tuple[int, ...]] = []
         self._numbers: dict[tuple[int, ...], int] = {}
-        # A basis for each core. Where a basic row is not in the core, its place in `_padded` holds
-        # the number of no row.
+        # A basis for each core. `_padded` is the same, but a basic row that is not in the core is
+        # replaced by the position past the last row, which counts as 0.
         self._bases = np.zeros((64, len(self._matrix)), dtype=np.intp)
         self._padded = self._bases.copy()
-        self._discarded: list[int] = []
+        self.discarded: list[int] = []  # those that proved to be no cores
 
     def add(self, core: Iterable[int]) -> int | None:
         """Take in a core from elsewhere. None if floating point cannot tell its rows apart."""
@@ -531,19 +524,16 @@ class _CutPool:
             self._padded[number] = np.where(inside, basis, self._matrix.shape[1])
         return number
 
-    def discard(self, number: int) -> None:
-        self._discarded.append(number)
-
     def totals(self, wrong: Array, cores: list[int] | slice) -> Array:
         """How wrong the rows of each core are in all, by a value from 0 to 1 for each row."""
         return np.asarray(np.append(wrong, 0)[self._padded[cores]].sum(axis=1))
 
-    def violated(self, wrong: Array, most: int) -> list[int]:
+    def violated(self, wrong: Array) -> list[int]:
         """The known cores that are most violated."""
         totals = self.totals(wrong, slice(len(self.members)))
-        totals[self._discarded] = 1
+        totals[self.discarded] = 1
         violated = np.flatnonzero(totals < _VIOLATED)
-        return list(violated[np.argsort(totals[violated], kind="stable")[:most]].tolist())
+        return list(violated[np.argsort(totals[violated], kind="stable")[:_NEW_CORES]].tolist())
 
     def explore(self, wrong: Array, starts: list[int]) -> None:
         """Walk from some of these cores, and keep the violated cores on the way."""

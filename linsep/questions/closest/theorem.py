@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import lcm
 
-from linsep.model.answers import Convention, Core, CoreRow, NearCore, has_bias
+from linsep.model.answers import Convention, Core, NearCore, has_bias
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function, LabelledRow
 from linsep.model.moved import exactly_balanced
 from linsep.model.numbers import counted, number_text
 from linsep.model.rows import corner_number
 from linsep.present.provers.bounds import PART, Definitions, Wording, pairs
+from linsep.present.provers.formats import lean_only
 from linsep.present.provers.forms import Listed, form_of, times_denominator
 from linsep.present.provers.lean import DECIDED, as_lean, truth
 from linsep.present.provers.library import FIELD, RING, LeanTheorem
@@ -28,7 +29,8 @@ noncomputable def errors {_RING} : Nat :=
 """
 
 
-def closest_theorem(function: Function, convention: Convention, found: Nearest) -> str:
+def closest_theorem(prover: str, function: Function, convention: Convention, found: Nearest) -> str:
+    lean_only(prover, "closest")
     bound, wrong = found.proved_bound, counted(found.errors, "row")
     headline = f"has a unit that gets {wrong} wrong, and none that gets fewer than {bound:,}"
     biased = has_bias(convention)
@@ -47,15 +49,15 @@ def closest_theorem(function: Function, convention: Convention, found: Nearest) 
     dot = "inner weights x" if wording.near else "dotR weights row"
     right = wording.right(_RING, dot, wording.scaled("bias", "(denominator : R)"))
     sees = "sees_moved tolerance" if wording.near else "sees_listed"
-    sees += f" {wording.strict} w ({wording.scaled('b', '(denominator : R)')})"
     lower, balanced = "Nat.zero_le _", ""
     if bound:
         _write_certificate(certificate, wording, found)
-        lower = f"Method.Errors.at_least (Method.{sees}) Method.balanced {DECIDED}"
+        seen = f"{sees} {wording.strict} w ({wording.scaled('b', '(denominator : R)')})"
+        lower = f"Method.Errors.at_least (Method.{seen}) Method.balanced {DECIDED}"
         parts = range(0, len(found.proof.cores if found.proof else found.cores), PART)
         test = f"Balanced {wording.view} {wording.strict}"
         if not biased:
-            lower = _without_bias(wording)
+            lower = _without_bias(wording, sees)
             test = f"CancelOut {wording.view} {listing(wording.readings, ',')}"
         balanced = (
             f"theorem balanced : {test} certificate := by\n"
@@ -77,9 +79,8 @@ def closest_theorem(function: Function, convention: Convention, found: Nearest) 
     return as_lean(statement, [theorem])
 
 
-def _without_bias(wording: Wording) -> str:
+def _without_bias(wording: Wording, sees: str) -> str:
     """The proof of the bound for the weights `w`."""
-    sees = "sees_moved tolerance" if wording.near else "sees_listed"
     zero = "Semiring.zero_mul, " * (wording.statement.denominator != 1)
     steps = tied(
         f"by simpa only [{zero}Right, List.forall_mem_cons, List.not_mem_nil, false_imp_iff, "
@@ -133,14 +134,7 @@ def _cores_and_tree(found: Nearest) -> tuple[Sequence[Core], WeightedCores | Row
     if not (proof := found.proof):
         count = len(found.cores)
         return found.cores, WeightedCores(tuple(range(count)), (1,) * count, 1)
-    cores = [
-        Core(
-            CoreRow(proof.rows[k].x, proof.rows[k].y, abs(m))
-            for k, m in zip(core.rows, core.multipliers, strict=True)
-        )
-        for core in proof.cores
-    ]
-    return cores, proof.tree
+    return [Core(core.spelled(proof.rows)) for core in proof.cores], proof.tree
 
 
 def _write_certificate(certificate: Definitions, wording: Wording, found: Nearest) -> None:

@@ -1,4 +1,4 @@
-"""The answer of `degree`."""
+"""The result of `degree`, and the public function."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from linsep.model.functions import Sample
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture
 from linsep.questions.check.answer import FollowUp, Result, follow_up
-from linsep.questions.degree.present import degree_picture, degree_report
+from linsep.questions.degree.present import degree_picture, degree_proof, degree_report
 from linsep.questions.degree.search import (
     Polynomial,
     Term,
@@ -41,7 +41,7 @@ class DegreeResult(FollowUp[Polynomial]):
 
     def _document(self) -> Json:
         document = super()._document()
-        if self.found and self.found.limit:
+        if self.found and self.found.limit:  # it is no claim, so it is stored as a note
             document["notes"] = (*self.notes, self.found.limit)
         return document
 
@@ -73,8 +73,6 @@ class DegreeResult(FollowUp[Polynomial]):
         return degree_report(self.function, self.found) if self.found else super().__str__()
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.degree.present import degree_proof  # loads SymPy
-
         return degree_proof(self.function, self._certified)
 
     def _outputs(self, rows: Sample) -> Sequence[int]:
@@ -93,7 +91,7 @@ class DegreeResult(FollowUp[Polynomial]):
         return degree_theorem(prover, self.function, self._certified)
 
     def _unproved(self, prover: str) -> str:
-        from linsep.questions.degree.theorem import unproved
+        from linsep.questions.degree.theorem import unproved  # loads the provers
 
         return unproved(prover, self.function, self._certified)
 
@@ -104,6 +102,8 @@ class DegreeResult(FollowUp[Polynomial]):
 
 
 def degree_of(source: LazyFunction, timeout: float | None) -> DegreeResult:
+    """The answer for one function, which the command and the public function share."""
+
     def search(checked: Result) -> Iterator[Polynomial]:
         return lowest_polynomials(checked.function, checked.certificate)
 

@@ -1,7 +1,7 @@
-"""The report of `degree`, and a picture of the polynomial."""
+"""How an answer of `degree` is shown: the report, the picture and the written proof."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from math import prod
 from typing import Any
@@ -43,20 +43,24 @@ from linsep.present.reports import (
 from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER, class_names, has_own_classes, rounded, sum_text
 from linsep.questions.degree.search import (
+    Monomial,
     Polynomial,
     Term,
+    by_position,
     evaluator,
     monomials_up_to,
     strict_factor,
     strict_terms,
+    value_at,
 )
 
-# MERGED present.py:
-
-
-SHOWN_TERMS = 64
+_SHOWN_TERMS = 64  # more make a formula too long to read
 _GRID = 64  # points along each axis, at which the polynomial is evaluated exactly
-_EVALUATED = 400_000  # points times terms
+_PLANE_TERMS = 40  # with more, that grid is slow to evaluate
+_EVALUATED = 400_000  # rows times terms, for a picture of the rows' values
+
+
+# The report.
 
 
 def degree_report(function: Function, found: Polynomial) -> str:
@@ -65,7 +69,7 @@ def degree_report(function: Function, found: Polynomial) -> str:
         blocks.append(say(f"True exactly when {_rule_text(function, found.terms)}"))
         blocks.append(say(f"The checker confirmed the polynomial on {rows_text(function)}."))
     if found.core:
-        blocks.append(say(degree_bound_text(found)))
+        blocks.append(say(_bound_text(found)))
         blocks += needs_tolerance(function, "That bound", found.core.within_tolerance)
     if found.limit:
         blocks.append(say(found.limit))
@@ -83,22 +87,21 @@ def _rule_text(function: Function, terms: Sequence[Term]) -> str:
     if Style(function, "ge").has_threshold:
         threshold = -sum(term.coefficient for term in terms if not term.inputs)
         terms = [term for term in terms if term.inputs]
-    polynomial = sum_text((term.coefficient, term.inputs) for term in terms[:SHOWN_TERMS])
-    if len(terms) > SHOWN_TERMS:
+    polynomial = sum_text((term.coefficient, term.inputs) for term in terms[:_SHOWN_TERMS])
+    if len(terms) > _SHOWN_TERMS:
         polynomial += f" + … ({len(terms):,} terms, which the JSON answer lists)"
     return f"{polynomial} ≥ {number_text(threshold)}"
 
 
-def core_size(found: Polynomial) -> str:
-    """One row can be moved in many ways, so such a core may outnumber the rows of the data."""
-    if found.moved:
+def _core_size(found: Polynomial) -> str:
+    if found.moved:  # a row can be moved in many ways, so the points may outnumber the rows
         return f"{len(found.core):,} points at or near the rows"
     return counted(len(found.core), "row")
 
 
-def degree_bound_text(found: Polynomial) -> str:
+def _bound_text(found: Polynomial) -> str:
     proof = (
-        f"a checked core of {core_size(found)} balances on every monomial of degree "
+        f"a checked core of {_core_size(found)} balances on every monomial of degree "
         f"below {found.lower_bound}."
     )
     if found.degree == found.lower_bound:
@@ -109,9 +112,16 @@ def degree_bound_text(found: Polynomial) -> str:
     )
 
 
+# The picture.
+
+
 def degree_picture(function: Function, found: Sequence[Term]) -> Picture:
     terms = strict_terms(found, strict_factor(function, found))
-    if len(function.inputs) == 2 and not isinstance(function, Circuit) and len(terms) <= 40:
+    if (
+        len(function.inputs) == 2
+        and not isinstance(function, Circuit)
+        and len(terms) <= _PLANE_TERMS
+    ):
         return _in_the_plane(function, terms)
     value = evaluator(function, terms)
     shown, complete = some_rows(function, max(16, min(1200, _EVALUATED // (len(terms) + 1))))
@@ -149,7 +159,7 @@ def _in_the_plane(function: Table | Sample, terms: Sequence[Term]) -> Picture:
     return Picture("The polynomial is positive in the shaded region.", (4.2, 3.5), draw)
 
 
-# MERGED write_up.py: The write-up of a polynomial, and of why no lower degree will do.
+# The write-up.
 
 
 def degree_proof(function: Function, found: Polynomial) -> WriteUp:
@@ -165,11 +175,7 @@ def degree_proof(function: Function, found: Polynomial) -> WriteUp:
         blocks.append(subject.theorem(less, "the sign of ", *subject.phrase, f"{near}.{meaning}"))
     else:
         factor = strict_factor(function, found.terms)
-        renamed = dict(zip(function.inputs, subject.function.inputs, strict=True))
-        terms = [
-            Term(tuple(renamed[name] for name in names), coefficient)
-            for names, coefficient in strict_terms(found.terms, factor)
-        ]
+        terms = by_position(function, strict_terms(found.terms, factor))
         has = f"A polynomial of degree {found.degree} has the sign of "
         blocks += [subject.theorem(has, *subject.phrase, f".{meaning}")]
         blocks += [Proof(_has_the_sign(style, terms)), Figure()]
@@ -202,33 +208,30 @@ def _checked_polynomial(function: Function, factor: int | None) -> str:
     )
 
 
-def _monomial(function: Function, positions: Iterable[int]) -> list[Any]:
-    return [input_symbol(function, i) ** power for i, power in Counter(positions).items()]
+def _product(function: Function, coefficient: int, monomial: Monomial) -> Any:
+    powers = (input_symbol(function, i) ** power for i, power in Counter(monomial).items())
+    return product(exact(coefficient), *powers)
 
 
-def _has_the_sign(style: Style, terms: Sequence[Term]) -> list[Block]:
+def _has_the_sign(style: Style, terms: Sequence[tuple[int, Monomial]]) -> list[Block]:
     function, name = style.function, style.free_letter("pqπ")
-    position = {input_name: i for i, input_name in enumerate(function.inputs)}
 
-    def written(some: Sequence[Term]) -> Any:
-        products = [
-            product(exact(c), *_monomial(function, (position[n] for n in names)))
-            for names, c in some[:SHOWN_TERMS]
-        ]
-        return total([*products, letter("…")] if len(some) > SHOWN_TERMS else products)
+    def written(some: Sequence[tuple[int, Monomial]]) -> Any:
+        products = [_product(function, c, monomial) for c, monomial in some[:_SHOWN_TERMS]]
+        return total([*products, letter("…")] if len(some) > _SHOWN_TERMS else products)
 
     blocks: list[Block] = [say("Take"), display(relation(letter(name), "=", written(terms)))]
-    if len(terms) > SHOWN_TERMS:
+    if len(terms) > _SHOWN_TERMS:
         blocks.append(say(f"It has {len(terms):,} terms, which follow from the JSON answer."))
     elif style.has_threshold:
-        threshold = -sum(term.coefficient for term in terms if not term.inputs)
-        rule = relation(written([term for term in terms if term.inputs]), ">=", threshold)
+        threshold = -sum(c for c, monomial in terms if not monomial)
+        rule = relation(written([(c, m) for c, m in terms if m]), ">=", threshold)
         blocks += [say(f"As a unit, it outputs {style.output(1)} when"), display(rule)]
     if isinstance(function, Circuit) or not 0 < function.row_count <= rows.ALL_ROWS:
         by_machine = f"A machine computation shows that its sign is right on {rows_text(function)}."
         return [*blocks, say(by_machine)]
-    shown, value = rows.every_row(function), evaluator(function, terms)
-    values = (value(row.x) for row in shown)
+    shown = rows.every_row(function)
+    values = (value_at(terms, row.x) for row in shown)
     cells = [f"{rounded(v)} {'>' if v > 0 else '<'} 0" for v in values]
     grid = rows.row_grid(function, shown, rows.input_heads(function))
     return [
@@ -249,7 +252,7 @@ def _none_lower(function: Function, found: Polynomial) -> list[Block]:
         if found.moved:
             counting = f"Some of them have been moved within {near}. Counted in these proportions"
     return [
-        say(f"Take these {core_size(found)}:"),
+        say(f"Take these {_core_size(found)}:"),
         rows.with_multipliers(grid, found.core),
         *rows.more_rows(len(found.core)),
         say(
@@ -275,13 +278,12 @@ def _monomial_totals(function: Function, found: Polynomial) -> list[Block]:
     if len(monomials) > rows.ALL_ROWS:
         return []
 
-    def side(monomial: tuple[int, ...], y: int) -> str:
+    def side(monomial: Monomial, y: int) -> str:
         value = sum(r.multiplier * prod(r.x[i] for i in monomial) for r in core if r.y == y)
         return text if len(text := number_text(value)) <= 12 else rounded(value)
 
     lines: list[list[Text]] = [
-        [Math(product(exact(1), *_monomial(function, m))), side(m, 1), side(m, 0)]
-        for m in monomials
+        [Math(_product(function, 1, m)), side(m, 1), side(m, 0)] for m in monomials
     ]
     false, true = (words.removeprefix("the ") for words in _sides(function))
     return [TableBlock("l|rr", lines, ["monomial", true, false])]

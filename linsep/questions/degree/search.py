@@ -13,7 +13,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, combinations_with_replacement, count
+from functools import partial
+from itertools import combinations, combinations_with_replacement, compress, count
 from math import comb, lcm, prod
 from typing import Annotated, NamedTuple
 
@@ -39,16 +40,23 @@ from linsep.solve.data.points import Balance, ExactPoints
 from linsep.solve.listed import listable, refuse_twins
 from linsep.solve.tightest import tightest
 
-_EVALUATED = 200_000  # rows times terms and inputs. Past this, a safe factor is used untested
 MAX_ROWS = 1 << 16  # every row is lifted and checked
 MAX_MONOMIALS = 2_500  # a core has about as many rows, and is solved exactly
 MAX_ENTRIES = 1 << 24  # rows times monomials
 _FEW_MONOMIALS = 32  # up to so many, it is cheap to look for a polynomial with few terms
+_INTERPOLATED_INPUTS = 16  # the Möbius transform lists every row, don't-cares too
+_TRIED_CELLS = 200_000  # rows times terms and inputs. Past this, a safe factor is used untested
 _UNSETTLED = "A lower degree fits the stored values, but none was found that clears the tolerance."
 
 
+Monomial = tuple[int, ...]  # the positions of its factors among the inputs
+
+
+# The certificate.
+
+
 class Term(NamedTuple):
-    inputs: tuple[str, ...]
+    inputs: tuple[str, ...]  # the names of its factors. A square has one twice
     coefficient: int
 
 
@@ -84,8 +92,8 @@ def total_degree(terms: Sequence[Term]) -> int:
     return max((len(term.inputs) for term in terms), default=0)
 
 
-def monomials_up_to(n: int, degree: int, *, powers: bool) -> Iterator[tuple[int, ...]]:
-    """The products of 1 to `degree` of `n` inputs, each as the positions of its factors.
+def monomials_up_to(n: int, degree: int, *, powers: bool) -> Iterator[Monomial]:
+    """The products of 1 to `degree` of `n` inputs.
 
     Without `powers` no input is repeated: on two values, a square is a linear function.
     """
@@ -98,10 +106,18 @@ def monomial_count(n: int, degree: int, *, powers: bool) -> int:
     return (comb(n + degree, n) if powers else sum(comb(n, k) for k in range(degree + 1))) - 1
 
 
-def evaluator(function: Function, terms: Sequence[Term]) -> Callable[[Row], Number]:
+def by_position(function: Function, terms: Sequence[Term]) -> list[tuple[int, Monomial]]:
+    """Each term's coefficient and monomial."""
     position = {name: i for i, name in enumerate(function.inputs)}
-    monomials = [(c, [position[name] for name in names]) for names, c in terms]
-    return lambda x: sum(c * prod(x[i] for i in inputs) for c, inputs in monomials)
+    return [(c, tuple(position[name] for name in names)) for names, c in terms]
+
+
+def value_at(terms: Sequence[tuple[int, Monomial]], x: Sequence[Number]) -> Number:
+    return sum(c * prod(x[i] for i in monomial) for c, monomial in terms)
+
+
+def evaluator(function: Function, terms: Sequence[Term]) -> Callable[[Row], Number]:
+    return partial(value_at, by_position(function, terms))
 
 
 def strict_factor(function: Function, terms: Sequence[Term]) -> int | None:
@@ -110,7 +126,7 @@ def strict_factor(function: Function, terms: Sequence[Term]) -> int | None:
     None when p is nowhere zero already.
     """
     size = len(terms) + len(function.inputs)
-    if isinstance(function, Circuit) or function.row_count * size > _EVALUATED:
+    if isinstance(function, Circuit) or function.row_count * size > _TRIED_CELLS:
         # Every value of p is a multiple of one over this denominator.
         scale = lcm(*function.scales) if isinstance(function, Sample) else 1
         denominator: int = scale ** total_degree(terms)
@@ -131,16 +147,22 @@ def strict_terms(terms: Sequence[Term], factor: int | None) -> list[Term]:
     return [Term((), constant), *scaled] if constant else scaled
 
 
+# The search.
+
+
 class _Bound(NamedTuple):
-    degree: int  # that is needed
+    """The core rules out every degree below this one."""
+
+    degree: int
     core: Core
     moved: tuple[Moved, ...] = ()
 
 
 def lowest_polynomials(function: Function, found: Unit | Core) -> Iterator[Polynomial]:
-    """The lowest polynomial found in the time allowed, with each bound from the highest down.
+    """Answers for the checker to try, the best first. `found` is the certificate of `check`.
 
-    Last come the bounds alone, in case it is the polynomial that is too large to check.
+    The lowest polynomial found in time comes with each bound, from the highest down. Last come the
+    bounds alone, in case it is the polynomial that is too large to check.
     """
     if isinstance(found, Unit):
         yield _linear(function, found)
@@ -160,9 +182,9 @@ def _search(
         points = ExactPoints.of(function)
         refuse_twins(function, points, "polynomial")
     with Stage("interpolate") as stage:
-        exact, bounds = _interpolated(function), [_Bound(2, found)]
+        exact = _interpolated(function)
         stage.outcome = f"degree {len(exact[-1].inputs)} will do" if exact else "skipped"
-    two_valued = points.boolean or is_bipolar(function)
+    bounds, two_valued = [_Bound(2, found)], points.boolean or is_bipolar(function)
     for degree in count(2):
         if exact and degree == len(exact[-1].inputs):
             break
@@ -180,7 +202,8 @@ def _search(
         if isinstance(outcome, Unit):
             settled = bounds[-1].degree == degree
             return _terms(function, monomials, outcome), bounds, "" if settled else _UNSETTLED
-        bounds += [outcome] if outcome else []
+        if outcome:
+            bounds.append(outcome)
     return exact, bounds, ""
 
 
@@ -191,7 +214,7 @@ def _outcome_text(outcome: Unit | _Bound | None) -> str:
 
 
 def _of_degree(
-    function: Table | Sample, points: ExactPoints, monomials: list[tuple[int, ...]]
+    function: Table | Sample, points: ExactPoints, monomials: list[Monomial]
 ) -> Unit | _Bound | None:
     """Coefficients, or a core. None if the tolerance leaves this degree open."""
     found, above = _separated(points, monomials), len(monomials[-1]) + 1
@@ -199,15 +222,14 @@ def _of_degree(
         return _Bound(above, points.core(found, function))
     if not has_tolerance(function) or not (moved := _violated_corners(function, monomials, found)):
         return found
-    with suppress(Undecided), share_of_time(0.5):
+    stored = function.row_count  # the moved rows come after these
+    with suppress(Undecided), share_of_time(0.5):  # a higher degree may clear the tolerance sooner
         while True:
             rows = with_moved(function, moved)
             points = ExactPoints.of(rows)
             found = _separated(points, monomials)
             if not isinstance(found, Unit):
-                used = tuple(
-                    moved[k - function.row_count] for k in found if k >= function.row_count
-                )
+                used = tuple(moved[k - stored] for k in found if k >= stored)
                 core = points.core(found, rows)
                 return _Bound(above, NearCore(core) if used else core, used)
             if not (violated := _violated_corners(function, monomials, found)):
@@ -218,11 +240,35 @@ def _of_degree(
     return None
 
 
-def _separated(points: ExactPoints, monomials: list[tuple[int, ...]]) -> Unit | Balance:
+def _monomials(points: ExactPoints, degree: int, *, powers: bool) -> list[Monomial]:
+    n = points.x.shape[1]
+    total = monomial_count(n, degree, powers=powers)
+    if total > MAX_MONOMIALS or total * len(points) > MAX_ENTRIES:
+        raise InputError(
+            f"The search is too large to try: degree {degree} has {total:,} monomials on "
+            f"{len(points):,} rows. The limits are {MAX_MONOMIALS:,} monomials, and "
+            f"{MAX_ENTRIES:,} for their product with the rows."
+        )
+    return list(monomials_up_to(n, degree, powers=powers))
+
+
+def _lifted(points: ExactPoints, monomials: list[Monomial]) -> ExactPoints:
+    """Each row as the values of these monomials, over one denominator."""
+    degree = len(monomials[-1])
+    fits = max(largest(points.x), points.one) ** degree < 2**61  # in 64-bit integers
+    x = points.x if fits else points.x.astype(object)
+    columns = []
+    for monomial in monomials:
+        tick()
+        columns.append(x[:, monomial].prod(axis=1) * points.one ** (degree - len(monomial)))
+    return ExactPoints(np.column_stack(columns), points.y, points.one**degree, points.numbers)
+
+
+def _separated(points: ExactPoints, monomials: list[Monomial]) -> Unit | Balance:
     return separate(_lifted(points, monomials), sparse=len(monomials) <= _FEW_MONOMIALS)[0]
 
 
-def _violated_corners(sample: Sample, monomials: list[tuple[int, ...]], unit: Unit) -> list[Moved]:
+def _violated_corners(sample: Sample, monomials: list[Monomial], unit: Unit) -> list[Moved]:
     """The worst corner of each box on which the polynomial may be wrong."""
     pairs = zip([unit.bias, *unit.weights], [(), *monomials], strict=True)
     terms = [(coefficient, Counter(inputs)) for coefficient, inputs in pairs if coefficient]
@@ -232,13 +278,14 @@ def _violated_corners(sample: Sample, monomials: list[tuple[int, ...]], unit: Un
         raise Undecided(str(error)) from None
 
 
-def _terms(function: Function, monomials: list[tuple[int, ...]], unit: Unit) -> tuple[Term, ...]:
+def _terms(function: Function, monomials: list[Monomial], unit: Unit) -> tuple[Term, ...]:
     pairs = zip([(), *monomials], [unit.bias, *unit.weights], strict=True)
     names = function.inputs
     return tuple(Term(tuple(names[i] for i in inputs), c) for inputs, c in pairs if c)
 
 
 def _linear(function: Function, unit: Unit) -> Polynomial:
+    """A separable function has degree 1, or 0 if it is constant."""
     rows = _row_of_each_output(function, unit) if any(unit.weights) else []
     if len(rows) < 2:
         always_true = rows[0].y == 1 if rows else unit.bias >= 0
@@ -260,7 +307,7 @@ def _row_of_each_output(function: Function, unit: Unit) -> list[LocatedRow]:
 def _interpolated(function: Table | Sample) -> tuple[Term, ...] | None:
     """The polynomial that equals f − 1, by the Möbius transform, if short enough to check."""
     n = len(function.inputs)
-    if isinstance(function, Sample) or n > 16:
+    if isinstance(function, Sample) or n > _INTERPOLATED_INPUTS:
         return None
     values = np.zeros(1 << n, dtype=np.int64) - 1
     values[list(bits.members(function.true))] = 0
@@ -271,31 +318,5 @@ def _interpolated(function: Table | Sample) -> tuple[Term, ...] | None:
     if len(used) * function.row_count > MAX_ENTRIES:
         return None
     used.sort(key=lambda k: (k.bit_count(), -k))
-    names = (
-        (name for name, on in zip(function.inputs, bits.row_at(k, n), strict=True) if on)
-        for k in used
-    )
-    return tuple(map(Term, map(tuple, names), values[used].tolist()))
-
-
-def _monomials(points: ExactPoints, degree: int, *, powers: bool) -> list[tuple[int, ...]]:
-    n = points.x.shape[1]
-    total = monomial_count(n, degree, powers=powers)
-    if total > MAX_MONOMIALS or total * len(points) > MAX_ENTRIES:
-        raise InputError(
-            f"The search is too large to try: degree {degree} has {total:,} monomials on "
-            f"{len(points):,} rows. The limits are {MAX_MONOMIALS:,} monomials, and "
-            f"{MAX_ENTRIES:,} for their product with the rows."
-        )
-    return list(monomials_up_to(n, degree, powers=powers))
-
-
-def _lifted(points: ExactPoints, monomials: list[tuple[int, ...]]) -> ExactPoints:
-    degree = len(monomials[-1])
-    fits = max(largest(points.x), points.one) ** degree < 2**61
-    x = points.x if fits else points.x.astype(object)
-    columns = []
-    for monomial in monomials:
-        tick()
-        columns.append(x[:, monomial].prod(axis=1) * points.one ** (degree - len(monomial)))
-    return ExactPoints(np.column_stack(columns), points.y, points.one**degree, points.numbers)
+    names = (tuple(compress(function.inputs, bits.row_at(k, n))) for k in used)
+    return tuple(map(Term, names, values[used].tolist()))

@@ -4,7 +4,7 @@ A polynomial of degree d is a unit that sees the monomials up to d. So the lower
 lemma once more, on that view of the rows.
 """
 
-from math import lcm, prod
+from math import lcm
 
 from linsep.model.answers import Unit
 from linsep.model.functions import Function
@@ -31,10 +31,12 @@ from linsep.present.provers.syntax import DIALECTS
 from linsep.questions.degree.search import (
     Polynomial,
     Term,
+    by_position,
     monomial_count,
     strict_factor,
     strict_terms,
     total_degree,
+    value_at,
 )
 
 _POLYNOMIAL = {
@@ -102,9 +104,9 @@ def degree_theorem(prover: str, function: Function, found: Polynomial) -> str:
 
 
 def unproved(prover: str, function: Function, found: Polynomial) -> str:
-    if found.terms is None or not has_tolerance(function):
-        return ""
-    if _on_boxes(prover, function, found.terms):
+    """What the checker confirmed, but the theorem leaves out."""
+    terms = found.terms
+    if terms is None or not has_tolerance(function) or _on_boxes(prover, function, terms):
         return ""
     return "that the polynomial keeps its sign for all values within the tolerance"
 
@@ -120,21 +122,16 @@ def _on_boxes(
         return None
     factors = sum(len(term.inputs) + 1 for term in terms)
     limit_products(prover, function.row_count * factors * _STEPS_PER_BALL, "degree")
-    position = {name: j for j, name in enumerate(function.inputs)}
-    placed = [(term.coefficient, [position[name] for name in term.inputs]) for term in terms]
+    placed = by_position(function, terms)
+    absolute = [(abs(c), monomial) for c, monomial in placed]
     for x, y in function.rows():
-        value = sum(c * prod(x[j] for j in places) for c, places in placed)
-        sizes = [max(v, -v) for v in x]
+        value, sizes = value_at(placed, x), [max(v, -v) for v in x]
         widest = [size + r for size, r in zip(sizes, radii_of(function, x), strict=True)]
-        spread = sum(
-            abs(c) * (prod(widest[j] for j in places) - prod(sizes[j] for j in places))
-            for c, places in placed
-        )
-        if spread >= (value if y else -value):
+        if value_at(absolute, widest) - value_at(absolute, sizes) >= (value if y else -value):
             return None
     degree, scaled = total_degree(terms), lcm(*function.scales) != 1
     items = [
-        f"({number_text(c)}{' * denominator' * (degree - len(places)) * scaled}, {places})"
+        f"({number_text(c)}{' * denominator' * (degree - len(places)) * scaled}, {list(places)})"
         for c, places in placed
     ]
     remark = "The polynomial: each coefficient, with the places of the inputs that it multiplies."
@@ -188,11 +185,8 @@ def _polynomial(
 
 
 def _as_unit(function: Function, terms: tuple[Term, ...]) -> Unit:
-    sums = dict.fromkeys([(), *((name,) for name in function.inputs)], 0)
-    for inputs, coefficient in terms:
-        sums[inputs] += coefficient
-    bias, *weights = sums.values()
-    return Unit(tuple(weights), bias)
+    given = dict(terms)
+    return Unit(tuple(given.get((name,), 0) for name in function.inputs), given.get((), 0))
 
 
 def _lower_side(prover: str, function: Function, form: Form, found: Polynomial) -> Claim:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 from linsep.answers.reading import CHECK_SECONDS, Reading, unit_convention
 from linsep.answers.runner import Question, run
@@ -22,8 +22,10 @@ from linsep.model.answers import (
 )
 from linsep.model.functions import Function
 from linsep.model.numbers import Number
+from linsep.present.blocks import WriteUp
+from linsep.present.plots.canvas import Picture
 from linsep.questions.check.answer import Checking, Decided, first_checked
-from linsep.questions.margin.present import margin_picture, margin_report
+from linsep.questions.margin.present import margin_picture, margin_proof, margin_report
 from linsep.questions.margin.search import (
     Widest,
     listed_rows,
@@ -33,10 +35,6 @@ from linsep.questions.margin.search import (
 )
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import dependable_ctrl_c, grace_period, time_limit
-
-if TYPE_CHECKING:
-    from linsep.present.blocks import WriteUp
-    from linsep.present.plots.canvas import Picture
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,8 +106,6 @@ class MarginResult(Decided):
         return f"<MarginResult {self.name!r}: {words}{self.found.margin:.7g}>"
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.margin.present import margin_proof  # loads SymPy
-
         if self.found is None:
             return super()._write_up()
         return margin_proof(self.function, self.convention, self.found)

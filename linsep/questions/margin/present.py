@@ -1,4 +1,4 @@
-"""What `margin` prints and draws, and the wording that its write-up shares."""
+"""How an answer of `margin` is shown: the report, the picture and the written proof."""
 
 from collections.abc import Sequence
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
@@ -38,14 +38,14 @@ from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER, class_names, free_stem, rounded
 from linsep.questions.margin.search import Widest, least_score, listed_rows, root, to_digits
 
-# MERGED present.py:
-
-
-_LISTED, _HEAVIEST = 16, 8  # of more support rows than the first, the second are shown
+_LISTED, _HEAVIEST = 16, 8  # of more than 16 support rows, only the 8 heaviest are shown
 _SHORT = 14  # characters of an exact number
-_VISIBLE = 25  # a margin that goes into the whole spread more often gets a closer view
-_CLOSE = 8  # margins to each side
+_VISIBLE = 25  # a margin thinner than one part in so many of the spread gets a closer view
+_CLOSE = 8  # that view spans so many margins to each side
 _TRUE_SHAPE = 3  # with axes within this ratio of each other, distances are drawn to scale
+
+
+# The report.
 
 
 def margin_report(function: Function, convention: Convention, found: Widest) -> str:
@@ -54,36 +54,36 @@ def margin_report(function: Function, convention: Convention, found: Widest) -> 
     lead = f"It rests on {counted(len(found.support), 'support row')}"
     if len(found.support) > _LISTED:
         lead += ". The JSON answer lists them; these have the largest shares"
-    blocks += [say(f"{lead}:"), support_grid(function, found)]
+    blocks += [say(f"{lead}:"), _support_grid(function, found)]
     unit = "unit" if has_bias(convention) else "unit with no bias"
     if found.is_exact:
-        exact = exact_margin(found) or f"the root of {number_text(found.lower)}"
+        exact = _exact_margin(found) or f"the root of {number_text(found.lower)}"
         proved = f"that the margin is exactly {exact}, and that no {unit} has a wider one"
     else:
         proved = "that the widest margin is between {} and {}".format(*bound_texts(found))
     blocks.append(say(f"The checker confirmed on {rows_text(function)} {proved}."))
     widest = f"the widest margin{'' if has_bias(convention) else ' with no bias'}"
     if found.is_tight:
-        return as_report(headline(function, f"{widest} is {margin_text(found)}"), blocks)
+        return as_report(headline(function, f"{widest} is {_margin_text(found)}"), blocks)
     blocks.append(say("The search stopped before these bounds met."))
-    least = root_text(found.lower, 7, ROUND_FLOOR)
+    least = _root_text(found.lower, 7, ROUND_FLOOR)
     return as_report(headline(function, f"{widest} is at least {least}"), blocks)
 
 
-def root_text(square: Number, digits: int, rounding: str = ROUND_HALF_EVEN) -> str:
+def _root_text(square: Number, digits: int, rounding: str = ROUND_HALF_EVEN) -> str:
     value = root(square, digits, rounding).normalize(Context(digits, None, MIN_EMIN, MAX_EMAX))
     return f"{value:f}" if -7 < value.adjusted() < digits else f"{value:e}"
 
 
-def margin_text(found: Widest) -> str:
-    return root_text(found.lower, 7)
+def _margin_text(found: Widest) -> str:
+    return _root_text(found.lower, 7)
 
 
 def bound_texts(found: Widest) -> tuple[str, str]:
-    return root_text(found.lower, 9, ROUND_FLOOR), root_text(found.upper, 9, ROUND_CEILING)
+    return _root_text(found.lower, 9, ROUND_FLOOR), _root_text(found.upper, 9, ROUND_CEILING)
 
 
-def exact_margin(found: Widest) -> str:
+def _exact_margin(found: Widest) -> str:
     """The margin as a short fraction or a root, if it is known to be one."""
     top, bottom = found.lower.numerator, found.lower.denominator
     if not found.is_exact or max(top, bottom) > 10**_SHORT:
@@ -94,13 +94,16 @@ def exact_margin(found: Widest) -> str:
     return above if bottom == 1 else f"{above}/{below}"
 
 
-def support_grid(function: Function, found: Widest, names: Sequence[Text] = ()) -> TableBlock:
+def _support_grid(function: Function, found: Widest, names: Sequence[Text] = ()) -> TableBlock:
     """All of a few support rows, and of many the heaviest."""
     support = Core(found.support)
     shown = len(support)
     if shown > _LISTED:
         support, shown = Core(sorted(support, key=lambda row: -row.multiplier)), _HEAVIEST
     return rows.with_multipliers(rows.row_grid(function, support[:shown], names), support)
+
+
+# The picture.
 
 
 def margin_picture(function: Function, convention: Convention, found: Widest) -> Picture:
@@ -154,18 +157,15 @@ def _along_the_unit(sample: Sample, unit: DrawnUnit, least: Number, support: Cor
         return unit.score(x) / length
 
     panels = [("distance from the boundary", lanes)]
-    if (
-        max(max(lane) for lane in lanes if lane) - min(min(lane) for lane in lanes if lane)
-        > 2 * _VISIBLE * margin
-    ):
+    distances = [*lanes[0], *lanes[1]]
+    if max(distances) - min(distances) > 2 * _VISIBLE * margin:
         near = [[d for d in lane if abs(d) <= _CLOSE * margin] for lane in lanes]
         panels.append(("the same, close to the boundary", near))
     ringed = [(distance(row.x), row.y) for row in support]
 
     def draw(figure: Any) -> None:
-        for axes, (name, shown) in zip(
-            figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
-        ):
+        plots = figure.subplots(len(panels), squeeze=False).flat
+        for axes, (name, shown) in zip(plots, panels, strict=True):
             scale = draw_lanes(axes, sample, shown, name, 0)
             axes.locator_params(axis="x", nbins=5)
             band = scale.place(-margin), scale.place(margin)
@@ -179,23 +179,21 @@ def _along_the_unit(sample: Sample, unit: DrawnUnit, least: Number, support: Cor
     return Picture(caption, (5.6, 0.9 + 1.4 * len(panels)), draw)
 
 
-# MERGED write_up.py: The write-up of the widest margin. It is apart from the report, since it loads SymPy.
+# The write-up.
 
 
 def margin_proof(function: Function, convention: Convention, found: Widest) -> WriteUp:
     subject = Subject(function)
     function = subject.function
-    if exact := exact_margin(found):
-        lower = upper = exact
-    else:
-        lower, upper = bound_texts(found)
+    exact = _exact_margin(found)
+    lower, upper = (exact, exact) if exact else bound_texts(found)
     if not found.is_tight:
         outcome = "The search stopped before these bounds met. The widest margin lies between them."
     elif exact:
-        about = "" if exact == margin_text(found) else f", about {margin_text(found)}"
+        about = "" if exact == _margin_text(found) else f", about {_margin_text(found)}"
         outcome = f"So the widest margin is exactly {exact}{about}."
     else:
-        outcome = f"So the widest margin is {margin_text(found)}, to one part in a million."
+        outcome = f"So the widest margin is {_margin_text(found)}, to one part in a million."
     checked = f"{CHECKER} confirmed both bounds on all {rows_text(function)}, in exact arithmetic."
     kind = "perceptron" if has_bias(convention) else "perceptron with no bias"
     from_above = _from_above if has_bias(convention) else _from_the_origin
@@ -219,7 +217,7 @@ def _from_below(style: Style, found: Widest, lower: str) -> list[Block]:
     weights, bias = found.unit.weights, found.unit.bias
     least = least_score(listed_rows(style.function), found.unit)
     square = sum(weight * weight for weight in weights)
-    length = f"√{square}" if square < 10**12 else f"≈{root_text(square, 10)}"
+    length = f"√{square}" if square < 10**12 else f"≈{_root_text(square, 10)}"
     level = "its threshold" if style.has_threshold else "0"
     return [
         *unit_is_right(style, weights, bias),
@@ -235,7 +233,7 @@ def _from_below(style: Style, found: Widest, lower: str) -> list[Block]:
 def _from_above(function: Function, found: Widest, upper: str) -> list[Block]:
     false, true = class_names(function)
     p, q = (variable(free_stem(function, letters)) for letters in ("pu", "qv"))
-    table = support_grid(function, found, rows.input_heads(function))
+    table = _support_grid(function, found, rows.input_heads(function))
     count = len(found.support)
     which = "these support rows"
     if len(table.rows) < count:
@@ -251,9 +249,7 @@ def _from_above(function: Function, found: Widest, upper: str) -> list[Block]:
     if len(function.inputs) <= rows.NUMBER_COLUMNS:
         ends = [_point(blend(Core(found.support), y)) for y in (1, 0)]
         blocks.append(say("Then ", p, f" = {ends[0]} and ", q, f" = {ends[1]}."))
-    apart = rounded(4 * found.upper, 10)
-    if not found.is_exact:
-        apart = f"at most {to_digits(4 * found.upper, 10, ROUND_CEILING):g}"
+    apart = _upper_text(found, 4 * found.upper)
     return [
         *blocks,
         say(
@@ -266,14 +262,10 @@ def _from_above(function: Function, found: Widest, upper: str) -> list[Block]:
 
 
 def _from_the_origin(function: Function, found: Widest, upper: str) -> list[Block]:
-    p, table = (
-        variable(free_stem(function, "pu")),
-        support_grid(function, found, rows.input_heads(function)),
-    )
+    p = variable(free_stem(function, "pu"))
+    table = _support_grid(function, found, rows.input_heads(function))
     some = "" if len(table.rows) == len(found.support) else " The JSON answer lists them all."
-    square = rounded(found.upper, 10)
-    if not found.is_exact:
-        square = f"at most {to_digits(found.upper, 10, ROUND_CEILING):g}"
+    square = _upper_text(found, found.upper)
     return [
         say(f"Take the support rows.{some}"),
         table,
@@ -285,6 +277,12 @@ def _from_the_origin(function: Function, found: Widest, upper: str) -> list[Bloc
             f"{upper}.",
         ),
     ]  # fmt: skip
+
+
+def _upper_text(found: Widest, square: Number) -> str:
+    if found.is_exact:
+        return rounded(square, 10)
+    return f"at most {to_digits(square, 10, ROUND_CEILING):g}"
 
 
 def _point(values: Sequence[Number]) -> str:

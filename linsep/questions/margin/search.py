@@ -1,5 +1,8 @@
 """The hard-margin support vector machine, with exact bounds on its margin.
 
+A unit bounds the widest margin from below, by its own margin. A point in each class's convex hull
+bounds it from above, by half their distance. The two bounds meet at the optimum, by duality.
+
 The augmented Lagrangian method gives a direction and multipliers in floating point. Rounded to
 integers, they prove a lower and an upper bound. If those are not close enough, or the exact optimum
 may be short enough to read, Wolfe's method goes on from there in exact arithmetic.
@@ -30,7 +33,6 @@ from linsep.kernel import Json, number
 from linsep.kernel.functions import MAX_LISTED_ROWS
 from linsep.kernel.rules.margin import clears_radii
 from linsep.model.answers import CoreRow, Unit
-from linsep.model.arrays import Array
 from linsep.model.circuits import tabulated
 from linsep.model.codec import (
     INLINE,
@@ -52,13 +54,17 @@ from linsep.solve.data.points import Balance
 from linsep.solve.data.rounding import rounded_direction
 from linsep.solve.restricted import folded, mirrored
 
-# MERGED certificate.py: The certificate of a margin, and the exact bounds that its two parts prove.
-#
-# A unit bounds the widest margin from below, by its own. A point in each class's convex hull bounds
-# it from above, by half their distance. The two bounds meet at the optimum, by duality.
-
-
 PRECISION = Fraction(1, 10**6)  # bounds this close count as having met
+_AIM = 1e-8  # the gap between the bounds at which floating point stops
+_UNIT_DIGITS, _SHARE_DIGITS = 10**7, 10**4  # each loses under a tenth of the precision
+_BOUND_DIGITS = 12  # twice as many as the precision asks for
+# On data this small the exact optimum may be short enough to read, and takes a moment to find.
+_SHORT_RANK, _SHORT_CELLS, _SHORT_SCALE = 24, 1 << 21, 10**4
+
+Shares = Mapping[int, Number | float]  # by the position of the row; each class adds up to 1
+
+
+# The certificate.
 
 
 @first_keys("unit", "margin", "lower", "upper")
@@ -105,7 +111,7 @@ def widest_to_json(found: Widest) -> Json:
 def widest_from_json(document: Json, function: Function) -> Widest:
     margin = document.get("margin")
     if margin is None:
-        margin = root(squared_margin(listed_rows(function), unit_from_json(document)))
+        margin = root(_squared_margin(listed_rows(function), unit_from_json(document)))
     elif not isinstance(margin, float):
         margin = to_digits(number(margin), 20)
     lower = max(number(document["squared_lower_bound"]), 0)
@@ -125,39 +131,17 @@ def listed_rows(function: Function) -> Sample:
     return as_sample(table)
 
 
-def midway(sample: Sample, weights: Sequence[int]) -> tuple[Fraction, Fraction]:
-    """The bias that is midway between the classes, and the least signed score that it leaves."""
-    sums, denominator = exact_scores(sample, weights, 0)
-    highest = max(total for total, y in zip(sums, sample.labels, strict=True) if not y)
-    lowest = min(total for total, y in zip(sums, sample.labels, strict=True) if y)
-    return Fraction(-lowest - highest, 2 * denominator), Fraction(lowest - highest, 2 * denominator)
-
-
 def least_score(sample: Sample, unit: Unit) -> Fraction:
     """How near to 0 the score of a row comes, for a separator."""
     scores, denominator = exact_scores(sample, unit.weights, unit.bias)
     return Fraction(min(map(abs, scores)), denominator)
 
 
-def squared_margin(sample: Sample, unit: Unit) -> Fraction:
-    return signed_square(least_score(sample, unit), unit.weights)
+def _squared_margin(sample: Sample, unit: Unit) -> Fraction:
+    return least_score(sample, unit) ** 2 / sum(weight * weight for weight in unit.weights)
 
 
-def signed_square(score: Fraction, weights: Sequence[int]) -> Fraction:
-    """The squared distance from the boundary at this score, with the score's sign."""
-    return score * abs(score) / sum(weight * weight for weight in weights)
-
-
-# MERGED search.py:
-
-
-Shares = Mapping[int, Number | float]  # by the position of the row; each class adds up to 1
-
-_AIM = 1e-8  # the gap between the bounds at which floating point stops
-_UNIT_DIGITS, _SHARE_DIGITS = 10**7, 10**4  # each loses under a tenth of the precision
-_BOUND_DIGITS = 12  # twice as many as the precision asks for
-# On data this small the exact optimum may be short enough to read, and takes a moment to find.
-_SHORT_RANK, _SHORT_CELLS, _SHORT_SCALE = 24, 1 << 21, 10**4
+# The search.
 
 
 def widest_margins(
@@ -176,19 +160,17 @@ def widest_margins(
     with suppress(Undecided), Stage("hard margin", size_text(data.rows)) as stage:
         with np.errstate(all="ignore"):
             _approximate(estimate, data)
-        stage.outcome = f"{len(estimate.rows):,} support rows"
+        stage.outcome = f"{len(estimate.shares):,} support rows"
     with grace_period(), Stage("bounds") as stage:
         best.estimate = estimate.upper
-        if len(estimate.rows):
-            best.offer_shares(
-                dict(zip(estimate.rows.tolist(), estimate.shares.tolist(), strict=True))
-            )
+        if estimate.shares:
+            best.offer_shares(estimate.shares)
         if estimate.direction:
             best.offer_direction(estimate.direction)
         if not best.lower:
             best.offer_unit(*_midway_unit(sample, separator.weights))
         if not best.lower:  # the rows' radii may be wider on one side
-            best.offer_unit(separator, squared_margin(sample, separator))
+            best.offer_unit(separator, _squared_margin(sample, separator))
         stage.outcome = "they meet" if best.is_tight else "they do not meet"
     if not best.is_tight or _may_be_short(sample):
         _by_wolfe(best, estimate)
@@ -206,8 +188,7 @@ class _Estimate:
     """The best that floating point has found on each side."""
 
     direction: list[float] = field(default_factory=list)
-    rows: Array = field(default_factory=lambda: np.zeros(0, dtype=int))  # the heaviest first
-    shares: Array = field(default_factory=lambda: np.zeros(0))
+    shares: Shares = field(default_factory=dict)  # the heaviest row first
     upper: Fraction | None = None  # the bound on the margin that the shares seem to give
 
 
@@ -226,8 +207,8 @@ def _approximate(estimate: _Estimate, data: ScaledRows) -> None:
         shares = multipliers / np.where(true, multipliers[true].sum(), multipliers[~true].sum())
         if (half_gap := np.linalg.norm(shares @ rows) / 2) < upper:
             heaviest = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
-            upper, estimate.rows, estimate.shares = half_gap, heaviest, shares[heaviest]
-            estimate.upper = Fraction(half_gap) * unit
+            estimate.shares = dict(zip(heaviest.tolist(), shares[heaviest].tolist(), strict=True))
+            upper, estimate.upper = half_gap, Fraction(half_gap) * unit
         if upper < np.inf:
             ends = (to_digits(Fraction(end) * unit, 8) for end in (lower, upper))
             report("the margin is between {:g} and {:g}".format(*ends))
@@ -284,7 +265,8 @@ class _Bounds:
             self.balance, self.upper = balance, square
 
     def offer_direction(self, direction: Sequence[Number | float]) -> None:
-        self.offer_unit(*_rounded_midway_unit(self.sample, direction, self._size(_UNIT_DIGITS)))
+        weights = rounded_direction(direction, self._size(_UNIT_DIGITS))
+        self.offer_unit(*_midway_unit(self.sample, weights, rounded=True))
 
     def offer_shares(self, shares: Shares) -> None:
         # The digits that are needed depend on the margin, which each try tells better.
@@ -323,7 +305,7 @@ def _by_wolfe(best: _Bounds, estimate: _Estimate) -> None:
     from linsep.questions.margin.wolfe import MOST_ROWS, Hulls, NearestPoints  # loads FLINT
 
     labels = best.sample.labels
-    rows = estimate.rows.tolist() or list(best.balance)
+    rows = list(estimate.shares or best.balance)
     most = 2 * len(best.sample.inputs) + 2
     if min(len(rows), most // 2) > MOST_ROWS:
         return
@@ -338,23 +320,24 @@ def _by_wolfe(best: _Bounds, estimate: _Estimate) -> None:
             best.offer_exact(*last[0])
 
 
-def _midway_unit(sample: Sample, weights: Sequence[int]) -> tuple[Unit, Fraction]:
-    """The unit of this direction that is exactly midway, and the square of its margin.
-
-    The square has a minus sign where the direction does not separate the rows.
-    """
-    bias, least = midway(sample, weights)
-    *whole, whole_bias = whole_numbers([*weights, bias])
-    return Unit(tuple(whole), whole_bias), signed_square(least, weights)
-
-
-def _rounded_midway_unit(
-    sample: Sample, direction: Sequence[Number | float], size: int
+def _midway_unit(
+    sample: Sample, weights: Sequence[int], *, rounded: bool = False
 ) -> tuple[Unit, Fraction]:
-    """The same with weights of at most `size`, and the nearest whole bias."""
-    weights = tuple(rounded_direction(direction, size))
-    bias, least = midway(sample, weights)
-    return Unit(weights, round(bias)), signed_square(least - abs(bias - round(bias)), weights)
+    """The unit of this direction that is midway between the classes, and its squared margin.
+
+    With `rounded` it keeps these weights, and has the nearest whole bias. The square has a minus
+    sign where the unit does not separate the rows.
+    """
+    sums, denominator = exact_scores(sample, weights, 0)
+    highest = max(total for total, y in zip(sums, sample.labels, strict=True) if not y)
+    lowest = min(total for total, y in zip(sums, sample.labels, strict=True) if y)
+    bias, least = (Fraction(end - highest, 2 * denominator) for end in (-lowest, lowest))
+    if rounded:
+        *whole, whole_bias = *weights, round(bias)
+        least -= abs(bias - whole_bias)
+    else:
+        *whole, whole_bias = whole_numbers([*weights, bias])
+    return Unit(tuple(whole), whole_bias), least * abs(least) / sum(w * w for w in weights)
 
 
 def _whole_shares(sample: Sample, shares: Shares, total: int) -> Balance:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack, cast
+from typing import Any, NamedTuple, Self, Unpack, cast
 
 from linsep.answers.contract import Answer, Predicting
 from linsep.answers.reading import CHECK_SECONDS, Reader, Reading
@@ -17,7 +17,14 @@ from linsep.model.answers import Unknown, Verdict
 from linsep.model.documents import function_from_json, function_to_json, origin_to_json
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import counted
-from linsep.questions.multiclass.present import multiclass_picture, multiclass_report
+from linsep.present.blocks import WriteUp
+from linsep.present.plots.canvas import Picture
+from linsep.questions.multiclass.present import (
+    class_table,
+    multiclass_picture,
+    multiclass_proof,
+    multiclass_report,
+)
 from linsep.questions.multiclass.search import (
     Comparisons,
     Evidence,
@@ -32,10 +39,6 @@ from linsep.readers.tabular.classes import classes_of
 from linsep.readers.tabular.columns import abridged
 from linsep.readers.tabular.dataset import LabelledTable
 from linsep.runtime.limits import dependable_ctrl_c, time_limit
-
-if TYPE_CHECKING:
-    from linsep.present.blocks import WriteUp
-    from linsep.present.plots.canvas import Picture
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,8 +75,20 @@ class MulticlassResult(Answer, Predicting):
 
     @classmethod
     def _compared(cls, document: Json, against: Against) -> Sameness:
-
-        return _compare_classes(document, against)
+        """For `verify --against`. Classes are matched by name, and rows in any order."""
+        meant, names = against.read(read_classes)[0].build()
+        stored = cast(Sample, function_from_json({k: document[k] for k in ("function", "inputs")}))
+        if set(names) != set(document["classes"]):
+            return "different"
+        places = [document["classes"].index(name) for name in names]
+        meant = replace(meant, labels=tuple(places[label] for label in meant.labels))
+        if stored == meant:
+            return "same"
+        for label in range(len(names)):
+            found = compare(_one_class(stored, label), _one_class(meant, label))
+            if found == "different":
+                break
+        return found
 
     @property
     def verdict(self) -> Verdict:
@@ -126,13 +141,9 @@ class MulticlassResult(Answer, Predicting):
         return f"<MulticlassResult {self.name!r}, {len(self.classes)} classes: {self.verdict}>"
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.multiclass.present import multiclass_proof  # loads SymPy
-
         return multiclass_proof(self.function, self.classes, self.certificate)
 
     def _slides(self) -> WriteUp:
-        from linsep.questions.multiclass.present import class_table
-
         return replace(self._write_up(), table=class_table(self.function, self.classes))
 
     def _theorem(self, prover: str) -> str:
@@ -214,22 +225,6 @@ def _named_classes(dataset: LabelledTable) -> NamedClasses:
     return NamedClasses(
         features.sample(classes.of_row, column.header or "f", origin), classes.names
     )
-
-
-def _compare_classes(document: Json, against: Against) -> Sameness:
-    """For `verify --against`. Classes are matched by name, and rows in any order."""
-    meant, names = against.read(read_classes)[0].build()
-    stored = cast(Sample, function_from_json({k: document[k] for k in ("function", "inputs")}))
-    if set(names) != set(document["classes"]):
-        return "different"
-    places = [document["classes"].index(name) for name in names]
-    meant = replace(meant, labels=tuple(places[label] for label in meant.labels))
-    if stored == meant:
-        return "same"
-    for label in range(len(names)):
-        if (found := compare(_one_class(stored, label), _one_class(meant, label))) == "different":
-            break
-    return found
 
 
 def _one_class(sample: Sample, label: int) -> Sample:

@@ -1,4 +1,4 @@
-"""What `multiclass` prints and draws, and the tables that its write-up shares."""
+"""How an answer of `multiclass` is shown: the report, the picture and the written proof."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from linsep.model.answers import LocatedRow, Unknown
 from linsep.model.arrays import Array
 from linsep.model.functions import Sample
 from linsep.model.numbers import Number, counted
-from linsep.model.rows import line_at
+from linsep.model.rows import located_row, located_rows
 from linsep.present import rows
 from linsep.present.algebra import exact, input_symbol, product, total
 from linsep.present.blocks import (
@@ -50,12 +50,8 @@ from linsep.questions.multiclass.search import (
     unlabelled,
 )
 
-# MERGED present.py:
-
-
-SHOWN_CLASSES = 12
-_HEAVIEST = 8
-_TABLED_INPUTS, _TABLED_CLASSES = 32, 6
+_SHOWN_CLASSES = 12  # there are so many colours and shapes
+_HEAVIEST = 8  # comparisons shown of a long core
 _COLOURS = [
     *reversed(marks.COLOURS),
     *["#2e9e6b", "#c4478a", "#8a6fd6", "#a38a00", "#1aa3b8", "#c9463d", "#7d9440", "#9c6b4e"],
@@ -64,57 +60,64 @@ _COLOURS = [
 _SHAPES = "os^Dv<>phP*X"
 _ROOM = 0.08  # around the points, as a share of their range
 _FITTED_ROWS, _FITTING_STEPS = 5000, 50  # a view need not be exact
+_MACHINE = (
+    "A linear machine gives each class a score: a weighted sum of the inputs, plus a bias. It is "
+    "right on a row if that row's own class scores strictly highest."
+)
+_TIGHTEST = 6  # rows shown of many
+
+
+# The report.
 
 
 def multiclass_report(sample: Sample, classes: Sequence[str], evidence: Evidence) -> str:
-    blocks, which = what_was_read(sample), all_classes(classes)
+    blocks, which = what_was_read(sample), _all_classes(classes)
     if isinstance(evidence, Unknown):
         blocks.append(say(f"No verdict: {evidence.reason}."))
         return as_report(headline(sample, "unknown"), blocks)
     if isinstance(evidence, Machine):
         blocks += [
             say("The class with the highest score wins:"),
-            *machine_blocks(sample, classes, evidence),
+            *_machine_blocks(sample, classes, evidence),
             say(f"The checker confirmed this on {rows_text(sample)}, with no ties."),
         ]
         return as_report(headline(sample, f"one machine fits {which}"), blocks)
-    names = involved(classes, evidence)
+    names = _involved(classes, evidence)
     if len(evidence.classes) == 2:
         equals = "meets" if evidence.within_tolerance else "equals"
         lead = f"No boundary parts {names}: a blend of rows of one {equals} a blend of the other's."
     else:
         lead = f"For each of {names}, the rows it must win add up to those it must lose."
-    blocks += [
-        say(lead),
-        *comparison_blocks(sample, classes, evidence),
-        *needs_tolerance(unlabelled(sample), "That", evidence.within_tolerance),
-        say("The checker accepted this core."),
-    ]
+    blocks += [say(lead), _comparison_grid(sample, classes, evidence)]
+    if (count := len(evidence)) > rows.SHOWN_ROWS:
+        blocks += [say(f"These weigh most of {count:,} comparisons, which the JSON answer lists.")]
+    blocks += needs_tolerance(unlabelled(sample), "That", evidence.within_tolerance)
+    blocks.append(say("The checker accepted this core."))
     return as_report(headline(sample, f"no machine fits {which}"), blocks)
 
 
-def all_classes(classes: Sequence[str]) -> str:
+def _all_classes(classes: Sequence[str]) -> str:
     return "both classes" if len(classes) == 2 else f"all {len(classes):,} classes"
 
 
-def involved(classes: Sequence[str], core: Comparisons) -> str:
-    if len(core.classes) > SHOWN_CLASSES:
+def _involved(classes: Sequence[str], core: Comparisons) -> str:
+    if len(core.classes) > _SHOWN_CLASSES:
         return f"{len(core.classes):,} classes"
     return f"the classes {listed([classes[c] for c in core.classes])}"
 
 
-def has_short_scores(machine: Machine) -> bool:
-    return len(machine) <= SHOWN_CLASSES and all(rows.is_short(unit.weights) for unit in machine)
+def _has_short_scores(machine: Machine) -> bool:
+    return len(machine) <= _SHOWN_CLASSES and all(rows.is_short(unit.weights) for unit in machine)
 
 
-def machine_blocks(
+def _machine_blocks(
     sample: Sample, classes: Sequence[str], machine: Machine, names: Sequence[Text] = ()
 ) -> list[Block]:
     """The scores as formulas, or a table of the weights, or a summary."""
-    if has_short_scores(machine):
+    if _has_short_scores(machine):
         scores = (score_text(unit.weights, sample.inputs, unit.bias) for unit in machine)
         return [TableBlock("lp", list(zip(classes, scores, strict=True)), ["class", "score"])]
-    if len(machine) <= _TABLED_CLASSES and len(sample.inputs) <= _TABLED_INPUTS:
+    if len(machine) <= rows.NUMBER_COLUMNS and len(sample.inputs) <= rows.SHOWN_ROWS:
         numbers = zip(*((*unit.weights, unit.bias) for unit in machine), strict=True)
         heads: list[Text] = [*(names or sample.inputs), "(the bias)"]
         named = zip(heads, numbers, strict=True)
@@ -122,7 +125,7 @@ def machine_blocks(
         return [TableBlock("l|" + "r" * len(machine), lines, ["weight of", *classes])]
     lines = [
         [name, *map(rounded, (min(unit.weights), max(unit.weights), unit.bias))]
-        for name, unit in zip(classes[:SHOWN_CLASSES], machine, strict=False)
+        for name, unit in zip(classes[:_SHOWN_CLASSES], machine, strict=False)
     ]
     return [
         TableBlock("lrrr", lines, ["class", "least weight", "greatest weight", "bias"]),
@@ -133,7 +136,7 @@ def machine_blocks(
     ]
 
 
-def class_grid(
+def _class_grid(
     sample: Sample, classes: Sequence[str], shown: Sequence[LocatedRow], names: Sequence[Text] = ()
 ) -> TableBlock:
     """The rows with their lines, inputs and classes."""
@@ -142,7 +145,7 @@ def class_grid(
     return TableBlock(grid.align[:-1] + "l", lines, [*grid.header[:-1], "class"])
 
 
-def comparison_grid(
+def _comparison_grid(
     sample: Sample, classes: Sequence[str], core: Comparisons, names: Sequence[Text] = ()
 ) -> TableBlock:
     """All of a short core, and of a long one the heaviest."""
@@ -152,7 +155,7 @@ def comparison_grid(
     located = [LocatedRow(e.x, e.y, e.row if e.line is None else e.line) for e in shown]
     if all(entry.line is None for entry in shown) and len(sample.inputs) <= rows.NUMBER_COLUMNS:
         located = [row._replace(line=None) for row in located]
-    grid = class_grid(sample, classes, located, names)
+    grid = _class_grid(sample, classes, located, names)
     grid = rows.with_column(grid, "l", "must beat", (classes[entry.rival] for entry in shown))
     if rows.has_short_multipliers(core):
         return rows.with_column(grid, "r", "multiplier", (str(e.multiplier) for e in shown))
@@ -161,13 +164,7 @@ def comparison_grid(
     return rows.with_column(grid, "r", "share", shares)
 
 
-def comparison_blocks(sample: Sample, classes: Sequence[str], core: Comparisons) -> list[Block]:
-    blocks: list[Block] = [comparison_grid(sample, classes, core)]
-    if len(core) > rows.SHOWN_ROWS:
-        blocks.append(
-            say(f"These weigh most of {len(core):,} comparisons, which the JSON answer lists.")
-        )
-    return blocks
+# The picture.
 
 
 def multiclass_picture(
@@ -175,7 +172,7 @@ def multiclass_picture(
 ) -> Picture:
     if isinstance(certificate, Comparisons):
         return _core_picture(sample, classes, certificate)
-    if len(sample.inputs) == 2 and len(classes) <= SHOWN_CLASSES:
+    if len(sample.inputs) == 2 and len(classes) <= _SHOWN_CLASSES:
         return _regions(sample, classes, certificate)
     return _leads(sample, classes, certificate)
 
@@ -228,7 +225,7 @@ def _leads(sample: Sample, classes: Sequence[str], machine: Machine) -> Picture:
     lanes: list[set[Fraction]] = [set() for _ in classes]
     for label, lead in zip(sample.labels, machine.leads(sample), strict=True):
         lanes[label].add(lead)
-    shown = sorted(sorted(range(len(classes)), key=lambda c: min(lanes[c]))[:SHOWN_CLASSES])
+    shown = sorted(sorted(range(len(classes)), key=lambda c: min(lanes[c]))[:_SHOWN_CLASSES])
     scale = Scale.fitting(0, max(max(lanes[c]) for c in shown))
 
     def draw(figure: Any) -> None:
@@ -249,7 +246,7 @@ def _leads(sample: Sample, classes: Sequence[str], machine: Machine) -> Picture:
 
 def _core_picture(sample: Sample, classes: Sequence[str], core: Comparisons) -> Picture:
     others = [c for c in range(len(classes)) if c not in core.classes]
-    shown, y = sorted([*core.classes, *others][:SHOWN_CLASSES]), np.array(sample.labels)
+    shown, y = sorted([*core.classes, *others][:_SHOWN_CLASSES]), np.array(sample.labels)
     caption = f"No machine is right on all the ringed rows{for_all_values(core.within_tolerance)}."
     if len(sample.inputs) > 2:
         points = _projected(sample, core)
@@ -283,7 +280,7 @@ def _core_picture(sample: Sample, classes: Sequence[str], core: Comparisons) -> 
 
 def _projected(sample: Sample, core: Comparisons) -> Array:
     """Two linear views of the rows: between two classes of the core, and of one more class."""
-    from scipy.sparse.linalg import lsqr
+    from scipy.sparse.linalg import lsqr  # a report on two classes may need no SciPy
 
     rows = ScaledClasses(sample)
     first, second, *more = core.classes
@@ -299,59 +296,37 @@ def _projected(sample: Sample, core: Comparisons) -> Array:
     return np.asarray(rows.points @ np.column_stack([across, up]))
 
 
-# MERGED write_up.py: The write-up of a machine, or of why there is none. Unlike the report, it loads SymPy.
-
-
-_MACHINE = (
-    "A linear machine gives each class a score: a weighted sum of the inputs, plus a bias. It is "
-    "right on a row if that row's own class scores strictly highest."
-)
-_TIGHTEST = 6  # rows shown of many
+# The write-up.
 
 
 def multiclass_proof(
     sample: Sample, classes: Sequence[str], certificate: Machine | Comparisons
 ) -> WriteUp:
     subject = Subject(sample)
-    renamed = subject.function.inputs != sample.inputs
-    names: list[Block] = [say("The inputs are:"), _input_names(subject, sample)] if renamed else []
+    meaning: list[Block] = [say(_MACHINE)]
+    if subject.function.inputs != sample.inputs:
+        names = zip(rows.input_heads(subject.function), sample.inputs, strict=True)
+        meaning += [say("The inputs are:"), TableBlock("rp", list(names))]
     sample = replace(sample, inputs=subject.function.inputs)
     data = (
         f"all {rows_text(sample)} of the given data, which has "
         f"{counted(len(sample.inputs), 'input')} and {len(classes):,} classes"
     )
     if isinstance(certificate, Machine):
+        how_many, claim = "One", f"A linear machine is right on {data}."
+        proof: list[Block] = [Proof(_machine_is_right(sample, classes, certificate))]
         checked = f"{CHECKER} confirmed the machine on every row, in exact arithmetic."
-        return WriteUp(
-            f"One linear machine fits {all_classes(classes)}",
-            [
-                Theorem([say(f"A linear machine is right on {data}."), say(_MACHINE), *names]),
-                Proof(_machine_is_right(sample, classes, certificate)),
-                Figure(),
-                subject.closing(checked),
-            ],
+    else:
+        near = for_all_values(certificate.within_tolerance)
+        how_many, claim = "No", f"No linear machine is right on {data}{near and ','}{near}."
+        why = Remark([say(_why(classes, certificate))], "Why")
+        proof = [Proof(_refutation(sample, classes, certificate)), why]
+        checked = (
+            f"{CHECKER} confirmed in exact arithmetic that these rows have these classes, and that "
+            f"the totals agree{near and ' within the tolerance'}."
         )
-    near = for_all_values(certificate.within_tolerance)
-    checked = (
-        f"{CHECKER} confirmed in exact arithmetic that these rows have these classes, and that the "
-        f"totals agree{near and ' within the tolerance'}."
-    )
-    return WriteUp(
-        f"No linear machine fits {all_classes(classes)}",
-        [
-            Theorem(
-                [
-                    say(f"No linear machine is right on {data}{near and ','}{near}."),
-                    say(_MACHINE),
-                    *names,
-                ]
-            ),
-            Proof(_refutation(sample, classes, certificate)),
-            Remark([say(_why(classes, certificate))], "Why"),
-            Figure(),
-            subject.closing(checked),
-        ],
-    )
+    blocks = [Theorem([say(claim), *meaning]), *proof, Figure(), subject.closing(checked)]
+    return WriteUp(f"{how_many} linear machine fits {_all_classes(classes)}", blocks)
 
 
 def class_table(sample: Sample, classes: Sequence[str]) -> TableBlock | None:
@@ -359,21 +334,12 @@ def class_table(sample: Sample, classes: Sequence[str]) -> TableBlock | None:
     if small_table(unlabelled(sample)) is None:
         return None
     heads = rows.input_heads(Subject(sample).function)
-    return class_grid(sample, classes, _located(sample, range(sample.row_count)), heads)
-
-
-def _located(sample: Sample, positions: Sequence[int]) -> list[LocatedRow]:
-    return [LocatedRow(sample.row(k), sample.labels[k], line_at(sample, k)) for k in positions]
-
-
-def _input_names(subject: Subject, sample: Sample) -> TableBlock:
-    heads = rows.input_heads(subject.function)
-    return TableBlock("rp", [[head, name] for head, name in zip(heads, sample.inputs, strict=True)])
+    return _class_grid(sample, classes, list(located_rows(sample)), heads)
 
 
 def _scores(sample: Sample, classes: Sequence[str], machine: Machine) -> list[Block]:
-    if not has_short_scores(machine):
-        return machine_blocks(sample, classes, machine, rows.input_heads(sample))
+    if not _has_short_scores(machine):
+        return _machine_blocks(sample, classes, machine, rows.input_heads(sample))
     lines: list[list[Text]] = []
     for name, unit in zip(classes, machine, strict=True):
         terms = [
@@ -403,7 +369,8 @@ def _machine_is_right(sample: Sample, classes: Sequence[str], machine: Machine) 
             "That proves nothing of the others, which are too many to check by eye. A machine "
             f"computation shows that the own class wins on all {rows_text(sample)}."
         )
-    grid = class_grid(sample, classes, _located(sample, chosen), rows.input_heads(sample))
+    shown = [located_row(sample, k) for k in chosen]
+    grid = _class_grid(sample, classes, shown, rows.input_heads(sample))
     own, best = (
         [rounded(Fraction(by_row[k][pick(k)], denominator), 8) for k in chosen]
         for pick in (labels.__getitem__, rival)
@@ -420,15 +387,11 @@ def _machine_is_right(sample: Sample, classes: Sequence[str], machine: Machine) 
 
 
 def _refutation(sample: Sample, classes: Sequence[str], core: Comparisons) -> list[Block]:
-    grid = comparison_grid(sample, classes, core, rows.input_heads(sample))
+    grid = _comparison_grid(sample, classes, core, rows.input_heads(sample))
     weighing = "multiplier" if rows.has_short_multipliers(core) else "share"
-    if len(core) > rows.SHOWN_ROWS:
-        listing: list[Block] = [
-            grid,
-            say(f"These weigh most of {len(core):,} such demands, which the JSON answer lists."),
-        ]
-    else:
-        listing = [rows.numbered(grid)]
+    rest = f"These weigh most of {len(core):,} such demands, which the JSON answer lists."
+    is_long = len(core) > rows.SHOWN_ROWS
+    listing: list[Block] = [grid, say(rest)] if is_long else [rows.numbered(grid)]
     moved = ""
     if core.within_tolerance:
         moved = (
@@ -457,7 +420,7 @@ def _refutation(sample: Sample, classes: Sequence[str], core: Comparisons) -> li
 
 
 def _totals(sample: Sample, classes: Sequence[str], core: Comparisons) -> list[Block]:
-    if len(core) > rows.SHOWN_ROWS or len(core.classes) > SHOWN_CLASSES:
+    if len(core) > rows.SHOWN_ROWS or len(core.classes) > _SHOWN_CLASSES:
         return [say("That is too much to add up by hand, and was confirmed by computation.")]
     if core.within_tolerance:
         return [say("That there are such moves was confirmed by computation.")]
@@ -494,7 +457,7 @@ def _why(classes: Sequence[str], core: Comparisons) -> str:
             "convex region, which holds all such averages, so that point would lie in both regions."
         )
     return (
-        f"The conflict runs through {involved(classes, core)}. A machine's boundaries are not "
+        f"The conflict runs through {_involved(classes, core)}. A machine's boundaries are not "
         "independent: where one class ties with two others, those two tie as well. So there may "
         "be no machine even where every two classes can be separated."
     )

@@ -1,1 +1,1 @@
-"""How few hidden units compute the function?"""
+"""`network`: the fewest hidden units that compute the function."""

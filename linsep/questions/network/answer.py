@@ -1,4 +1,4 @@
-"""The answer of `network`."""
+"""The result of `network`, and the public function."""
 
 from __future__ import annotations
 
@@ -15,16 +15,19 @@ from linsep.inequalities import fires
 from linsep.model.answers import Convention, Core, Unit
 from linsep.model.documents import exact_scores
 from linsep.model.functions import Sample
-from linsep.model.moved import has_tolerance
-from linsep.model.numbers import counted
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture, Views
 from linsep.present.plots.networks import network_picture, network_views
-from linsep.present.provers.formats import lean_only
 from linsep.questions.check.answer import FollowUp, Result, follow_up
 from linsep.questions.network.combine import smallest_combinations
 from linsep.questions.network.layers import Combination, Combine, Network, network_from_json
-from linsep.questions.network.present import combination_report, gate_names, network_report
+from linsep.questions.network.present import (
+    combination_proof,
+    combination_report,
+    gate_names,
+    network_proof,
+    network_report,
+)
 from linsep.questions.network.search import smallest_networks
 from linsep.readers.options import LazyFunction
 
@@ -108,11 +111,6 @@ class NetworkResult(FollowUp[Network]):
         return network_report(self.function, self.convention, found) if found else super().__str__()
 
     def _write_up(self) -> WriteUp:
-        from linsep.questions.network.present import (
-            combination_proof,
-            network_proof,
-        )  # loads SymPy
-
         if isinstance(self.found, Combination):
             return combination_proof(self.function, self.convention, self.certificate, self.found)
         return network_proof(self.function, self.convention, self.certificate, self._certified)
@@ -127,28 +125,15 @@ class NetworkResult(FollowUp[Network]):
         return network_views(self.function, self.convention, self._network, signed=self.bipolar)
 
     def _theorem(self, prover: str) -> str:
-        # These load the provers.
-        from linsep.questions.network.theorem import combination_theorem, network_theorem
+        from linsep.questions.network.theorem import network_theorem  # loads the provers
 
         found = self._certified
-        if isinstance(found, Combination) and (prover == "lean" or not found.layers):
-            lean_only(prover, "network, when it has no layers,")
-            return combination_theorem(self.function, self.convention, self.certificate, found)
         return network_theorem(prover, self.function, self.convention, self.certificate, found)
 
     def _unproved(self, prover: str) -> str:
-        from linsep.questions.network.theorem import states_network
+        from linsep.questions.network.theorem import unproved  # loads the provers
 
-        found, parts = self._certified, []
-        if isinstance(found, Combination) and prover == "lean":
-            left_out = found.hidden and not states_network(self.function, found)
-            return f"that {counted(len(found.hidden), 'unit')} are enough" if left_out else ""
-        if found.lower_bound > (found.proved_bound if prover == "lean" else 0):
-            fewer, such = counted(found.lower_bound, "hidden unit"), "such " * bool(self.combine)
-            parts.append(f"that no {such}network has fewer than {fewer}")
-        if prover != "lean" and has_tolerance(self.function):
-            parts.append("that the network is right for all values within the tolerance")
-        return ", or ".join(parts)
+        return unproved(prover, self.function, self._certified)
 
 
 def asking(

@@ -1,7 +1,12 @@
-"""The fewest units joined by AND or by OR, by closing in from both sides.
+"""The fewest units joined by AND or OR, as hypergraph colouring by DSATUR branch and bound.
 
-Listed rows are coloured exactly (colouring.py). A wide rule gets its units from its own gates
-(terms.py), and its bound from colouring a sample of its extreme rows (trades.py).
+The vertices are the rows that some unit must exclude: the false rows under AND, and the true rows
+under OR. Every unit must be right on all other rows, which are kept. A set of vertices may share a
+colour if one unit excludes them all. Otherwise a core shows a conflict among them, which becomes an
+edge. A search that fails is its own proof. A set of vertices is an integer, with a bit for each.
+
+Listed rows are coloured exactly. A wide rule gets its units from its own gates (terms.py), and its
+bound from colouring a sample of its extreme rows (trades.py).
 """
 
 from __future__ import annotations
@@ -11,7 +16,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
-from itertools import product
 from math import isqrt
 from operator import or_
 from typing import Any, NamedTuple
@@ -46,27 +50,27 @@ from linsep.runtime.progress import Stage, report
 from linsep.solve.data.points import ExactPoints, core_type
 from linsep.solve.listed import fit
 
-# MERGED combine.py:
-
-
 _MAX_ROWS = 1 << FEW_INPUTS  # each colour is fitted against all the kept rows
 _MAX_BOUND = 256  # a clique's proof has a core for each pair
 _SAMPLE_WORK = 250_000_000  # pairs of sampled rows times the rule's wires: a few seconds
-_MOST_SAMPLED = 1_600
+_MOST_SAMPLED = 1_600  # rows, since every pair of them is tried
 _FIRST_SAMPLED = 256  # often enough for a rule of a few chambers
+_TRIES = 24  # vertices that a greedy colour fails to take in, before it stops growing
+_SHRUNK = 6  # a larger conflict takes too many linear programs to make minimal
+_CLIQUE_STARTS = 400  # vertices, each of which costs a greedy search
 
 
 def smallest_combinations(
     function: Function, convention: Convention, found: Unit | Core, combine: Combine
 ) -> Iterator[Combination]:
-    """The best found in time, and then the same without what the checker may not finish."""
+    """The best answer found in time, and then lesser ones, in case it is too large to check."""
     excluded = EXCLUDED_LABEL[combine]
     bipolar = is_bipolar(function) and has_signed_outputs(function)
 
-    def answer(units: list[Unit], bound: int) -> Combination:
+    def answer(units: list[Unit], bound: int, near: bool = False) -> Combination:
         gate = Unit((1,) * len(units), -1 if excluded else -len(units))
         output = bipolar_unit(gate) if bipolar else from_ge(gate, convention)
-        near = isinstance(found, Core) and found.within_tolerance
+        near |= isinstance(found, Core) and found.within_tolerance
         blank = Combination(tuple(units), output, lower_bound=bound, combine=combine)
         return replace(blank, bipolar=bipolar, has_core=bound > 1, within_tolerance=near)
 
@@ -85,18 +89,16 @@ def smallest_combinations(
             units, proof = _of_rows(graph, reduced, excluded)
         except Enclosed as enclosed:
             core = _enclosing_core(function, reduced, graph, enclosed.vertex)
-            plain = answer([], 2)
-            near = plain.within_tolerance or core.within_tolerance
-            yield replace(plain, lower_bound=0, enclosed=core, within_tolerance=near)
+            yield replace(answer([], 2, core.within_tolerance), lower_bound=0, enclosed=core)
             return
         monotone = [_monotone(unit, directions, excluded) for unit in units]
         # Only the hidden units are wanted from this.
         layers = Layers(monotone, Unit((1,) * len(units), 0))
         units = reduced.layers(layers, convention, skip=False).hidden
-    for shown, with_proof in product([units, []], [proof, None] if proof else [None]):
-        plain = answer(shown, with_proof.units + 1 if with_proof else 2)
-        near = plain.within_tolerance or bool(with_proof and with_proof.within_tolerance)
-        yield replace(plain, colouring=with_proof, within_tolerance=near)
+    for shown in (units, []):
+        if proof:
+            yield replace(answer(shown, proof.units + 1, proof.within_tolerance), colouring=proof)
+        yield answer(shown, 2)
 
 
 class _ColourBounds:
@@ -191,9 +193,10 @@ def _add_trades(graph: Conflicts, trades: Trades, share: float) -> None:
 
 
 def _listed_conflicts(points: ExactPoints, excluded: int) -> tuple[Conflicts, list[int]]:
-    """With each input's direction: 1 or −1 if a whole table keeps a kept row that moves that way.
+    """The hypergraph, and each input's direction, which is 0 unless a whole table is unate in it.
 
-    A row that can move so and stay excluded is no vertex: its unit is that of the moved row.
+    It is 1 if raising the input leaves every kept row kept, and −1 if lowering it does. A row that
+    stays excluded when moved that way is no vertex, since the moved row's unit excludes it too.
     """
     n, kept = points.x.shape[1], points.y != excluded
     extreme, directions = ~kept, [0] * n
@@ -301,7 +304,9 @@ def _bound_from_sample(
     if not (len(vertices) and len(kept)):
         return None
     kept = with_inner_rows(circuit, 1 - excluded, kept)
-    bounds = _ColourBounds(_sampled_conflicts(vertices, kept, excluded), enough)
+    y = np.repeat([excluded, 1 - excluded], [len(vertices), len(kept)])
+    points = ExactPoints(np.vstack([vertices, kept]), y, 1, np.arange(len(y)))
+    bounds = _ColourBounds(Conflicts(points, *np.split(points.numbers, [len(vertices)])), enough)
     _add_trades(bounds.graph, Trades.of_circuit(circuit, excluded), 0.7)
     bounds.by_clique()
     with suppress(Undecided), share_of_time(0.5):
@@ -310,26 +315,7 @@ def _bound_from_sample(
         return bounds.proof(lambda x: x)
 
 
-def _sampled_conflicts(vertices: Array, kept: Array, excluded: int) -> Conflicts:
-    y = np.repeat([excluded, 1 - excluded], [len(vertices), len(kept)])
-    numbers = np.arange(len(y))
-    points = ExactPoints(np.vstack([vertices, kept]), y, 1, numbers)
-    return Conflicts(points, numbers[: len(vertices)], numbers[len(vertices) :])
-
-
-# MERGED colouring.py: The fewest units joined by AND or OR, as hypergraph colouring by DSATUR branch and bound.
-#
-# The vertices are the rows that some unit must exclude: the false rows under AND, and the true rows
-# under OR. Every unit must be right on all other rows, which are kept. A set of vertices may share a
-# colour if one unit excludes them all. Otherwise a core shows a conflict among them, which becomes an
-# edge. A search that fails is its own proof, in the form of kernel/colouring.py.
-#
-# A set of vertices is an integer, with a bit for each.
-
-
-_TRIES = 24  # vertices that a greedy colour fails to take in, before it stops growing
-_SHRUNK = 6  # a larger conflict takes too many linear programs to make minimal
-_CLIQUE_STARTS = 400
+# The hypergraph, and its colouring.
 
 
 class Cut(NamedTuple):

@@ -97,7 +97,7 @@ class ColourBranch(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class NoColouring:
-    """So many joined units do not get these rows right: see kernel/colouring.py."""
+    """So many joined units do not get these rows right: see kernel/hidden_units.py."""
 
     units: int
     rows: tuple[LocatedRow, ...]
@@ -157,9 +157,8 @@ def outputs(points: ExactPoints, unit: Unit) -> Array:
     """`EITHER` where the unit has both within the row's tolerance."""
     fired = fires(points.scores(unit.weights, unit.bias), "ge").astype(np.int64)
     if points.tolerance:
-        worst = replace(points, y=fired).worst_sums(unit.weights) + unit.bias * score_denominator(
-            points
-        )
+        worst = replace(points, y=fired).worst_sums(unit.weights)
+        worst = worst + unit.bias * score_denominator(points)
         fired[fires(worst, "ge") != fired] = EITHER
     return fired
 
@@ -175,7 +174,7 @@ def refitted(points: ExactPoints, unit: Unit) -> Unit | None:
     return found if isinstance(found, Unit) else None
 
 
-def hidden_values(points: ExactPoints, hidden: list[Unit]) -> Array:
+def _hidden_values(points: ExactPoints, hidden: list[Unit]) -> Array:
     return np.column_stack([outputs(points, unit) for unit in hidden])
 
 
@@ -189,7 +188,7 @@ def seen_by_output(points: ExactPoints, values: Array, *, skip: bool) -> ExactPo
 
 
 def wrong_rows(points: ExactPoints, layers: Layers, *, skip: bool) -> Array:
-    values = hidden_values(points, layers.hidden)
+    values = _hidden_values(points, layers.hidden)
     wrong = outputs(seen_by_output(points, values, skip=skip), layers.output) != points.y
     return np.flatnonzero(wrong | (values == EITHER).any(axis=1))
 
@@ -197,7 +196,7 @@ def wrong_rows(points: ExactPoints, layers: Layers, *, skip: bool) -> Array:
 def with_small_weights(points: ExactPoints, layers: Layers, *, skip: bool) -> Layers:
     """The same hidden values from small weights."""
     hidden = [refitted(points, unit) or unit for unit in layers.hidden]
-    seen = seen_by_output(points, hidden_values(points, hidden), skip=skip)
+    seen = seen_by_output(points, _hidden_values(points, hidden), skip=skip)
     return Layers(hidden, refitted(seen, layers.output) or layers.output)
 
 

@@ -1,4 +1,4 @@
-"""The report of a network, or of units joined by a gate, with the names of familiar gates."""
+"""How an answer of `network` is shown: the report, the names of gates and the written proof."""
 
 from collections.abc import Sequence
 
@@ -38,7 +38,12 @@ from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER, class_names, has_plain_truth, hidden_names, hidden_stem
 from linsep.questions.network.layers import Combination, Network, NoColouring, NoNetwork, core_bound
 
-# MERGED present.py:
+_HIDDEN_COLUMNS = 8  # more are printed as one word of bits
+_TRADED_ROWS = 42  # those of a clique of seven
+_LISTED_ROWS = 1 << 12  # more are too slow to sort by their hidden values
+
+
+# The report.
 
 
 def network_report(function: Function, convention: Convention, found: Network) -> str:
@@ -89,16 +94,16 @@ def _bound_text(found: Network) -> str:
 def combination_report(function: Function, convention: Convention, found: Combination) -> str:
     blocks, gate, bound = what_was_read(function), found.combine.upper(), found.lower_bound
     if found.enclosed:
-        blocks += [say(why_enclosed(function, found)), *core_blocks(function, found.enclosed)]
+        blocks += [say(_why_enclosed(function, found)), *core_blocks(function, found.enclosed)]
         blocks.append(say("The checker accepted this core."))
         return as_report(headline(function, f"no {gate} of units computes it"), blocks)
     size = counted(len(found.hidden), "unit") if found.hidden else f"at least {bound} units"
     if found.hidden:
         blocks += _joined_units(function, convention, found)
         blocks.append(say(f"The checker confirmed the network on {rows_text(function)}."))
-    blocks.append(say(outcome_text(function, found), " ", _grounds_text(function, found)))
-    if (clique := clique_of(found)) and len(clique) <= rows.SHOWN_ROWS:
-        blocks += conflicting_rows(function, clique)
+    blocks.append(say(_outcome_text(function, found), " ", _grounds_text(function, found)))
+    if (clique := _clique_of(found)) and len(clique) <= rows.SHOWN_ROWS:
+        blocks.append(_conflicting_rows(function, clique, ()))
     blocks += needs_tolerance(function, "That bound", found.within_tolerance)
     return as_report(headline(function, f"{size} joined by {gate}"), blocks)
 
@@ -119,7 +124,7 @@ def _joined_units(function: Function, convention: Convention, found: Combination
     return [*blocks, say("Otherwise each unit is -1.")] if found.bipolar else blocks
 
 
-def row_words(function: Function, found: Combination) -> tuple[str, str]:
+def _row_words(function: Function, found: Combination) -> tuple[str, str]:
     """What the excluded rows are called, and the kept ones."""
     if rows.is_vote(function):
         false, true = "losing coalitions", "winning coalitions"
@@ -130,19 +135,19 @@ def row_words(function: Function, found: Combination) -> tuple[str, str]:
     return (true, false) if found.excluded else (false, true)
 
 
-def excluding_verb(found: Combination) -> str:
+def _excluding_verb(found: Combination) -> str:
     return "accept" if found.excluded else "reject"
 
 
-def why_enclosed(function: Function, found: Combination) -> str:
-    excluded, kept = row_words(function, found)
+def _why_enclosed(function: Function, found: Combination) -> str:
+    excluded, kept = _row_words(function, found)
     return (
         f"Every unit must be right on all the {kept}, and so on their convex hull. But one of the "
         f"{excluded} lies in that hull."
     )
 
 
-def outcome_text(function: Function, found: Combination) -> str:
+def _outcome_text(function: Function, found: Combination) -> str:
     count, bound = len(found.hidden), found.lower_bound
     if not count:
         return (
@@ -156,13 +161,13 @@ def outcome_text(function: Function, found: Combination) -> str:
 
 
 def _grounds_text(function: Function, found: Combination) -> str:
-    proof, (excluded, _) = found.colouring, row_words(function, found)
+    proof, (excluded, _) = found.colouring, _row_words(function, found)
     if not proof:
         return "A checked core shows that a single unit cannot compute it." * found.has_core
-    if clique := clique_of(found):
+    if clique := _clique_of(found):
         these = "these" if len(clique) <= rows.SHOWN_ROWS else "a certain"
         return (
-            f"The checker confirmed that no unit can {excluding_verb(found)} two of {these} "
+            f"The checker confirmed that no unit can {_excluding_verb(found)} two of {these} "
             f"{len(clique)} {excluded}{':' if these == 'these' else '.'}"
         )
     return (
@@ -171,7 +176,7 @@ def _grounds_text(function: Function, found: Combination) -> str:
     )
 
 
-def clique_of(found: Combination) -> list[LocatedRow]:
+def _clique_of(found: Combination) -> list[LocatedRow]:
     """The rows of a proof in which each branch's row conflicts with every one before it."""
     proof = found.colouring
     if not proof or len(proof.branches) != proof.units + 1:
@@ -182,13 +187,11 @@ def clique_of(found: Combination) -> list[LocatedRow]:
     return [proof.rows[branch.row] for branch in proof.branches]
 
 
-def conflicting_rows(
-    function: Function, clique: list[LocatedRow], heads: Sequence[Text] = ()
-) -> list[Block]:
+def _conflicting_rows(function: Function, clique: list[LocatedRow], heads: Sequence[Text]) -> Block:
     if rows.is_vote(function):
         coalitions = [[rows.inputs_on(function, row.x)] for row in clique]
-        return [rows.numbered(TableBlock("p", coalitions, ["members"]))]
-    return [rows.numbered(rows.row_grid(function, clique, heads))]
+        return rows.numbered(TableBlock("p", coalitions, ["members"]))
+    return rows.numbered(rows.row_grid(function, clique, heads))
 
 
 def gate_names(function: Function, network: Network, convention: Convention) -> list[str]:
@@ -223,13 +226,7 @@ def gate_name(unit: Unit, convention: Convention) -> str:
     return "MAJORITY" if majority and not negated else ""
 
 
-# MERGED write_up.py: The write-up of a network.
-
-
-_HIDDEN_COLUMNS = 8  # more are printed as one word of bits
-_PATTERNS = 32
-_TRADED_ROWS = 42  # those of a clique of seven
-_LISTED_ROWS = 1 << 12
+# The write-up.
 
 
 def network_proof(
@@ -268,7 +265,7 @@ def combination_proof(
     title, blocks = f"Units joined by {gate} for {subject.short}", list[Block]()
     if found.enclosed:
         lead = say(
-            why_enclosed(function, found),
+            _why_enclosed(function, found),
             " A unit that got that row right too would be right on these rows.",
         )
         blocks += [
@@ -292,17 +289,14 @@ def combination_proof(
         by_core = refutation(function, convention, certificate) if not found.colouring else []
         blocks.append(Proof(by_core or _by_colouring(function, found)))
         checked.append(f"the proof that {found.proved_bound} units are needed")
-    blocks.append(Remark([say(outcome_text(function, found))], "The number of units"))
+    blocks.append(Remark([say(_outcome_text(function, found))], "The number of units"))
     closing = subject.closing(f"{CHECKER} confirmed {', and '.join(checked)}, in exact arithmetic.")
     return WriteUp(title, [*blocks, closing])
 
 
 def _by_colouring(function: Function, found: Combination) -> list[Block]:
-    proof, verb, (excluded, kept) = (
-        found.colouring,
-        excluding_verb(found),
-        row_words(function, found),
-    )
+    proof, verb = found.colouring, _excluding_verb(found)
+    excluded, kept = _row_words(function, found)
     assert proof
     whole = ", together with all values within its tolerance" * found.within_tolerance
     lead = say(
@@ -310,7 +304,7 @@ def _by_colouring(function: Function, found: Combination) -> list[Block]:
         f"must {verb} it{whole}. If a blend of {excluded} equals a blend of {kept}, both get the "
         f"same score, so no unit can {verb} all of the first."
     )
-    clique = clique_of(found)
+    clique = _clique_of(found)
     if not 0 < len(clique) <= rows.SHOWN_ROWS:
         cases = sum(case is not None for branch in proof.branches for case in branch.cases)
         chosen = len({branch.row for branch in proof.branches})
@@ -321,28 +315,29 @@ def _by_colouring(function: Function, found: Combination) -> list[Block]:
             f"of {counted(len(proof.cores), 'such pair')} of blends rules out a unit's share."
         )
         return [lead, say(by_machine)]
-    blocks = [
+    return [
         lead,
         say(f"Take these {excluded}:"),
-        *conflicting_rows(function, clique, rows.input_heads(function)),
+        _conflicting_rows(function, clique, rows.input_heads(function)),
+        *_pairs(function, proof, kept),
+        say("So no unit can take two of them, and each needs a unit of its own."),
     ]
-    close = say("So no unit can take two of them, and each needs a unit of its own.")
-    return [*blocks, *_pairs(function, proof, kept), close]
 
 
 def _pairs(function: Function, proof: NoColouring, kept: str) -> list[Block]:
     """For each pair of a small clique, the rows that it trades with."""
     pairs, others = [], []
+    unlisted = say("Any two of them have such a blend, which the JSON answer lists.")
     for k, branch in enumerate(proof.branches):
         for j, case in enumerate(branch.cases[:k]):
             core, y = proof.cores[case or 0], proof.rows[branch.row].y
             traded = [proof.rows[row] for row in core.rows if proof.rows[row].y != y]
             if len(core.rows) != 2 * len(traded) or len(set(map(abs, core.multipliers))) > 1:
-                return [say("Any two of them have such a blend, which the JSON answer lists.")]
+                return [unlisted]
             pairs += [f"({j + 1}), ({k + 1})", *[""] * (len(traded) - 1)]
             others += traded
     if len(others) > _TRADED_ROWS or proof.within_tolerance:
-        return [say("Any two of them have such a blend, which the JSON answer lists.")]
+        return [unlisted]
     if rows.is_vote(function):
         lines = [
             [pair, rows.inputs_on(function, row.x)] for pair, row in zip(pairs, others, strict=True)
@@ -394,8 +389,8 @@ def _hidden_values(style: Style, network: Network, names: list[Text]) -> list[Bl
         first: dict[tuple[int, ...], LocatedRow] = {}
         for row in shown:
             first.setdefault(values(row.x), row)
-        shown = list(first.values())[:_PATTERNS]
-        which = "each" if len(shown) == len(first) else f"each of the first {_PATTERNS}"
+        shown = list(first.values())[: rows.SHOWN_ROWS]
+        which = "each" if len(shown) == len(first) else f"each of the first {len(shown)}"
         patterns = counted(len(first), "pattern")
         lead, close = f"The units take {patterns} of values. Here is a row for {which}:", by_machine
     columns = [list(map(str, column)) for column in zip(*(values(r.x) for r in shown), strict=True)]

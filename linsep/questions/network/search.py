@@ -130,9 +130,8 @@ class _SizeSearch:
         if self.best is not self._shrunk and len(self.best.hidden) <= _SHRUNK_UNITS:
             with Stage("weights", _units_text(len(self.best.hidden))) as stage:
                 stage.outcome = "refitted with small weights"
-                self.best = self._shrunk = with_small_weights(
-                    self._points, self.best, skip=self._skip
-                )
+                self.best = with_small_weights(self._points, self.best, skip=self._skip)
+                self._shrunk = self.best
 
     def prove(self) -> None:
         """Smallest first: each proof costs far more than the last, which stays as a fallback."""
@@ -166,11 +165,8 @@ class _SizeSearch:
         """A network of this size, or the SAT problem from which to prove that there is none."""
         points, skip = self._points, self._skip
         if points.boolean and len(points) > _FACE_ROWS:
-            face = points.only(np.arange(_FACE_ROWS))
-            if (
-                _is_small_table(face)
-                and not (part := ClauseSearch(face, units, skip=skip)).network()
-            ):
+            part = ClauseSearch(points.only(np.arange(_FACE_ROWS)), units, skip=skip)
+            if _is_small_table(part.points) and not part.network():
                 return part
         if _is_small_table(points) or (points.tolerance and len(points) <= _FEW_BOXES):
             whole = ClauseSearch(points, units, skip=skip)
@@ -213,9 +209,8 @@ def trained(points: ExactPoints, count: int, seed: int, *, skip: bool) -> Layers
         value = row_weights @ np.logaddexp(0, -margins) + saturation * slopes.sum()
         value += (decay * np.square(weights).sum() + _VOTE_DECAY * votes @ votes) / 2
         errors = row_weights * signs * (np.tanh(margins / 2) - 1) / 2
-        hidden_gradient = (
-            x.T @ (slopes * (np.outer(errors, votes) - 2 * saturation * hidden)) + decay * weights
-        )
+        on_sums = slopes * (np.outer(errors, votes) - 2 * saturation * hidden)
+        hidden_gradient = x.T @ on_sums + decay * weights
         gradient = [hidden_gradient.ravel(), errors @ hidden + _VOTE_DECAY * votes, errors @ direct]
         return value, np.concatenate(gradient)
 
@@ -268,11 +263,8 @@ def _by_smt(points: ExactPoints, count: int, *, skip: bool) -> Layers | ExactPoi
         for k in new:
             fires = [f"h{k}_{j}" for j in range(count)]
             session.declare(fires, "Bool")
-            radii = (
-                [Fraction(r, score_denominator(points)) for r in points.radii[k]]
-                if points.tolerance
-                else []
-            )
+            one = score_denominator(points)
+            radii = [Fraction(r, one) for r in points.radii[k]] if points.tolerance else []
             parts = _row_constraints(
                 points.row(k), tuple(radii), int(points.y[k]), fires, units, output
             )
@@ -298,8 +290,5 @@ def _row_constraints(
     votes = [f"(ite {on} {vote} 0.0)" for on, vote in zip(fires, output, strict=False)]
     seen = (*[1] * len(fires), *x)[: len(output) - 1]
     reach = (*[0] * len(fires), *radii)[: len(output) - 1]
-    yield (
-        with_margin(seen, y)
-        ._replace(radii=reach)
-        .smt([*votes, *output[len(fires) : -1]], output[-1])
-    )
+    inequality = with_margin(seen, y)._replace(radii=reach)
+    yield inequality.smt([*votes, *output[len(fires) : -1]], output[-1])

@@ -1,4 +1,8 @@
-"""That the network computes the function, for Lean and Coq; and for Lean, the lower bound."""
+"""That the network computes the function, for Lean and Coq; and for Lean, the lower bound.
+
+The bound of a general network is replayed from clauses (replay.py). That of units joined by AND or
+OR is a tree of cases.
+"""
 
 from functools import partial
 from math import lcm
@@ -6,12 +10,12 @@ from typing import NamedTuple
 
 from linsep.errors import InputError
 from linsep.inequalities import MIRRORED, RELATIONS, SIGNS, is_strict
-from linsep.model.answers import Convention, Core, CoreRow, LocatedRow, NearCore, Unit
+from linsep.model.answers import Convention, Core, LocatedRow, NearCore, Unit
 from linsep.model.functions import Function
 from linsep.model.moved import exactly_balanced, has_tolerance
 from linsep.model.numbers import counted, number_text
 from linsep.model.proofs import ListedCore
-from linsep.present.provers.formats import for_assistant, refuse_solvers
+from linsep.present.provers.formats import for_assistant, lean_only, refuse_solvers
 from linsep.present.provers.forms import Listed, form_of, times_denominator
 from linsep.present.provers.lean import (
     BOX_PASSES,
@@ -43,9 +47,6 @@ from linsep.present.provers.syntax import (
 from linsep.questions.network.layers import ColourBranch, Combination, Network, NoColouring
 from linsep.questions.network.replay import Replay
 from linsep.runtime.progress import Stage
-
-# MERGED theorem.py:
-
 
 _COQ = """(* A hidden unit's output, given its score. *)
 Definition step (score : Z) : Z := if 0 {fires}? score then {one} else {off}.
@@ -102,12 +103,16 @@ theorem described {{R : Type}} [CommRing R] [LE R] [LT R] :
 """
 _WITHOUT_DENOMINATOR = """fun u x => by
   simp only [wiring, Ring.intCast_one, Semiring.mul_one]; rfl"""
+_SCALED = "\nLike a row's values, a hidden unit's is written times the denominator."
 _LISTED_PASSES = 2  # listed rows take twice the memory of a formula's for each multiplication
 
 
 def network_theorem(
     prover: str, function: Function, convention: Convention, verdict: Unit | Core, found: Network
 ) -> str:
+    if isinstance(found, Combination) and (prover == "lean" or not found.layers):
+        lean_only(prover, "network, when it has no layers,")
+        return _combination_theorem(function, convention, verdict, found)
     refuse_solvers(prover, "network")
     form = form_of(function, every_row=True)
     headline = f"is computed by a network with {counted(len(found.hidden), 'hidden unit')}"
@@ -130,13 +135,46 @@ def network_theorem(
     return for_assistant(prover, statement((Scores(name, remark, "network", definitions),)))
 
 
+def unproved(prover: str, function: Function, found: Network) -> str:
+    """What the checker confirmed, but the theorem leaves out."""
+    if isinstance(found, Combination) and prover == "lean":
+        left_out = found.hidden and not _states_network(function, found)
+        return f"that {counted(len(found.hidden), 'unit')} are enough" if left_out else ""
+    parts = []
+    if found.lower_bound > (found.proved_bound if prover == "lean" else 0):
+        such = "such " if isinstance(found, Combination) else ""
+        fewer = counted(found.lower_bound, "hidden unit")
+        parts.append(f"that no {such}network has fewer than {fewer}")
+    if prover != "lean" and has_tolerance(function):
+        parts.append("that the network is right for all values within the tolerance")
+    return ", or ".join(parts)
+
+
+def _hidden_outputs(found: Network, denominator: int) -> dict[str, str]:
+    """A hidden unit's two outputs, which like a row's values are written times the denominator."""
+    one = "1" if denominator == 1 else "denominator"
+    return {"one": one, "off": f"-{one}" if found.bipolar else "0"}
+
+
+def _pair(unit: Unit) -> str:
+    return f"({integer_list(unit.weights, ',')}, {number_text(unit.bias)})"
+
+
+def _every_row(statement: Statement) -> tuple[str, str, str]:
+    """The quantifier over the defined rows, and under it a row's values and its output."""
+    if isinstance(statement.form, Listed):
+        return "∀ r ∈ rows,", "r.1", "r.2"
+    inputs, holed = [f"x{j}" for j in range(1, statement.n + 1)], statement.form.defined is not None
+    row = " ".join(inputs)
+    scope = f"∀ {row} : Bool,{f' defined {row} = true →' * holed}"
+    return scope, f"(bits {listing(inputs, ',')})", f"function {row}"
+
+
 def _coq_definitions(convention: Convention, found: Network, denominator: int) -> str:
     score = partial(unit_score, denominator=denominator, dialect=COQ)
-    one = "1" if denominator == 1 else "denominator"
     return _COQ.format(
         fires=MIRRORED[RELATIONS[convention][1]],
-        one=one,
-        off=f"-{one}" if found.bipolar else "0",
+        **_hidden_outputs(found, denominator),
         hidden=";\n".join(flowed(f"step ({score(unit, 'x')})", 2) for unit in found.hidden),
         seen="the hidden units and then the inputs" if found.skip else "the hidden units",
         output=flowed(score(found.output, "(hidden x ++ x)" if found.skip else "(hidden x)"), 2),
@@ -214,15 +252,13 @@ class _RowClaim(NamedTuple):
 
 def _rows(statement: Statement) -> _RowClaim:
     form, point, label = statement.form, "problem.point p", "problem.label p"
+    scope, x, y = _every_row(statement)
     if isinstance(form, Listed):
-        scope, given, x, y = "∀ r ∈ rows,", "r listed", "r.1", "r.2"
-        among = f"rows.contains ({point}, {label})"
+        given, among = "r listed", f"rows.contains ({point}, {label})"
         used = "right _ (List.contains_iff_mem.mp (among p inside))"
     else:
-        inputs, holed = [f"x{j}" for j in range(1, statement.n + 1)], form.defined is not None
-        row = " ".join(inputs)
-        scope = f"∀ {row} : Bool,{f' defined {row} = true →' * holed}"
-        given, x, y = row + " listed" * holed, f"(bits {listing(inputs, ',')})", f"function {row}"
+        holed = form.defined is not None
+        given = y.removeprefix("function ") + " listed" * holed
         values = [tied(f"(({point}).getD {j} 0 == 1)") for j in range(statement.n)]
         row = " ".join(values)
         among = f"({label} = function {row} ∧ {point} = bits {listing(values, ',')})"
@@ -247,7 +283,6 @@ def _lean_definitions(statement: Statement, found: Network, properties: str) -> 
         return f"neuron {integer_list(unit.weights, ',')} {argument(unit.bias)}"
 
     whole = statement.denominator == 1
-    one = "1" if whole else "denominator"
     seen, shown = "the hidden units and then the inputs", "values ++ x"
     if not found.skip:
         seen = "the hidden units, or if there are none, the inputs"
@@ -256,11 +291,8 @@ def _lean_definitions(statement: Statement, found: Network, properties: str) -> 
         fires=SIGNS[statement.from_zero],
         bias="u.bias" if whole else "u.bias * (denominator : R)",
         seen=seen,
-        scale=""
-        if whole
-        else "\nLike a row's values, a hidden unit's is written times the denominator.",
-        one=one,
-        off=f"-{one}" if found.bipolar else "0",
+        scale="" if whole else _SCALED,
+        **_hidden_outputs(found, statement.denominator),
         shown=shown,
         properties=properties,
         hidden=",\n".join(flowed(neuron(unit), 4, 6) for unit in found.hidden),
@@ -270,30 +302,26 @@ def _lean_definitions(statement: Statement, found: Network, properties: str) -> 
 
 
 def _lean_method(statement: Statement, found: Network) -> str:
-    def pair(unit: Unit) -> str:
-        return f"({integer_list(unit.weights, ',')}, {number_text(unit.bias)})"
-
-    whole = statement.denominator == 1
-    one = "1" if whole else "denominator"
     return _METHOD.format(
         strict=truth(is_strict(statement.convention)),
         skip=truth(found.skip),
-        one=one,
-        off=f"-{one}" if found.bipolar else "0",
-        hidden=",\n".join(flowed(pair(unit), 2) for unit in found.hidden),
-        output=flowed(f"noncomputable def outputUnit : List Int × Int := {pair(found.output)}"),
-        described=_WITHOUT_DENOMINATOR if whole else "fun _ _ => Iff.rfl",
+        **_hidden_outputs(found, statement.denominator),
+        hidden=",\n".join(flowed(_pair(unit), 2) for unit in found.hidden),
+        output=flowed(f"noncomputable def outputUnit : List Int × Int := {_pair(found.output)}"),
+        described=_WITHOUT_DENOMINATOR if statement.denominator == 1 else "fun _ _ => Iff.rfl",
     )
 
 
-# MERGED combine_theorem.py: Units joined by AND or OR, for Lean: that they compute the function, and the bound's cases.
+# Units joined by AND or OR.
 
 
-_JOINED_COMPUTES = """/-- The {gate} of these units, each a list of weights and a bias, is the function. -/
+_JOINED = """\
+/-- The {gate} of these units, each a list of weights and a bias, is the function. -/
 def Computes {{R : Type}} [CommRing R] [LE R] [LT R] (units : List (List R × R)) : Prop :=
 {claim}
 """
-_JOINED_ON_BOXES = """/-- The unit has the row's output on every point within the tolerance of that row. -/
+_JOINED_NEAR = """\
+/-- The unit has the row's output on every point within the tolerance of that row. -/
 def Right {{R : Type}} [CommRing R] [LE R] [LT R] (u : List R × R) (r : List Int × Bool) : Prop :=
   ∀ x, Near tolerance r.1 x → (r.2 = true ↔ 0 {fires} inner u.1 x + u.2 * (({one} : Int) : R))
 
@@ -306,7 +334,7 @@ _ON_ROWS = tied("by unfold Computes; decide +kernel")
 _CASE_PRODUCTS = 4  # a case takes Lean about as long as so many multiplications
 
 
-def states_network(function: Function, found: Combination) -> bool:
+def _states_network(function: Function, found: Combination) -> bool:
     """Whether Lean can try the network on every row. Otherwise the bound stands alone."""
     try:
         rows = rows_tried(function, form_of(function, every_row=True))
@@ -319,10 +347,10 @@ def states_network(function: Function, found: Combination) -> bool:
     return bool(found.hidden)
 
 
-def combination_theorem(
+def _combination_theorem(
     function: Function, convention: Convention, verdict: Unit | Core, found: Combination
 ) -> str:
-    stated, gate = states_network(function, found), found.combine.upper()
+    stated, gate = _states_network(function, found), found.combine.upper()
     count, bound, near = len(found.hidden), found.proved_bound, found.within_tolerance
     headline = f"is no {gate} of {'' if found.enclosed else f'fewer than {bound} '}units"
     if stated:
@@ -336,7 +364,7 @@ def combination_theorem(
     within, method, claims, proofs = " within its tolerance" * near, "", [], []
     name, remarks = "fewest_hidden_units", []
     if stated:
-        units = [f"({integer_list(u.weights, ',')}, {number_text(u.bias)})" for u in found.hidden]
+        units = list(map(_pair, found.hidden))
         definitions.append(
             long_list("found", "List Int × Int", units, "The units that were found.", each=True)
         )
@@ -412,20 +440,14 @@ class _JoinedWriter:
         self._scaled = "" if statement.denominator == 1 else " * ((denominator : Int) : R)"
 
     def computes(self) -> str:
-        if isinstance(self._form, Listed):
-            scope, x, y = "∀ r ∈ rows,", "r.1", "r.2"
-        else:
-            inputs = [f"x{j}" for j in range(1, self._statement.n + 1)]
-            row, holed = " ".join(inputs), self._form.defined is not None
-            scope = f"∀ {row} : Bool,{f' defined {row} = true →' * holed}"
-            x, y = f"(bits {listing(inputs, ',')})", f"function {row}"
+        scope, x, y = _every_row(self._statement)
         fires = f"0 {SIGNS[self._statement.from_zero]} dotR u.1 {x} + u.2{self._scaled}"
         joined = f"{'∃' if self._found.excluded else '∀'} u ∈ units, {fires}"
         claim = f"{flowed(scope, 2)}\n{two_sides(f'{y} = true ↔', joined, 4)}"
-        return _JOINED_COMPUTES.format(gate=self._found.combine.upper(), claim=claim)
+        return _JOINED.format(gate=self._found.combine.upper(), claim=claim)
 
     def computes_near(self) -> str:
-        return _JOINED_ON_BOXES.format(
+        return _JOINED_NEAR.format(
             gate=self._found.combine.upper(),
             fires=SIGNS[self._statement.from_zero],
             one=self._one,
@@ -448,12 +470,8 @@ class _JoinedWriter:
             lemma = f"near_conflicts (R := R) tolerance {self._strict} {self._one}"
         else:
             kind = "List (Int × Nat)"
-            cores = [
-                listing(
-                    (f"({number_text(abs(m))}, {k})" for k, m in zip(*core[:2], strict=True)), ","
-                )
-                for core in proof.cores
-            ]
+            terms = (zip(core.multipliers, core.rows, strict=True) for core in proof.cores)
+            cores = [listing((f"({number_text(abs(m))}, {k})" for m, k in t), ",") for t in terms]
             lemma = f"exact_conflicts {self._strict} (fun b : R => b{self._scaled})"
         text = f"noncomputable section\n{points}\n{long_list('cores', kind, cores, each=True)}end\n"
         return text, f"(Method.{lemma} Method.points Method.cores {DECIDED})"
@@ -466,10 +484,7 @@ class _JoinedWriter:
         return f"(bits {listing(values, ',')}, function {' '.join(values)})"
 
     def _moved_core(self, proof: NoColouring, core: ListedCore) -> str:
-        rows = (proof.rows[k] for k in core.rows)
-        near = NearCore(
-            CoreRow(r.x, r.y, abs(m)) for r, m in zip(rows, core.multipliers, strict=True)
-        )
+        near = NearCore(core.spelled(proof.rows))
         moved, one = exactly_balanced(self._statement.function, near), self._statement.denominator
         parts = lcm(*((value * one).denominator for row in moved for value in row.x))
         entries = [

@@ -16,14 +16,14 @@ from linsep.runtime.limits import tick
 from linsep.solve.data.points import ExactPoints
 from linsep.solve.tables import bit_rows
 
-_WAYS = 64
-_ALL_WAYS_INPUTS = 6
+_WAYS = 64  # the bits of a word
+_ALL_WAYS_INPUTS = 6  # so few can be shared out in only that many ways
 _WORD = np.dtype("<u8")
 _SAMPLED_CELLS = 1 << 25  # rows times inputs squared, as each row tries each input
-_SAMPLED_ROWS = 40_000
-_INNER_ROWS = 16 * _WAYS
+_SAMPLED_ROWS = 40_000  # far more than are kept, since many come out alike
+_INNER_ROWS = 16 * _WAYS  # whole words, as rows are simulated a word at a time
 
-# From a word for each input (down) of each pair (across), the bits of the rows that are kept.
+# Takes words of input bits, with a line for each input. A bit of the result marks a kept row.
 Evaluate = Callable[[Array], Array]
 
 
