@@ -32,7 +32,6 @@ from linsep.model.rows import refuse_bits_for_signs
 from linsep.present.blocks import WriteUp
 from linsep.present.formats import (
     SLIDE_FORMATS,
-    PrintOptions,
     format_of,
     printed,
     proof_text,
@@ -101,8 +100,8 @@ class Presentable(ABC):
         link = fspath(figure) if isinstance(figure, str | PathLike) else figure
         if not (link is None or isinstance(link, str | bool)):
             raise InputError(f"figure= is the picture's address, or False, not {figure!r:.40}.")
-        layout = PrintOptions(switch(fragment, "fragment"), link, slides)
-        return printed(self._slides if slides else self._write_up, self._picture, format, layout)
+        blocks, fragment = self._slides if slides else self._write_up, switch(fragment, "fragment")
+        return printed(blocks, self._picture, format, fragment=fragment, figure=link, slides=slides)
 
     def proof(
         self,

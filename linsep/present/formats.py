@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from linsep.errors import InputError, did_you_mean, missing_package, quoted
 from linsep.present.blocks import Figure, WriteUp, flattened
@@ -65,30 +66,19 @@ def format_of(path: str | Path) -> str:
     return SUFFIXES[suffix]
 
 
-class PrintOptions(NamedTuple):
-    fragment: bool = False
-    # False leaves the picture out. Markdown has one only where this is an address to link to.
-    figure: str | bool | None = None
-    slides: bool = False
-
-
 def printed(
     write_up: Callable[[], WriteUp],
     picture: Callable[[], Picture | None],
     format: str,
-    layout: PrintOptions,
+    *,
+    fragment: bool,
+    figure: str | bool | None,
+    slides: bool,
 ) -> str | bytes:
+    """`figure` False leaves the picture out. Markdown has one only where that is an address."""
     if format not in FORMATS:
         guess = did_you_mean(str(format), FORMATS)
         raise InputError(f"{quoted(str(format))} is not a format.{guess} Use {', '.join(FORMATS)}.")
-    with Stage("write-up", format):
-        return _in_format(write_up(), picture, format, layout)
-
-
-def _in_format(
-    document: WriteUp, picture: Callable[[], Picture | None], format: str, layout: PrintOptions
-) -> str | bytes:
-    fragment, figure, slides = layout
 
     def embedded(convert: Callable[[Picture], str]) -> tuple[str, str] | None:
         if figure is False or Figure() not in flattened(document.blocks):
@@ -102,21 +92,24 @@ def _in_format(
         shown = picture()
         return None if shown is None else (convert(shown), shown.caption)
 
-    if format == "text":
-        return as_prose(document.blocks)
-    if format == "markdown":
-        from linsep.present.printers.markdown import as_markdown
+    with Stage("write-up", format):
+        document = write_up()
+        if format == "text":
+            return as_prose(document.blocks)
+        if format == "markdown":
+            from linsep.present.printers.markdown import as_markdown
 
-        link = embedded(lambda _: figure) if isinstance(figure, str) else None
-        return as_markdown(document, link, fragment=fragment)
-    if format == "latex":
-        from linsep.present.printers.latex import as_article, as_slides
+            link = embedded(lambda _: figure) if isinstance(figure, str) else None
+            return as_markdown(document, link, fragment=fragment)
+        if format == "latex":
+            from linsep.present.printers.latex import as_article, as_slides
 
-        return (as_slides if slides else as_article)(document, embedded(tikz_of), fragment=fragment)
-    if format == "html":
-        from linsep.present.printers.html import as_html
+            as_latex = as_slides if slides else as_article
+            return as_latex(document, embedded(tikz_of), fragment=fragment)
+        if format == "html":
+            from linsep.present.printers.html import as_html
 
-        return as_html(document, embedded(lambda p: as_svg(p, inline=True)), fragment=fragment)
-    from linsep.present.printers.pdf import as_pdf
+            return as_html(document, embedded(partial(as_svg, inline=True)), fragment=fragment)
+        from linsep.present.printers.pdf import as_pdf
 
-    return as_pdf(document, embedded(lambda p: as_svg(p, inline=False)), slides=slides)
+        return as_pdf(document, embedded(partial(as_svg, inline=False)), slides=slides)

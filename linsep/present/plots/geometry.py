@@ -125,7 +125,7 @@ class Plane:
     def name_corners(self, unit: DrawnUnit, text: Callable[[Row], str]) -> None:
         """Write above the upper rows of a square and below the lower ones."""
         for x in sorted({x for x, _ in self._sample.rows()}):
-            outwards = np.where(np.equal(x, 1), 1, -1)
+            outwards = np.array([1 if value == 1 else -1 for value in x])
             offsets = [outwards * (shift, _RISE) for shift in _SHIFTS]
             clear = (offset for offset in offsets if self._is_clear(unit, x, text(x), offset))
             place, offset = self.places([x])[0], next(clear, offsets[0])

@@ -215,10 +215,6 @@ class DrawnUnit(NamedTuple):
         return typeset_signs(self.style.score_text(self.score(x), self.bias))
 
     @property
-    def _scale(self) -> int:
-        return lcm(*(value.denominator for value in (*self.weights, self.bias)))
-
-    @property
     def whole(self) -> Unit:
         """A positive multiple of it, in integers."""
         return Unit.scaled_up(self.weights, self.bias)
@@ -230,7 +226,8 @@ class DrawnUnit(NamedTuple):
                 np.array(numerators, dtype=object), denominator, np.array(function.labels)
             )
         points, whole = ExactPoints.of(function), self.whole
-        return RowScores(points.scores(whole.weights, whole.bias), self._scale, points.y)
+        scale = lcm(*(value.denominator for value in (*self.weights, self.bias)))
+        return RowScores(points.scores(whole.weights, whole.bias), scale, points.y)
 
     def wrong_rows(self, function: Table | Sample) -> Any:
         """Their positions in `function.rows()`."""

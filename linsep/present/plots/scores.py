@@ -200,7 +200,7 @@ def overlap_picture(function: Sample, core: Core) -> Picture:
 
 def _fitted_scores(sample: Sample, core: Core) -> tuple[str, list[Number], list[Number]]:
     """Their name, those of all rows, and the core's. They only illustrate, so floats will do."""
-    from scipy.sparse.linalg import lsqr
+    from scipy.sparse.linalg import lsqr  # slow to load, and few pictures need it
 
     data = ScaledRows(sample)
     some = data.rows[:: ceil(sample.row_count / _FITTED_ROWS)]

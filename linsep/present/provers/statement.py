@@ -162,12 +162,6 @@ class Statement:
             for row in core
         ]
 
-    def certificate(self, claim: Refutes) -> list[tuple[int, int]]:
-        """The keys that a proof assistant gets. Moved rows are listed apart, in their order."""
-        if claim.near:
-            return [(row.multiplier, k) for k, row in enumerate(claim.core)]
-        return self.core_keys(claim.core)
-
     def heading(self, command: str) -> list[str]:
         return wrapped(f"{self.function.name} {self.headline}.", f"Check with: {command}")
 

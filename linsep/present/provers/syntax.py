@@ -215,9 +215,13 @@ def rows_definition(listed: Listed, dialect: Dialect) -> str:
 
 
 def core_definition(statement: Statement, claim: Refutes, head: str, dialect: Dialect) -> str:
+    if claim.near:  # the moved rows are listed apart, in their order
+        keys = [(row.multiplier, k) for k, row in enumerate(claim.core)]
+    else:
+        keys = statement.core_keys(claim.core)
     pairs = (
         tied(f"({dialect.multiplier.format(number_text(m))}, {hex(key) if key >> 16 else key})")
-        for m, key in statement.certificate(claim)
+        for m, key in keys
     )
     core = dialect.definition.format(f"{head} := {listing(pairs, dialect.delimiter)}")
     remark = dialect.remark.format("The certificate: multipliers, with the places of their rows.")
