@@ -31,13 +31,14 @@ from linsep.model.numbers import Number
 from linsep.model.rows import refuse_bits_for_signs
 from linsep.present.blocks import WriteUp
 from linsep.present.formats import (
+    PROVERS,
     SLIDE_FORMATS,
     format_of,
     printed,
     proof_text,
+    with_omission,
 )
 from linsep.present.plots.canvas import Picture, Views, as_figure, save_picture
-from linsep.present.provers.formats import PROVERS, with_omission
 from linsep.present.wording import listed, visible
 from linsep.runtime.files import write_file
 

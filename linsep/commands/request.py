@@ -23,9 +23,8 @@ from linsep.commands.options import Decorator, stacked
 from linsep.errors import Ambiguous, InputError
 from linsep.kernel import FORMAT
 from linsep.model.functions import warnings_in
-from linsep.present.formats import FORMATS, SLIDE_FORMATS, format_of
+from linsep.present.formats import FORMATS, PROVERS, SLIDE_FORMATS, format_of, omission
 from linsep.present.plots.canvas import picture_kind
-from linsep.present.provers.formats import PROVERS, omission
 from linsep.runtime.files import refuse_to_replace
 
 DOCUMENTS = [format for format in FORMATS if format not in PROVERS]

@@ -4,7 +4,6 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from linsep.present.algebra import is_name
 from linsep.present.blocks import (
     Figure,
     FormulaText,
@@ -17,6 +16,7 @@ from linsep.present.blocks import (
     flattened,
     printed_with,
 )
+from linsep.present.notation import is_name
 from linsep.present.printers.escapes import markdown_text
 from linsep.present.printers.mathematics import as_formula, as_latex
 

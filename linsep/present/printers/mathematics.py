@@ -8,8 +8,8 @@ from sympy.printing.mathml import MathMLPresentationPrinter
 from sympy.printing.str import StrPrinter
 
 from linsep.model.numbers import number_text
-from linsep.present.algebra import fraction, is_name, sign_of
 from linsep.present.blocks import FormulaText
+from linsep.present.notation import fraction, is_name, sign_of
 from linsep.present.printers.escapes import latex_math, latex_variable, typst_variable
 from linsep.present.wording import SUBSCRIPTS, in_a_sum
 

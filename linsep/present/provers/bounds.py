@@ -19,10 +19,23 @@ from linsep.model.functions import Function, LabelledRow, Sample
 from linsep.model.moved import MovedRows, has_tolerance
 from linsep.model.numbers import number_text
 from linsep.model.proofs import DualBound, Split, WeightBound
-from linsep.present.provers.forms import Listed, batched, times_denominator
-from linsep.present.provers.lean import DECIDED, as_lean, every_row_scope, truth, with_negatives
-from linsep.present.provers.library import FIELD, LeanTheorem
-from linsep.present.provers.statement import Statement, verdict_statement, wrapped
+from linsep.present.provers.lean import (
+    DECIDED,
+    FIELD,
+    LeanTheorem,
+    as_lean,
+    every_row_scope,
+    truth,
+    with_negatives,
+)
+from linsep.present.provers.statement import (
+    Listed,
+    Statement,
+    batched,
+    times_denominator,
+    verdict_statement,
+    wrapped,
+)
 from linsep.present.provers.syntax import (
     LEAN,
     argument,

@@ -5,14 +5,16 @@ The file has three parts: the definitions, the method of proof, and the theorems
 
 from linsep.model import bits
 from linsep.model.answers import has_bias
-from linsep.present.provers.forms import MEANINGS, Listed, Switched
 from linsep.present.provers.statement import (
+    MEANINGS,
     Claim,
     Identifiers,
+    Listed,
     Refutes,
     Scores,
     Separates,
     Statement,
+    Switched,
     wrapped,
 )
 from linsep.present.provers.syntax import (

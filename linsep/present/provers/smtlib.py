@@ -8,8 +8,15 @@ from linsep.model.answers import Core, Unit, has_bias
 from linsep.model.functions import Row
 from linsep.model.moved import has_tolerance, radii_of
 from linsep.model.numbers import number_text
-from linsep.present.provers.forms import MEANINGS, Listed, Switched
-from linsep.present.provers.statement import Identifiers, Statement, denominator_remark, wrapped
+from linsep.present.provers.statement import (
+    MEANINGS,
+    Identifiers,
+    Listed,
+    Statement,
+    Switched,
+    denominator_remark,
+    wrapped,
+)
 from linsep.present.provers.syntax import flowed, tied
 from linsep.present.reports import tolerance_text
 from linsep.readers.syntax import BooleanTerm, Formula, fold

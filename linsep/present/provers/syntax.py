@@ -14,14 +14,16 @@ from linsep.model.answers import Unit, has_bias
 from linsep.model.functions import Sample
 from linsep.model.moved import exactly_balanced
 from linsep.model.numbers import number_text
-from linsep.present.provers.forms import Listed, batched, times_denominator
 from linsep.present.provers.statement import (
     Identifiers,
+    Listed,
     Refutes,
     Scores,
     Separates,
     Statement,
+    batched,
     denominator_remark,
+    times_denominator,
     wrapped,
 )
 from linsep.readers.syntax import BooleanTerm, Formula, fold

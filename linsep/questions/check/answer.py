@@ -26,8 +26,8 @@ from linsep.model.functions import Function, Sample, Table
 from linsep.model.numbers import number_text
 from linsep.model.proofs import NO_BOUND, WeightBound
 from linsep.present.blocks import WriteUp
+from linsep.present.formats import export
 from linsep.present.plots.canvas import Picture, Views
-from linsep.present.provers.formats import export
 from linsep.present.reports import verdict_report
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import dependable_ctrl_c, grace_period, time_limit

@@ -7,8 +7,7 @@ from linsep.present import rows
 from linsep.present.blocks import Block, Figure, Proof, Remark, Theorem, WriteUp, say
 from linsep.present.notation import Style
 from linsep.present.printers.text import as_report
-from linsep.present.proofs import stated_unit, verdict_proof, worked_rows
-from linsep.present.refutation import refutation
+from linsep.present.proofs import refutation, stated_unit, verdict_proof, worked_rows
 from linsep.present.reports import (
     headline,
     needs_tolerance,

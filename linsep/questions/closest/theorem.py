@@ -13,12 +13,16 @@ from linsep.model.functions import Circuit, Function, LabelledRow
 from linsep.model.moved import exactly_balanced
 from linsep.model.numbers import counted, number_text
 from linsep.model.rows import corner_number
+from linsep.present.formats import lean_only
 from linsep.present.provers.bounds import PART, Definitions, Wording, pairs
-from linsep.present.provers.formats import lean_only
-from linsep.present.provers.forms import Listed, form_of, times_denominator
-from linsep.present.provers.lean import DECIDED, as_lean, truth
-from linsep.present.provers.library import FIELD, RING, LeanTheorem
-from linsep.present.provers.statement import Statement, rows_tried
+from linsep.present.provers.lean import DECIDED, FIELD, RING, LeanTheorem, as_lean, truth
+from linsep.present.provers.statement import (
+    Listed,
+    Statement,
+    form_of,
+    rows_tried,
+    times_denominator,
+)
 from linsep.present.provers.syntax import argument, flowed, integer_list, listing, tied
 from linsep.questions.closest.search import Nearest, RowSplit, WeightedCores
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from linsep.answers.reading import SEARCH_SECONDS
 from linsep.commands.request import DOCUMENTS, Request, question_command
-from linsep.present.provers.formats import PROOF_ASSISTANTS
+from linsep.present.formats import PROOF_ASSISTANTS
 from linsep.questions.degree.answer import degree_of
 
 

@@ -12,7 +12,6 @@ from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import counted, number_text
 from linsep.model.rows import are_two_valued
 from linsep.present import rows
-from linsep.present.algebra import exact, input_symbol, letter, product, relation, total
 from linsep.present.blocks import (
     Block,
     Figure,
@@ -26,11 +25,11 @@ from linsep.present.blocks import (
     say,
     variable,
 )
-from linsep.present.notation import Style
+from linsep.present.notation import Style, exact, input_symbol, letter, product, relation, total
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.geometry import Plane
-from linsep.present.plots.scores import draw_lanes, some_rows
+from linsep.present.plots.verdicts import draw_lanes, some_rows
 from linsep.present.printers.text import as_report
 from linsep.present.reports import (
     for_all_values,

@@ -11,18 +11,20 @@ from linsep.model.functions import Function
 from linsep.model.moved import has_tolerance, radii_of
 from linsep.model.numbers import number_text
 from linsep.model.rows import are_two_valued
+from linsep.present.formats import for_assistant, refuse_solvers
 from linsep.present.provers import lean
-from linsep.present.provers.formats import for_assistant, refuse_solvers
-from linsep.present.provers.forms import Form, Listed, form_of
-from linsep.present.provers.library import FIELD, LeanTheorem
+from linsep.present.provers.lean import FIELD, LeanTheorem
 from linsep.present.provers.statement import (
     Claim,
+    Form,
     Identifiers,
+    Listed,
     Refutes,
     Scores,
     Separates,
     Statement,
     denominator_of,
+    form_of,
     limit_products,
     rows_tried,
     wrapped,

@@ -29,8 +29,8 @@ from linsep.model.codec import from_json
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import number_text
 from linsep.present.blocks import WriteUp
+from linsep.present.formats import lean_only
 from linsep.present.plots.canvas import Picture
-from linsep.present.provers.formats import lean_only
 from linsep.questions.check.answer import Checking, Decided, Result, first_checked
 from linsep.questions.design.certificate import (
     Condition,

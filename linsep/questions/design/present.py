@@ -27,7 +27,6 @@ from linsep.model.codec import to_json
 from linsep.model.functions import Function, LabelledRow, Sample
 from linsep.model.numbers import Number, counted, number_text, whole_numbers
 from linsep.present import rows
-from linsep.present.algebra import exact, letter, product, relation, total
 from linsep.present.blocks import (
     Block,
     Figure,
@@ -43,7 +42,7 @@ from linsep.present.blocks import (
     say,
     variable,
 )
-from linsep.present.notation import Style
+from linsep.present.notation import Style, exact, letter, product, relation, total
 from linsep.present.printers.text import as_report
 from linsep.present.proofs import stated_unit, unit_is_right, verdict_proof
 from linsep.present.reports import (

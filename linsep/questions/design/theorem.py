@@ -22,9 +22,14 @@ from linsep.model.moved import Moved, exactly_balanced, has_tolerance
 from linsep.model.numbers import number_text
 from linsep.present.provers import bounds
 from linsep.present.provers.bounds import SIZES, IntegerProof, pairs, unit_terms
-from linsep.present.provers.forms import MAX_TABLE_INPUTS, form_of
 from linsep.present.provers.lean import DECIDED
-from linsep.present.provers.statement import Statement, rows_tried, verdict_statement
+from linsep.present.provers.statement import (
+    MAX_TABLE_INPUTS,
+    Statement,
+    form_of,
+    rows_tried,
+    verdict_statement,
+)
 from linsep.present.provers.syntax import argument, flowed, integer_list, listing, tied
 from linsep.questions.design.certificate import (
     Branch,

@@ -11,7 +11,6 @@ from linsep.model.functions import Row
 from linsep.model.numbers import Number, counted, number_text
 from linsep.model.rows import corner_number, has_signed_units
 from linsep.present import rows
-from linsep.present.algebra import letter
 from linsep.present.blocks import (
     Block,
     FormulaText,
@@ -26,9 +25,8 @@ from linsep.present.blocks import (
     WriteUp,
     say,
 )
-from linsep.present.notation import Style
-from linsep.present.proofs import stated_unit
-from linsep.present.refutation import refutation
+from linsep.present.notation import Style, letter
+from linsep.present.proofs import refutation, stated_unit
 from linsep.present.wording import hidden_stem, listed
 
 _PAGE_ROWS = 32  # a table does not break over pages, so a longer one is cut

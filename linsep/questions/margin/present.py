@@ -29,7 +29,7 @@ from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.geometry import Plane
 from linsep.present.plots.marks import DrawnUnit
-from linsep.present.plots.scores import draw_lanes
+from linsep.present.plots.verdicts import draw_lanes
 from linsep.present.printers.text import as_report
 from linsep.present.proofs import unit_is_right
 from linsep.present.reports import headline, rows_text, what_was_read

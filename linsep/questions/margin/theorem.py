@@ -4,11 +4,15 @@ from linsep.model.answers import Convention, Core, has_bias
 from linsep.model.functions import Function
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import number_text
-from linsep.present.provers.formats import lean_only
-from linsep.present.provers.forms import listed_form
-from linsep.present.provers.lean import DECIDE, PER_CELL, as_lean, long_list
-from linsep.present.provers.library import RING, LeanTheorem
-from linsep.present.provers.statement import Separates, Statement, limit_products, rows_tried
+from linsep.present.formats import lean_only
+from linsep.present.provers.lean import DECIDE, PER_CELL, RING, LeanTheorem, as_lean, long_list
+from linsep.present.provers.statement import (
+    Separates,
+    Statement,
+    limit_products,
+    listed_form,
+    rows_tried,
+)
 from linsep.present.provers.syntax import argument, flowed, integer_list
 from linsep.questions.margin.present import bound_texts
 from linsep.questions.margin.search import Widest, listed_rows

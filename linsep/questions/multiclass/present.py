@@ -14,7 +14,6 @@ from linsep.model.functions import Sample
 from linsep.model.numbers import Number, counted
 from linsep.model.rows import located_row, located_rows
 from linsep.present import rows
-from linsep.present.algebra import exact, input_symbol, product, total
 from linsep.present.blocks import (
     Block,
     Figure,
@@ -27,6 +26,7 @@ from linsep.present.blocks import (
     WriteUp,
     say,
 )
+from linsep.present.notation import exact, input_symbol, product, total
 from linsep.present.plots import marks
 from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.marks import Scale

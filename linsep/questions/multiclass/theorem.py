@@ -8,18 +8,20 @@ from linsep.kernel.rules.multiclass import heaviest_tree
 from linsep.model.functions import Sample, ranges
 from linsep.model.moved import cancelled, radius
 from linsep.model.numbers import Number, number_text
-from linsep.present.provers.formats import lean_only
-from linsep.present.provers.forms import listed_form, times_denominator
+from linsep.present.formats import lean_only
 from linsep.present.provers.lean import (
     BOX_PASSES,
     DECIDE,
+    FIELD,
     ON_BOXES,
     PER_CELL,
+    RING,
+    LeanTheorem,
     data_definitions,
+    lean_file,
     long_list,
 )
-from linsep.present.provers.library import FIELD, RING, LeanTheorem, lean_file
-from linsep.present.provers.statement import limit_products
+from linsep.present.provers.statement import limit_products, listed_form, times_denominator
 from linsep.present.provers.syntax import flowed, integer_list
 from linsep.questions.multiclass.search import Comparisons, Machine
 from linsep.runtime.limits import tick

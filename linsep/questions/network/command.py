@@ -6,7 +6,7 @@ from linsep.answers.reading import SEARCH_SECONDS
 from linsep.commands import options
 from linsep.commands.request import DOCUMENTS, Request, question_command, view_option
 from linsep.model.answers import Convention
-from linsep.present.provers.formats import PROOF_ASSISTANTS
+from linsep.present.formats import PROOF_ASSISTANTS
 from linsep.questions.network.answer import asking
 from linsep.questions.network.layers import Combine
 

@@ -9,7 +9,6 @@ from linsep.model.functions import Circuit, Function, Row
 from linsep.model.numbers import counted
 from linsep.model.rows import is_boolean
 from linsep.present import rows
-from linsep.present.algebra import input_symbols, letter
 from linsep.present.blocks import (
     Block,
     Figure,
@@ -22,10 +21,9 @@ from linsep.present.blocks import (
     WriteUp,
     say,
 )
-from linsep.present.notation import Style
+from linsep.present.notation import Style, input_symbols, letter
 from linsep.present.printers.text import as_report
-from linsep.present.proofs import verdict_proof
-from linsep.present.refutation import refutation
+from linsep.present.proofs import refutation, verdict_proof
 from linsep.present.reports import (
     core_blocks,
     for_all_values,

@@ -19,9 +19,8 @@ from linsep.model.codec import to_json
 from linsep.model.functions import Function, Row
 from linsep.model.moved import exactly_balanced, radii_of
 from linsep.model.proofs import ListedCore
-from linsep.present.provers.forms import times_denominator
-from linsep.present.provers.lean import truth, with_negatives
-from linsep.present.provers.library import RING
+from linsep.present.provers.lean import RING, truth, with_negatives
+from linsep.present.provers.statement import times_denominator
 from linsep.present.provers.syntax import argument, flowed, integer_list, listing
 from linsep.questions.network.layers import Lemma, Network, NoNetwork, Step
 from linsep.questions.network.sat import lemmas_refuting, used_clauses

@@ -15,24 +15,29 @@ from linsep.model.functions import Function
 from linsep.model.moved import exactly_balanced, has_tolerance
 from linsep.model.numbers import counted, number_text
 from linsep.model.proofs import ListedCore
-from linsep.present.provers.formats import for_assistant, lean_only, refuse_solvers
-from linsep.present.provers.forms import Listed, form_of, times_denominator
+from linsep.present.formats import for_assistant, lean_only, refuse_solvers
 from linsep.present.provers.lean import (
     BOX_PASSES,
     DECIDE,
     DECIDED,
+    FIELD,
+    RING,
+    LeanTheorem,
+    NumberType,
     as_lean,
     long_list,
     truth,
 )
-from linsep.present.provers.library import FIELD, RING, LeanTheorem, NumberType
 from linsep.present.provers.statement import (
+    Listed,
     Scores,
     Separates,
     Statement,
     denominator_of,
+    form_of,
     limit_products,
     rows_tried,
+    times_denominator,
 )
 from linsep.present.provers.syntax import (
     COQ,

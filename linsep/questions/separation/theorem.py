@@ -18,18 +18,20 @@ from linsep.kernel.regression import ComparedScores
 from linsep.model.functions import Sample
 from linsep.model.moved import cancelled, radius
 from linsep.model.numbers import Number, number_text, whole_numbers
-from linsep.present.provers.formats import lean_only
-from linsep.present.provers.forms import listed_form
+from linsep.present.formats import lean_only
 from linsep.present.provers.lean import (
     BOX_PASSES,
     DECIDE,
+    FIELD,
     PER_CELL,
+    RING,
+    LeanTheorem,
     data_definitions,
+    lean_file,
     long_list,
     truth,
 )
-from linsep.present.provers.library import FIELD, RING, LeanTheorem, lean_file
-from linsep.present.provers.statement import limit_products
+from linsep.present.provers.statement import limit_products, listed_form
 from linsep.present.provers.syntax import integer_list
 from linsep.questions.separation.certificate import (
     Classes,

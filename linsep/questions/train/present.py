@@ -31,8 +31,7 @@ from linsep.present.plots.canvas import INK, Picture
 from linsep.present.plots.geometry import Plane, listed_sample
 from linsep.present.plots.marks import DrawnUnit
 from linsep.present.printers.text import as_report
-from linsep.present.proofs import checked_rows, checked_unit, stated_unit, unit_is_right
-from linsep.present.refutation import refutation
+from linsep.present.proofs import checked_rows, checked_unit, refutation, stated_unit, unit_is_right
 from linsep.present.reports import (
     core_blocks,
     headline,

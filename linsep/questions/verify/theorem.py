@@ -8,13 +8,13 @@ from linsep.kernel.networks import THRESHOLDS
 from linsep.model.answers import Convention
 from linsep.model.functions import Function
 from linsep.model.numbers import number_text
-from linsep.present.provers.formats import for_assistant, lean_only
-from linsep.present.provers.forms import form_of
+from linsep.present.formats import for_assistant, lean_only
 from linsep.present.provers.lean import long_list
 from linsep.present.provers.statement import (
     Scores,
     Statement,
     denominator_of,
+    form_of,
     limit_products,
     rows_tried,
 )

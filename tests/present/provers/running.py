@@ -6,7 +6,7 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from linsep.present.provers import library
+from linsep.present.provers import lean
 from tests.support import tool
 
 LEAN_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
@@ -32,8 +32,8 @@ def _lean(texts, folder, shared=""):
 
 def shared_library(monkeypatch, *modules):
     """The library, once for all exports, which then leave it out. Proving it takes seconds."""
-    terms, methods = library._modules(modules)
-    monkeypatch.setattr(library, "_modules", lambda names: ([], []))
+    terms, methods = lean._modules(modules)
+    monkeypatch.setattr(lean, "_modules", lambda names: ([], []))
     return "\n".join([*terms, *methods, "open Method\n"])
 
 

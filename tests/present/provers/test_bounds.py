@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from linsep import InputError, check, closest, design
-from linsep.present.provers import bounds, library
+from linsep.present.provers import bounds, lean as library
 from tests.present.provers.running import changed, lean_accepts, run
 from tests.support import tool
 

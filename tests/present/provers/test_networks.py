@@ -14,7 +14,7 @@ import pytest
 
 import linsep
 from linsep.model.circuits import CircuitBuilder
-from linsep.present.provers import library
+from linsep.present.provers import lean
 from linsep.questions.network import replay
 from linsep.questions.network.theorem import network_theorem
 from tests.present.provers.running import LEAN_AXIOMS, changed, lean_accepts, run
@@ -57,14 +57,14 @@ def compiled(tmp_path_factory):
         for name in MODULES:
             output = folder / "Linsep" / f"{name}.olean"
             command = [tool("lean"), "-DautoImplicit=false", "-o", output, f"Linsep/{name}.lean"]
-            subprocess.run(command, cwd=Path(library.__file__).parent, check=True, timeout=600)
+            subprocess.run(command, cwd=Path(lean.__file__).parent, check=True, timeout=600)
         yield folder
 
 
 @pytest.fixture
 def printed(compiled, monkeypatch, tmp_path):
     """What Lean prints for an export."""
-    monkeypatch.setattr(library, "_modules", lambda names: ([OPENING], []))
+    monkeypatch.setattr(lean, "_modules", lambda names: ([OPENING], []))
 
     def check(text):
         imports = "import Linsep.Encoding\nimport Linsep.Network\n"

@@ -13,7 +13,7 @@ from linsep.model.answers import Core, Unit
 from linsep.model.circuits import CircuitBuilder, simulate
 from linsep.model.functions import NO_ORIGIN, Circuit, Sample
 from linsep.present import provers
-from linsep.present.provers.formats import PROOF_ASSISTANTS, PROVERS, export
+from linsep.present.formats import PROOF_ASSISTANTS, PROVERS, export
 from linsep.questions.degree.theorem import degree_theorem
 from linsep.questions.network.theorem import network_theorem
 from tests.present.provers.running import ACCEPTS, REFUSES

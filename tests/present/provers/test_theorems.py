@@ -13,7 +13,6 @@ import pytest
 import linsep
 from linsep.errors import InputError
 from linsep.present import provers
-from linsep.present.provers import formats
 from linsep.questions.margin.theorem import margin_theorem
 from tests.present.provers.running import (
     changed,

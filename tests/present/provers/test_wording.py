@@ -11,9 +11,8 @@ from hypothesis import given, strategies as st
 import linsep
 from linsep.errors import InputError
 from linsep.model.circuits import CircuitBuilder, simulate
-from linsep.present.provers.formats import PROVERS, export
-from linsep.present.provers.forms import for_provers, gate_formula
-from linsep.present.provers.statement import Identifiers
+from linsep.present.formats import PROVERS, export
+from linsep.present.provers.statement import Identifiers, for_provers, gate_formula
 from linsep.questions.degree.theorem import degree_theorem
 from tests.support import SECURITY_COUNCIL, UNITED_STATES, all_rows
 
@@ -142,6 +141,6 @@ def test_past_the_limit_an_export_is_refused(cli, arguments):
 
 
 def test_the_list_of_provers_loads_none_of_them():
-    code = "import sys, linsep.present.provers.formats; print(*sys.modules)"
+    code = "import sys, linsep.present.formats; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert re.findall(r"provers\.(\w+)", loaded) == ["formats"]
