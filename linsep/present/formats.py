@@ -1,4 +1,7 @@
-"""Choosing a printer. Most load SymPy, so each is imported only when it is chosen."""
+"""Choosing a printer or a prover.
+
+Every command loads this module, so each printer and prover is imported only when it is chosen.
+"""
 
 from __future__ import annotations
 
@@ -21,13 +24,13 @@ if TYPE_CHECKING:
     from linsep.present.provers.statement import Statement
 
 
-# MERGED formats.py:
-
-
 SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".pdf": "pdf"}
 SUFFIXES |= {".lean": "lean", ".v": "coq", ".smt2": "smt2", ".htm": "html", ".markdown": "markdown"}
 FORMATS = list(dict.fromkeys(SUFFIXES.values()))
 SLIDE_FORMATS = ("latex", "pdf")
+
+PROOF_ASSISTANTS = ("lean", "coq")
+PROVERS = (*PROOF_ASSISTANTS, "smt2")
 
 
 class ProofText(str):
@@ -124,13 +127,6 @@ def printed(
         from linsep.present.printers.pdf import as_pdf
 
         return as_pdf(document, embedded(partial(as_svg, inline=False)), slides=slides)
-
-
-# MERGED formats.py: Choosing a prover. Every command loads this module, so the rest loads only when it is used.
-
-
-PROOF_ASSISTANTS = ("lean", "coq")
-PROVERS = (*PROOF_ASSISTANTS, "smt2")
 
 
 def export(

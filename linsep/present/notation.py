@@ -1,6 +1,8 @@
 """Units, scores and inequalities as the reader's textbook writes them: with a bias or a threshold.
 
-The methods that end in `_text` give plain text. Reports use only those, so they load no SymPy.
+They are SymPy expressions whose terms stay in the order that a reader expects. SymPy is slow to
+load, so it loads when the first is built. The methods that end in `_text` give plain text, and
+reports use only those.
 """
 
 from collections import Counter
@@ -26,9 +28,10 @@ from linsep.present.wording import (
     typeset_number,
 )
 
-# MERGED algebra.py: SymPy expressions whose terms stand in the order that a reader expects.
-#
-# SymPy is slow to load, so it is loaded when the first expression is built.
+# Longer arithmetic does not fit a line of a table, so only its result is shown.
+_WORKED_TERMS = 8
+_WORKED_WIDTH = 60  # digits in all
+_SINGLE_TERMS = 12  # with more inputs, those of equal weight make one term
 
 
 def _sympy() -> Any:
@@ -95,15 +98,6 @@ def sign_of(comparison: Any) -> str:
 
 def relation(left: Any, sign: str, right: Any = 0) -> Any:
     return _sympy().Rel(left, right, "==" if sign == "=" else sign, evaluate=False)
-
-
-# MERGED notation.py:
-
-
-# Longer arithmetic does not fit a line of a table, so only its result is shown.
-_WORKED_TERMS = 8
-_WORKED_WIDTH = 60  # digits in all
-_SINGLE_TERMS = 12  # with more inputs, those of equal weight make one term
 
 
 @dataclass(frozen=True)

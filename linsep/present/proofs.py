@@ -1,4 +1,8 @@
-"""The write-up of a verdict, and the proof that a unit computes the function."""
+"""The write-up of a verdict: that a unit computes the function, or that no perceptron does.
+
+A refutation adds up the inequalities of a core, as in Farkas' lemma. SymPy builds each inequality
+and does each sum.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -49,10 +53,13 @@ from linsep.present.wording import (
     typeset_name,
 )
 
-# MERGED proofs.py:
-
-
 _TIGHTEST = 3  # of each class
+
+_WRITTEN_OUT = 4  # inputs, up to which the score is written in full
+# Past these a reader would not redo the sums, so the proof speaks of averages.
+_WORKED_ROWS = 24
+_WORKED_DIGITS = 20  # of a value
+_AVERAGED_INPUTS = 12  # lines of the table that compares the two averages
 
 
 def stated_unit(style: Style, lead: str, weights: Sequence[Number], bias: Number) -> list[Block]:
@@ -145,7 +152,7 @@ def verdict_proof(
             [
                 subject.theorem("No perceptron ", *subject.computes, f"{units}{near}."),
                 Proof(refutation(function, convention, certificate)),
-                *([why(function, certificate)] if has_bias(convention) else []),
+                *([_why(function, certificate)] if has_bias(convention) else []),
                 Figure(),
                 subject.closing(checked_rows(certificate)),
             ],
@@ -178,23 +185,11 @@ def _least_weights(unit: Unit, bound: WeightBound) -> Remark:
     return Remark([say(words)], "Size")
 
 
-# MERGED refutation.py: The proof that no perceptron exists, and a remark that says in a sentence why.
-#
-# SymPy builds each inequality and does each sum.
-
-
-_WRITTEN_OUT = 4  # inputs, up to which the score is written in full
-# Past these a reader would not redo the sums, so the proof speaks of averages.
-_WORKED_ROWS = 24
-_WORKED_DIGITS = 20  # of a value
-_AVERAGED_INPUTS = 12  # lines of the table that compares the two averages
-
-
 def _row_labels(positions: list[int]) -> str:
     return listed([f"({k + 1})" for k in positions])
 
 
-def why(function: Function, core: Core) -> Remark:
+def _why(function: Function, core: Core) -> Remark:
     return Remark(_reason(function, core), "Why")
 
 

@@ -1,6 +1,7 @@
-"""Choosing the picture of a verdict, or of any unit.
+"""The picture of a verdict, or of any unit.
 
-A core of many Boolean inputs is drawn here, as a grid whose two halves add up alike.
+Rows of two or three inputs are drawn as points, by `geometry`. With more inputs a core is a grid
+whose two halves add up alike, and anything else is shown by the rows' scores along a line.
 """
 
 from collections.abc import Sequence
@@ -27,9 +28,6 @@ from linsep.present.wording import rounded, typeset_number
 from linsep.solve.data.matrix import ScaledRows
 from linsep.solve.tightest import tightest_if_quick
 
-# MERGED verdicts.py:
-
-
 # What fits a page.
 _MOST_COLUMNS = 24
 _MOST_ROWS = 12  # of each class
@@ -37,6 +35,55 @@ _MOST_SUMS = 6  # inputs, each with a panel
 _CELL = 0.29  # inches
 
 _BALANCED_CELLS = 1_000_000  # of a core that is drawn as a grid
+
+# Where the rows are too many to score, random ones show the spread and the tightest show the gap.
+_SAMPLED = 256
+_TIGHTEST = 6
+# The least-squares fit only illustrates, so it is kept rough and quick.
+_FITTED_ROWS = 5000
+_FITTING_STEPS = 50
+_VISIBLE_GAP = Fraction(1, 50)  # of the axis; a narrower gap gets a second panel, close up
+
+Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the true rows
+
+
+def verdict_picture(
+    function: Function, certificate: Unit | Core, convention: Convention = "ge"
+) -> Picture:
+    if isinstance(certificate, Unit):
+        return unit_picture(function, convention, certificate.weights, certificate.bias)
+    if not has_bias(convention):
+        return _sums_picture(function, certificate)
+    if picture := in_space(function, certificate):
+        return picture
+    if isinstance(function, Sample):
+        large = len(certificate) * len(function.inputs) > _BALANCED_CELLS
+        if large or len(certificate) == 2 or not is_two_valued(function):
+            return _overlap_picture(function, certificate)
+    return _balance_picture(function, certificate)
+
+
+def unit_picture(
+    function: Function, convention: Convention, weights: Sequence[Number], bias: Number
+) -> Picture:
+    """The unit's own boundary, with a ring around each row that it gets wrong."""
+    unit = DrawnUnit(Style(function, convention), weights, bias)
+    if picture := in_space(function, unit):
+        return picture
+    if len(weights) == 1 and weights[0] and not isinstance(function, Circuit):
+        return _line_picture(function, unit)
+    return _scores_picture(function, unit)
+
+
+def in_space(function: Function, shown: DrawnUnit | Core | None) -> Picture | None:
+    """The rows as points, where a page can show them; with a unit, a core or nothing more."""
+    if isinstance(function, Circuit):
+        return None
+    if len(function.inputs) == 2:
+        return plane_picture(function, shown)
+    if len(function.inputs) == 3 and is_two_valued(function):
+        return cube_picture(function, shown)
+    return None
 
 
 def _head(names: list[str], column: CoreColumn) -> str:
@@ -136,59 +183,6 @@ def _sums_picture(function: Function, core: Core) -> Picture:
     return Picture(caption, (4.8, 1.2 + 0.7 * len(shown)), draw)
 
 
-def verdict_picture(
-    function: Function, certificate: Unit | Core, convention: Convention = "ge"
-) -> Picture:
-    if isinstance(certificate, Unit):
-        return unit_picture(function, convention, certificate.weights, certificate.bias)
-    if not has_bias(convention):
-        return _sums_picture(function, certificate)
-    if picture := in_space(function, certificate):
-        return picture
-    if isinstance(function, Sample):
-        large = len(certificate) * len(function.inputs) > _BALANCED_CELLS
-        if large or len(certificate) == 2 or not is_two_valued(function):
-            return overlap_picture(function, certificate)
-    return _balance_picture(function, certificate)
-
-
-def unit_picture(
-    function: Function, convention: Convention, weights: Sequence[Number], bias: Number
-) -> Picture:
-    """The unit's own boundary, with a ring around each row that it gets wrong."""
-    unit = DrawnUnit(Style(function, convention), weights, bias)
-    if picture := in_space(function, unit):
-        return picture
-    if len(weights) == 1 and weights[0] and not isinstance(function, Circuit):
-        return line_picture(function, unit)
-    return scores_picture(function, unit)
-
-
-def in_space(function: Function, shown: DrawnUnit | Core | None) -> Picture | None:
-    """The rows as points, where a page can show them; with a unit, a core or nothing more."""
-    if isinstance(function, Circuit):
-        return None
-    if len(function.inputs) == 2:
-        return plane_picture(function, shown)
-    if len(function.inputs) == 3 and is_two_valued(function):
-        return cube_picture(function, shown)
-    return None
-
-
-# MERGED scores.py: Any number of inputs: the rows' scores along a line.
-
-
-# Where the rows are too many to score, random ones show the spread and the tightest show the gap.
-_SAMPLED = 256
-_TIGHTEST = 6
-# The least-squares fit only illustrates, so it is kept rough and quick.
-_FITTED_ROWS = 5000
-_FITTING_STEPS = 50
-_VISIBLE_GAP = Fraction(1, 50)  # of the axis; a narrower gap gets a second panel, close up
-
-Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the true rows
-
-
 def _is_listed(function: Function) -> bool:
     return isinstance(function, Sample) or (
         isinstance(function, Table) and function.row_count <= marks.MOST_SCORED
@@ -260,7 +254,7 @@ def _mark_ties(
     marks.point_to_side(axes, np.array(on), (1 if rising == unit.tie else -1, 0), COLOURS[unit.tie])
 
 
-def scores_picture(function: Function, unit: DrawnUnit) -> Picture:
+def _scores_picture(function: Function, unit: DrawnUnit) -> Picture:
     style = unit.style
     # With a threshold, the axis shows the weighted sum alone.
     threshold = -unit.bias if style.has_threshold else 0
@@ -300,7 +294,7 @@ def scores_picture(function: Function, unit: DrawnUnit) -> Picture:
     return Picture(caption, (5.6, 0.5 + 1.4 * len(panels)), draw)
 
 
-def line_picture(function: Table | Sample, unit: DrawnUnit) -> Picture:
+def _line_picture(function: Table | Sample, unit: DrawnUnit) -> Picture:
     """One input is its own scale."""
     (weight,), rows = unit.weights, set(function.rows())
     boundary = Fraction(-unit.bias, weight)
@@ -326,7 +320,7 @@ def line_picture(function: Table | Sample, unit: DrawnUnit) -> Picture:
     return Picture(caption, (4.6, 1.9), draw)
 
 
-def overlap_picture(function: Sample, core: Core) -> Picture:
+def _overlap_picture(function: Sample, core: Core) -> Picture:
     """No weights separate, so those of a least-squares fit stand in for all."""
     scores: Sequence[Number]
     if len(function.inputs) == 1:

@@ -1,6 +1,10 @@
-"""Printing a statement for Lean 4, without Mathlib.
+"""Printing a statement for Lean 4, without Mathlib, as one file that needs nothing else.
 
-The file has three parts: the definitions, the method of proof, and the theorems.
+The file has three parts: the definitions, the method of proof, and the theorems. The methods come
+from the library in `Linsep/`, whose modules are ordinary Lean. Each has its imports, a description,
+the terms that a claim may use, with blank lines between them, and last `namespace Method`, with the
+proofs. An export puts just the terms that its claim uses, directly or not, into the part that must
+be read.
 """
 
 import re
@@ -59,13 +63,6 @@ from linsep.present.provers.syntax import (
 )
 from linsep.readers.syntax import BooleanTerm, Formula, fold
 
-# MERGED library.py: Joining the Lean library, in `Linsep/`, with a claim into one file that needs nothing else.
-#
-# A module of the library is ordinary Lean. It has its imports, a description, the terms that a claim
-# may use, with blank lines between them, and last `namespace Method`, with the proofs. An export puts
-# just the terms that its claim uses, directly or not, into the part that must be read.
-
-
 _OPTIONS = """set_option maxRecDepth 100000
 set_option maxHeartbeats 0
 set_option synthInstance.maxSize 1000
@@ -78,6 +75,54 @@ _CLASSES = "The six classes say just that, and nothing else is assumed."
 _IMPORT = re.compile(r"^import Linsep\.(\w+)\n", re.M)
 _COMMENT = re.compile(r"/-.*?-/|--[^\n]*", re.S)
 _DEFINED = re.compile(r"^(?:noncomputable )?(?:def|abbrev|structure|inductive) (\w+)", re.M)
+
+_BLOCK_INPUTS = 12  # a table is written in blocks, since a huge literal is slow to read
+# A function of more terms or inputs is not compiled, which is slow and serves only `#eval`.
+_MOST_COMPILED = MAX_LOCAL_DEFINITIONS
+_FEW_NEGATIVES = 100  # up to so many, the notation above a list is not worth its clutter
+
+_TERMS = {
+    "implies": """def implies (p q : Bool) : Bool := !p || q
+local infixr:25 " ==> " => implies
+""",
+    "atleast": """/-- The weights of the votes that are on, added up. -/
+def tally : List (Int × Bool) → Int
+  | (weight, on) :: votes => cond on weight 0 + tally votes
+  | [] => 0
+
+def atleast_weighted (quota : Int) (votes : List (Int × Bool)) : Bool := quota ≤ tally votes
+def atleast (quota : Int) (voters : List Bool) : Bool := atleast_weighted quota (voters.map (1, ·))
+""",
+    "row": """/-- The row number: `x` in binary, the first input being the most significant. -/
+def row : List Bool → Nat
+  | [] => 0
+  | on :: x => (if on then 2 ^ x.length else 0) + row x
+""",
+    "join": """/-- Joins blocks of `size` rows, first rows first. A huge literal is slow to read. -/
+def join (size : Nat) (blocks : List Nat) : Nat := blocks.foldr (fun t r => r <<< size ||| t) 0
+""",
+    "pack": """/-- The inputs as one number, whose bit `i` is input `i`, counted from 0. -/
+def pack : List Bool → Nat
+  | [] => 0
+  | on :: x => cond on 1 0 + 2 * pack x
+""",
+}
+_BITS = """/-- The inputs as numbers: 1 for true, and {0} for false. -/
+def bits (x : List Bool) : List Int := x.map (cond · 1 {1})
+"""
+_NEGATIVES = """-- The usual reading of `-5` is the same number, but takes minutes in a long list.
+local macro:75 (priority := high) "-" n:num : term => `(Int.negOfNat $n)
+"""
+
+DECIDE = "by decide +kernel"
+DECIDED = tied(f"({DECIDE})")  # the same, as an argument
+
+ON_BOXES = "    ∀ r ∈ rows, ∀ x : List R, Near tolerance r.1 x →\n"
+# Measured by Lean's memory, in the multiplications that the limit counts: to multiply a value of
+# the data, and to do so over its box.
+PER_CELL, BOX_PASSES = 4, 9
+
+_TRIED_ONE_BY_ONE = 7  # inputs; past these, all rows are tried at once
 
 
 class NumberType(NamedTuple):
@@ -181,58 +226,6 @@ def _mentioned(terms: Sequence[str], text: str) -> list[str]:
 
 def _words(code: str) -> set[str]:
     return set(re.findall(r"\w+", _COMMENT.sub("", code)))
-
-
-# MERGED lean.py:
-
-
-_BLOCK_INPUTS = 12  # a table is written in blocks, since a huge literal is slow to read
-# A function of more terms or inputs is not compiled, which is slow and serves only `#eval`.
-_MOST_COMPILED = MAX_LOCAL_DEFINITIONS
-_FEW_NEGATIVES = 100  # up to so many, the notation above a list is not worth its clutter
-
-_TERMS = {
-    "implies": """def implies (p q : Bool) : Bool := !p || q
-local infixr:25 " ==> " => implies
-""",
-    "atleast": """/-- The weights of the votes that are on, added up. -/
-def tally : List (Int × Bool) → Int
-  | (weight, on) :: votes => cond on weight 0 + tally votes
-  | [] => 0
-
-def atleast_weighted (quota : Int) (votes : List (Int × Bool)) : Bool := quota ≤ tally votes
-def atleast (quota : Int) (voters : List Bool) : Bool := atleast_weighted quota (voters.map (1, ·))
-""",
-    "row": """/-- The row number: `x` in binary, the first input being the most significant. -/
-def row : List Bool → Nat
-  | [] => 0
-  | on :: x => (if on then 2 ^ x.length else 0) + row x
-""",
-    "join": """/-- Joins blocks of `size` rows, first rows first. A huge literal is slow to read. -/
-def join (size : Nat) (blocks : List Nat) : Nat := blocks.foldr (fun t r => r <<< size ||| t) 0
-""",
-    "pack": """/-- The inputs as one number, whose bit `i` is input `i`, counted from 0. -/
-def pack : List Bool → Nat
-  | [] => 0
-  | on :: x => cond on 1 0 + 2 * pack x
-""",
-}
-_BITS = """/-- The inputs as numbers: 1 for true, and {0} for false. -/
-def bits (x : List Bool) : List Int := x.map (cond · 1 {1})
-"""
-_NEGATIVES = """-- The usual reading of `-5` is the same number, but takes minutes in a long list.
-local macro:75 (priority := high) "-" n:num : term => `(Int.negOfNat $n)
-"""
-
-DECIDE = "by decide +kernel"
-DECIDED = tied(f"({DECIDE})")  # the same, as an argument
-
-ON_BOXES = "    ∀ r ∈ rows, ∀ x : List R, Near tolerance r.1 x →\n"
-# Measured by Lean's memory, in the multiplications that the limit counts: to multiply a value of
-# the data, and to do so over its box.
-PER_CELL, BOX_PASSES = 4, 9
-
-_TRIED_ONE_BY_ONE = 7  # inputs; past these, all rows are tried at once
 
 
 def as_lean(statement: Statement, further: Sequence[LeanTheorem] = ()) -> str:

@@ -1,6 +1,8 @@
 """What a file states, whichever prover gets it: a function, and claims about it.
 
-The user's names become identifiers here, and stay mere text in comments.
+The function takes the form of a formula, its rows, or a packed table. The formula is the one that
+was typed, or else one that is read off the circuit's gates. The user's names become identifiers
+here, and stay mere text in comments.
 """
 
 from __future__ import annotations
@@ -28,11 +30,6 @@ from linsep.present.reports import restriction
 from linsep.readers.formulas import circuit_of
 from linsep.readers.syntax import BooleanTerm, Formula, bottom_up, fold, formula_tree
 
-# MERGED forms.py: The form in which a theorem defines its function: a formula, its rows, or a packed table.
-#
-# The formula is the one that was typed, or else one that is read off the circuit's gates.
-
-
 _LONGEST_CHAIN = 32  # provers read a chain of operands by recursion
 _DEEPEST_TYPED = 100  # and nested terms too, so a deeper formula gives way to its gates
 _DEEPEST_INLINED = 6  # a gate above more levels gets a name, for the reader's sake
@@ -50,6 +47,15 @@ _LISTED_WHEN_SPARSE = 1_024
 _WIRES_TRIED = 4_000
 _WIRES_TIMES_ROWS = 1 << 28
 MEANINGS = {"function": "The function.", "defined": "The rows that are not don't-cares."}
+
+_LONGEST = 60  # characters of an identifier, so that it fits a line
+# The letters beyond ASCII that Coq reads: Latin, Greek, Cyrillic, kana, Han and Hangul.
+_LETTERS = "À-ÖØ-öø-žΑ-ΡΣ-Ωά-ώЁА-яёぁ-ゖァ-ヺ一-龥가-힣"
+_NOT_IN_A_NAME = re.compile(f"[^A-Za-z0-9_{_LETTERS}]+")
+
+# Lean keeps every step of a computation: at its limit it takes a minute and some 4 GB.
+_MAX_PRODUCTS = {"lean": 250_000, "coq": 20_000_000}
+
 
 T = TypeVar("T")
 
@@ -280,18 +286,6 @@ def _without_operands(gate: Gate, *, negated: bool) -> BooleanTerm:
     """Only a circuit written by hand has such a gate."""
     truth = {"and": not negated, "xor": False, "atleast": gate.quota <= 0}[gate.kind]
     return BooleanTerm("constant", text=str(int(truth)))
-
-
-# MERGED statement.py:
-
-
-_LONGEST = 60  # characters of an identifier, so that it fits a line
-# The letters beyond ASCII that Coq reads: Latin, Greek, Cyrillic, kana, Han and Hangul.
-_LETTERS = "À-ÖØ-öø-žΑ-ΡΣ-Ωά-ώЁА-яёぁ-ゖァ-ヺ一-龥가-힣"
-_NOT_IN_A_NAME = re.compile(f"[^A-Za-z0-9_{_LETTERS}]+")
-
-# Lean keeps every step of a computation: at its limit it takes a minute and some 4 GB.
-_MAX_PRODUCTS = {"lean": 250_000, "coq": 20_000_000}
 
 
 def _printable(text: str) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from linsep import InputError, check, closest, design
-from linsep.present.provers import bounds, lean as library
+from linsep.present.provers import bounds
+from linsep.present.provers.lean import _modules
 from tests.present.provers.running import changed, lean_accepts, run
 from tests.support import tool
 
@@ -26,7 +27,7 @@ def lean(result):
 
 def proved(texts, folder):
     """For each file, whether each theorem holds. They share one copy of the library, for speed."""
-    terms, methods = library._modules(["FewestErrors", "BranchAndBound", "MovedRows"])
+    terms, methods = _modules(["FewestErrors", "BranchAndBound", "MovedRows"])
     whole = "\n".join([*terms, *methods, "open Method\n"])
     for k, text in enumerate(texts):
         for part in [*methods, *terms]:

@@ -12,7 +12,7 @@ import pytest
 
 import linsep
 from linsep.errors import InputError
-from linsep.present import provers
+from linsep.present import formats, provers
 from linsep.questions.margin.theorem import margin_theorem
 from tests.present.provers.running import (
     changed,
@@ -153,7 +153,9 @@ def test_solvers_try_a_unit_on_the_whole_of_each_box(tmp_path):
     result = answer("unit-near")
     assert solvers_accept([result.proof("smt2")], tmp_path)
     loose = replace(result.function.tolerance, denominator=1)
-    text = export("smt2", replace(result.function, tolerance=loose), "gt", result.certificate)
+    text = formats.export(
+        "smt2", replace(result.function, tolerance=loose), "gt", result.certificate
+    )
     assert solvers_refuse([text], tmp_path)
 
 

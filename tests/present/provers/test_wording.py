@@ -143,4 +143,4 @@ def test_past_the_limit_an_export_is_refused(cli, arguments):
 def test_the_list_of_provers_loads_none_of_them():
     code = "import sys, linsep.present.formats; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert re.findall(r"provers\.(\w+)", loaded) == ["formats"]
+    assert re.findall(r"provers\.(\w+)", loaded) == []
