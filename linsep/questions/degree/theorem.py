@@ -156,7 +156,7 @@ def _upper_side(prover: str, function: Function, form: Form, terms: tuple[Term, 
     if degree <= 1 and products > _FEW_PRODUCTS:
         remark = f"A unit is a polynomial of degree {degree}. This one has the function's output."
         return Separates("separable", remark, _as_unit(function, terms))
-    limit_products(prover, products, "degree")
+    limit_products(prover, products, "degree", coq_too=True)
     terms = tuple(strict_terms(terms, strict_factor(function, terms)))
     remark = f"This polynomial of degree {degree} is positive on true rows, negative on false ones."
     definitions = _polynomial(prover, function, form, terms, degree)
@@ -200,7 +200,7 @@ def _lower_side(prover: str, function: Function, form: Form, found: Polynomial) 
     else:
         among, rest = "from it on", "(v :: x)"
     count = monomial_count(n, degree, powers=not two_valued)
-    limit_products(prover, len(found.core) * count * _STEPS_PER_MONOMIAL, "degree")
+    limit_products(prover, len(found.core) * count * _STEPS_PER_MONOMIAL, "degree", coq_too=True)
     remark = DIALECTS[prover].comment(wrapped(meaning))
     return Refutes(
         "no_lower_degree",

@@ -132,7 +132,7 @@ def network_theorem(
     passes = 1
     if prover == "lean" and isinstance(form, Listed):
         passes = BOX_PASSES if has_tolerance(function) else _LISTED_PASSES
-    limit_products(prover, rows_tried(function, form) * weights * passes, "network")
+    limit_products(prover, rows_tried(function, form) * weights * passes, "network", coq_too=True)
     if prover == "lean":
         with Stage("theorem", prover):
             return as_lean(statement(()), _lean_theorems(statement(()), verdict, found))
