@@ -33,10 +33,10 @@ from linsep.present.blocks import (
 )
 from linsep.present.notation import Style, added, letter, relation
 from linsep.present.reports import (
+    all_rows_text,
     cancelling_text,
     for_all_values,
     restriction,
-    rows_text,
     tolerance_text,
 )
 from linsep.present.rows import CoreColumns, blend, sides
@@ -89,7 +89,7 @@ def unit_is_right(style: Style, weights: Sequence[Number], bias: Number) -> list
     nearest = tightest_if_quick(function, unit, _TIGHTEST)
     nearest = list({unit.score(row.x): row for row in nearest}.values())
     if not nearest:
-        return [*blocks, say(f"It is right on all {rows_text(function)}, by machine computation.")]
+        return [*blocks, say(f"It is right on {all_rows_text(function)}, by machine computation.")]
     return [
         *blocks,
         say(
@@ -99,7 +99,7 @@ def unit_is_right(style: Style, weights: Sequence[Number], bias: Number) -> list
         *worked_rows(style, weights, bias, nearest),
         say(
             "That proves nothing of the others, which are too many to check by eye. A machine "
-            f"computation shows that the unit is right on all {rows_text(function)}."
+            f"computation shows that the unit is right on {all_rows_text(function)}."
         ),
     ]
 
@@ -134,7 +134,7 @@ def checked_rows(core: Core) -> str:
 
 
 def checked_unit(function: Function) -> str:
-    return f"{CHECKER} confirmed the unit on all {rows_text(function)}, in exact arithmetic."
+    return f"{CHECKER} confirmed the unit on {all_rows_text(function)}, in exact arithmetic."
 
 
 def verdict_proof(

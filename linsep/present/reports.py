@@ -49,6 +49,12 @@ def rows_text(function: Function) -> str:
     return counted(function.row_count, "defined row" if partial else "row")
 
 
+def all_rows_text(function: Function) -> str:
+    """Such as "all 4 rows", or "the one row"."""
+    text = rows_text(function)
+    return f"the one {text[2:]}" if text.startswith("1 ") else f"all {text}"
+
+
 def tolerance_text(function: Function) -> str:
     """The tolerance and its size, as the checker words it."""
     return kernel_sample(function).tolerance if isinstance(function, Sample) else ""

@@ -408,3 +408,7 @@ def test_a_worked_proof_counts_scores_in_the_grain_of_its_moved_rows():
     assert "(0.875) is true" in proof
     assert "Every score is a multiple of 0.125, so a strict inequality holds by 0.125" in proof
     assert "These add up to 0.375w₁ ≥ 0.125." in proof
+
+
+def test_a_write_up_calls_a_single_row_the_one_row():
+    assert "on the one defined row" in " ".join(linsep.design("1---").proof().split())

@@ -32,6 +32,7 @@ from linsep.present.plots.geometry import Plane
 from linsep.present.plots.verdicts import draw_lanes, some_rows
 from linsep.present.printers.text import as_report
 from linsep.present.reports import (
+    all_rows_text,
     for_all_values,
     headline,
     needs_tolerance,
@@ -199,10 +200,10 @@ def _sides(function: Function) -> tuple[str, str]:
 
 def _checked_polynomial(function: Function, factor: int | None) -> str:
     if factor is None:
-        return f"the polynomial on all {rows_text(function)}"
+        return f"the polynomial on {all_rows_text(function)}"
     multiple = "" if factor == 1 else f"{rounded(factor)} times "
     return (
-        f"on all {rows_text(function)} the polynomial of the certificate, which may be 0 on "
+        f"on {all_rows_text(function)} the polynomial of the certificate, which may be 0 on "
         f"{_sides(function)[1]} (the one above is {multiple}that, plus 1)"
     )
 

@@ -46,6 +46,7 @@ from linsep.present.notation import Style, exact, letter, product, relation, tot
 from linsep.present.printers.text import as_report
 from linsep.present.proofs import stated_unit, unit_is_right, verdict_proof
 from linsep.present.reports import (
+    all_rows_text,
     core_blocks,
     headline,
     needs_tolerance,
@@ -304,7 +305,7 @@ def _clash(subject: Subject, unknowns: _Symbols, separator: Unit, found: Design)
 def _feasible(subject: Subject, unknowns: _Symbols, unit: Unit, found: Design) -> WriteUp:
     style, spec = unknowns.style, found.spec
     proof = unit_is_right(style, unit.weights, unit.bias)
-    checked = f"The checker of linsep confirmed the unit on all {rows_text(style.function)}"
+    checked = f"The checker of linsep confirmed the unit on {all_rows_text(style.function)}"
     if spec.conditions:
         proof.append(say("Its weights meet the conditions."))
         checked += ", and its conditions"

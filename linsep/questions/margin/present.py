@@ -32,7 +32,7 @@ from linsep.present.plots.marks import DrawnUnit
 from linsep.present.plots.verdicts import draw_lanes
 from linsep.present.printers.text import as_report
 from linsep.present.proofs import unit_is_right
-from linsep.present.reports import headline, rows_text, what_was_read
+from linsep.present.reports import all_rows_text, headline, rows_text, what_was_read
 from linsep.present.rows import blend
 from linsep.present.subject import Subject
 from linsep.present.wording import CHECKER, class_names, free_stem, rounded
@@ -194,7 +194,7 @@ def margin_proof(function: Function, convention: Convention, found: Widest) -> W
         outcome = f"So the widest margin is exactly {exact}{about}."
     else:
         outcome = f"So the widest margin is {_margin_text(found)}, to one part in a million."
-    checked = f"{CHECKER} confirmed both bounds on all {rows_text(function)}, in exact arithmetic."
+    checked = f"{CHECKER} confirmed both bounds on {all_rows_text(function)}, in exact arithmetic."
     kind = "perceptron" if has_bias(convention) else "perceptron with no bias"
     from_above = _from_above if has_bias(convention) else _from_the_origin
     blocks: list[Block] = [

@@ -25,6 +25,7 @@ from linsep.present.notation import Style, input_symbols, letter
 from linsep.present.printers.text import as_report
 from linsep.present.proofs import refutation, verdict_proof
 from linsep.present.reports import (
+    all_rows_text,
     core_blocks,
     for_all_values,
     headline,
@@ -238,7 +239,7 @@ def network_proof(
     function, size = subject.function, counted(len(network.hidden), "hidden unit")
     near = for_all_values(certificate.within_tolerance)
     skips = ", whose output also sees the inputs," if network.skip else ""
-    checked = f"{CHECKER} confirmed the network on all {rows_text(function)}"
+    checked = f"{CHECKER} confirmed the network on {all_rows_text(function)}"
     if network.proof:
         checked += f", and the proof that {network.proof.units + 1} hidden units are needed"
     return WriteUp(
@@ -277,7 +278,7 @@ def combination_proof(
         size = counted(len(found.hidden), "perceptron")
         blocks.append(subject.theorem(f"The {gate} of {size} ", *subject.computes, "."))
         blocks += [Proof(_network_body(Style(function, convention), found)), Figure()]
-        checked.append(f"the network on all {rows_text(function)}")
+        checked.append(f"the network on {all_rows_text(function)}")
     if isinstance(certificate, Core) and found.proved_bound > 1:
         fewer = f"No {gate} of fewer than {found.proved_bound} perceptrons "
         if found.hidden:
@@ -373,7 +374,7 @@ def _network_body(style: Style, network: Network) -> list[Block]:
 
 def _hidden_values(style: Style, network: Network, names: list[Text]) -> list[Block]:
     function, off = style.function, -1 if network.bipolar else 0
-    by_machine = f"A machine computation shows that it is right on all {rows_text(function)}."
+    by_machine = f"A machine computation shows that it is right on {all_rows_text(function)}."
     if isinstance(function, Circuit) or function.row_count > _LISTED_ROWS:
         return [say(by_machine)]
 
