@@ -1,7 +1,5 @@
 """The result of `closest`, and the public function."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial

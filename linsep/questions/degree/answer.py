@@ -1,7 +1,5 @@
 """The result of `degree`, and the public function."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -67,15 +65,11 @@ class DegreeResult(FollowUp[Polynomial]):
         return self.found is not None and self.degree == self.lower_bound
 
     def _findings(self) -> dict[str, object]:
+        """Two readings of a table must agree on these."""
         return {"degree": self.degree}
 
-    def __str__(self) -> str:
-        return degree_report(self.function, self.found) if self.found else super().__str__()
-
-    def _write_up(self) -> WriteUp:
-        return degree_proof(self.function, self._certified)
-
     def _outputs(self, rows: Sample) -> Sequence[int]:
+        """For `predict`."""
         terms = self._certified.terms
         if terms is None:
             raise Undecided(f"The search stopped before it found a polynomial for {self.name}.")
@@ -84,6 +78,17 @@ class DegreeResult(FollowUp[Polynomial]):
             tick()
             outputs.append(int(fires(value(x), "ge")))
         return outputs
+
+    def __str__(self) -> str:
+        return degree_report(self.function, self.found) if self.found else super().__str__()
+
+    def _write_up(self) -> WriteUp:
+        return degree_proof(self.function, self._certified)
+
+    def _picture(self) -> Picture | None:
+        if self._certified.terms is None:
+            return super()._picture()
+        return degree_picture(self.function, self._certified.terms)
 
     def _theorem(self, prover: str) -> str:
         from linsep.questions.degree.theorem import degree_theorem  # loads the provers
@@ -94,11 +99,6 @@ class DegreeResult(FollowUp[Polynomial]):
         from linsep.questions.degree.theorem import unproved  # loads the provers
 
         return unproved(prover, self.function, self._certified)
-
-    def _picture(self) -> Picture | None:
-        if self._certified.terms is None:
-            return super()._picture()
-        return degree_picture(self.function, self._certified.terms)
 
 
 def degree_of(source: LazyFunction, timeout: float | None) -> DegreeResult:

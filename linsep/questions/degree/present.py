@@ -117,11 +117,8 @@ def _bound_text(found: Polynomial) -> str:
 
 def degree_picture(function: Function, found: Sequence[Term]) -> Picture:
     terms = strict_terms(found, strict_factor(function, found))
-    if (
-        len(function.inputs) == 2
-        and not isinstance(function, Circuit)
-        and len(terms) <= _PLANE_TERMS
-    ):
+    is_plane = len(function.inputs) == 2 and len(terms) <= _PLANE_TERMS
+    if is_plane and not isinstance(function, Circuit):
         return _in_the_plane(function, terms)
     value = evaluator(function, terms)
     shown, complete = some_rows(function, max(16, min(1200, _EVALUATED // (len(terms) + 1))))
@@ -164,21 +161,20 @@ def _in_the_plane(function: Table | Sample, terms: Sequence[Term]) -> Picture:
 
 def degree_proof(function: Function, found: Polynomial) -> WriteUp:
     subject = Subject(function)
-    style = Style(subject.function, "ge")
     false, true = _sides(function)
-    meaning = f" That is, it is positive on {true} and negative on {false}."
+    sign = f"is positive on {true} and negative on {false}."
     less = f"No polynomial of degree below {found.lower_bound} has "
     blocks: list[Block] = []
     checked, near = [], for_all_values(found.core.within_tolerance)
     if found.terms is None:
-        meaning = f" That is, none is positive on {true} and negative on {false}."
-        blocks.append(subject.theorem(less, "the sign of ", *subject.phrase, f"{near}.{meaning}"))
+        ending = f"{near}. That is, none {sign}"
+        blocks.append(subject.theorem(less, "the sign of ", *subject.phrase, ending))
     else:
         factor = strict_factor(function, found.terms)
         terms = by_position(function, strict_terms(found.terms, factor))
         has = f"A polynomial of degree {found.degree} has the sign of "
-        blocks += [subject.theorem(has, *subject.phrase, f".{meaning}")]
-        blocks += [Proof(_has_the_sign(style, terms)), Figure()]
+        claim = subject.theorem(has, *subject.phrase, f". That is, it {sign}")
+        blocks += [claim, Proof(_has_the_sign(subject.function, terms)), Figure()]
         checked.append(_checked_polynomial(function, factor))
         if found.core:
             blocks.append(Theorem([say(less, f"that sign{near}.")]))
@@ -213,8 +209,9 @@ def _product(function: Function, coefficient: int, monomial: Monomial) -> Any:
     return product(exact(coefficient), *powers)
 
 
-def _has_the_sign(style: Style, terms: Sequence[tuple[int, Monomial]]) -> list[Block]:
-    function, name = style.function, style.free_letter("pqπ")
+def _has_the_sign(function: Function, terms: Sequence[tuple[int, Monomial]]) -> list[Block]:
+    style = Style(function, "ge")
+    name = style.free_letter("pqπ")
 
     def written(some: Sequence[tuple[int, Monomial]]) -> Any:
         products = [_product(function, c, monomial) for c, monomial in some[:_SHOWN_TERMS]]

@@ -7,8 +7,6 @@ On data with a tolerance, the search adds the corners of the rows' boxes that it
 wrong, until it is right on all the boxes or there is a core (Kelley's cutting planes).
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -40,14 +38,13 @@ from linsep.solve.data.points import Balance, ExactPoints
 from linsep.solve.listed import listable, refuse_twins
 from linsep.solve.tightest import tightest
 
-MAX_ROWS = 1 << 16  # every row is lifted and checked
+_MAX_ROWS = 1 << 16  # every row is lifted and checked
 MAX_MONOMIALS = 2_500  # a core has about as many rows, and is solved exactly
-MAX_ENTRIES = 1 << 24  # rows times monomials
+_MAX_ENTRIES = 1 << 24  # rows times monomials
 _FEW_MONOMIALS = 32  # up to so many, it is cheap to look for a polynomial with few terms
 _INTERPOLATED_INPUTS = 16  # the Möbius transform lists every row, don't-cares too
 _TRIED_CELLS = 200_000  # rows times terms and inputs. Past this, a safe factor is used untested
 _UNSETTLED = "A lower degree fits the stored values, but none was found that clears the tolerance."
-
 
 Monomial = tuple[int, ...]  # the positions of its factors among the inputs
 
@@ -86,6 +83,9 @@ def polynomial_from_json(document: Json) -> Polynomial:
     for inputs, coefficient in found.terms:
         totals[tuple(sorted(inputs, key=position.__getitem__))] += coefficient
     return replace(found, terms=tuple(Term(*term) for term in totals.items() if term[1]))
+
+
+# Monomials and values, which the report and the theorem need too.
 
 
 def total_degree(terms: Sequence[Term]) -> int:
@@ -167,7 +167,7 @@ def lowest_polynomials(function: Function, found: Unit | Core) -> Iterator[Polyn
     if isinstance(found, Unit):
         yield _linear(function, found)
         return
-    terms, bounds, limit = _search(listable(function, "degree", MAX_ROWS), found)
+    terms, bounds, limit = _search(listable(function, "degree", _MAX_ROWS), found)
     for kept in dict.fromkeys([terms, None]):
         for bound, core, moved in reversed(bounds):
             yield Polynomial(kept, bound, core, limit, moved)
@@ -243,11 +243,11 @@ def _of_degree(
 def _monomials(points: ExactPoints, degree: int, *, powers: bool) -> list[Monomial]:
     n = points.x.shape[1]
     total = monomial_count(n, degree, powers=powers)
-    if total > MAX_MONOMIALS or total * len(points) > MAX_ENTRIES:
+    if total > MAX_MONOMIALS or total * len(points) > _MAX_ENTRIES:
         raise InputError(
             f"The search is too large to try: degree {degree} has {total:,} monomials on "
             f"{len(points):,} rows. The limits are {MAX_MONOMIALS:,} monomials, and "
-            f"{MAX_ENTRIES:,} for their product with the rows."
+            f"{_MAX_ENTRIES:,} for their product with the rows."
         )
     return list(monomials_up_to(n, degree, powers=powers))
 
@@ -315,7 +315,7 @@ def _interpolated(function: Table | Sample) -> tuple[Term, ...] | None:
         halves = values.reshape(1 << i, 2, -1)
         halves[:, 1] -= halves[:, 0]
     used = values.nonzero()[0].tolist()
-    if len(used) * function.row_count > MAX_ENTRIES:
+    if len(used) * function.row_count > _MAX_ENTRIES:
         return None
     used.sort(key=lambda k: (k.bit_count(), -k))
     names = (tuple(compress(function.inputs, bits.row_at(k, n))) for k in used)

@@ -1,6 +1,4 @@
-"""The answer of `margin`."""
-
-from __future__ import annotations
+"""The result of `margin`, and the public function."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -116,10 +114,10 @@ class MarginResult(Decided):
         return margin_picture(self.function, self.convention, self.found)
 
     def _theorem(self, prover: str) -> str:
-        from linsep.questions.margin.theorem import margin_theorem  # loads the provers
-
         if self.found is None:
             return super()._theorem(prover)
+        from linsep.questions.margin.theorem import margin_theorem  # loads the provers
+
         return margin_theorem(prover, self.function, self.convention, self.found)
 
 

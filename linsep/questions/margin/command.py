@@ -6,7 +6,6 @@ from linsep.answers.reading import CHECK_SECONDS
 from linsep.commands import options
 from linsep.commands.request import DOCUMENTS, Request, question_command
 from linsep.model.answers import Convention, convention_for
-from linsep.questions.margin.answer import margin_of
 
 
 @question_command("margin", seconds=CHECK_SECONDS, predicts=True, formats=[*DOCUMENTS, "lean"])
@@ -20,5 +19,8 @@ def command(request: Request, convention: Convention, no_bias: bool, timeout: fl
       linsep margin and
       linsep margin iris.csv --positive setosa -o margin.html
     """
+    # This loads NumPy, which --help does not need.
+    from linsep.questions.margin.answer import margin_of
+
     convention = convention_for(convention, bias=not no_bias)
     return request.answer_each(partial(margin_of, convention=convention, timeout=timeout))

@@ -56,7 +56,7 @@ from linsep.solve.restricted import folded, mirrored
 
 PRECISION = Fraction(1, 10**6)  # bounds this close count as having met
 _AIM = 1e-8  # the gap between the bounds at which floating point stops
-_UNIT_DIGITS, _SHARE_DIGITS = 10**7, 10**4  # each loses under a tenth of the precision
+_UNIT_DIGITS, _SHARE_DIGITS = 10**7, 10**4  # rounding to each loses under a tenth of PRECISION
 _BOUND_DIGITS = 12  # twice as many as the precision asks for
 # On data this small the exact optimum may be short enough to read, and takes a moment to find.
 _SHORT_RANK, _SHORT_CELLS, _SHORT_SCALE = 24, 1 << 21, 10**4
@@ -138,7 +138,7 @@ def least_score(sample: Sample, unit: Unit) -> Fraction:
 
 
 def _squared_margin(sample: Sample, unit: Unit) -> Fraction:
-    return least_score(sample, unit) ** 2 / sum(weight * weight for weight in unit.weights)
+    return least_score(sample, unit) ** 2 / sum(w * w for w in unit.weights)
 
 
 # The search.

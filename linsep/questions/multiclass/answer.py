@@ -1,6 +1,4 @@
-"""The answer of `multiclass`, and the reading of data with all its classes."""
-
-from __future__ import annotations
+"""The result of `multiclass`, the public function, and the reading of data with all its classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -5,7 +5,6 @@ from functools import partial
 from linsep.answers.reading import CHECK_SECONDS
 from linsep.commands import options
 from linsep.commands.request import DOCUMENTS, Request, question_command
-from linsep.questions.multiclass.answer import multiclass_of, read_classes
 
 
 @options.unlisted("positive", "notation", "bipolar")
@@ -20,6 +19,9 @@ def command(request: Request, timeout: float) -> int:
       linsep multiclass wine.csv
       linsep multiclass iris.csv -o proof.html
     """
+    # This loads NumPy, which --help does not need.
+    from linsep.questions.multiclass.answer import multiclass_of, read_classes
+
     return request.answer_each(
         partial(multiclass_of, timeout=timeout), verdict_only=True, read=read_classes
     )

@@ -56,8 +56,8 @@ _CLEAR = 0.2  # the loss asks for a lead of 1, but this much is enough to surviv
 _STAGES = (60, 200, 1500)  # steps of L-BFGS, after each of which pairs of classes are tried
 _PAIRS_TRIED = 6  # after each stage
 _PAIRS_AT_ONCE = 3  # comparisons added in a round, for each unknown of the machine
-# Kesler's points ask up to twice the tolerance of a machine. Narrower radii than that would only
-# lead the search into the rounding noise, where it needs the slow exact simplex.
+# Kesler's points ask more of a machine than the rows do, so their radii may be halved. Narrower
+# ones would lead the search into the rounding noise, where it needs the slow exact simplex.
 _MOST_NARROWING = 2
 _REBALANCINGS = 4  # of one core. Each may change the tree for which the last was made
 _FAR = 16  # the values of a column so many times its range from 0 all have much the same radius

@@ -1,7 +1,5 @@
 """The result of `network`, and the public function."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial

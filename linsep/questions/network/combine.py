@@ -56,7 +56,7 @@ _SAMPLE_WORK = 250_000_000  # pairs of sampled rows times the rule's wires: a fe
 _MOST_SAMPLED = 1_600  # rows, since every pair of them is tried
 _FIRST_SAMPLED = 256  # often enough for a rule of a few chambers
 _TRIES = 24  # vertices that a greedy colour fails to take in, before it stops growing
-_SHRUNK = 6  # a larger conflict takes too many linear programs to make minimal
+_SHRUNK = 6  # minimal conflicts prune more, but a larger one takes too many linear programs
 _CLIQUE_STARTS = 400  # vertices, each of which costs a greedy search
 
 
@@ -133,7 +133,7 @@ class _ColourBounds:
             self._clique = max(self._clique, self.graph.clique(self._most), key=len)
             stage.outcome = f"{counted(len(self._clique), 'row')} that conflict in pairs"
         if len(self._clique) > self._least:
-            self._least, self._proof = len(self._clique), clique_proof(self._clique)
+            self._least, self._proof = len(self._clique), _clique_proof(self._clique)
 
     def from_below(self) -> None:
         while self.is_open:
@@ -491,7 +491,7 @@ def _irredundant(cuts: list[Cut]) -> list[Cut]:
     return needed[::-1]
 
 
-def clique_proof(clique: Sequence[int]) -> Case:
+def _clique_proof(clique: Sequence[int]) -> Case:
     """Each vertex needs a colour of its own, so one colour fewer is too few."""
     onward: list[int | Case] = []
     for k in reversed(range(len(clique))):

@@ -52,10 +52,8 @@ def constructed(points: ExactPoints, *, skip: bool, most_units: float = math.inf
             left = np.setdiff1d(left, cuts[-1].rows)
     if len(cuts) > most_units and (by_sum is None or len(by_sum) > most_units):
         raise too_many_units(most_units)
-    cuts += _fallback_cuts(points, left)
-    options = [
-        option for option in (cuts, by_sum) if option and _work(points, option) <= _MOST_WORK
-    ]
+    cuts += (_fallback_cuts_for_boxes if points.tolerance else _fallback_cuts)(points, left)
+    options = [some for some in (cuts, by_sum) if some and _work(points, some) <= _MOST_WORK]
     if not options:
         raise Undecided(f"the best network found, of {len(cuts):,} units, is too large to check")
     with grace_period():
@@ -73,8 +71,6 @@ def _work(points: ExactPoints, cuts: list[_Cut]) -> int:
 def _fallback_cuts(points: ExactPoints, left: Array) -> list[_Cut]:
     """Parallel cuts on just enough inputs to tell the classes apart, for short weights."""
     n, used = points.x.shape[1], 1
-    if points.tolerance:
-        return _fallback_cuts_for_boxes(points, left)
     while True:
         weights = _lexicographic_weights(replace(points, x=points.x[:, :used]))
         if (cuts := _parallel_cuts(points, left, [*weights, *[0] * (n - used)])) is not None:
@@ -110,38 +106,27 @@ def _lexicographic_weights(points: ExactPoints) -> list[int]:
 
 
 def _parallel_cuts(points: ExactPoints, left: Array, weights: list[int]) -> list[_Cut] | None:
-    """A cut wherever the class changes along one direction; None if a sum has both classes."""
+    """A cut wherever the class changes along one direction; None if there is no gap for one.
+
+    With a tolerance, each cut lies midway in a gap between the sums that the rows' boxes can have.
+    """
     if points.tolerance:
-        return _parallel_cuts_between_boxes(points, left, weights)
-    sums = points.sums(weights)
-    order = left[np.argsort(-sums[left], kind="stable")]
-    cuts, start, scaled = [], 0, tuple(w * points.one for w in weights)
-    for end in (np.diff(points.y[order]).nonzero()[0] + 1).tolist():
-        if sums[order[end]] == sums[order[end - 1]]:
-            return None
-        unit = Unit(scaled, -int(sums[order[end - 1]]))
-        cuts.append(_Cut(unit, order[start:end], int(points.y[order[start]])))
-        start = end
-    return cuts
-
-
-def _parallel_cuts_between_boxes(
-    points: ExactPoints, left: Array, weights: list[int]
-) -> list[_Cut] | None:
-    """The same, with each cut in a gap between the sums that the rows' boxes can have."""
-    highs, lows = (replace(points, y=np.full(len(points), y)).worst_sums(weights) for y in (0, 1))
+        one_class = (replace(points, y=np.full(len(points), y)) for y in (0, 1))
+        highs, lows = (rows.worst_sums(weights) for rows in one_class)
+    else:
+        highs = lows = points.sums(weights)
     order, is_left = np.argsort(-highs, kind="stable"), np.isin(np.arange(len(points)), left)
     floors, ceilings = np.minimum.accumulate(lows[order])[:-1], highs[order][1:]
     gaps = np.flatnonzero(floors > ceilings)  # each lies after that place in the order
     places = np.flatnonzero(is_left[order])
-    rows = order[places]
-    cuts, start, scaled = [], 0, tuple(2 * w * score_denominator(points) for w in weights)
+    rows, halves = order[places], 2 if points.tolerance else 1
+    cuts, start, scaled = [], 0, tuple(halves * w * score_denominator(points) for w in weights)
     for end in (np.diff(points.y[rows]).nonzero()[0] + 1).tolist():
         k = np.searchsorted(gaps, places[end - 1])
         if k == len(gaps) or gaps[k] >= places[end]:
             return None
-        unit = Unit(scaled, -int(floors[gaps[k]] + ceilings[gaps[k]]))
-        cuts.append(_Cut(unit, rows[start:end], int(points.y[rows[start]])))
+        level = floors[gaps[k]] + (ceilings[gaps[k]] if points.tolerance else 0)
+        cuts.append(_Cut(Unit(scaled, -int(level)), rows[start:end], int(points.y[rows[start]])))
         start = end
     return cuts
 

@@ -47,21 +47,25 @@ _LISTED_ROWS = 1 << 12  # more are too slow to sort by their hidden values
 
 def network_report(function: Function, convention: Convention, found: Network) -> str:
     style, hidden = Style(function, convention), hidden_names(function, len(found.hidden))
-    rules = [style.rule_text(unit.weights, unit.bias) for unit in found.hidden]
     seen = [*hidden, *function.inputs][: len(found.output.weights)]
+    rules = [style.rule_text(unit.weights, unit.bias) for unit in found.hidden]
     rules.append(style.rule_text(found.output.weights, found.output.bias, seen))
     gates = gate_names(function, found, convention)
-    lines = list(zip([*hidden, "output"], rules, gates, strict=True))
     blocks = what_was_read(function)
     if hidden and all(gates) and not found.skip:
         blocks.append(say(f"It is {gates[-1]}({', '.join(gates[:-1])})."))
-    blocks.append(TableBlock("lll", lines, ["unit", "is 1 when", "gate" if any(gates) else ""]))
+    blocks.append(_unit_table([*hidden, "output"], rules, gates))
     if found.bipolar:
         blocks.append(say("Otherwise each unit is -1."))
     blocks.append(say(f"The checker confirmed the network on {rows_text(function)}."))
     blocks.append(say(_bound_text(found)))
     blocks += needs_tolerance(function, "That bound", found.within_tolerance)
     return as_report(headline(function, counted(len(hidden), "hidden unit")), blocks)
+
+
+def _unit_table(names: Sequence[str], rules: list[str], gates: list[str]) -> TableBlock:
+    lines = list(zip(names, rules, gates, strict=True))
+    return TableBlock("lll", lines, ["unit", "is 1 when", "gate" if any(gates) else ""])
 
 
 def _bound_text(found: Network) -> str:
@@ -113,9 +117,7 @@ def _joined_units(function: Function, convention: Convention, found: Combination
     blocks: list[Block] = [say(f"The output is 1 when {which} is 1.")]
     if not rows.is_vote(function) or all(rows.is_short(unit.weights) for unit in found.hidden):
         rules = [style.rule_text(unit.weights, unit.bias) for unit in found.hidden]
-        gates = gate_names(function, found, convention)[:-1]
-        lines = list(zip(names, rules, gates, strict=True))
-        blocks.append(TableBlock("lll", lines, ["unit", "is 1 when", "gate" if any(gates) else ""]))
+        blocks.append(_unit_table(names, rules, gate_names(function, found, convention)[:-1]))
     else:
         for name, unit in zip(names, found.hidden, strict=True):
             blocks.append(say(f"{name} is 1 when {style.firing_text()}:"))
