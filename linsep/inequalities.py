@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
-from linsep.model.answers import Convention, Core, Unit, has_bias
+from linsep.model.answers import GE, Convention, ConventionName, Core, Unit
 from linsep.model.functions import Row
 from linsep.model.numbers import Number, number_text
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Relation = Literal[">=", ">", "<=", "<", "="]
 
 # How the score of a false row, and that of a true row, must compare with zero.
-RELATIONS: dict[Convention, tuple[Relation, Relation]] = {
+RELATIONS: dict[ConventionName, tuple[Relation, Relation]] = {
     "ge": ("<", ">="),
     "gt": ("<=", ">"),
     "strict": ("<", ">"),
@@ -31,32 +31,32 @@ RELATIONS: dict[Convention, tuple[Relation, Relation]] = {
 SIGNS: dict[Relation, str] = {">=": "≥", ">": ">", "<=": "≤", "<": "<", "=": "="}
 # The relation once its two sides have changed places, or signs.
 MIRRORED: dict[Relation, Relation] = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "=": "="}
-CONVENTIONS: tuple[Convention, ...] = ("ge", "gt")  # that every question takes
+CONVENTIONS: tuple[ConventionName, ...] = ("ge", "gt")  # that every question takes
 ALL_CONVENTIONS = tuple(RELATIONS)
 
 
 def printed_sign(y: int, convention: Convention) -> str:
     """The sign between zero and the score of a row with output `y`.
 
-    >>> printed_sign(1, "ge"), printed_sign(0, "ge"), printed_sign(0, "gt")
+    >>> printed_sign(1, GE), printed_sign(0, GE), printed_sign(0, GE.opposite())
     ('≥', '<', '≤')
     """
-    return SIGNS[RELATIONS[convention][y]]
+    return SIGNS[RELATIONS[convention.name][y]]
 
 
 def is_strict(convention: Convention) -> bool:
     """Whether a unit needs a score above zero to fire."""
-    return RELATIONS[convention][1] == ">"
+    return RELATIONS[convention.name][1] == ">"
 
 
 def readings(convention: Convention) -> tuple[bool, ...]:
     """The values of `is_strict` under which a separator must be right: for `strict`, both."""
-    return (False, True) if convention == "strict" else (is_strict(convention),)
+    return (False, True) if convention.name == "strict" else (is_strict(convention),)
 
 
 def may_score_zero(y: int, convention: Convention) -> bool:
     """Whether a row with output `y` may lie on the boundary."""
-    return RELATIONS[convention][y] in (">=", "<=")
+    return RELATIONS[convention.name][y] in (">=", "<=")
 
 
 def contradicts(core: Core, convention: Convention) -> bool:
@@ -76,7 +76,7 @@ def fires(score: NDArray[Any], convention: Convention) -> NDArray[Any]: ...
 def fires(score: Any, convention: Convention) -> Any:
     """A unit's output at this score, or at each of an array of scores.
 
-    >>> fires(0, "ge"), fires(0, "gt")
+    >>> fires(0, GE), fires(0, GE.opposite())
     (True, False)
     """
     return score > 0 if is_strict(convention) else score >= 0
@@ -84,7 +84,7 @@ def fires(score: Any, convention: Convention) -> Any:
 
 def from_ge(unit: Unit, convention: Convention) -> Unit:
     """The unit that does under `convention` what this one does under `ge`, on rows of integers."""
-    if convention == "strict":
+    if convention.name == "strict":
         return Unit(tuple(2 * weight for weight in unit.weights), 2 * unit.bias + 1)
     shift = least_firing(convention)
     return Unit(unit.weights, unit.bias + shift) if shift else unit
@@ -132,13 +132,13 @@ class Inequality(NamedTuple):
 def inequality(x: Row, y: int, convention: Convention, radii: Row = ()) -> Inequality:
     """The row's constraint, as a textbook writes it.
 
-    >>> inequality((1, 1), 0, "ge").smt(["w1", "w2"])
+    >>> inequality((1, 1), 0, GE).smt(["w1", "w2"])
     '(< (+ w1 w2 b) 0.0)'
     """
-    return Inequality(x, RELATIONS[convention][y], 0, radii, has_bias(convention))
+    return Inequality(x, RELATIONS[convention.name][y], 0, radii, convention.has_bias)
 
 
-def with_margin(x: Row, y: int, convention: Convention = "ge") -> Inequality:
+def with_margin(x: Row, y: int, convention: Convention = GE) -> Inequality:
     """The same constraint with a margin of 1 in place of a strict sign.
 
     Weights that meet finitely many strict inequalities can be scaled up until they meet these, so
@@ -149,7 +149,7 @@ def with_margin(x: Row, y: int, convention: Convention = "ge") -> Inequality:
     """
     margin = 0 if may_score_zero(y, convention) else 1
     relation: Relation = ">=" if y else "<="
-    return Inequality(x, relation, margin if y else -margin, (), has_bias(convention))
+    return Inequality(x, relation, margin if y else -margin, (), convention.has_bias)
 
 
 def signed_row(x: Row, y: int) -> Row:
@@ -177,9 +177,9 @@ def signed_rows(x: NDArray[Any], y: NDArray[Any], one: int = 1) -> NDArray[Any]:
     return rows
 
 
-def margins(y: NDArray[Any], convention: Convention = "ge") -> NDArray[Any]:
+def margins(y: NDArray[Any], convention: Convention = GE) -> NDArray[Any]:
     """The least that each of `signed_rows` may score: 1 where the sign is strict, and else 0."""
-    strict = y >= 0 if convention == "strict" else y == least_firing(convention)
+    strict = y >= 0 if convention.name == "strict" else y == least_firing(convention)
     least: NDArray[Any] = strict.astype("int64")
     return least
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from linsep.answers.reading import Reader
 from linsep.errors import Undecided, missing_package
+from linsep.model.answers import GT
 from linsep.model.arrays import Array
 from linsep.model.functions import Sample
 from linsep.model.numbers import Number
@@ -182,7 +183,7 @@ def _sample(
 
 
 def _two_classes(sample: Sample) -> _FittedClassifier:
-    result = margin_of(LazyFunction.of(sample), "gt", None)
+    result = margin_of(LazyFunction.of(sample), GT, None)
     if result.separable and result.found:
         if not result.finished:
             _warn_of_margin()
@@ -190,7 +191,7 @@ def _two_classes(sample: Sample) -> _FittedClassifier:
             divisor = least_score(sample, result.found.unit)
         return _FittedClassifier.of(result, Machine([result.found.unit]), divisor)
     with grace_period():
-        unit = good_unit(sample, "gt")
+        unit = good_unit(sample, GT)
     length = Fraction(root(sum(weight * weight for weight in unit.weights) or 1))
     return _FittedClassifier.of(result, Machine([unit]), length)
 

@@ -14,7 +14,7 @@ import re
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, overload
@@ -24,7 +24,7 @@ from linsep.errors import InputError, Undecided, switch
 from linsep.inequalities import fires
 from linsep.kernel import FORMAT, Json
 from linsep.model import documents
-from linsep.model.answers import Convention
+from linsep.model.answers import Convention, ConventionName, shared_convention
 from linsep.model.documents import exact_scores, function_from_json
 from linsep.model.functions import Function, Row, Sample, Typed
 from linsep.model.numbers import Number
@@ -184,6 +184,25 @@ class Presentable(ABC):
 
 
 @dataclass(frozen=True, repr=False)
+class UnderConvention:
+    """A result shows users the name of its convention. `_convention` is the whole of it."""
+
+    function: Function
+    convention: ConventionName
+    _has_bias: bool = field(default=True, kw_only=True)
+
+    @classmethod
+    def _under(cls, function: Function, convention: Convention, *rest: Any) -> Self:
+        if convention.has_bias:  # a keyword would slow the usual case
+            return cls(function, convention.name, *rest)
+        return cls(function, convention.name, *rest, _has_bias=False)
+
+    @property
+    def _convention(self) -> Convention:
+        return shared_convention(self.convention, self._has_bias)
+
+
+@dataclass(frozen=True, repr=False)
 class Answer(Presentable):
     """A function with a certificate that the checker has accepted."""
 
@@ -232,7 +251,7 @@ class Answer(Presentable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Through the constructor, so that an unpickled answer is checked too.
-        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+        return type(self), tuple(getattr(self, own.name) for own in fields(self) if not own.kw_only)
 
     def __bool__(self) -> bool:
         raise TypeError("An answer is neither true nor false. Ask for its .separable instead.")

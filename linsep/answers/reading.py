@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, cast
 
 from linsep.errors import InputError, did_you_mean, listed, merged, one_of, quoted, switch
 from linsep.inequalities import ALL_CONVENTIONS, CONVENTIONS
-from linsep.model.answers import Convention, convention_for
+from linsep.model.answers import Convention, ConventionName, shared_convention
 from linsep.model.functions import Function, Notation
 from linsep.model.numbers import Number, parse_number
 from linsep.model.rows import as_bipolar
@@ -25,16 +25,16 @@ SEARCH_SECONDS = 30.0  # shorter, since a search that is stopped still gives its
 TRAIN_EPOCHS = 1000  # the default of `train`, whose runs `verify` repeats
 
 
-def checked_convention(convention: Convention) -> Convention:
-    return one_of(convention, "convention=", CONVENTIONS)
+def checked_convention(name: ConventionName) -> Convention:
+    return unit_convention(one_of(name, "convention=", CONVENTIONS), bias=True)
 
 
-def unit_convention(convention: Convention, bias: object) -> Convention:
+def unit_convention(name: ConventionName, bias: object) -> Convention:
     """The two options of a question about one unit, checked and joined."""
     if bias is None or type(bias) is int:  # 0 might mean a bias of 0, or none at all
         raise InputError(f"bias= is True or False, not {bias}.")
-    name = one_of(convention, "convention=", ALL_CONVENTIONS)
-    return convention_for(name, bias=switch(bias, "bias"))
+    one_of(name, "convention=", ALL_CONVENTIONS)
+    return shared_convention(str(name), switch(bias, "bias"))
 
 
 def exact_number(value: object, what: str) -> Number:

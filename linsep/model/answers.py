@@ -4,40 +4,55 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import mul
-from typing import Any, ClassVar, Literal, NamedTuple, cast
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from linsep.kernel import cleared
 from linsep.model.functions import Row
 from linsep.model.numbers import Number
 
 # A unit outputs 1 when its score is ≥ 0 ("ge") or > 0 ("gt"). Under "strict" no row may score 0.
-Convention = Literal["ge", "gt", "strict"]
+ConventionName = Literal["ge", "gt", "strict"]
 Verdict = Literal["separable", "not-separable", "unknown"]
 
 
-class _WithoutBias(str):
-    """A convention for units whose bias is 0. It equals its name, as a certificate stores it."""
+@dataclass(frozen=True, slots=True)
+class Convention:
+    """Which units are meant: how they treat a score of 0, and whether they have a bias.
 
-    __slots__ = ()
+    Users give and see its two parts: `convention=` is the name, and `bias=` the rest.
 
-
-def convention_for(name: Convention, *, bias: bool) -> Convention:
-    """The one value that tells each search and each report which units are meant."""
-    return cast(Convention, str(name) if bias else _WithoutBias(name))
-
-
-def has_bias(convention: Convention) -> bool:
+    >>> Convention("ge", has_bias=False) == GE
+    False
     """
-    >>> has_bias("ge"), has_bias(convention_for("ge", bias=False))
-    (True, False)
-    """
-    return type(convention) is not _WithoutBias
+
+    name: ConventionName
+    has_bias: bool = True
+
+    @property
+    def is_restricted(self) -> bool:
+        """Whether it has no bias, or keeps rows off the boundary."""
+        return self.name == "strict" or not self.has_bias
+
+    def with_name(self, name: ConventionName) -> Convention:
+        """The same units, but for how they treat a score of 0."""
+        return Convention(name, self.has_bias)
+
+    def opposite(self) -> Convention:
+        """The one under which a score of 0 gives the other output. Under "strict" it gives none.
+
+        >>> Convention("gt", has_bias=False).opposite()
+        Convention(name='ge', has_bias=False)
+        """
+        return (
+            self if self.name == "strict" else self.with_name("gt" if self.name == "ge" else "ge")
+        )
 
 
-def is_restricted(convention: Convention) -> bool:
-    """Whether it has no bias, or keeps rows off the boundary."""
-    return convention == "strict" or not has_bias(convention)
+GE, GT = Convention("ge"), Convention("gt")
+# Tiny calls ask for one several times, and looking it up is quicker than making it.
+shared_convention = lru_cache(typed=True)(Convention)
 
 
 def score_of(weights: Sequence[Number], bias: Number, x: Row) -> Number:

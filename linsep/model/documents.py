@@ -26,7 +26,7 @@ from linsep.kernel.sample import (
     read_sample,
 )
 from linsep.model import bits
-from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, convention_for, has_bias
+from linsep.model.answers import Convention, Core, Decision, Unit, Unknown
 from linsep.model.codec import (
     Abridged,
     Stored,
@@ -115,13 +115,13 @@ def answer_to_json(
         "question": question,
         "name": function.name,
         "inputs": function.inputs,
-        "convention": str(convention),
+        "convention": convention.name,
         **verdict_to_json(decision.certificate),
         "decided_by": decision.decided_by,
         "assurance": "checked",
         "function": function_to_json(function),
     }
-    if not has_bias(convention):
+    if not convention.has_bias:
         document["no_bias"] = True
     if decision.order:
         document["order"] = decision.order
@@ -144,7 +144,7 @@ def verdict_to_json(certificate: Unit | Core | Unknown) -> Json:
 
 
 def convention_from_json(document: Json) -> Convention:
-    return convention_for(document["convention"], bias=not document.get("no_bias"))
+    return Convention(document["convention"], has_bias=not document.get("no_bias"))
 
 
 def decision_from_json(document: Json) -> Decision:

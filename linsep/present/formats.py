@@ -136,7 +136,7 @@ def export(
 
     >>> import linsep
     >>> result = linsep.check("a and (b or not c)")
-    >>> "a && (b || !c)" in export("lean", result.function, "ge", result.certificate)
+    >>> "a && (b || !c)" in export("lean", result.function, result._convention, result.certificate)
     True
     """
     from linsep.present.provers.statement import verdict_statement

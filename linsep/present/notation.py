@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any
 
 from linsep.inequalities import RELATIONS, SIGNS, fires, inequality, printed_sign
-from linsep.model.answers import Convention, has_bias
+from linsep.model.answers import Convention
 from linsep.model.functions import Function, Row
 from linsep.model.numbers import Number, number_text
 from linsep.present.blocks import Math, Text
@@ -105,7 +105,7 @@ class Style:
     """
     >>> import linsep
     >>> (function,) = linsep.read("a and b", notation="threshold")
-    >>> Style(function, "ge").rule_text((1, 1), -2)
+    >>> Style(function, Convention("ge")).rule_text((1, 1), -2)
     'a + b ≥ 2'
     """
 
@@ -118,7 +118,7 @@ class Style:
 
     @property
     def has_bias(self) -> bool:
-        return has_bias(self.convention)
+        return self.convention.has_bias
 
     @property
     def constant_name(self) -> str:
@@ -185,7 +185,7 @@ class Style:
 
     def score_sign(self, score: Number) -> str:
         """How a score compares with 0. Under `strict` neither output's sign holds of 0 itself."""
-        if score == 0 and self.convention == "strict":
+        if score == 0 and self.convention.name == "strict":
             return "="
         return self.sign(fires(score, self.convention))
 
@@ -245,7 +245,7 @@ class Style:
         return Math(self._relation(terms, bias, y))
 
     def _relation(self, terms: list[Any], bias: Any, y: int) -> Any:
-        sign = RELATIONS[self.convention][y]
+        sign = RELATIONS[self.convention.name][y]
         if self.has_threshold:
             return relation(total(terms), sign, -bias)
         return relation(total([*terms, bias] if bias != 0 else terms), sign)

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from linsep.inequalities import RELATIONS, inequality, may_score_zero
-from linsep.model.answers import Convention, Core, LocatedRow, Unit, has_bias
+from linsep.model.answers import Convention, Core, LocatedRow, Unit
 from linsep.model.functions import Circuit, Function
 from linsep.model.moved import radius
 from linsep.model.numbers import Number, number_text
@@ -152,7 +152,7 @@ def verdict_proof(
             [
                 subject.theorem("No perceptron ", *subject.computes, f"{units}{near}."),
                 Proof(refutation(function, convention, certificate)),
-                *([_why(function, certificate)] if has_bias(convention) else []),
+                *([_why(function, certificate)] if convention.has_bias else []),
                 Figure(),
                 subject.closing(checked_rows(certificate)),
             ],
@@ -291,7 +291,7 @@ def refutation(
 ) -> list[Block]:
     """The body of the proof. The rows are numbered from 1, unless they have `numbers`."""
     style, numbers = Style(function, convention), numbers or range(1, len(core) + 1)
-    if not has_bias(convention):
+    if not convention.has_bias:
         return _without_bias(style, core, numbers)
     if not core.within_tolerance and len(core) <= _WORKED_ROWS and rows.has_short_multipliers(core):
         columns = rows.core_columns(function, core)
@@ -352,7 +352,7 @@ def _row_scores(style: Style) -> list[Inline]:
 def _demand(style: Style, score: Any, y: int) -> Math:
     """What output `y` asks of a score that has a letter of its own."""
     bound = letter(style.constant_letter) if style.has_threshold else 0
-    return Math(relation(score, RELATIONS[style.convention][y], bound))
+    return Math(relation(score, RELATIONS[style.convention.name][y], bound))
 
 
 def _supposition(style: Style, *, in_full: bool) -> list[Inline]:

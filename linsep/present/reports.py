@@ -1,7 +1,7 @@
 """What `check` prints, and the parts that other reports share."""
 
 from linsep.errors import spelled
-from linsep.model.answers import Convention, Core, Unit, Unknown, has_bias
+from linsep.model.answers import GE, Convention, Core, Unit, Unknown
 from linsep.model.documents import kernel_sample
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import counted, number_text
@@ -26,8 +26,8 @@ def headline(function: Function, outcome: str) -> str:
 
 def restriction(convention: Convention) -> str:
     """What follows a verdict on units with no bias, or with no row on the boundary."""
-    parts = ["no bias"] * (not has_bias(convention))
-    parts += ["no row on the boundary"] * (convention == "strict")
+    parts = ["no bias"] * (not convention.has_bias)
+    parts += ["no row on the boundary"] * (convention.name == "strict")
     return f" with {' and '.join(parts)}" if parts else ""
 
 
@@ -92,7 +92,7 @@ def verdict_report(
             *core_blocks(function, certificate, convention),
             say("The checker accepted this core."),
         ]
-        if _is_data(function) and has_bias(convention):
+        if _is_data(function) and convention.has_bias:
             blocks.append(say(_QUASI_COMPLETE))
         return as_report(headline(function, f"not separable{restriction(convention)}"), blocks)
     blocks += rows.unit_blocks(function, convention, certificate.weights, certificate.bias)
@@ -100,7 +100,7 @@ def verdict_report(
     if bound:
         blocks.append(say(_bound_text(certificate, bound)))
         blocks += needs_tolerance(function, "That bound", bool(bound.moved))
-    if has_bias(convention):
+    if convention.has_bias:
         blocks += map(say, means_little(function))
     return as_report(headline(function, f"separable{restriction(convention)}"), blocks)
 
@@ -150,8 +150,8 @@ def _bound_text(unit: Unit, bound: WeightBound) -> str:
     )
 
 
-def core_blocks(function: Function, core: Core, convention: Convention = "ge") -> list[Block]:
-    if not has_bias(convention):
+def core_blocks(function: Function, core: Core, convention: Convention = GE) -> list[Block]:
+    if not convention.has_bias:
         return _unbiased_core(Style(function, convention), core)
     shown = _large_core if len(core) > rows.SHOWN_ROWS else _small_core
     return shown(function, core) + needs_tolerance(function, "That", core.within_tolerance)

@@ -11,7 +11,7 @@ from operator import mul
 from typing import NamedTuple, TypeVar
 
 from linsep.inequalities import fires
-from linsep.model.answers import Core, Decision, Unit, score_of
+from linsep.model.answers import GE, Core, Decision, Unit, score_of
 from linsep.model.functions import LabelledRow, Row
 from linsep.model.numbers import Number, whole_numbers
 from linsep.runtime.limits import tick
@@ -33,7 +33,7 @@ class RationalUnit(NamedTuple):
         return score_of(self.weights, self.bias, x)
 
     def output(self, x: Row) -> bool:
-        return fires(self.score(x), "ge")
+        return fires(self.score(x), GE)
 
 
 # The lowest sum of a true row and the highest of a false row, where there is such a row.

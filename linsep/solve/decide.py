@@ -18,7 +18,7 @@ from functools import partial
 from linsep.errors import Undecided
 from linsep.inequalities import from_ge
 from linsep.model import bits
-from linsep.model.answers import Convention, Core, Decision, Unit, has_bias, is_restricted
+from linsep.model.answers import GE, Convention, Core, Decision, Unit
 from linsep.model.circuits import FEW_INPUTS, tabulate
 from linsep.model.functions import Circuit, Function, LabelledRow, Sample, Table, widened
 from linsep.model.numbers import counted
@@ -45,17 +45,17 @@ _QUICKLY_COUNTED_INPUTS = 16  # a wider table is screened first, which is quicke
 
 
 def decide(
-    function: Function, convention: Convention = "ge", *, only_z3: bool = False, bulk: bool = False
+    function: Function, convention: Convention = GE, *, only_z3: bool = False, bulk: bool = False
 ) -> Decision:
     """A certificate, not yet checked. Raises `Undecided` when time or memory runs out.
 
     With `only_z3` Z3 decides whatever the size. With `bulk` it is left out of tables.
     """
-    if is_restricted(convention):
+    if convention.is_restricted:
         return _restricted(function, convention, only_z3=only_z3, bulk=bulk)
     if isinstance(function, Sample):
         if is_bipolar(function) and (table := as_table(as_bits(function))):
-            return _on_signs(decide(table, "ge", only_z3=only_z3, bulk=bulk))
+            return _on_signs(decide(table, GE, only_z3=only_z3, bulk=bulk))
         # A truth table with a repeated row gets the same weights as one without.
         function = as_table(function) or function
     if only_z3:
@@ -83,13 +83,13 @@ def _restricted(
     """For units with no bias, or with no row on the boundary."""
     from linsep.solve.restricted import decide_without_bias, off_boundary
 
-    if has_bias(convention):
-        decision = decide(function, "ge", only_z3=only_z3, bulk=bulk)
+    if convention.has_bias:
+        decision = decide(function, GE, only_z3=only_z3, bulk=bulk)
         if isinstance(function, Sample) and isinstance(decision.certificate, Unit):
             return decision._replace(certificate=off_boundary(function, decision.certificate))
         return _under(decision, convention)
     if isinstance(function, Circuit):  # a core rules out every bias, and may need no diagram
-        decision = decide(function, "ge", bulk=bulk)
+        decision = decide(function, GE, bulk=bulk)
         if isinstance(decision.certificate, Core):
             return decision
     decision = decide_without_bias(function, convention)

@@ -9,7 +9,7 @@ import numpy as np
 
 from linsep.errors import InputError
 from linsep.inequalities import from_ge
-from linsep.model.answers import Convention, Core, Unit
+from linsep.model.answers import GE, Convention, Core, Unit
 from linsep.model.arrays import Array, as_row_set
 from linsep.model.bits import index_of
 from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
@@ -74,7 +74,7 @@ def _near_twins(data: ScaledRows) -> list[int]:
     return []
 
 
-def fit(points: ExactPoints, convention: Convention = "ge") -> Unit | Balance:
+def fit(points: ExactPoints, convention: Convention = GE) -> Unit | Balance:
     """Like `separate`, but Boolean rows, as 0 and 1 or as ±1, get least weights and short cores."""
     n = points.x.shape[1]
     if n > _TABLE_INPUTS or points.one != 1 or not (points.boolean or (abs(points.x) == 1).all()):

@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol, cast
 import numpy as np
 
 from linsep.inequalities import margins, signed_rows
-from linsep.model.answers import Convention, Core, Unit
+from linsep.model.answers import GE, Convention, Core, Unit
 from linsep.model.arrays import Array, exact_matrix, weighted_sums
 from linsep.model.functions import LabelledRow
 from linsep.solve.certificates import Gap, RationalUnit, irreducible, small_unit
@@ -60,7 +60,7 @@ class FreeSpace:
     Their `cost` is the sum of the absolute weights.
     """
 
-    def __init__(self, sizes: Sequence[int], one: int = 1, convention: Convention = "ge") -> None:
+    def __init__(self, sizes: Sequence[int], one: int = 1, convention: Convention = GE) -> None:
         self.cost = [*sizes, 0, *sizes, 0]
         self.one = one  # what the number 1 is in the rows' scale
         self.convention: Convention = convention

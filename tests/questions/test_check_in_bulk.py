@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import linsep
+from linsep.model.answers import Convention
 from linsep.questions.check.answer import Checking
 from linsep.questions.check.bulk import answer_all, answer_one
 from linsep.readers.options import LazyFunction
@@ -61,10 +62,10 @@ def test_a_batch_gives_the_certificates_that_each_table_gets_alone(convention):
     columns = [*cube(8), *(t for n in (4, 5, 6, 7, 8, 9, 11) for t in near_threshold(n, 90))]
     functions = [linsep.read(column)[0] for column in columns]
     functions[300:300] = [*linsep.read(column_of(*linsep.read(GABELMAN))), *linsep.read("1?01")]
-    batched = list(answer_all(Checking(convention, bulk=True), functions))
-    alone = one_by_one(functions, convention=convention)
+    batched = list(answer_all(Checking(Convention(convention), bulk=True), functions))
+    alone = one_by_one(functions, convention=Convention(convention))
     assert [result.to_json() for result in batched] == [result.to_json() for result in alone]
-    assert [answer_one(Checking(convention, bulk=True), f) for f in functions] == alone
+    assert [answer_one(Checking(Convention(convention), bulk=True), f) for f in functions] == alone
     assert pickle.loads(pickle.dumps(batched[::50])) == alone[::50]
 
 

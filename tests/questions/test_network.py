@@ -8,7 +8,7 @@ from sklearn import datasets
 
 import linsep
 from linsep.errors import Undecided
-from linsep.model.answers import Unit
+from linsep.model.answers import GE, Unit
 from linsep.questions.network.layers import Layers, ReducedRows, wrong_rows
 from linsep.questions.network.present import gate_name
 from linsep.questions.network.sat import ClauseSearch
@@ -160,7 +160,7 @@ def test_a_gate_is_named_exactly_when_it_is_that_gate():
             for name, f in meanings.items()
             if all(f(x) == output(weights, bias, x) for x in all_rows(3))
         ]
-        assert gate_name(Unit(tuple(weights), bias), "ge") == "".join(names)
+        assert gate_name(Unit(tuple(weights), bias), GE) == "".join(names)
 
 
 def test_a_time_out_still_gives_a_checked_network():

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -235,3 +236,31 @@ def test_forgeries(answer, changes, fault):
     document = forged(answer(), **changes)
     with pytest.raises(kernel.CertificateError, match=fault):
         kernel.check(document)
+
+
+@pytest.mark.parametrize("question", ["check", "closest", "margin", "train", "constraints"])
+def test_a_result_shows_a_plain_name_and_a_copy_still_has_no_bias(question):
+    result = getattr(linsep, question)("majority:3", bipolar=True, convention="gt", bias=False)
+    for same in result, pickle.loads(pickle.dumps(result)), replace(result):
+        assert type(same.convention) is str
+        assert same.convention == "gt"
+        assert json.loads(same.to_json())["no_bias"]
+
+
+@pytest.mark.parametrize("question", ["check", "design", "network"])
+def test_the_convention_of_a_result_is_only_a_name(question):
+    ask, name = getattr(linsep, question), linsep.check("and", bias=False).convention
+    assert ask("and", convention=name).to_json() == ask("and").to_json()
+
+
+def test_a_page_and_a_sheet_take_the_convention_of_a_result():
+    name = linsep.check("and", bias=False).convention
+    assert repr(linsep.play("and", convention=name)) == repr(linsep.play("and"))
+    sheet = linsep.exercises(2, kind="evaluate", seed=1, convention=name)
+    assert sheet.to_json() == linsep.exercises(2, kind="evaluate", seed=1).to_json()
+
+
+def test_results_with_and_without_a_bias_differ():
+    assert linsep.constraints("and") != linsep.constraints("and", bias=False)
+    free = linsep.verify("a or not b", weights=[1, -1])
+    assert free != linsep.verify("a or not b", weights=[1, -1], bias=False)

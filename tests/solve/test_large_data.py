@@ -13,7 +13,7 @@ import pytest
 from scipy import sparse
 
 import linsep
-from linsep.model.answers import Unit
+from linsep.model.answers import GE, Unit
 from linsep.model.arrays import exact_matrix
 from linsep.runtime import progress
 from linsep.runtime.limits import time_limit
@@ -76,7 +76,7 @@ def test_agreement_with_the_exact_simplex(monkeypatch, make, system):
     verdicts = set()
     for seed in range(8):
         result = linsep.check(*make(np.random.default_rng(seed), 0.2 * (seed % 2)), tolerance=0)
-        exact = decide.by_simplex(ScaledRows(result.function), "ge")
+        exact = decide.by_simplex(ScaledRows(result.function), GE)
         assert result.separable == isinstance(exact, Unit)
         assert_certified(result, list(result.function.rows()))
         assert result.decided_by != "simplex"

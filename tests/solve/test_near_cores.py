@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import linsep
-from linsep.model.answers import Unit
+from linsep.model.answers import GE, Unit
 from linsep.model.functions import Sample, Tolerance
 from linsep.solve.data import decide
 from linsep.solve.data.decide import by_simplex
@@ -33,7 +33,7 @@ def test_the_verdict_is_that_on_all_corners(rows, data, solver):
     expected = linsep.check(corners, their_labels).separable
     found = linsep.check(boxes, solver=solver)
     assert found.separable == expected
-    assert isinstance(by_simplex(ScaledRows(boxes), "ge"), Unit) == expected
+    assert isinstance(by_simplex(ScaledRows(boxes), GE), Unit) == expected
     if not expected and linsep.check(exact).separable:
         assert found.within_tolerance
 

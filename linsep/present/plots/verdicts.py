@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from linsep.model.answers import Convention, Core, LocatedRow, Unit, has_bias
+from linsep.model.answers import GE, Convention, Core, LocatedRow, Unit
 from linsep.model.bits import members
 from linsep.model.circuits import simulate
 from linsep.model.functions import Circuit, Function, Row, Sample, SampleRow, Table, ranges
@@ -48,11 +48,11 @@ Lanes = Sequence[Sequence[Number]]  # the scores of the false rows and of the tr
 
 
 def verdict_picture(
-    function: Function, certificate: Unit | Core, convention: Convention = "ge"
+    function: Function, certificate: Unit | Core, convention: Convention = GE
 ) -> Picture:
     if isinstance(certificate, Unit):
         return unit_picture(function, convention, certificate.weights, certificate.bias)
-    if not has_bias(convention):
+    if not convention.has_bias:
         return _sums_picture(function, certificate)
     if picture := in_space(function, certificate):
         return picture

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from linsep.errors import InputError
 from linsep.inequalities import is_strict, readings
-from linsep.model.answers import Convention, Core, CoreRow, Unit, has_bias
+from linsep.model.answers import Convention, Core, CoreRow, Unit
 from linsep.model.functions import Function, LabelledRow, Sample
 from linsep.model.moved import MovedRows, has_tolerance
 from linsep.model.numbers import number_text
@@ -430,7 +430,7 @@ def least_weights_theorem(
     least = number_text(bound.lower_bound)
     headline = f"is linearly separable, and its absolute integer weights add up to {least} at least"
     statement = replace(verdict_statement(function, convention, unit), headline=headline)
-    conditions = [] if has_bias(convention) else [_NO_BIAS]
+    conditions = [] if convention.has_bias else [_NO_BIAS]
     proof = IntegerProof(statement, "check --minimal", list(places), bound.moved, conditions)
 
     def tree(node: DualBound | Split, depth: int) -> str:

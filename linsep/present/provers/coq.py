@@ -4,7 +4,6 @@ The file has three parts: the definitions, the method of proof, and the theorems
 """
 
 from linsep.model import bits
-from linsep.model.answers import has_bias
 from linsep.present.provers.statement import (
     MEANINGS,
     Claim,
@@ -177,7 +176,7 @@ def _theorem(statement: Statement, claim: Claim, names: Identifiers) -> str:
         return _refutation(statement, claim, names)
     score = claimed_score(statement, claim, names.inputs, COQ)
     output = _output(statement, names.inputs)
-    if statement.convention == "strict" or (isinstance(claim, Scores) and claim.by_sign):
+    if statement.convention.name == "strict" or (isinstance(claim, Scores) and claim.by_sign):
         test, sides = "has_sign", (f"Z.sgn ({score}) =", f"if {output} then 1 else -1")
     else:
         test, sides = "agrees", (f"{output} = true <->", f"0 {statement.from_zero} {score}")
@@ -207,7 +206,7 @@ def _trying_every_row(statement: Statement, claim: Separates | Scores, test: str
 def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> str:
     score = unknown_score(statement, claim, row_term(statement, names.inputs, COQ), COQ)
     parts, bias = "w & h", "0"
-    if has_bias(statement.convention):
+    if statement.convention.has_bias:
         parts, bias = "w & bias & h", unknown_bias(statement, claim, COQ)
     fires = f"(0 {statement.from_zero} {score})%R"
     claimed = _on_every_row(

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeGuard
 
 from linsep.inequalities import SIGNS, is_strict
 from linsep.model import bits
-from linsep.model.answers import Unit, has_bias
+from linsep.model.answers import Unit
 from linsep.model.functions import Sample
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import number_text
@@ -233,7 +233,7 @@ def as_lean(statement: Statement, further: Sequence[LeanTheorem] = ()) -> str:
     names = statement.identifiers("lean")
     terms = _terms_needed(statement.form)
     theorems = [_theorem(statement, claim, names, terms) for claim in statement.claims]
-    if statement.convention == "strict":
+    if statement.convention.name == "strict":
         units = (claim for claim in statement.claims if isinstance(claim, Separates))
         theorems += (_off_boundary(statement, claim, names) for claim in units)
     theorems += further
@@ -457,7 +457,8 @@ def _off_boundary(statement: Statement, claim: Separates, names: Identifiers) ->
     """For `strict`: the unit is right under `ge` as well as under `gt`, whose terms serve."""
     remark = "The same holds if the unit fires at a score of 0 too, so no row scores 0."
     again = claim._replace(name="off_boundary", remark=remark)
-    theorem = _theorem(replace(statement, convention="ge"), again, names, list(_TERMS))
+    at_zero = replace(statement, convention=statement.convention.with_name("ge"))
+    theorem = _theorem(at_zero, again, names, list(_TERMS))
     if not theorem.method:
         return theorem
     method = f"namespace AtZero\n{theorem.method}\nend AtZero\n"
@@ -511,7 +512,7 @@ def _refutation(statement: Statement, claim: Refutes, names: Identifiers) -> Lea
         claimed = f"    ∀ r ∈ rows, ∀ x, near r.1 x = true →\n{two_sides('r.2 = true ↔', fires, 6)}"
         right = f"fun x y => y = true ↔ {fires.replace('weights', 'w')}"
         every = f"(Method.on_moved ({right}) {DECIDED} h)"
-    if has_bias(statement.convention):
+    if statement.convention.has_bias:
         library, parts, unit = "Farkas", "w, bias, h", f"w ({unknown_bias(statement, claim, LEAN)})"
     else:
         library, parts, unit = "Motzkin", "w, h", "w"

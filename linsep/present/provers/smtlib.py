@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from linsep.inequalities import inequality, smt_real, unknowns
 from linsep.model import bits
-from linsep.model.answers import Core, Unit, has_bias
+from linsep.model.answers import Core, Unit
 from linsep.model.functions import Row
 from linsep.model.moved import has_tolerance, radii_of
 from linsep.model.numbers import number_text
@@ -78,7 +78,7 @@ def _unit(statement: Statement, certificate: Unit | Core) -> list[str]:
         lines = [f"(define-fun {name} () Real {smt_real(value)})" for name, value in values]
     else:
         lines = [f"(declare-const {name} Real)" for name in names]
-        if not has_bias(statement.convention):
+        if not statement.convention.has_bias:
             lines[-1] = f"(define-fun {names[-1]} () Real 0.0)"
     return ["; The weights, in the order of the inputs, and the bias.", *lines, ""]
 
@@ -173,7 +173,7 @@ def _agreement(statement: Statement, form: Switched) -> list[str]:
     ]
     score = _applied("+", [*products, bias])
     agrees = f"(= {_applied('function', inputs)} ({statement.firing} {score} 0.0))"
-    if statement.convention == "strict":
+    if statement.convention.name == "strict":
         agrees = f"(and {agrees} (distinct {score} 0.0))"
     if form.defined is not None:
         agrees = f"(=> {_applied('defined', inputs)} {agrees})"

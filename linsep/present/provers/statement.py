@@ -21,7 +21,7 @@ from typing import NamedTuple, TypeVar
 from linsep.errors import InputError
 from linsep.inequalities import MIRRORED, RELATIONS, Relation, contradicts, is_strict, least_firing
 from linsep.model import bits
-from linsep.model.answers import Convention, Core, Unit, convention_for, has_bias
+from linsep.model.answers import GE, Convention, Core, Unit
 from linsep.model.circuits import tabulated
 from linsep.model.functions import TRUE, Circuit, Function, Gate, Row, Sample, Table, ranges
 from linsep.model.numbers import number_text
@@ -393,7 +393,7 @@ class Statement:
     @property
     def firing(self) -> Relation:
         """How the score of a true row compares with zero."""
-        return RELATIONS[self.convention][1]
+        return RELATIONS[self.convention.name][1]
 
     @property
     def from_zero(self) -> Relation:
@@ -446,7 +446,7 @@ class Statement:
         text = files(__package__).joinpath("preludes", name).read_text("utf-8")
         strict_side = "true" if is_strict(self.convention) else "false"
         least = least_firing(self.convention)
-        one, plus_b = (1, " + b") if has_bias(self.convention) else (0, "")
+        one, plus_b = (1, " + b") if self.convention.has_bias else (0, "")
         return Template(text).substitute(
             fires=fires, strict_side=strict_side, least=least, one=one, plus_b=plus_b
         )
@@ -480,7 +480,7 @@ def verdict_statement(
 ) -> Statement:
     form = form_of(function, every_row=isinstance(certificate, Unit))
     claim: Claim
-    units, bias = restriction(convention), has_bias(convention)
+    units, bias = restriction(convention), convention.has_bias
     if isinstance(certificate, Unit):
         remark = "These weights and this bias give the function's output on every row."
         headline, claim = (
@@ -494,10 +494,9 @@ def verdict_statement(
             where = "on every point that is near a row"
         unit = "weights and bias" if bias else "weights with no bias"
         remark = f"No {unit} give the function's output {where}."
-        if convention == "strict":
+        if convention.name == "strict":
             remark += " That is so even if one class may lie on the boundary."
-            weaker: Convention = "ge" if contradicts(certificate, "ge") else "gt"
-            convention = convention_for(weaker, bias=bias)
+            convention = convention.with_name("ge" if contradicts(certificate, GE) else "gt")
         claim = Refutes("not_separable", remark, certificate)
     return Statement(function, form, convention, headline, (claim,))
 

@@ -10,7 +10,7 @@ from math import lcm
 from typing import NamedTuple
 
 from linsep.errors import InputError
-from linsep.model.answers import Unit, has_bias
+from linsep.model.answers import Unit
 from linsep.model.functions import Sample
 from linsep.model.moved import exactly_balanced
 from linsep.model.numbers import number_text
@@ -264,14 +264,14 @@ def unknown_bias(statement: Statement, claim: Refutes, dialect: Dialect) -> str:
 
 def unknown_score(statement: Statement, claim: Refutes, x: str, dialect: Dialect) -> str:
     score = f"dotR weights {_viewed(claim, x)}"
-    if has_bias(statement.convention):
+    if statement.convention.has_bias:
         return f"{score} + {unknown_bias(statement, claim, dialect)}"
     return score
 
 
 def unknown_binders(statement: Statement, list_of_reals: str) -> str:
     weights = f"weights : {list_of_reals}"
-    return f"({weights}) (bias : R)" if has_bias(statement.convention) else weights
+    return f"({weights}) (bias : R)" if statement.convention.has_bias else weights
 
 
 def numbered_row(n: int, dialect: Dialect) -> tuple[str, str]:

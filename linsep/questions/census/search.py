@@ -24,7 +24,7 @@ import numpy as np
 
 from linsep.errors import InputError, whole_number
 from linsep.model import bits, documents
-from linsep.model.answers import Core, Decision, Unit
+from linsep.model.answers import GE, Core, Decision, Unit
 from linsep.model.arrays import Array, as_row_set
 from linsep.model.functions import Table, default_inputs
 from linsep.model.numbers import whole_numbers
@@ -179,9 +179,7 @@ def _core(tree: _SearchTree, infeasible: list[tuple[int, int]]) -> Core:
 def _certify(tree: _SearchTree, true: int, undecided: int, certificate: Unit | Core) -> None:
     false = bits.all_rows(tree.inputs) ^ true ^ undecided
     table = Table(default_inputs(tree.inputs), true, false)
-    documents.accept(
-        documents.answer_to_json("check", table, "ge", Decision(certificate, "simplex"))
-    )
+    documents.accept(documents.answer_to_json("check", table, GE, Decision(certificate, "simplex")))
 
 
 def _orbits(true: int, inputs: int) -> list[tuple[int, bool]]:

@@ -12,14 +12,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, Unpack
 
-from linsep.answers.contract import Answer, Predicting, unit_outputs
-from linsep.answers.reading import CHECK_SECONDS, Reading, checked_convention, unit_convention
+from linsep.answers.contract import Answer, Predicting, UnderConvention, unit_outputs
+from linsep.answers.reading import CHECK_SECONDS, Reading, unit_convention
 from linsep.answers.runner import Question, run
 from linsep.errors import InputError, Undecided, offers_calls, one_of, switch
-from linsep.inequalities import ALL_CONVENTIONS
 from linsep.kernel import Json
 from linsep.model import documents
-from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, Verdict, has_bias
+from linsep.model.answers import (
+    GE,
+    Convention,
+    ConventionName,
+    Core,
+    Decision,
+    Unit,
+    Unknown,
+    Verdict,
+)
 from linsep.model.circuits import cheapest_form
 from linsep.model.codec import from_json, to_json
 from linsep.model.functions import Function, Sample, Table
@@ -54,21 +62,24 @@ def first_checked(answer: Callable[[Found], Checked], candidates: Iterable[Found
 
 
 @dataclass(frozen=True, repr=False)
-class Decided(Answer, Predicting):
+class Decided(UnderConvention, Answer, Predicting):
     """Separable with weights, not separable with a core, or unknown."""
 
-    convention: Convention
     decision: Decision
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        kind, values = super().__reduce__()
+        return kind if self._has_bias else partial(kind, _has_bias=False), values
 
     def _document(self) -> Json:
         return documents.answer_to_json(
-            self.question, self.function, self.convention, self.decision
+            self.question, self.function, self._convention, self.decision
         )
 
     @property
     def no_bias(self) -> bool:
         """Whether the answer is about units whose bias is 0."""
-        return not has_bias(self.convention)
+        return not self._has_bias
 
     @property
     def decided_by(self) -> str:
@@ -125,7 +136,7 @@ class Decided(Answer, Predicting):
 
     def _outputs(self, rows: Sample) -> Sequence[int]:
         if self.weights is not None:
-            return unit_outputs(rows, self.weights, self.bias, self.convention)
+            return unit_outputs(rows, self.weights, self.bias, self._convention)
         if self.reason:
             raise self._undecided()
         raise InputError(
@@ -134,7 +145,7 @@ class Decided(Answer, Predicting):
         )
 
     def __str__(self) -> str:
-        return verdict_report(self.function, self.convention, self.decision.certificate)
+        return verdict_report(self.function, self._convention, self.decision.certificate)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}: {self.verdict}>"
@@ -142,24 +153,24 @@ class Decided(Answer, Predicting):
     def _write_up(self) -> WriteUp:
         from linsep.present.proofs import verdict_proof
 
-        return verdict_proof(self.function, self.convention, self.certificate)
+        return verdict_proof(self.function, self._convention, self.certificate)
 
     def _picture(self) -> Picture | None:
         from linsep.present.plots.verdicts import verdict_picture
 
-        return verdict_picture(self.function, self.certificate, self.convention)
+        return verdict_picture(self.function, self.certificate, self._convention)
 
     def _views(self) -> Views:
         from linsep.present.plots.units import no_unit_views, unit_views
 
         if self.weights is not None:
-            return unit_views(self.function, self.convention, self.weights, self.bias)
+            return unit_views(self.function, self._convention, self.weights, self.bias)
         if self.reason:
             raise self._undecided()
-        return no_unit_views(self.function, self.convention) if self.core else {}
+        return no_unit_views(self.function, self._convention) if self.core else {}
 
     def _theorem(self, prover: str) -> str:
-        return export(prover, self.function, self.convention, self.certificate)
+        return export(prover, self.function, self._convention, self.certificate)
 
     def _unproved(self, prover: str) -> str:
         is_near = isinstance(self.function, Sample) and self.function.tolerance
@@ -175,7 +186,6 @@ class FollowUp(Decided, Generic[Found]):
     found: Found | None = None
     stopped: str = ""  # why it found nothing
 
-    takes_any_convention: ClassVar[bool] = False  # `strict` too
     _found_from_json: ClassVar[staticmethod[[Json], Any]]
 
     def _document(self) -> Json:
@@ -184,7 +194,7 @@ class FollowUp(Decided, Generic[Found]):
         if self.reason:
             return super()._document()
         # All that there is to certify is the verdict.
-        document = documents.answer_to_json("check", self.function, self.convention, self.decision)
+        document = documents.answer_to_json("check", self.function, self._convention, self.decision)
         return document | {"notes": (*self.notes, self._unfinished)}
 
     @property
@@ -211,7 +221,7 @@ class FollowUp(Decided, Generic[Found]):
         else:  # an answer written by hand need not state one
             decision = decide(function, convention)
             document = document | {"verdict": decision.certificate.verdict}
-        return cls(function, convention, decision, cls._found_from_json(document))
+        return cls._under(function, convention, decision, cls._found_from_json(document))
 
     @property
     def _certified(self) -> Found:
@@ -245,7 +255,7 @@ class Result(Decided):
     def _from_document(cls, function: Function, document: Json) -> Self:
         decision = documents.decision_from_json(document)
         bound = from_json(WeightBound, document) if "proof" in document else None
-        return cls(function, documents.convention_from_json(document), decision, bound)
+        return cls._under(function, documents.convention_from_json(document), decision, bound)
 
     @property
     def weight_sum(self) -> int | None:
@@ -265,19 +275,21 @@ class Result(Decided):
         return {"least sum of weights": self.lower_bound}
 
     def __str__(self) -> str:
-        return verdict_report(self.function, self.convention, self.decision.certificate, self.bound)
+        return verdict_report(
+            self.function, self._convention, self.decision.certificate, self.bound
+        )
 
     def _write_up(self) -> WriteUp:
         from linsep.present.proofs import verdict_proof
 
-        return verdict_proof(self.function, self.convention, self.certificate, self.bound)
+        return verdict_proof(self.function, self._convention, self.certificate, self.bound)
 
     def _theorem(self, prover: str) -> str:
         if not (prover == "lean" and self.bound and self._unit):
             return super()._theorem(prover)
         from linsep.present.provers.bounds import least_weights_theorem  # loads the provers
 
-        return least_weights_theorem(self.function, self.convention, self._unit, self.bound)
+        return least_weights_theorem(self.function, self._convention, self._unit, self.bound)
 
     def _unproved(self, prover: str) -> str:
         parts = [super()._unproved(prover)]
@@ -292,7 +304,13 @@ def accepted_result(
 ) -> Result:
     """For a certificate that the checker has just accepted: it skips the constructor's check."""
     result = object.__new__(Result)
-    vars(result).update(function=function, convention=convention, decision=decision, bound=bound)
+    vars(result).update(
+        function=function,
+        convention=convention.name,
+        _has_bias=convention.has_bias,
+        decision=decision,
+        bound=bound,
+    )
     return result
 
 
@@ -303,16 +321,15 @@ _TINY_INPUTS = 5  # on so few a core has four rows, so Z3 is not asked for a sho
 class Checking:
     """The settings of `check`."""
 
-    convention: Convention = "ge"
+    convention: Convention = GE
     timeout: float | None = CHECK_SECONDS
     minimal: bool = False
     solver: str = "auto"
     bulk: bool = False
 
     def __post_init__(self) -> None:
-        one_of(self.convention, "convention=", ALL_CONVENTIONS)
         one_of(self.solver, "solver=", ("auto", "z3"))
-        if self.solver == "z3" and not has_bias(self.convention):
+        if self.solver == "z3" and not self.convention.has_bias:
             raise InputError("--solver z3 (solver='z3') does not go with --no-bias (bias=False).")
         switch(self.minimal, "minimal")
         time_limit(self.timeout)
@@ -332,26 +349,26 @@ class Checking:
             try:
                 function = cheapest_form(function)
                 decision = decide(function, convention, only_z3=self.solver == "z3", bulk=self.bulk)
-                result = Result(function, convention, decision)  # which runs the checker
+                result = Result._under(function, convention, decision)  # which runs the checker
                 unit = result._unit
                 if unit and function.origin.default_radii and isinstance(function, Sample):
                     from linsep.answers.noise import refuse_noise
 
                     refuse_noise(function, [unit])
             except Undecided as error:
-                return Result(function, convention, Decision(Unknown(str(error)), "nothing"))
+                return Result._under(function, convention, Decision(Unknown(str(error)), "nothing"))
             return _minimised(result, unit) if self.minimal and unit else result
 
 
 def _minimised(result: Result, start: Unit) -> Result:
     from linsep.solve.integer.least import least_weights
 
-    function, convention = result.function, result.convention
+    function, convention = result.function, result._convention
     with suppress(Undecided):
         decision, bound = least_weights(function, convention, result.decision, start)
         # Better weights for a wide function can be too hard to check, and so can the bound's proof.
         candidates = [(decision, bound), (decision, NO_BOUND), (result.decision, bound)]
-        return first_checked(lambda pair: Result(function, convention, *pair), candidates)
+        return first_checked(lambda pair: Result._under(function, convention, *pair), candidates)
     return accepted_result(function, convention, result.decision, NO_BOUND)  # it claims no more
 
 
@@ -360,7 +377,7 @@ def check(
     function: Any,
     y: Any = None,
     *,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     bias: bool = True,
     minimal: bool = False,
     solver: Literal["auto", "z3"] = "auto",
@@ -395,8 +412,6 @@ def follow_up(
 
     `search` gives its best so far when time runs out, and then the same with shorter proofs.
     """
-    if not kind.takes_any_convention:
-        checked_convention(convention)
     function = source.build()  # reading does not count against the time limit
     with time_limit(timeout), dependable_ctrl_c():
         # Even when the time is very short there should be a checked answer to give.
@@ -405,7 +420,7 @@ def follow_up(
         function, decision = checked.function, checked.decision
         try:
             candidates = search(checked) if checked.finished else [None]
-            return first_checked(partial(kind, function, convention, decision), candidates)
+            return first_checked(partial(kind._under, function, convention, decision), candidates)
         except Undecided as error:
             with grace_period():
-                return kind(function, convention, decision, None, str(error))
+                return kind._under(function, convention, decision, None, str(error))

@@ -16,7 +16,7 @@ from linsep.answers.runner import Question, settled_outputs
 from linsep.errors import Ambiguous, InputError, Undecided, switch
 from linsep.inequalities import from_ge, is_strict
 from linsep.kernel.batch import BatchChecker, NumberedCore, cube_columns
-from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, is_restricted
+from linsep.model.answers import Convention, ConventionName, Core, Decision, Unit, Unknown
 from linsep.model.bits import index_of
 from linsep.model.functions import Function, Table
 from linsep.questions.check.answer import Checking, Result, accepted_result
@@ -43,7 +43,7 @@ def chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
 def check_many(
     functions: Iterable[Any],
     *,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     bias: bool = True,
     minimal: bool = False,
     jobs: int = 1,
@@ -65,8 +65,8 @@ def check_many(
     if isinstance(functions, str | bytes) or not isinstance(functions, Iterable):
         raise InputError("check_many takes an iterable of functions. For one, call check.")
     jobs = checked_jobs(jobs)
-    convention = unit_convention(convention, bias)
-    checking, reader = Checking(convention, timeout, minimal, bulk=True), Reader.of(reading)
+    checking = Checking(unit_convention(convention, bias), timeout, minimal, bulk=True)
+    reader = Reader.of(reading)
     keep_errors = switch(keep_errors, "keep_errors")
     # An iterator may be waiting for one answer to make its next item, so it is never read ahead.
     at_hand = isinstance(functions, Sized)
@@ -141,7 +141,9 @@ def answer_one(checking: Checking, function: Read) -> Answered:
             with time_limit(checking.timeout):
                 return _checked_result(function, checking.convention)
         except Undecided as error:
-            return Result(function, checking.convention, Decision(Unknown(str(error)), "nothing"))
+            return Result._under(
+                function, checking.convention, Decision(Unknown(str(error)), "nothing")
+            )
     try:
         return checking.answer(LazyFunction.of(function))
     except InputError as error:
@@ -151,7 +153,7 @@ def answer_one(checking: Checking, function: Read) -> Answered:
 def _suits_a_batch(checking: Checking, table: Table) -> bool:
     if not checking.bulk or checking.solver != "auto" or checking.minimal:
         return False
-    if is_restricted(checking.convention):
+    if checking.convention.is_restricted:
         return False
     return len(table.inputs) <= MAX_BATCH_INPUTS and table.complete and not table.origin.lines
 
@@ -180,7 +182,7 @@ def _checked_results(tables: list[Table], convention: Convention) -> list[Result
     proposals = propose_for_tables(from_row_sets(row_sets, 1 << n))
     units = [from_ge(Unit(tuple(weights), bias), convention) for weights, bias in proposals.units]
     proposals.units = [(unit.weights, unit.bias) for unit in units]
-    accepted(_checker(n, convention), row_sets, proposals)
+    accepted(_checker(n, is_strict(convention)), row_sets, proposals)
     decisions = [Decision(unit, "simplex") for unit in units]
     decisions += [_refutation(core, n) for core in proposals.cores]
     return [
@@ -192,7 +194,7 @@ def _checked_results(tables: list[Table], convention: Convention) -> list[Result
 def _checked_result(table: Table, convention: Convention) -> Result:
     tick()
     decision = decide(table, convention, bulk=True)
-    checker, certificate = _checker(len(table.inputs), convention), decision.certificate
+    checker, certificate = _checker(len(table.inputs), is_strict(convention)), decision.certificate
     if isinstance(certificate, Unit):
         checker.verdicts([table.true], [(certificate.weights, certificate.bias)], [], [0])
     else:
@@ -201,8 +203,8 @@ def _checked_result(table: Table, convention: Convention) -> Result:
 
 
 @cache
-def _checker(n: int, convention: Convention) -> BatchChecker:
-    return BatchChecker(cube_columns(n), 1 << n, is_strict(convention), tick)
+def _checker(n: int, strict: bool) -> BatchChecker:
+    return BatchChecker(cube_columns(n), 1 << n, strict, tick)
 
 
 @lru_cache(4096)

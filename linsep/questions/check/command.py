@@ -19,7 +19,7 @@ from linsep.commands.request import (
     warn_of,
 )
 from linsep.errors import InputError
-from linsep.model.answers import Convention, convention_for, has_bias
+from linsep.model.answers import Convention, ConventionName
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import counted
 from linsep.present.formats import FORMATS
@@ -67,7 +67,7 @@ def command(
     jobs: int,
     solver: str,
     predict: str | None,
-    convention: Convention,
+    convention: ConventionName,
     no_bias: bool,
     timeout: float,
     as_json: bool,
@@ -85,8 +85,8 @@ def command(
     if bool(functions) == (each is not None):
         raise click.UsageError("Give a FUNCTION, as in `linsep check xor`, or else --each FILE.")
     reader = take_reader(reading)
-    convention = convention_for(convention, bias=not no_bias)
-    checking = Checking(convention, timeout, minimal, solver, bulk=each is not None)
+    units = Convention(convention, has_bias=not no_bias)
+    checking = Checking(units, timeout, minimal, solver, bulk=each is not None)
     if predict is not None:
         if len(functions) != 1:
             raise click.UsageError("--predict goes with one FUNCTION.")
@@ -165,11 +165,11 @@ class _Printer:
         else:
             terminal.show(f"{self._gap}{result}{_next_steps(result)}")
         self._verdicts[result.verdict] += 1
-        if result.verdict == "separable" and has_bias(result.convention):
+        if result.verdict == "separable" and not result.no_bias:
             self._separated = result.function
 
     def _heading(self, result: Result) -> str:
-        units = restriction(result.convention)
+        units = restriction(result._convention)
         if result.function.origin.used_inputs_only:
             return visible(self._source + units)
         return visible(
@@ -191,7 +191,7 @@ def _next_steps(result: Result) -> str:
     if result.verdict != "not-separable":
         return ""
     ways_out = ""
-    if not has_bias(result.convention):
+    if result.no_bias:
         ways_out = "; without --no-bias it may still be separable"
     elif isinstance(result.function, Sample):
         ways_out = "; `closest` finds the best unit"
@@ -205,7 +205,7 @@ def _next_steps(result: Result) -> str:
 @options.any_convention
 @options.no_bias
 def prove(
-    request: Request, minimal: bool, convention: Convention, no_bias: bool, timeout: float
+    request: Request, minimal: bool, convention: ConventionName, no_bias: bool, timeout: float
 ) -> int:
     """Write out the proof, for a person or for Lean, Coq or an SMT solver.
 
@@ -216,10 +216,8 @@ def prove(
       linsep prove majority:5 --format latex --fragment
       linsep prove xor -o xor.lean
     """
-    convention = convention_for(convention, bias=not no_bias)
-    return request.answer_each(
-        Checking(convention, timeout, minimal).answer, verdict_only=not minimal
-    )
+    units = Convention(convention, has_bias=not no_bias)
+    return request.answer_each(Checking(units, timeout, minimal).answer, verdict_only=not minimal)
 
 
 @options.function_command("plot")
@@ -246,7 +244,7 @@ def plot(
     weights: str | None,
     bias: str | None,
     threshold: str | None,
-    convention: Convention,
+    convention: ConventionName,
     no_bias: bool,
     timeout: float,
     **reading: Any,
@@ -266,10 +264,10 @@ def plot(
     refuse_to_replace(function, path)
     if weights is None:
         result = Runner(take_reader(reading), function).answer(
-            Checking(convention_for(convention, bias=not no_bias), timeout).question
+            Checking(Convention(convention, has_bias=not no_bias), timeout).question
         )
         lines = [
-            f"{result.name}: {result.verdict.replace('-', ' ')}{restriction(result.convention)}",
+            f"{result.name}: {result.verdict.replace('-', ' ')}{restriction(result._convention)}",
             *result.notes,
         ]
         report = "\n  ".join(map(visible, lines))

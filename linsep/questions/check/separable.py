@@ -12,7 +12,7 @@ from linsep.answers.reading import Reader, unit_convention
 from linsep.errors import InputError, Undecided, offers_calls
 from linsep.kernel.batch import BatchChecker, cube_columns
 from linsep.model import bits
-from linsep.model.answers import Convention, has_bias
+from linsep.model.answers import Convention, ConventionName
 from linsep.model.documents import kernel_sample
 from linsep.model.functions import Function, Sample, Table, default_inputs
 from linsep.model.numbers import counted
@@ -33,7 +33,7 @@ def separable(
     tables: Any,
     labellings: Any = None,
     *,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     bias: bool = True,
     timeout: float | None = None,
     tolerance: float | None = None,
@@ -52,7 +52,7 @@ def separable(
     >>> separable([[1.5], [2.5], [4.0]], [[0, 0, 1], [0, 1, 0]]).tolist()
     [True, False]
     """
-    convention = unit_convention(convention, bias)
+    units = unit_convention(convention, bias)
     reader = Reader.of({"drop_incomplete": True, "tolerance": tolerance})
     with time_limit(timeout):
         if labellings is None:
@@ -65,7 +65,7 @@ def separable(
         done = 0
         try:
             for labels in matrix.blocks():
-                verdicts[done : done + len(labels)] = rows.verdicts(labels, convention)
+                verdicts[done : done + len(labels)] = rows.verdicts(labels, units)
                 done += len(labels)
         except Undecided as error:
             raise Undecided(
@@ -84,7 +84,7 @@ class _Rows:
 
     def verdicts(self, labels: Booleans, convention: Convention) -> Booleans:
         verdicts = np.full(len(labels), OPEN, dtype=np.int8)
-        if self.batch and has_bias(convention):  # with a bias, all conventions have one verdict
+        if self.batch and convention.has_bias:  # with a bias, all conventions have one verdict
             propose, checker = self.batch
             verdicts = accepted(checker, as_row_sets(labels), propose(labels))
         checking = Checking(convention, timeout=None, bulk=True)

@@ -18,7 +18,7 @@ def status_of(result: Result, expect: str | None) -> int:
 
 
 def summary_line(result: Result, width: int = 0) -> str:
-    detail = summary(result.function, result.convention, result.decision.certificate, result.bound)
+    detail = summary(result.function, result._convention, result.decision.certificate, result.bound)
     return visible(f"{result.name:{width}}  {_WORDS[result.verdict]:13}  {detail}")
 
 

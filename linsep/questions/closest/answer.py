@@ -10,7 +10,7 @@ from linsep.answers.runner import Question, run
 from linsep.errors import offers_calls
 from linsep.kernel import Json
 from linsep.model import documents
-from linsep.model.answers import Convention, Core, LocatedRow, Unit
+from linsep.model.answers import Convention, ConventionName, Core, LocatedRow, Unit
 from linsep.model.codec import (
     from_json,
 )
@@ -32,12 +32,12 @@ class ClosestResult(FollowUp[Nearest]):
     """
 
     question = "closest"
-    counts_repeats = takes_any_convention = True
+    counts_repeats = True
 
     @classmethod
     def _from_document(cls, function: Function, document: Json) -> Self:
         found = from_json(Nearest, document, function)
-        return cls(
+        return cls._under(
             function,
             documents.convention_from_json(document),
             documents.decision_from_json(document),
@@ -76,21 +76,23 @@ class ClosestResult(FollowUp[Nearest]):
 
     def __str__(self) -> str:
         found = self.found
-        return closest_report(self.function, self.convention, found) if found else super().__str__()
+        return (
+            closest_report(self.function, self._convention, found) if found else super().__str__()
+        )
 
     def _write_up(self) -> WriteUp:
-        return closest_proof(self.function, self.convention, self._certified)
+        return closest_proof(self.function, self._convention, self._certified)
 
     def _picture(self) -> Picture:
         from linsep.present.plots.verdicts import unit_picture  # slow to load
 
         unit = self._certified.unit
-        return unit_picture(self.function, self.convention, unit.weights, unit.bias)
+        return unit_picture(self.function, self._convention, unit.weights, unit.bias)
 
     def _theorem(self, prover: str) -> str:
         from linsep.questions.closest.theorem import closest_theorem  # loads the provers
 
-        return closest_theorem(prover, self.function, self.convention, self._certified)
+        return closest_theorem(prover, self.function, self._convention, self._certified)
 
     def _unproved(self, prover: str) -> str:
         found, parts = self._certified, []
@@ -121,7 +123,7 @@ def closest(
     function: Any,
     y: Any = None,
     *,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     bias: bool = True,
     timeout: float | None = SEARCH_SECONDS,
     **reading: Unpack[Reading],

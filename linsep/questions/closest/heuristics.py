@@ -15,7 +15,7 @@ from linsep.inequalities import is_strict, may_score_zero
 from linsep.kernel.answers import Units
 from linsep.kernel.rules.closest import outputs_under
 from linsep.kernel.sample import EITHER
-from linsep.model.answers import Convention, Unit
+from linsep.model.answers import GE, Convention, Unit
 from linsep.model.arrays import Array, exact_matrix
 from linsep.model.functions import Sample
 from linsep.model.numbers import whole_numbers
@@ -123,7 +123,7 @@ class Incumbent:
             weights = [0] * len(self.sample.inputs)
             for j, weight in zip(inputs.tolist(), found.weights, strict=True):
                 weights[j] = weight * self.sample.scales[j]
-            outputs = self._outputs(Unit(tuple(weights), found.bias), "ge")
+            outputs = self._outputs(Unit(tuple(weights), found.bias), GE)
             if self._are_better(outputs):
                 relabelled = replace(self.sample, labels=tuple(outputs.tolist()))
                 self._offer(fewest_errors.separator_of(relabelled, self._convention))
@@ -191,7 +191,9 @@ class UnbiasedIncumbent(Incumbent):
         self.margins = self.rows @ self._weights
 
     def _outputs(self, unit: Unit, convention: Convention) -> Array:
-        outputs = outputs_under(self.data.exactly, (unit.weights, 0), Units(convention, bias=False))
+        outputs = outputs_under(
+            self.data.exactly, (unit.weights, 0), Units(convention.name, bias=False)
+        )
         return np.frombuffer(outputs, dtype=np.uint8).astype(np.int64)
 
     def _offer_weights(self, weights: Array) -> None:

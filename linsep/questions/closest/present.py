@@ -1,6 +1,6 @@
 """How an answer of `closest` is shown: the report and the written proof."""
 
-from linsep.model.answers import Convention, Core, has_bias
+from linsep.model.answers import Convention, Core
 from linsep.model.functions import Circuit, Function
 from linsep.model.numbers import counted
 from linsep.present import rows
@@ -28,7 +28,7 @@ _SHOWN_SETS = 4  # of more disjoint cores, the proof refers to the JSON answer
 
 def closest_report(function: Function, convention: Convention, found: Nearest) -> str:
     errors, size = found.errors, rows_text(function)
-    blocks, units = what_was_read(function), "" if has_bias(convention) else ", with no bias"
+    blocks, units = what_was_read(function), "" if convention.has_bias else ", with no bias"
     blocks += rows.unit_blocks(function, convention, found.unit.weights, found.unit.bias)
     if errors:
         which = "this row" if errors == 1 else "these rows"
@@ -47,7 +47,7 @@ def closest_report(function: Function, convention: Convention, found: Nearest) -
 
 
 def _outcome(found: Nearest, convention: Convention) -> str:
-    unit = "unit" if has_bias(convention) else "unit with no bias"
+    unit = "unit" if convention.has_bias else "unit with no bias"
     if found.lower_bound > found.proved_bound:
         return f"The answer states a bound of {found.lower_bound:,}, which is not proved"
     if found.lower_bound == found.errors:
@@ -99,7 +99,7 @@ def closest_proof(function: Function, convention: Convention, found: Nearest) ->
         body = (
             _by_weights(style, found.proof, bound) if found.proof else _by_sets(style, found.cores)
         )
-        if convention == "strict":
+        if convention.name == "strict":
             claim.append(say("A row on the boundary counts as wrong."))
         if found.within_tolerance:
             near = tolerance_text(function)

@@ -23,7 +23,7 @@ import numpy as np
 from linsep.errors import Undecided
 from linsep.kernel.branch_and_bound import BranchCondition
 from linsep.kernel.rules.closest import least_errors
-from linsep.model.answers import Convention, Core, CoreRow, LocatedRow, Unit, has_bias
+from linsep.model.answers import GE, Convention, Core, CoreRow, LocatedRow, Unit
 from linsep.model.arrays import Array
 from linsep.model.codec import ALWAYS, INLINE, Stored, first_keys
 from linsep.model.documents import rows_at
@@ -143,8 +143,8 @@ def nearest_units(
     with grace_period():
         sample = as_sample(function)
     with Stage("first fit", counted(sample.row_count, "row")) as stage:
-        if has_bias(convention):  # the bias can then take a boundary off its rows, at the end
-            incumbent = Incumbent(sample, "ge" if convention == "strict" else convention)
+        if convention.has_bias:  # the bias can then take a boundary off its rows, at the end
+            incumbent = Incumbent(sample, GE if convention.name == "strict" else convention)
         else:
             incumbent = UnbiasedIncumbent(sample, convention)
         stage.outcome = f"{incumbent.errors:,} wrong"
@@ -251,10 +251,10 @@ def _in_textbook_form(
     function: Table | Sample, convention: Convention, incumbent: Incumbent
 ) -> Unit:
     """For a Boolean function, the same outputs from the weights that `check` would give."""
-    if not has_bias(convention):
+    if not convention.has_bias:
         return incumbent.unit
-    if convention == "strict":
-        return off_boundary(incumbent.sample, _in_textbook_form(function, "ge", incumbent))
+    if convention.name == "strict":
+        return off_boundary(incumbent.sample, _in_textbook_form(function, GE, incumbent))
     outputs = incumbent.data.y ^ incumbent.wrong
     if isinstance(function, Table):
         found = fit(replace(ExactPoints.of(incumbent.sample), y=outputs), convention)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import lcm
 
-from linsep.model.answers import Convention, Core, NearCore, has_bias
+from linsep.model.answers import Convention, Core, NearCore
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function, LabelledRow
 from linsep.model.moved import exactly_balanced
@@ -37,10 +37,12 @@ def closest_theorem(prover: str, function: Function, convention: Convention, fou
     lean_only(prover, "closest")
     bound, wrong = found.proved_bound, counted(found.errors, "row")
     headline = f"has a unit that gets {wrong} wrong, and none that gets fewer than {bound:,}"
-    biased = has_bias(convention)
+    biased = convention.has_bias
     headline += "" if biased else ", with no bias"
-    if biased and convention == "strict":  # the unit scores no 0, and the bound holds all the more
-        convention = "gt"
+    if (
+        biased and convention.name == "strict"
+    ):  # the unit scores no 0, and the bound holds all the more
+        convention = convention.with_name("gt")
     statement = Statement(function, form_of(function, every_row=True), convention, headline, ())
     wording, certificate = Wording(statement, found.within_tolerance), Definitions("closest")
     certificate.charge(rows_tried(function, statement.form) * (statement.n + 2))

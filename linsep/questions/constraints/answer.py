@@ -12,14 +12,14 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Any, Unpack, overload
 
-from linsep.answers.contract import Presentable
+from linsep.answers.contract import Presentable, UnderConvention
 from linsep.answers.reading import Reading, unit_convention
 from linsep.answers.runner import Question, run
 from linsep.errors import InputError, offers_calls
 from linsep.inequalities import Inequality, inequality, unknowns
 from linsep.kernel import FORMAT
 from linsep.model import documents
-from linsep.model.answers import Convention, has_bias
+from linsep.model.answers import Convention, ConventionName
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Row, Sample, Table
 from linsep.model.moved import has_tolerance, radii_of
@@ -55,14 +55,13 @@ _TERMS = 16  # inputs, up to which a row's inequality is written in full
 
 
 @dataclass(frozen=True, repr=False)
-class Constraints(Sequence[Inequality], Presentable):
+class Constraints(UnderConvention, Sequence[Inequality], Presentable):
     """One inequality for each defined row, over the real unknowns w1, w2, … and b.
 
     Where the data has a tolerance, each must hold for all values within its `radii`.
     """
 
     function: Table | Sample
-    convention: Convention
 
     finished = True
 
@@ -70,7 +69,7 @@ class Constraints(Sequence[Inequality], Presentable):
     def _inequalities(self) -> tuple[Inequality, ...]:
         function, near = self.function, has_tolerance(self.function)
         return tuple(
-            inequality(x, y, self.convention, radii_of(function, x) if near else ())
+            inequality(x, y, self._convention, radii_of(function, x) if near else ())
             for x, y in function.rows()
         )
 
@@ -95,7 +94,7 @@ class Constraints(Sequence[Inequality], Presentable):
     def unknowns(self) -> list[str]:
         """The names of the weights, in the order of the inputs, and then that of any bias."""
         names = unknowns(len(self.inputs))
-        return names if has_bias(self.convention) else names[:-1]
+        return names if self._convention.has_bias else names[:-1]
 
     def to_z3(self) -> list[Any]:
         """Z3 formulas over `z3.Real("w1")`, … and `z3.Real("b")`, for `Solver.add`.
@@ -131,8 +130,8 @@ class Constraints(Sequence[Inequality], Presentable):
                 "question": "constraints",
                 "name": self.function.name,
                 "inputs": self.inputs,
-                "convention": str(self.convention),
-                **({} if has_bias(self.convention) else {"no_bias": True}),
+                "convention": self.convention,
+                **({} if self._has_bias else {"no_bias": True}),
                 "constraints": [
                     {"x": x, "y": y, "relation": row.relation}
                     | ({"radii": row.radii} if row.radii else {})
@@ -145,18 +144,18 @@ class Constraints(Sequence[Inequality], Presentable):
         return {"answer": self.function}  # it restates the table
 
     def __str__(self) -> str:
-        return _report(self.function, self.convention)
+        return _report(self.function, self._convention)
 
     def __repr__(self) -> str:
         return f"<Constraints {self.function.name!r}: {len(self):,} inequalities>"
 
     def _write_up(self) -> WriteUp:
-        return _write_up(self.function, self.convention)
+        return _write_up(self.function, self._convention)
 
     def _picture(self) -> Picture:
         from linsep.questions.constraints.picture import constraints_picture
 
-        return constraints_picture(self.function, self.convention)
+        return constraints_picture(self.function, self._convention)
 
 
 def constraints_of(output: LazyFunction, convention: Convention) -> Constraints:
@@ -171,7 +170,7 @@ def constraints_of(output: LazyFunction, convention: Convention) -> Constraints:
             f"The inequalities of {function.name} have more than {_MAX_COEFFICIENTS:,} "
             "coefficients, too many to list. `linsep prove` shows those that matter."
         )
-    return Constraints(function, convention)
+    return Constraints._under(function, convention)
 
 
 @offers_calls
@@ -179,7 +178,7 @@ def constraints(
     function: Any,
     y: Any = None,
     *,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     bias: bool = True,
     **reading: Unpack[Reading],
 ) -> Constraints:

@@ -10,7 +10,7 @@ from linsep.answers.runner import Question, run
 from linsep.errors import Undecided, offers_calls
 from linsep.inequalities import fires
 from linsep.kernel import Json
-from linsep.model.answers import Core
+from linsep.model.answers import GE, Core
 from linsep.model.functions import Sample
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture
@@ -76,7 +76,7 @@ class DegreeResult(FollowUp[Polynomial]):
         value, outputs = evaluator(self.function, terms), []
         for x, _ in rows.rows():
             tick()
-            outputs.append(int(fires(value(x), "ge")))
+            outputs.append(int(fires(value(x), GE)))
         return outputs
 
     def __str__(self) -> str:
@@ -107,7 +107,7 @@ def degree_of(source: LazyFunction, timeout: float | None) -> DegreeResult:
     def search(checked: Result) -> Iterator[Polynomial]:
         return lowest_polynomials(checked.function, checked.certificate)
 
-    return follow_up(DegreeResult, search, source, "ge", timeout)
+    return follow_up(DegreeResult, search, source, GE, timeout)
 
 
 @offers_calls

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from linsep.model.answers import GE
 from linsep.model.functions import Circuit, Function, Sample, Table
 from linsep.model.numbers import counted, number_text
 from linsep.model.rows import are_two_valued
@@ -84,7 +85,7 @@ def degree_report(function: Function, found: Polynomial) -> str:
 
 def _rule_text(function: Function, terms: Sequence[Term]) -> str:
     threshold = 0
-    if Style(function, "ge").has_threshold:
+    if Style(function, GE).has_threshold:
         threshold = -sum(term.coefficient for term in terms if not term.inputs)
         terms = [term for term in terms if term.inputs]
     polynomial = sum_text((term.coefficient, term.inputs) for term in terms[:_SHOWN_TERMS])
@@ -210,7 +211,7 @@ def _product(function: Function, coefficient: int, monomial: Monomial) -> Any:
 
 
 def _has_the_sign(function: Function, terms: Sequence[tuple[int, Monomial]]) -> list[Block]:
-    style = Style(function, "ge")
+    style = Style(function, GE)
     name = style.free_letter("pqπ")
 
     def written(some: Sequence[tuple[int, Monomial]]) -> Any:

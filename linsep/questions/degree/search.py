@@ -23,7 +23,7 @@ from linsep.inequalities import fires
 from linsep.kernel import Json, TooLarge
 from linsep.kernel.rules.degree import unsure_rows
 from linsep.model import bits
-from linsep.model.answers import Core, CoreRow, LocatedRow, NearCore, Unit
+from linsep.model.answers import GE, Core, CoreRow, LocatedRow, NearCore, Unit
 from linsep.model.arrays import largest
 from linsep.model.codec import NOT_STORED, Stored, first_keys, from_json
 from linsep.model.documents import kernel_sample
@@ -300,7 +300,7 @@ def _row_of_each_output(function: Function, unit: Unit) -> list[LocatedRow]:
         return tightest(function, unit, 1)
     # Every row is defined, so those of lowest and highest score will do, and need no diagram.
     extremes = [tuple(int(sign * weight > 0) for weight in unit.weights) for sign in (-1, 1)]
-    rows = {int(fires(unit.score(x), "ge")): x for x in extremes}
+    rows = {int(fires(unit.score(x), GE)): x for x in extremes}
     return [LocatedRow(x, y) for y, x in rows.items()]
 
 

@@ -6,7 +6,7 @@ lemma once more, on that view of the rows.
 
 from math import lcm
 
-from linsep.model.answers import Unit
+from linsep.model.answers import GE, Unit
 from linsep.model.functions import Function
 from linsep.model.moved import has_tolerance, radii_of
 from linsep.model.numbers import number_text
@@ -101,7 +101,7 @@ def degree_theorem(prover: str, function: Function, found: Polynomial) -> str:
         claims.append(_lower_side(prover, function, form, found))
         said.append(f"is the sign of no polynomial of degree below {found.lower_bound}")
     headline = ", and ".join(said)
-    statement = Statement(function, form, "ge", headline, tuple(claims))
+    statement = Statement(function, form, GE, headline, tuple(claims))
     return lean.as_lean(statement, [near]) if near else for_assistant(prover, statement)
 
 

@@ -8,7 +8,13 @@ from functools import partial
 from math import inf
 from typing import Any, NamedTuple, Self, Unpack, get_args
 
-from linsep.answers.reading import SEARCH_SECONDS, Reading, exact_number, exact_numbers
+from linsep.answers.reading import (
+    SEARCH_SECONDS,
+    Reading,
+    exact_number,
+    exact_numbers,
+    unit_convention,
+)
 from linsep.answers.runner import Question, run
 from linsep.errors import (
     InputError,
@@ -24,7 +30,7 @@ from linsep.errors import (
 from linsep.kernel import Json
 from linsep.kernel.rules.design import measure
 from linsep.model import documents
-from linsep.model.answers import Convention, Core, Unit
+from linsep.model.answers import Convention, ConventionName, Core, Unit
 from linsep.model.codec import from_json
 from linsep.model.functions import Function, Sample
 from linsep.model.numbers import number_text
@@ -224,7 +230,7 @@ class DesignResult(Decided):
         if self.reason:
             return super().__str__()
         return design_report(
-            self.function, self.convention, self.certificate, self.found, self.stopped
+            self.function, self._convention, self.certificate, self.found, self.stopped
         )
 
     def __repr__(self) -> str:
@@ -242,7 +248,7 @@ class DesignResult(Decided):
         return self.certificate
 
     def _write_up(self) -> WriteUp:
-        return design_proof(self.function, self.convention, self._settled(), self.found)
+        return design_proof(self.function, self._convention, self._settled(), self.found)
 
     def _picture(self) -> Picture | None:
         """A separator that breaks the conditions is not drawn."""
@@ -257,7 +263,7 @@ class DesignResult(Decided):
         from linsep.questions.design.theorem import design_theorem  # loads the provers
 
         lean_only(prover, "design")
-        return design_theorem(self.function, self.convention, self._settled(), self.found)
+        return design_theorem(self.function, self._convention, self._settled(), self.found)
 
     def _unproved(self, prover: str) -> str:
         from linsep.questions.design.theorem import unproved
@@ -277,20 +283,22 @@ def design_of(
             return _searched(checked, checked.decision.certificate, spec)
         found = Design(spec, False if checked.finished else None)
         with grace_period():
-            return DesignResult(checked.function, convention, checked.decision, found)
+            return DesignResult._under(checked.function, convention, checked.decision, found)
 
 
 def _searched(checked: Result, separator: Unit, spec: Specification) -> DesignResult:
     from linsep.questions.design.search import designs  # loads NumPy
 
-    function, convention = checked.function, checked.convention
+    function, convention = checked.function, checked._convention
     try:
         outcomes = designs(function, convention, checked.decision, separator, spec)
-        return first_checked(lambda outcome: DesignResult(function, convention, *outcome), outcomes)
+        return first_checked(
+            lambda outcome: DesignResult._under(function, convention, *outcome), outcomes
+        )
     except Undecided as error:
         with grace_period():
             unknown = Design(spec, None)
-            return DesignResult(function, convention, checked.decision, unknown, str(error))
+            return DesignResult._under(function, convention, checked.decision, unknown, str(error))
 
 
 @offers_calls
@@ -304,7 +312,7 @@ def design(
     require: str | Iterable[str] = (),
     least: Least | None = None,
     every: bool = False,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     timeout: float | None = SEARCH_SECONDS,
     **reading: Unpack[Reading],
 ) -> DesignResult:
@@ -322,5 +330,6 @@ def design(
     ('every weight ≤ 1',)
     """
     options = Options.of(bounds, bias, require, least, every, values)
-    ask = partial(design_of, options=options, convention=convention, timeout=timeout)
+    units = unit_convention(convention, bias=True)  # here a bias of 0 is one of the conditions
+    ask = partial(design_of, options=options, convention=units, timeout=timeout)
     return run(Question(ask, timeout), function, y, reading)

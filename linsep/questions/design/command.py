@@ -7,7 +7,7 @@ import click
 from linsep.answers.reading import SEARCH_SECONDS
 from linsep.commands import options
 from linsep.commands.request import DOCUMENTS, Request, question_command
-from linsep.model.answers import Convention
+from linsep.model.answers import Convention, ConventionName
 from linsep.questions.design.answer import Options, design_of
 
 
@@ -41,7 +41,7 @@ def command(
     require: tuple[str, ...],
     least: str | None,
     every: bool,
-    convention: Convention,
+    convention: ConventionName,
     timeout: float,
 ) -> int:
     """Find integer weights under conditions, or prove that there are none.
@@ -54,5 +54,5 @@ def command(
       linsep design wine.csv --positive 1 --least inputs
     """
     chosen = Options.of(bounds, not no_bias, require, least, every, values)
-    answer = partial(design_of, options=chosen, convention=convention, timeout=timeout)
+    answer = partial(design_of, options=chosen, convention=Convention(convention), timeout=timeout)
     return request.answer_each(answer)

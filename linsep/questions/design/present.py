@@ -87,7 +87,7 @@ def design_report(
     blocks = what_was_read(function)
     if conditions:
         blocks.append(say(f"Conditions: {_joined(conditions)}."))
-    if convention == "strict":
+    if convention.name == "strict":
         blocks.append(say("No row may lie on the boundary."))
     if isinstance(certificate, Core):
         blocks += core_blocks(function, certificate)
@@ -447,7 +447,9 @@ def _facts(
     style: Style, conditions: Sequence[Json], rows: Sequence[LabelledRow], one: int
 ) -> list[_Fact]:
     """The checker's premises, each with its reason, and with the rows in the user's units."""
-    premises = numbered_premises(conditions, rows, one, Units(style.convention))
+    premises = numbered_premises(
+        conditions, rows, one, Units(style.convention.name, style.convention.has_bias)
+    )
     words = class_words(style.function)
     sources = [("it is required", 1)] * (len(premises) - len(rows))
     sources += [(f"({', '.join(map(number_text, x))}) is {words[y]}", one) for x, y in rows]

@@ -179,7 +179,9 @@ def _start(
         written.append(bounds.Condition(words, _claim(linear), tuple(map(_linear, own))))
         count += len(own)
     proof = IntegerProof(statement, "design", found.rows, found.moved, written)
-    rows = numbered_premises([], found.rows, proof.one, Units(statement.convention))
+    rows = numbered_premises(
+        [], found.rows, proof.one, Units(statement.convention.name, statement.convention.has_bias)
+    )
     premises += enumerate(rows, count)
     return proof, _Region(premises, box)
 

@@ -18,7 +18,7 @@ from linsep.answers.reading import CHECK_SECONDS, Reader, checked_convention
 from linsep.errors import InputError, Undecided, one_of, whole_number
 from linsep.inequalities import least_firing
 from linsep.model import bits
-from linsep.model.answers import GIVEN, Convention, Decision, Unit
+from linsep.model.answers import GIVEN, Convention, ConventionName, Decision, Unit
 from linsep.model.functions import Function, Notation, Table, default_inputs
 from linsep.model.numbers import counted
 from linsep.present.blocks import WriteUp
@@ -104,7 +104,7 @@ def exercises(
     rule: str | None = None,
     rate: object = None,
     epochs: int | None = None,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     notation: Notation = "bias",
     bipolar: bool = False,
     timeout: float | None = CHECK_SECONDS,
@@ -162,7 +162,9 @@ class _Setter:
         return self.reader.one(replace(table, name=f"exercise {number}")).build()
 
     def _ask(self, question: str, function: Function, **options: Any) -> Any:
-        answer = public(question)(function, convention=self.convention, timeout=None, **options)
+        answer = public(question)(
+            function, convention=self.convention.name, timeout=None, **options
+        )
         if answer.reason or not answer.finished:
             raise Undecided(answer.reason) if answer.reason else out_of_time()
         return answer
@@ -197,7 +199,7 @@ class _Setter:
             unit = Unit(tuple(weights), shift - tie)
             if unit not in found and 0 < true < bits.all_rows(self.n):
                 function = self._function(_table(self.n, true), len(found) + 1)
-                found[unit] = Result(function, convention, Decision(unit, GIVEN))
+                found[unit] = Result._under(function, convention, Decision(unit, GIVEN))
         return list(found.values())
 
     def runs(self, count: int, settings: dict[str, Any]) -> list[Any]:

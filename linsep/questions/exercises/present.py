@@ -35,7 +35,7 @@ _CHECKED = "linsep's checker confirmed each answer in exact arithmetic."
 
 
 def _style(answer: Any) -> Style:
-    return Style(answer.function, answer.convention)
+    return Style(answer.function, answer._convention)
 
 
 def _table(answer: Any) -> TableBlock:
@@ -94,7 +94,7 @@ def _decide_solution(answer: Any) -> list[Block]:
         return [Theorem([say("A perceptron computes this function.")]), Proof(proof)]
     claim = say(f"No perceptron computes this function: {_contradiction(answer)}.")
     core, numbers = answer.certificate, _core_numbers(answer)
-    return [Theorem([claim]), Proof(refutation(answer.function, answer.convention, core, numbers))]
+    return [Theorem([claim]), Proof(refutation(answer.function, answer._convention, core, numbers))]
 
 
 # Evaluate
@@ -220,8 +220,8 @@ def _network_solution(answer: Any) -> list[Block]:
     units.append(["output", style.rule(network.output.weights, network.output.bias, names)])
 
     def values(x: Row) -> list[str]:
-        hidden, score = network_values(network, answer.convention, x, signed=signed)
-        return [*map(str, hidden), style.output(int(fires(score, answer.convention)))]
+        hidden, score = network_values(network, answer._convention, x, signed=signed)
+        return [*map(str, hidden), style.output(int(fires(score, answer._convention)))]
 
     grid, heads = _table(answer), [unit[0] for unit in units]
     lines = zip(grid.rows, answer.function.rows(), strict=True)

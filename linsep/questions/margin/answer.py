@@ -9,15 +9,7 @@ from linsep.answers.runner import Question, run
 from linsep.errors import InputError, Undecided, offers_calls
 from linsep.kernel import Json
 from linsep.model import documents
-from linsep.model.answers import (
-    Convention,
-    CoreRow,
-    Decision,
-    Unit,
-    Unknown,
-    convention_for,
-    has_bias,
-)
+from linsep.model.answers import Convention, ConventionName, CoreRow, Decision, Unit, Unknown
 from linsep.model.functions import Function
 from linsep.model.numbers import Number
 from linsep.present.blocks import WriteUp
@@ -54,7 +46,7 @@ class MarginResult(Decided):
     @classmethod
     def _from_document(cls, function: Function, document: Json) -> Self:
         found = widest_from_json(document, function) if "support" in document else None
-        return cls(
+        return cls._under(
             function,
             documents.convention_from_json(document),
             documents.decision_from_json(document),
@@ -91,7 +83,7 @@ class MarginResult(Decided):
 
     def __str__(self) -> str:
         if self.found:
-            return margin_report(self.function, self.convention, self.found)
+            return margin_report(self.function, self._convention, self.found)
         if self.core:
             advice = "There is no margin. `linsep closest` finds the unit with the fewest errors."
             return f"{super().__str__()}\n  {advice}"
@@ -106,50 +98,52 @@ class MarginResult(Decided):
     def _write_up(self) -> WriteUp:
         if self.found is None:
             return super()._write_up()
-        return margin_proof(self.function, self.convention, self.found)
+        return margin_proof(self.function, self._convention, self.found)
 
     def _picture(self) -> Picture | None:
         if self.found is None:
             return super()._picture()
-        return margin_picture(self.function, self.convention, self.found)
+        return margin_picture(self.function, self._convention, self.found)
 
     def _theorem(self, prover: str) -> str:
         if self.found is None:
             return super()._theorem(prover)
         from linsep.questions.margin.theorem import margin_theorem  # loads the provers
 
-        return margin_theorem(prover, self.function, self.convention, self.found)
+        return margin_theorem(prover, self.function, self._convention, self.found)
 
 
 def margin_of(source: LazyFunction, convention: Convention, timeout: float | None) -> MarginResult:
     checking, function = Checking(convention, timeout), source.build()
     with time_limit(timeout), dependable_ctrl_c():
         checked = checking.answer(LazyFunction.of(function))
-        if not has_bias(convention) and convention != "strict" and checked.weights is not None:
+        if not convention.has_bias and convention.name != "strict" and checked.weights is not None:
             # With no bias to move, a row on the boundary may have no way off it.
-            strictly = Checking(convention_for("strict", bias=False), timeout)
+            strictly = Checking(convention.with_name("strict"), timeout)
             checked = strictly.answer(LazyFunction.of(checked.function))
-            convention = checked.convention if checked.core else convention
+            convention = checked._convention if checked.core else convention
         function, decision = checked.function, checked.decision
 
         def answer(found: Widest) -> MarginResult:
             widest = decision._replace(certificate=found.unit)
-            return MarginResult(function, convention, widest, found)
+            return MarginResult._under(function, convention, widest, found)
 
         try:
             if isinstance(decision.certificate, Unit):
                 sample = listed_rows(function)
-                if len(set(sample.labels)) < 1 + has_bias(convention):
+                if len(set(sample.labels)) < 1 + convention.has_bias:
                     raise InputError(
                         f"A margin lies between two classes, but {function.name} has rows of "
                         f"{'only one' if sample.labels else 'none'}. Give rows of both."
                     )
-                unit, bias = decision.certificate, has_bias(convention)
+                unit, bias = decision.certificate, convention.has_bias
                 return first_checked(answer, widest_margins(function, sample, unit, bias=bias))
             with grace_period():
-                return MarginResult(function, convention, decision)
+                return MarginResult._under(function, convention, decision)
         except Undecided as error:
-            return MarginResult(function, convention, Decision(Unknown(str(error)), "nothing"))
+            return MarginResult._under(
+                function, convention, Decision(Unknown(str(error)), "nothing")
+            )
 
 
 @offers_calls
@@ -157,7 +151,7 @@ def margin(
     function: Any,
     y: Any = None,
     *,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     bias: bool = True,
     timeout: float | None = CHECK_SECONDS,
     **reading: Unpack[Reading],

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from linsep.model.answers import Convention, Core, has_bias
+from linsep.model.answers import Convention, Core
 from linsep.model.functions import Function, Row, Sample, SampleRow
 from linsep.model.numbers import Number, counted, number_text
 from linsep.present import rows
@@ -55,14 +55,14 @@ def margin_report(function: Function, convention: Convention, found: Widest) -> 
     if len(found.support) > _LISTED:
         lead += ". The JSON answer lists them; these have the largest shares"
     blocks += [say(f"{lead}:"), _support_grid(function, found)]
-    unit = "unit" if has_bias(convention) else "unit with no bias"
+    unit = "unit" if convention.has_bias else "unit with no bias"
     if found.is_exact:
         exact = _exact_margin(found) or f"the root of {number_text(found.lower)}"
         proved = f"that the margin is exactly {exact}, and that no {unit} has a wider one"
     else:
         proved = "that the widest margin is between {} and {}".format(*bound_texts(found))
     blocks.append(say(f"The checker confirmed on {rows_text(function)} {proved}."))
-    widest = f"the widest margin{'' if has_bias(convention) else ' with no bias'}"
+    widest = f"the widest margin{'' if convention.has_bias else ' with no bias'}"
     if found.is_tight:
         return as_report(headline(function, f"{widest} is {_margin_text(found)}"), blocks)
     blocks.append(say("The search stopped before these bounds met."))
@@ -195,8 +195,8 @@ def margin_proof(function: Function, convention: Convention, found: Widest) -> W
     else:
         outcome = f"So the widest margin is {_margin_text(found)}, to one part in a million."
     checked = f"{CHECKER} confirmed both bounds on {all_rows_text(function)}, in exact arithmetic."
-    kind = "perceptron" if has_bias(convention) else "perceptron with no bias"
-    from_above = _from_above if has_bias(convention) else _from_the_origin
+    kind = "perceptron" if convention.has_bias else "perceptron with no bias"
+    from_above = _from_above if convention.has_bias else _from_the_origin
     blocks: list[Block] = [
         subject.theorem(
             f"A {kind} ",

@@ -1,6 +1,6 @@
 """Both bounds on the margin, for Lean. They are stated as squares, which are rational."""
 
-from linsep.model.answers import Convention, Core, has_bias
+from linsep.model.answers import Convention, Core
 from linsep.model.functions import Function
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import number_text
@@ -45,7 +45,7 @@ def margin_theorem(prover: str, function: Function, convention: Convention, foun
         claims.append(Separates("separable", remark, found.unit))
     low, high = bound_texts(found)
     headline = f"has a widest margin between {low} and {high}"
-    headline += "" if has_bias(convention) else ", with no bias"
+    headline += "" if convention.has_bias else ", with no bias"
     statement = Statement(sample, form, convention, headline, tuple(claims))
     return as_lean(statement, [_widest_margin(statement, found)])
 
@@ -58,7 +58,7 @@ def _widest_margin(statement: Statement, found: Widest) -> LeanTheorem:
     keys = statement.core_keys(Core(found.support))
     unknowns, plus_b, library = "(w : List R) (b : R)", f" + b{times}", "Margin"
     no_wider = f"fun w _ => Method.no_wider rows Method.support _ _ ({DECIDE}) w _"
-    if not has_bias(statement.convention):
+    if not statement.convention.has_bias:
         height = rows_tried(statement.function, statement.form)
         keys += [(m, height + k) for m, k in keys]  # their mirror images
         unknowns, plus_b, library = "w : List R", "", "Mirror"

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any, Unpack
 
 from linsep.answers.contract import unit_outputs
-from linsep.answers.reading import SEARCH_SECONDS, Reading
+from linsep.answers.reading import SEARCH_SECONDS, Reading, checked_convention
 from linsep.answers.runner import Question, run
 from linsep.errors import InputError, Undecided, offers_calls, one_of, spelled, switch
 from linsep.inequalities import fires
-from linsep.model.answers import Convention, Core, Unit
+from linsep.model.answers import Convention, ConventionName, Core, Unit
 from linsep.model.documents import exact_scores
 from linsep.model.functions import Sample
 from linsep.present.blocks import WriteUp
@@ -89,7 +89,7 @@ class NetworkResult(FollowUp[Network]):
         return found
 
     def _outputs(self, rows: Sample) -> Sequence[int]:
-        network, convention = self._network, self.convention
+        network, convention = self._network, self._convention
         count, off = len(network.hidden), -1 if network.bipolar else 0
         votes, direct = network.output.weights[:count], network.output.weights[count:]
         scores, one = exact_scores(rows, direct or [0] * len(rows.inputs), network.output.bias)
@@ -105,28 +105,30 @@ class NetworkResult(FollowUp[Network]):
     def __str__(self) -> str:
         found = self.found
         if isinstance(found, Combination):
-            return combination_report(self.function, self.convention, found)
-        return network_report(self.function, self.convention, found) if found else super().__str__()
+            return combination_report(self.function, self._convention, found)
+        return (
+            network_report(self.function, self._convention, found) if found else super().__str__()
+        )
 
     def _write_up(self) -> WriteUp:
         if isinstance(self.found, Combination):
-            return combination_proof(self.function, self.convention, self.certificate, self.found)
-        return network_proof(self.function, self.convention, self.certificate, self._certified)
+            return combination_proof(self.function, self._convention, self.certificate, self.found)
+        return network_proof(self.function, self._convention, self.certificate, self._certified)
 
     def _picture(self) -> Picture | None:
         if not self._certified.layers:
             return None
-        gates = gate_names(self.function, self._certified, self.convention)
-        return network_picture(self.function, self.convention, self._certified, gates)
+        gates = gate_names(self.function, self._certified, self._convention)
+        return network_picture(self.function, self._convention, self._certified, gates)
 
     def _views(self) -> Views:
-        return network_views(self.function, self.convention, self._network, signed=self.bipolar)
+        return network_views(self.function, self._convention, self._network, signed=self.bipolar)
 
     def _theorem(self, prover: str) -> str:
         from linsep.questions.network.theorem import network_theorem  # loads the provers
 
         found = self._certified
-        return network_theorem(prover, self.function, self.convention, self.certificate, found)
+        return network_theorem(prover, self.function, self._convention, self.certificate, found)
 
     def _unproved(self, prover: str) -> str:
         from linsep.questions.network.theorem import unproved  # loads the provers
@@ -158,7 +160,7 @@ def network(
     *,
     skip: bool = False,
     combine: Combine | None = None,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     timeout: float | None = SEARCH_SECONDS,
     **reading: Unpack[Reading],
 ) -> NetworkResult:
@@ -177,5 +179,5 @@ def network(
     """
     if combine is not None:
         one_of(combine, "combine=", ("and", "or"))
-    ask = asking(convention, timeout, switch(skip, "skip"), combine)
+    ask = asking(checked_convention(convention), timeout, switch(skip, "skip"), combine)
     return run(Question(ask, timeout), function, y, reading)

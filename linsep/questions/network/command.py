@@ -5,7 +5,7 @@ import click
 from linsep.answers.reading import SEARCH_SECONDS
 from linsep.commands import options
 from linsep.commands.request import DOCUMENTS, Request, question_command, view_option
-from linsep.model.answers import Convention
+from linsep.model.answers import Convention, ConventionName
 from linsep.present.formats import PROOF_ASSISTANTS
 from linsep.questions.network.answer import asking
 from linsep.questions.network.layers import Combine
@@ -24,7 +24,11 @@ from linsep.questions.network.layers import Combine
 @view_option(regions="the hidden lines over the rows", hidden="the rows in hidden space")
 @options.convention
 def command(
-    request: Request, skip: bool, combine: Combine | None, convention: Convention, timeout: float
+    request: Request,
+    skip: bool,
+    combine: Combine | None,
+    convention: ConventionName,
+    timeout: float,
 ) -> int:
     """Find the network with the fewest hidden units.
 
@@ -36,4 +40,4 @@ def command(
       linsep network parity:4 --skip
       linsep network "(a and b) or (c and d)" --combine and
     """
-    return request.answer_each(asking(convention, timeout, skip, combine))
+    return request.answer_each(asking(Convention(convention), timeout, skip, combine))

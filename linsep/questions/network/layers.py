@@ -16,7 +16,7 @@ from linsep.kernel import Json
 from linsep.kernel.hidden_units import EXCLUDED_LABEL
 from linsep.kernel.sample import EITHER
 from linsep.model import bits
-from linsep.model.answers import Convention, Core, LocatedRow, Unit
+from linsep.model.answers import GE, Convention, Core, LocatedRow, Unit
 from linsep.model.arrays import Array
 from linsep.model.circuits import tabulate
 from linsep.model.codec import ALWAYS, NOT_STORED, Stored, first_keys, from_json, unit_from_json
@@ -155,11 +155,11 @@ class Layers(NamedTuple):
 
 def outputs(points: ExactPoints, unit: Unit) -> Array:
     """`EITHER` where the unit has both within the row's tolerance."""
-    fired = fires(points.scores(unit.weights, unit.bias), "ge").astype(np.int64)
+    fired = fires(points.scores(unit.weights, unit.bias), GE).astype(np.int64)
     if points.tolerance:
         worst = replace(points, y=fired).worst_sums(unit.weights)
         worst = worst + unit.bias * score_denominator(points)
-        fired[fires(worst, "ge") != fired] = EITHER
+        fired[fires(worst, GE) != fired] = EITHER
     return fired
 
 

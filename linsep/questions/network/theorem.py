@@ -178,7 +178,7 @@ def _every_row(statement: Statement) -> tuple[str, str, str]:
 def _coq_definitions(convention: Convention, found: Network, denominator: int) -> str:
     score = partial(unit_score, denominator=denominator, dialect=COQ)
     return _COQ.format(
-        fires=MIRRORED[RELATIONS[convention][1]],
+        fires=MIRRORED[RELATIONS[convention.name][1]],
         **_hidden_outputs(found, denominator),
         hidden=";\n".join(flowed(f"step ({score(unit, 'x')})", 2) for unit in found.hidden),
         seen="the hidden units and then the inputs" if found.skip else "the hidden units",

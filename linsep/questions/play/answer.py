@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from linsep.answers.contract import network_values
-from linsep.answers.reading import Reading
+from linsep.answers.reading import Reading, checked_convention
 from linsep.answers.runner import Question, run
 from linsep.errors import InputError, offers_calls, one_of
-from linsep.inequalities import fires
+from linsep.inequalities import CONVENTIONS, fires
 from linsep.model import bits
-from linsep.model.answers import Convention, Unit
+from linsep.model.answers import Convention, ConventionName, Unit
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.moved import has_tolerance
@@ -32,7 +32,6 @@ from linsep.runtime.files import write_file
 from linsep.runtime.progress import Stage
 
 PLAY_SECONDS = 10.0  # someone waits for the page, and any network that works will do
-_CONVENTIONS: tuple[Convention, ...] = ("ge", "gt")
 _MAX_INPUTS = 6  # the table then has 64 rows
 _MAX_COLUMNS = 2  # data is drawn in a plane
 _MAX_ROWS = 4_000  # all are scored exactly at each move of the pointer
@@ -107,9 +106,10 @@ def _playable(function: Function) -> Table | Sample:
     return listed
 
 
-def first_question(convention: Convention, timeout: float | None) -> Question[Result]:
+def first_question(convention: ConventionName, timeout: float | None) -> Question[Result]:
     """The verdict on the user's own outputs. It settles any doubt about how to read a table."""
-    checking = Checking(one_of(convention, "--convention (convention=)", _CONVENTIONS), timeout)
+    name = one_of(convention, "--convention (convention=)", CONVENTIONS)
+    checking = Checking(checked_convention(name), timeout)
     return Question(lambda own: checking.answer(LazyFunction.of(_playable(own.build()))), timeout)
 
 
@@ -135,7 +135,7 @@ def _clear_of(points: Sequence[Row], unit: Unit, convention: Convention) -> Unit
 
 
 def _network_clear_of(points: Sequence[Row], answer: NetworkResult) -> NetworkResult:
-    layers, convention = answer.found, answer.convention
+    layers, convention = answer.found, answer._convention
     assert layers is not None
     seen = [network_values(layers, convention, x, signed=layers.bipolar)[0] for x in points]
     hidden = tuple(_clear_of(points, unit, convention) for unit in layers.hidden)
@@ -146,7 +146,7 @@ def _network_clear_of(points: Sequence[Row], answer: NetworkResult) -> NetworkRe
 def _networks(checked: Result) -> Iterator[Network]:
     return smallest_networks(
         checked.function,
-        checked.convention,
+        checked._convention,
         checked.certificate,
         skip=False,
         most_units=_MAX_HIDDEN_UNITS,
@@ -158,11 +158,15 @@ def _labelling(checked: Result, timeout: float | None) -> Labelling:
     # Under a tolerance a moved line might cut a row's box, so there it stays.
     points = [] if has_tolerance(checked.function) else [x for x, _ in rows_of(checked.function)]
     if isinstance(checked.certificate, Unit):
-        unit = _clear_of(points, checked.certificate, checked.convention)
+        unit = _clear_of(points, checked.certificate, checked._convention)
         return Labelling(replace(checked, decision=checked.decision._replace(certificate=unit)))
     try:
         found = follow_up(
-            NetworkResult, _networks, LazyFunction.of(checked.function), checked.convention, timeout
+            NetworkResult,
+            _networks,
+            LazyFunction.of(checked.function),
+            checked._convention,
+            timeout,
         )
     except InputError as error:  # one point has both labels; its advice is not for students
         return Labelling(checked, no_network=str(error).partition(". ")[0] + ".")
@@ -173,7 +177,7 @@ def _labelling(checked: Result, timeout: float | None) -> Labelling:
 
 def page_of(checked: Result, timeout: float | None) -> Page:
     """Answer every labelling that the page lets a student make."""
-    function, checking = _playable(checked.function), Checking(checked.convention, timeout)
+    function, checking = _playable(checked.function), Checking(checked._convention, timeout)
     with Stage("labellings", counted(function.row_count, "row")) as stage:
         labellings = [_labelling(checked, timeout)]
         if function.row_count <= _MAX_EDITABLE_ROWS:
@@ -191,7 +195,7 @@ def play(
     function: Any,
     y: Any = None,
     *,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     timeout: float | None = PLAY_SECONDS,
     **reading: Unpack[Reading],
 ) -> Page:

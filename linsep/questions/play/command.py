@@ -10,7 +10,7 @@ import click
 
 from linsep.answers.runner import Runner
 from linsep.commands import options, request, terminal
-from linsep.model.answers import Convention
+from linsep.model.answers import ConventionName
 from linsep.questions.play.answer import (
     PLAY_SECONDS,
     Page,
@@ -31,7 +31,7 @@ from linsep.runtime.files import refuse_to_replace
 def command(
     function: str,
     path: str | None,
-    convention: Convention,
+    convention: ConventionName,
     timeout: float,
     as_json: bool,
     **given: Any,

@@ -85,7 +85,7 @@ def outputs_of(function: Function) -> str:
 
 def _content(labellings: Sequence[Labelling]) -> Json:
     own = labellings[0].checked
-    function, style = own.function, Style(own.function, own.convention)
+    function, style = own.function, Style(own.function, own._convention)
     assert not isinstance(function, Circuit)
     points = [x for x, _ in function.rows()]
     radii = [radii_of(function, x) for x in points]
@@ -103,7 +103,7 @@ def _content(labellings: Sequence[Labelling]) -> Json:
         "inputs": list(map(visible, function.inputs)),
         "classes": [visible(style.output(y)) for y in (0, 1)],
         "notes": list(map(visible, own.notes)),
-        "strict": is_strict(own.convention),
+        "strict": is_strict(own._convention),
         "threshold": style.has_threshold,
         "weightLetter": style.weight_letter,
         "constantLetter": style.constant_letter,

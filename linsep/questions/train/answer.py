@@ -14,7 +14,7 @@ from linsep.errors import InputError, Undecided, offers_calls
 from linsep.inequalities import readings
 from linsep.kernel import Json
 from linsep.model import documents
-from linsep.model.answers import Convention, Core, Decision, Unit, Unknown, convention_for, has_bias
+from linsep.model.answers import Convention, ConventionName, Core, Decision, Unit, Unknown
 from linsep.model.circuits import tabulated
 from linsep.model.codec import from_json, to_json
 from linsep.model.functions import Function, Row, Sample
@@ -82,7 +82,7 @@ class TrainResult(Decided):
         too_near = document["outcome"] == "converged" and "check" in document
         convention = documents.convention_from_json(document)
         run = from_json(Run, stored, too_near=too_near)
-        return cls(function, convention, documents.decision_from_json(document), run)
+        return cls._under(function, convention, documents.decision_from_json(document), run)
 
     @property
     def outcome(self) -> str:
@@ -126,7 +126,7 @@ class TrainResult(Decided):
         return {"outcome": self.outcome, "count of updates": self.updates, "unit": self.weights}
 
     def __str__(self) -> str:
-        return training_report(self.function, self.convention, self.decision.certificate, self.run)
+        return training_report(self.function, self._convention, self.decision.certificate, self.run)
 
     def __repr__(self) -> str:
         return f"<TrainResult {self.name!r}: {self.outcome} after {self.updates} updates>"
@@ -138,18 +138,18 @@ class TrainResult(Decided):
 
     def _write_up(self) -> WriteUp:
         return training_write_up(
-            self.function, self.convention, self.decision.certificate, self.run
+            self.function, self._convention, self.decision.certificate, self.run
         )
 
     def _slides(self) -> WriteUp:
         run = replace(self.run, opening=self.run.opening[:_STEPS_ON_SLIDES])
-        return training_write_up(self.function, self.convention, self.decision.certificate, run)
+        return training_write_up(self.function, self._convention, self.decision.certificate, run)
 
     def _picture(self) -> Picture:
-        return training_picture(Style(self.function, self.convention), self.run)
+        return training_picture(Style(self.function, self._convention), self.run)
 
     def _views(self) -> Views:
-        style = Style(self.function, self.convention)
+        style = Style(self.function, self._convention)
         return {"steps": partial(steps_picture, style, self.run), **super()._views()}
 
 
@@ -163,7 +163,7 @@ def training_of(
             f"{function.row_count * len(function.inputs):,}. `linsep check` can still say whether "
             "it is separable."
         )
-    if not has_bias(convention):
+    if not convention.has_bias:
         if settings.threshold is not None:
             raise InputError("--threshold (threshold=) does not go with --no-bias (bias=False).")
         settings = replace(settings, threshold=0)
@@ -182,7 +182,7 @@ def training_of(
         if run.outcome == "stopped" and len(run.errors) < settings.epochs:
             decision = Decision(Unknown(str(out_of_time())), _RULE)
         elif run.outcome == "cycle":
-            kind = "at a fixed threshold" if has_bias(convention) else "on rows that may score 0"
+            kind = "at a fixed threshold" if convention.has_bias else "on rows that may score 0"
             alone = Unknown(f"a cycle {kind} proves only that this run never converges")
             decision = Decision(core or alone, _RULE)
         elif proves and not _novikoff_applies(run, convention):
@@ -197,23 +197,23 @@ def training_of(
                 decision = Decision(last, _RULE)
         with grace_period():
             try:
-                return TrainResult(function, convention, decision, run)
+                return TrainResult._under(function, convention, decision, run)
             except Undecided as error:  # the run can still be told, though it proves nothing
                 decision = Decision(Unknown(str(error)), _RULE)
                 run = replace(run, outcome="stopped", period=0, too_near=False)
-                return TrainResult(function, convention, decision, run)
+                return TrainResult._under(function, convention, decision, run)
 
 
 def _novikoff_applies(run: Run, convention: Convention) -> bool:
     """Novikoff's theorem is about single corrections, from zero, with any bias learned too."""
-    is_fixed = run.threshold is not None and has_bias(convention)
+    is_fixed = run.threshold is not None and convention.has_bias
     return run.rule != "batch" and not is_fixed and not any(run.start)
 
 
 def _novikoff(sample: Sample, rows: ScreenedRows, unit: Unit, convention: Convention) -> int | None:
     """The theorem needs a margin, which a separator with no bias may lack."""
-    if not has_bias(convention) and convention != "strict":
-        strictly = Checking(convention_for("strict", bias=False), None)
+    if not convention.has_bias and convention.name != "strict":
+        strictly = Checking(convention.with_name("strict"), None)
         found = strictly.answer(LazyFunction.of(sample)).certificate
         if not isinstance(found, Unit):
             return None
@@ -233,7 +233,7 @@ def train(
     seed: int | None = None,
     threshold: object = None,
     trace: bool = False,
-    convention: Convention = "ge",
+    convention: ConventionName = "ge",
     bias: bool = True,
     timeout: float | None = CHECK_SECONDS,
     **reading: Unpack[Reading],
@@ -251,6 +251,6 @@ def train(
     ((3, 2), -4, 18)
     """
     settings = training_settings(rule, rate, epochs, start, seed, threshold, trace)
-    convention = unit_convention(convention, bias)
-    ask = partial(training_of, convention=convention, timeout=timeout, settings=settings)
+    units = unit_convention(convention, bias)
+    ask = partial(training_of, convention=units, timeout=timeout, settings=settings)
     return run(Question(ask, timeout), function, y, reading)

@@ -8,7 +8,7 @@ import click
 from linsep.answers.reading import CHECK_SECONDS, TRAIN_EPOCHS
 from linsep.commands import options
 from linsep.commands.request import Request, question_command, view_option
-from linsep.model.answers import Convention, convention_for
+from linsep.model.answers import Convention, ConventionName
 from linsep.questions.train.answer import training_of
 from linsep.questions.train.search import RULES, training_settings
 
@@ -37,7 +37,7 @@ from linsep.questions.train.search import RULES, training_settings
 @options.any_convention
 @options.no_bias
 def command(
-    request: Request, convention: Convention, no_bias: bool, timeout: float, **given: Any
+    request: Request, convention: ConventionName, no_bias: bool, timeout: float, **given: Any
 ) -> int:
     """Run the perceptron rule, in exact arithmetic.
 
@@ -49,6 +49,6 @@ def command(
       linsep train or --rate 0.1 --threshold 0.5 --plot or.png
     """
     settings = training_settings(**given)
-    convention = convention_for(convention, bias=not no_bias)
-    answer = partial(training_of, convention=convention, timeout=timeout, settings=settings)
+    units = Convention(convention, has_bias=not no_bias)
+    answer = partial(training_of, convention=units, timeout=timeout, settings=settings)
     return request.answer_each(answer)

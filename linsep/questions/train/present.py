@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from linsep.errors import InputError
-from linsep.model.answers import Certificate, Convention, Core, Unit, Unknown, has_bias
+from linsep.model.answers import Certificate, Convention, Core, Unit, Unknown
 from linsep.model.functions import Circuit, Function, Row
 from linsep.model.numbers import Number, counted
 from linsep.present import rows
@@ -141,7 +141,7 @@ def _conclusion(
                 "will ever converge."
             ),
         ]
-    if run.outcome == "cycle" and not has_bias(convention):
+    if run.outcome == "cycle" and not convention.has_bias:
         words = (
             f"{repeat}, so this run never converges. That is all it proves, as the rows that it "
             "corrects may all score 0."
@@ -158,12 +158,12 @@ def _conclusion(
             "checker accepted."
         )
         return [say(words), *needs_tolerance(function, "That", certificate.within_tolerance)]
-    elif not has_bias(convention) and run.novikoff is None and convention != "strict":
+    elif not convention.has_bias and run.novikoff is None and convention.name != "strict":
         words = (
             f"The function is separable{units}, but more epochs are sure to help only if it has "
             "a margin."
         )
-    elif run.threshold is not None and has_bias(convention):
+    elif run.threshold is not None and convention.has_bias:
         words = (
             "The function is separable, but at a fixed threshold that promises nothing about more "
             "epochs."
@@ -297,7 +297,7 @@ def _rule(style: Style, run: Run) -> list[Inline]:
     bound = b if style.has_threshold else "0"
     words: list[Inline] = [f"It outputs {style.output(1)} on a row ", formula("x"), " when its "]
     words += [f"{style.score_head} ", formula(f"{score} {style.sign()} {bound}"), ". "]
-    if style.convention == "strict":
+    if style.convention.name == "strict":
         words.append("A score of 0 counts as the wrong output. ")
     false, true = class_names(style.function)
     if not has_own_classes(style.function):

@@ -24,7 +24,7 @@ import numpy as np
 from linsep.answers.reading import exact_number, exact_numbers
 from linsep.errors import InputError, Undecided, one_of, switch, whole_number
 from linsep.inequalities import contradicts, least_firing
-from linsep.model.answers import Convention, Core, CoreRow, Unit, has_bias
+from linsep.model.answers import Convention, Core, CoreRow, Unit
 from linsep.model.arrays import Array, integer_matrix, rounded_blocks, weighted_sums
 from linsep.model.codec import ALWAYS, NOT_STORED, Stored
 from linsep.model.documents import exact_scores
@@ -289,7 +289,10 @@ class _Learner:
         self, sample: Sample, rows: ScreenedRows, convention: Convention, settings: Settings
     ) -> None:
         self._sample, self._rows, self._rule = sample, rows, settings.rule
-        self._least_firing, self._ties_are_wrong = least_firing(convention), convention == "strict"
+        self._least_firing, self._ties_are_wrong = (
+            least_firing(convention),
+            convention.name == "strict",
+        )
         self.signed = settings.rule != "sign" and has_signed_outputs(sample)
         self.start = settings.first_weights(sample)
         self._scale = lcm(
@@ -415,7 +418,7 @@ def learn(
         signed=learner.signed,
         seed=settings.seed,
     )
-    if (settings.threshold is not None and has_bias(convention)) or not period:
+    if (settings.threshold is not None and convention.has_bias) or not period:
         return run, Core()
     # The corrections of one cycle add up to nothing, so its true and false rows balance.
     counts = sorted(Counter(history[-sum(errors[-period:]) :]).items())
@@ -431,7 +434,7 @@ def novikoff_bound(
         return None
     radius_squared = Fraction(rows.longest_square(), rows.one * rows.one)
     sums, one = exact_scores(sample, separator.weights, 0)
-    if not has_bias(convention):
+    if not convention.has_bias:
         least, square = min(map(abs, sums)), sum(w * w for w in separator.weights)
         return int((radius_squared - 1) * square * one * one / (least * least))
     false, true = (

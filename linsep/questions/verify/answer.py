@@ -14,7 +14,7 @@ from linsep.answers.runner import Question, run
 from linsep.errors import InputError, offers_calls, switch
 from linsep.kernel import FORMAT, Json, number
 from linsep.model import documents
-from linsep.model.answers import GIVEN, Convention, LocatedRow, is_restricted
+from linsep.model.answers import GIVEN, Convention, ConventionName, LocatedRow
 from linsep.model.circuits import tabulated
 from linsep.model.functions import Function, Row
 from linsep.model.moved import has_tolerance
@@ -69,7 +69,7 @@ class Verification(CheckedAttempt, Presentable):
         row = exact_numbers(x, "x")
         if not isinstance(self.attempt, OwnNetwork) or len(row) != len(self.function.inputs):
             raise InputError("values() needs a network, and a value for each of its inputs.")
-        return self.attempt.values(row, self.convention)
+        return self.attempt.values(row, self._convention)
 
     def to_json(self) -> str:
         """The line that `--json` prints. For an accepted network it is a certificate."""
@@ -77,7 +77,7 @@ class Verification(CheckedAttempt, Presentable):
             found = {"accepted": True, "errors": 0, "wrong": [], "margin": self.margin}
             found["may_differ_in"] = self.may_differ_in
             stated = {key: value for key, value in found.items() if value is not None}
-            certificate = attempt_document(self.function, self.convention, self.attempt)
+            certificate = attempt_document(self.function, self._convention, self.attempt)
             return documents.to_line(certificate | stated)
         document: Json = {"format": FORMAT, "question": "verify", "name": self.function.name}
         document["accepted"] = self.accepted
@@ -97,16 +97,18 @@ class Verification(CheckedAttempt, Presentable):
     def _wrong_row(self, attempt: OwnUnit | OwnNetwork, row: LocatedRow) -> Json:
         if isinstance(attempt, OwnUnit):
             return {"x": row.x, "y": row.y, "score": attempt.score(row.x)}
-        *layers, (score,) = attempt.values(row.x, self.convention)
+        *layers, (score,) = attempt.values(row.x, self._convention)
         hidden = {"layers": layers} if len(layers) > 1 else {"hidden": list(chain(*layers))}
         return {"x": row.x, "y": row.y, **hidden, "score": score}
 
     @classmethod
     def _from_document(cls, function: Function, document: Json) -> Self:
-        network, convention = network_from_json(document), document["convention"]
+        network, convention = network_from_json(document), documents.convention_from_json(document)
         if "margin" not in document:
             return cls.of(function, convention, network)
-        return cls(function, convention, network, True, Failures((), 0), number(document["margin"]))
+        return cls._under(
+            function, convention, network, True, Failures((), 0), number(document["margin"])
+        )
 
     _compared = Answer._compared
 
@@ -117,7 +119,7 @@ class Verification(CheckedAttempt, Presentable):
             return super()._theorem(prover)
         if not self.accepted:
             raise InputError("The network is wrong, so there is no theorem that it is right.")
-        return network_theorem(prover, self.function, self.convention, self.attempt)
+        return network_theorem(prover, self.function, self._convention, self.attempt)
 
     def _unproved(self, prover: str) -> str:
         near = ", nor anything of other values within the tolerance"
@@ -146,14 +148,14 @@ class Verification(CheckedAttempt, Presentable):
 
         if isinstance(self.attempt, OwnOutputs):
             words = "The given unit, with the rows marked as in the answer. Wrong ones are ringed."
-            picture = unit_picture(self.function, self.convention, *self.attempt)
+            picture = unit_picture(self.function, self._convention, *self.attempt)
             return picture._replace(caption=words)
         if isinstance(self.attempt, OwnUnit):
-            return unit_picture(self.function, self.convention, *self.attempt)
+            return unit_picture(self.function, self._convention, *self.attempt)
         if isinstance(self.attempt, OwnRefutation) and self.accepted:
-            return verdict_picture(self.function, self.attempt.rows, self.convention)
+            return verdict_picture(self.function, self.attempt.rows, self._convention)
         if isinstance(self.attempt, OwnNetwork) and self.attempt.is_classical:
-            return network_picture(self.function, self.convention, self.attempt)
+            return network_picture(self.function, self._convention, self.attempt)
         return None
 
     def _views(self) -> Views:
@@ -161,10 +163,10 @@ class Verification(CheckedAttempt, Presentable):
         from linsep.present.plots.units import unit_views
 
         if isinstance(self.attempt, OwnUnit):
-            return unit_views(self.function, self.convention, *self.attempt)
+            return unit_views(self.function, self._convention, *self.attempt)
         if isinstance(self.attempt, OwnNetwork) and self.attempt.is_classical:
             signed = self.attempt.activation == "sign"
-            return network_views(self.function, self.convention, self.attempt, signed=signed)
+            return network_views(self.function, self._convention, self.attempt, signed=signed)
         return {}
 
 
@@ -190,7 +192,7 @@ def verify(
     rate: object = None,
     start: str | Iterable[object] | None = None,
     epochs: int | None = None,
-    convention: Convention | None = None,
+    convention: ConventionName | None = None,
     timeout: float | None = VERIFY_SECONDS,
     **reading: Unpack[Reading],
 ) -> Verification:
@@ -235,7 +237,7 @@ def verify(
         function, convention = function.function, function.convention
     form = _form(given)
     firing = unit_convention("ge" if convention is None else convention, has_bias)
-    if is_restricted(firing) and form not in ("weights", "rows"):
+    if firing.is_restricted and form not in ("weights", "rows"):
         option = "--convention strict" if has_bias else "--no-bias (bias=False)"
         raise InputError(f"{option} can only go with {_options(['weights', 'rows'])}.")
     if not has_bias and given.keys() & {"bias", "threshold"}:
@@ -249,8 +251,10 @@ def verify(
             source = tabulated(source)
             if form == "model":
                 network, own = model_network(source, model)
-                if convention not in (None, own):
-                    raise InputError(f"The model's convention is {own}. Leave convention= out.")
+                if convention not in (None, own.name):
+                    raise InputError(
+                        f"The model's convention is {own.name}. Leave convention= out."
+                    )
                 return Verification.of(source, own, network)
             attempt = _attempt(source, firing, form, given)
             if form == "outputs":

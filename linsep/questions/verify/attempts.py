@@ -19,6 +19,8 @@ from linsep.kernel import cleared
 from linsep.kernel.networks import ACTIVATIONS, THRESHOLDS
 from linsep.model import bits
 from linsep.model.answers import (
+    GE,
+    GT,
     Convention,
     Core,
     CoreRow,
@@ -50,10 +52,10 @@ NUMBERED_ROWS = 1 << 12  # feedback lists up to so many rows, to find their numb
 
 # Where `predict` is defined, and how it decides a score of 0. LIBSVM gives it the second class.
 _LINEAR_MODELS: dict[str, Convention] = {
-    "sklearn.linear_model": "gt",
-    "sklearn.discriminant_analysis": "gt",
-    "sklearn.svm": "ge",
-    "linsep.sklearn": "gt",
+    "sklearn.linear_model": GT,
+    "sklearn.discriminant_analysis": GT,
+    "sklearn.svm": GE,
+    "linsep.sklearn": GT,
 }
 _TRUTH_VALUES = ([0, 1], [-1, 1])
 
@@ -340,7 +342,7 @@ def _run(function: Any, convention: Convention, settings: dict[str, Any], steps:
     asked = whole_number(settings.get("epochs", TRAIN_EPOCHS), "--epochs (epochs=)", 1)
     epochs = max(asked, -(-steps // function.row_count))
     options = settings | {"epochs": epochs, "trace": True, "timeout": None}
-    run = public("train")(function, convention=convention, **options)
+    run = public("train")(function, convention=convention.name, bias=convention.has_bias, **options)
     if run.outcome == "stopped" and run.epochs < epochs:
         raise run._undecided()
     return run
@@ -512,12 +514,12 @@ def model_network(function: Function, model: Any) -> tuple[OwnNetwork, Conventio
     arrays[0] = [arrays[0][0][j] for j in order], arrays[0][1]
     activation = model.activation if len(arrays) > 1 else None
     network = own_network(function, arrays, activation, skip=False)
-    convention: Convention = linear[0] if linear else "gt"
+    convention = linear[0] if linear else GT
     true = _true_class(function, classes)
     source = f"The output is 1 just where the {name} predicts {classes[true]!r:.40}."
     if true == 0:
         network = network.with_output(network.output.negated())
-        convention = "ge" if convention == "gt" else "gt"
+        convention = convention.opposite()
         source += " That is its first class, so the last layer has the opposite signs."
     return network._replace(source=source), convention
 

@@ -12,6 +12,7 @@ from itertools import islice
 from operator import mul
 from typing import Any, NamedTuple, Self
 
+from linsep.answers.contract import UnderConvention
 from linsep.errors import Undecided
 from linsep.inequalities import least_firing, may_score_zero, readings
 from linsep.kernel import CertificateError, Claim, Json, stored_function
@@ -27,14 +28,7 @@ from linsep.kernel.networks import (
 from linsep.kernel.rules.closest import outputs_under
 from linsep.kernel.rules.verify import MarginClaim
 from linsep.model import bits, documents
-from linsep.model.answers import (
-    Convention,
-    Decision,
-    LocatedRow,
-    Unit,
-    Unknown,
-    has_bias,
-)
+from linsep.model.answers import Convention, Decision, LocatedRow, Unit, Unknown
 from linsep.model.circuits import simulate
 from linsep.model.codec import from_json
 from linsep.model.documents import function_to_json, kernel_sample
@@ -147,7 +141,11 @@ def _rows_that_a_unit_fails(function: Function, convention: Convention, unit: Un
         return Failures(
             tuple(r for r in worst if not _is_right(unit.score(r.x), r.y, convention)), None
         )
-    outputs = outputs_under(kernel_sample(function), (unit.weights, unit.bias), Units(convention))
+    outputs = outputs_under(
+        kernel_sample(function),
+        (unit.weights, unit.bias),
+        Units(convention.name, convention.has_bias),
+    )
     places = [k for k, label in enumerate(function.labels) if outputs[k] != label]
     return Failures(tuple(located_row(function, k) for k in places[:_SHOWN]), len(places))
 
@@ -237,11 +235,9 @@ def side_total(refutation: OwnRefutation, y: int, n: int) -> Row:
 
 
 @dataclass(frozen=True, repr=False)
-class CheckedAttempt:
+class CheckedAttempt(UnderConvention):
     """An attempt, with whether the checker accepted it, and what fails."""
 
-    function: Function
-    convention: Convention
     attempt: Attempt
     accepted: bool
     failures: Failures
@@ -250,14 +246,16 @@ class CheckedAttempt:
     @classmethod
     def of(cls, function: Function, convention: Convention, attempt: Attempt) -> Self:
         if isinstance(attempt, OwnTrace):
-            return cls(function, convention, attempt, attempt.first_wrong is None, Failures((), 0))
+            return cls._under(
+                function, convention, attempt, attempt.first_wrong is None, Failures((), 0)
+            )
         if isinstance(attempt, OwnNetwork):
             failures, margin = _tried_network(function, convention, attempt)
-            return cls(function, convention, attempt, failures.total == 0, failures, margin)
+            return cls._under(function, convention, attempt, failures.total == 0, failures, margin)
         accepted, failures = is_accepted(function, convention, attempt), Failures((), 0)
         if not accepted and isinstance(attempt, OwnUnit):
             failures = _rows_that_a_unit_fails(function, convention, attempt.whole())
-        return cls(function, convention, attempt, accepted, failures)
+        return cls._under(function, convention, attempt, accepted, failures)
 
     @property
     def wrong(self) -> tuple[LocatedRow, ...]:
@@ -289,7 +287,7 @@ class CheckedAttempt:
             return ()
         inputs = self.function.inputs
         true, false = (side_total(self.attempt, y, len(inputs)) for y in (1, 0))
-        names = (*inputs, None) if has_bias(self.convention) else inputs
+        names = (*inputs, None) if self._convention.has_bias else inputs
         return tuple(p for p in map(Imbalance, names, true, false) if p.true != p.false)
 
 
@@ -307,7 +305,7 @@ def widest_unsafe_type(found: CheckedAttempt) -> str | None:
     @cache
     def nearest() -> Sequence[float]:
         with suppress(OverflowError):
-            return network.in_floats(found.convention).nearest_scores(function)
+            return network.in_floats(found._convention).nearest_scores(function)
         return [0] * len(network.hidden)
 
     for name, precision in _PRECISION.items():
@@ -328,8 +326,8 @@ def is_right_in_floats(found: CheckedAttempt) -> bool:
         return False
     row = found.wrong[0]
     with suppress(OverflowError):
-        if not network.is_right_on(row, found.convention):
-            return network.in_floats(found.convention).fires_on(row.x) == row.y
+        if not network.is_right_on(row, found._convention):
+            return network.in_floats(found._convention).fires_on(row.x) == row.y
     return False
 
 

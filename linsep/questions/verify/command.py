@@ -25,7 +25,7 @@ from linsep.commands.request import (
 from linsep.errors import Ambiguous, InputError, Undecided, whole_number
 from linsep.kernel import CertificateError, Claim, Json
 from linsep.model import documents
-from linsep.model.answers import Convention
+from linsep.model.answers import ConventionName
 from linsep.model.numbers import counted
 from linsep.present.wording import visible
 from linsep.questions.loading import load
@@ -83,7 +83,7 @@ def command(
     against: str | None,
     exercise: int | None,
     activation: str | None,
-    convention: Convention,
+    convention: ConventionName,
     no_bias: bool,
     timeout: float,
     as_json: bool,
@@ -142,7 +142,7 @@ _OWN_NETWORK_KEYS = {"layers", "activation", "skip", "convention"}
 @dataclass(frozen=True)
 class _SavedAnswers:
     against: Against | None
-    convention: Convention | None  # if the user stated one
+    convention: ConventionName | None  # if the user stated one
     no_bias: bool
     activation: str | None
     timeout: float
@@ -198,7 +198,7 @@ class _SavedAnswers:
             terminal.show(kernel.claims_report(function, claims))
         return terminal.ANSWERED if proved else terminal.UNDECIDED
 
-    def _confirm_options(self, convention: Convention, activation: str | None) -> None:
+    def _confirm_options(self, convention: ConventionName, activation: str | None) -> None:
         for option, stored in ("convention", convention), ("activation", activation):
             if (asked := getattr(self, option)) not in (None, stored):
                 raise CertificateError(

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from linsep.errors import Ambiguous, Undecided
 from linsep.inequalities import printed_sign
-from linsep.model.answers import Convention, Core, LocatedRow, Unit, is_restricted, score_of
+from linsep.model.answers import Convention, Core, LocatedRow, Unit, score_of
 from linsep.model.functions import Circuit, Function, Sample, Table, default_inputs
 from linsep.model.numbers import Number, number_text, simplest
 from linsep.model.rows import located_rows
@@ -45,7 +45,7 @@ class Advice(NamedTuple):
 
 def hints_for(found: CheckedAttempt) -> tuple[Advice, ...]:
     """The smallest change that mends the attempt, if one is found."""
-    if found.accepted or is_restricted(found.convention):  # a hint may move the bias or the ties
+    if found.accepted or found._convention.is_restricted:  # a hint may move the bias or the ties
         return ()
     searches: dict[type, Callable[[Style, Any], Iterator[Advice]]] = {
         OwnUnit: _on_unit,
@@ -54,7 +54,7 @@ def hints_for(found: CheckedAttempt) -> tuple[Advice, ...]:
         OwnNetwork: _on_network,
         OwnTrace: _on_trace,
     }
-    hints = searches[type(found.attempt)](Style(found.function, found.convention), found.attempt)
+    hints = searches[type(found.attempt)](Style(found.function, found._convention), found.attempt)
     # A correction that rests on rounding noise is no hint.
     with suppress(Undecided, Ambiguous, StopIteration), time_limit(_SECONDS):
         return (next(hints),)
@@ -63,7 +63,7 @@ def hints_for(found: CheckedAttempt) -> tuple[Advice, ...]:
 
 def _other(style: Style) -> tuple[Convention, str]:
     """The other convention, and words for it."""
-    other: Convention = "gt" if style.convention == "ge" else "ge"
+    other = style.convention.opposite()
     return other, f"under the other convention, with {printed_sign(1, other)} for {style.sign()}"
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from linsep.inequalities import contradicts, fires, is_strict
 from linsep.kernel.networks import THRESHOLDS
-from linsep.model.answers import LocatedRow, has_bias
+from linsep.model.answers import LocatedRow
 from linsep.model.functions import Circuit, Function, Row
 from linsep.model.moved import has_tolerance
 from linsep.model.numbers import counted
@@ -63,14 +63,14 @@ _CLAIMS = {OwnUnit: "this unit ", OwnRefutation: "no perceptron ", OwnNetwork: "
 
 
 def _outcome(found: CheckedAttempt) -> str:
-    outcome, units = "accepted" if found.accepted else "rejected", restriction(found.convention)
+    outcome, units = "accepted" if found.accepted else "rejected", restriction(found._convention)
     return f"{_SUBJECTS[type(found.attempt)]} {outcome}{',' * bool(units)}{units}"
 
 
 def verification_report(found: CheckedAttempt, hints: Sequence[Advice]) -> str:
     function, blocks = found.function, what_was_read(found.function)
     if isinstance(found.attempt, OwnUnit):
-        blocks += rows.unit_blocks(function, found.convention, *found.attempt)
+        blocks += rows.unit_blocks(function, found._convention, *found.attempt)
     return as_report(
         headline(function, _outcome(found)),
         [*blocks, *_details(found, function), *(say(hint.text) for hint in hints)],
@@ -79,7 +79,7 @@ def verification_report(found: CheckedAttempt, hints: Sequence[Advice]) -> str:
 
 def _details(found: CheckedAttempt, function: Function) -> list[Block]:
     """`function` is the verified one, perhaps under shorter names."""
-    attempt, style = found.attempt, Style(function, found.convention)
+    attempt, style = found.attempt, Style(function, found._convention)
     if isinstance(attempt, OwnRefutation):
         return _refutation(found, function, attempt)
     if isinstance(attempt, OwnTrace):
@@ -105,13 +105,13 @@ def _details(found: CheckedAttempt, function: Function) -> list[Block]:
     else:
         blocks += [say(lead), _values(found, function, attempt, found.wrong)]
     if isinstance(attempt, OwnNetwork) and len(attempt.hidden) > _WRITTEN_UNITS:
-        *layers, _ = attempt.values(found.wrong[0].x, found.convention)
+        *layers, _ = attempt.values(found.wrong[0].x, found._convention)
         lines = [[f"layer {k}", ", ".join(map(short_text, x))] for k, x in enumerate(layers, 1)]
         blocks += [say("On the first of these, the hidden units give:"), TableBlock("lp", lines)]
     if is_right_in_floats(found):
         words = "is so near a boundary that rounding in float64 can put it right"
         blocks.append(say(f"The first wrong row {words}."))
-    if any(checking.is_too_near(function, found.convention, attempt, row) for row in found.wrong):
+    if any(checking.is_too_near(function, found._convention, attempt, row) for row in found.wrong):
         words = "A row counts as wrong here if a unit has both outputs within"
         blocks.append(say(f"{words} {tolerance_text(function)}. {how_to_be_exact()}"))
     return blocks
@@ -197,7 +197,7 @@ def _values(
     shown: Sequence[LocatedRow],
 ) -> TableBlock:
     """These rows, with all that the unit or the network computes on them."""
-    style, grid = Style(function, found.convention), rows.row_grid(function, shown)
+    style, grid = Style(function, found._convention), rows.row_grid(function, shown)
     if isinstance(attempt, OwnOutputs):
         grid = replace(grid, header=[*grid.header[:-1], "answer"])
     if numbers := _numbers(function, shown):
@@ -205,7 +205,7 @@ def _values(
     if isinstance(attempt, OwnUnit):
         last, scores = attempt, [attempt.score(row.x) for row in shown]
     else:
-        values = [list(chain(*attempt.values(row.x, found.convention))) for row in shown]
+        values = [list(chain(*attempt.values(row.x, found._convention))) for row in shown]
         last, scores = attempt.output, [line[-1] for line in values]
         columns = len(attempt.hidden) if len(attempt.hidden) <= _WRITTEN_UNITS else 0
         for k, name in enumerate(hidden_names(function, columns)):
@@ -270,12 +270,12 @@ def _refutation(found: CheckedAttempt, function: Function, attempt: OwnRefutatio
     )
     grid = rows.numbered(grid, attempt.numbers[shown])
     labels = sorted({row.y for row in attempt.rows}, reverse=True)
-    if not has_bias(found.convention) and not contradicts(attempt.rows, found.convention):
+    if not found._convention.has_bias and not contradicts(attempt.rows, found._convention):
         return [grid, say("All these rows may score 0, so they cannot contradict.")]
-    if len(labels) == 1 and has_bias(found.convention):
+    if len(labels) == 1 and found._convention.has_bias:
         return [grid, say("All these rows have the same output, so they cannot contradict.")]
     blocks: list[Block] = [grid]
-    style = Style(function, found.convention)
+    style = Style(function, found._convention)
     if len(function.inputs) <= _WRITTEN_INPUTS:
         sums = []
         for y in labels:
@@ -307,7 +307,7 @@ def _refutation(found: CheckedAttempt, function: Function, attempt: OwnRefutatio
 
 def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> WriteUp:
     subject, attempt = Subject(found.function), found.attempt
-    style = Style(subject.function, found.convention)
+    style = Style(subject.function, found._convention)
     blocks: list[Block]
     if isinstance(attempt, OwnOutputs):
         blocks = [say("The answer gives a unit's output on each row.")]
@@ -315,7 +315,7 @@ def verification_write_up(found: CheckedAttempt, hints: Sequence[Advice]) -> Wri
         blocks = [say("The answer trains a perceptron on ", *subject.phrase, ".")]
     else:
         claim = f"The answer says that {_CLAIMS[type(attempt)]}"
-        blocks = [say(claim, *subject.computes, f"{restriction(found.convention)}.")]
+        blocks = [say(claim, *subject.computes, f"{restriction(found._convention)}.")]
     if not isinstance(attempt, OwnOutputs):
         blocks += subject.definitions
     if isinstance(attempt, OwnUnit):

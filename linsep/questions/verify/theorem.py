@@ -69,7 +69,7 @@ def _definitions(convention: Convention, network: OwnNetwork, denominator: int) 
         texts.append(long_list(f"layer{k}", "List Int × Int", items, remark, each=True))
         scale = 1 if network.activation in THRESHOLDS else factor * scale
     if network.hidden:
-        output = _OUTPUTS[network.activation].format(SIGNS[MIRRORED[RELATIONS[convention][1]]])
+        output = _OUTPUTS[network.activation].format(SIGNS[MIRRORED[RELATIONS[convention.name][1]]])
         texts.append(
             f"/-- A hidden unit's output: {network.activation}. -/\n"
             f"def activation (score : Int) : Int := {output}\n"

@@ -18,7 +18,7 @@ import numpy as np
 
 from linsep.errors import Undecided
 from linsep.inequalities import from_ge
-from linsep.model.answers import Convention, Decision, Unit
+from linsep.model.answers import GE, Convention, Decision, Unit
 from linsep.model.arrays import Array
 from linsep.model.documents import exact_scores
 from linsep.model.functions import LabelledRow, Sample, widened
@@ -63,7 +63,7 @@ def decide_sample(sample: Sample, convention: Convention) -> Decision:
     return Decision(found if isinstance(found, Unit) else core_of(sample, found), method)
 
 
-def separate_sample(sample: Sample, convention: Convention = "ge") -> tuple[Unit | Balance, str]:
+def separate_sample(sample: Sample, convention: Convention = GE) -> tuple[Unit | Balance, str]:
     """A separator with few digits, or rows that balance; and the name of what found it."""
     if len(set(sample.labels)) < 2:
         return Unit((0,) * len(sample.inputs), -1 if 0 in sample.labels else 1), "constant"
@@ -71,7 +71,7 @@ def separate_sample(sample: Sample, convention: Convention = "ge") -> tuple[Unit
 
 
 def separate(
-    points: ExactPoints, convention: Convention = "ge", *, sparse: bool = False
+    points: ExactPoints, convention: Convention = GE, *, sparse: bool = False
 ) -> tuple[Unit | Balance, str]:
     """The same for points. Rows of 0s and 1s may lie on the boundary, as in a truth table.
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.model.answers import Convention, Unit
+from linsep.model.answers import GE, Convention, Unit
 from linsep.model.arrays import Array
 from linsep.model.functions import Sample
 from linsep.runtime.limits import seconds_left, tick
@@ -35,7 +35,7 @@ _RESTART = 50  # steps, after which the walk goes back to near its best weights
 _SCALE = 1e4  # of a usual score during the walk, where a row needs 1 or 2
 
 
-def good_unit(sample: Sample, convention: Convention = "ge") -> Unit:
+def good_unit(sample: Sample, convention: Convention = GE) -> Unit:
     """Integer weights that get few rows wrong, and leave every row clear of the boundary.
 
     On separable data ask `check` instead.

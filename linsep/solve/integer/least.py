@@ -18,7 +18,7 @@ from linsep.errors import Undecided
 from linsep.inequalities import readings
 from linsep.kernel.branch_and_bound import Box
 from linsep.kernel.rules.design import measure, region_up_to
-from linsep.model.answers import Convention, CoreRow, Decision, Unit, has_bias
+from linsep.model.answers import Convention, CoreRow, Decision, Unit
 from linsep.model.functions import Function
 from linsep.model.moved import Moved, has_tolerance, missed_corners, with_moved
 from linsep.model.numbers import counted, number_text, whole_numbers
@@ -224,7 +224,7 @@ def _least_weights(
     with suppress(Undecided):
         system, order = system_of(function, convention, decision.order)
         decision = decision._replace(order=order)
-        box = open_box(function, bias=has_bias(convention))
+        box = open_box(function, bias=convention.has_bias)
         least_size(system, box, "sum", progress, only_exact=True)
         if progress.bounds:
             proof = _nested_proof(system, progress.bounds[-1].proof, 0)
@@ -245,7 +245,7 @@ def _nested_proof(system: WeightSystem, node: Node, depth: int) -> DualBound | S
         return Split(j, at, below, above)
     scaled = [m if isinstance(tag, int) else m * system.one for tag, m in node.multipliers]
     whole = list(zip((tag for tag, _ in node.multipliers), whole_numbers(scaled), strict=True))
-    first = 0 if has_bias(system.convention) else 2
+    first = 0 if system.convention.has_bias else 2
     splits = tuple(sum(m for tag, m in whole if tag == first + k) for k in range(depth))
     rows = [CoreRow(system.unscaled(t[0]), t[1], m) for t, m in whole if not isinstance(t, int)]
     return DualBound(tuple(sorted(rows, key=lambda row: row.y)), splits)

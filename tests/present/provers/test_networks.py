@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import linsep
+from linsep.model.answers import GE
 from linsep.model.circuits import CircuitBuilder
 from linsep.present.provers import lean
 from linsep.questions.network import replay
@@ -145,7 +146,7 @@ def test_the_tolerance_is_stated_just_where_the_bound_needs_it():
 def test_a_search_that_stopped_early_exports_the_bound_that_it_reached():
     result = answer("table")
     found = replace(result.found, lower_bound=2, proof=None)
-    text = network_theorem("lean", result.function, "ge", result.certificate, found)
+    text = network_theorem("lean", result.function, GE, result.certificate, found)
     assert "length = 3 ∧ ∀ other : Network R, other.Computes → 2 ≤" in claim(text)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import linsep
-from linsep.model.answers import Core, Unit
+from linsep.model.answers import GE, Core, Unit
 from linsep.model.circuits import CircuitBuilder, simulate
 from linsep.model.functions import NO_ORIGIN, Circuit, Sample
 from linsep.present import provers
@@ -117,7 +117,7 @@ def shifted(unit):
 
 def doctored(result, prover):
     """A unit is shifted, a bound is raised, or the function changes on a row of its core."""
-    function, convention = result.function, result.convention
+    function, convention = result.function, result._convention
     if result.question == "network":
         found = replace(result.found, output=shifted(result.found.output))
         return network_theorem(prover, function, convention, result.certificate, found)
@@ -187,7 +187,7 @@ def test_the_prover_accepts_the_exports_and_their_function_is_the_users(batch, p
 def test_the_prover_refuses_doctored_exports(batch, prover, tmp_path):
     texts = [doctored(result, prover) for result in results(batch, prover)]
     core = linsep.check("a xor b").core
-    texts.append(export(prover, linsep.check("a or b").function, "ge", core))
+    texts.append(export(prover, linsep.check("a or b").function, GE, core))
     assert REFUSES[prover](texts, tmp_path)
 
 
@@ -210,4 +210,4 @@ def test_a_name_that_would_end_a_comment_stays_text(prover, tmp_path):
     name = 'x *) "-/ (*)\n#eval 1\r(exit)\u2028\u202e (*'
     result = linsep.check([[0.5], [1.5]], [name, "no"], inputs=[name], positive=name)
     function = replace(result.function, name=name)
-    assert ACCEPTS[prover]([export(prover, function, "ge", result.certificate)], tmp_path)
+    assert ACCEPTS[prover]([export(prover, function, GE, result.certificate)], tmp_path)

@@ -12,6 +12,7 @@ import pytest
 
 import linsep
 from linsep.errors import InputError
+from linsep.model.answers import GE, GT
 from linsep.present import formats, provers
 from linsep.questions.margin.theorem import margin_theorem
 from tests.present.provers.running import (
@@ -92,7 +93,7 @@ def shared(monkeypatch):
 def with_bounds(name, **factors):
     result = answer(name)
     bounds = {key: getattr(result.found, key) * factor for key, factor in factors.items()}
-    return margin_theorem("lean", result.function, "ge", replace(result.found, **bounds))
+    return margin_theorem("lean", result.function, GE, replace(result.found, **bounds))
 
 
 def widened(text):
@@ -153,9 +154,7 @@ def test_solvers_try_a_unit_on_the_whole_of_each_box(tmp_path):
     result = answer("unit-near")
     assert solvers_accept([result.proof("smt2")], tmp_path)
     loose = replace(result.function.tolerance, denominator=1)
-    text = formats.export(
-        "smt2", replace(result.function, tolerance=loose), "gt", result.certificate
-    )
+    text = formats.export("smt2", replace(result.function, tolerance=loose), GT, result.certificate)
     assert solvers_refuse([text], tmp_path)
 
 

@@ -10,6 +10,7 @@ from hypothesis import given, strategies as st
 
 import linsep
 from linsep.errors import InputError
+from linsep.model.answers import GE
 from linsep.model.circuits import CircuitBuilder, simulate
 from linsep.present.formats import PROVERS, export
 from linsep.present.provers.statement import Identifiers, for_provers, gate_formula
@@ -71,7 +72,7 @@ def test_bipolar_inputs_keep_the_formula():
 def test_a_stored_formula_that_is_not_the_function_is_ignored(said):
     result = linsep.check("0001", inputs=["a", "b"])
     function = replace(result.function, origin=replace(result.function.origin, formula=said))
-    assert export("lean", function, "ge", result.certificate) == result.proof("lean")
+    assert export("lean", function, GE, result.certificate) == result.proof("lean")
 
 
 def evaluated(term, values):
