@@ -1,4 +1,7 @@
-"""The rows that come nearest to a unit's threshold, or pass it furthest on the wrong side."""
+"""The rows that come nearest to a unit's threshold, or pass it furthest on the wrong side.
+
+It holds no method: it asks the separation oracle of the table, the circuit or the data.
+"""
 
 from linsep.errors import Undecided
 from linsep.model.answers import LocatedRow, Unit

@@ -9,7 +9,7 @@ from sklearn import datasets
 
 import linsep
 from linsep.solve.data import decide
-from linsep.solve.data.matrix import Hint
+from linsep.solve.data.matrix import Proposal
 from tests.support import assert_certified
 
 
@@ -85,7 +85,7 @@ def test_computed_floats_mean_their_binary_values():
 @pytest.mark.parametrize("weights", [None, np.array([1.0, -1, 1, -1, 0])])
 @pytest.mark.parametrize(("positive", "separable"), [(0, True), (2, False)])
 def test_a_wrong_hint_costs_no_answer(monkeypatch, weights, positive, separable):
-    hint = Hint("highs", weights, np.arange(3) if weights is None else None)
+    hint = Proposal("highs", weights, np.arange(3) if weights is None else None)
     for proposer in "propose", "propose_past_outliers":
         monkeypatch.setattr(decide, proposer, lambda rows: hint)
     x, y = datasets.load_iris(return_X_y=True)

@@ -88,7 +88,9 @@ def test_agreement_with_the_exact_simplex(monkeypatch, make, system):
 def test_the_exact_simplex_adds_columns_as_it_needs_them(monkeypatch, flips):
     monkeypatch.setattr(decide, "_FIRST_COLUMNS", 1)
     for proposer in "propose", "propose_past_outliers":
-        monkeypatch.setattr(f"linsep.solve.data.decide.{proposer}", lambda _: propose.Hint("none"))
+        monkeypatch.setattr(
+            f"linsep.solve.data.decide.{proposer}", lambda _: propose.Proposal("none")
+        )
     x, y = wide(np.random.default_rng(0), flips)
     for form in x, sparse.csr_array(x):
         result = linsep.check(form, y)

@@ -1,6 +1,12 @@
-"""The one module that speaks to HiGHS, with each linear or integer program that linsep gives it.
+"""The linear and integer programs that linsep gives to HiGHS, which no other module imports.
 
-HiGHS works in floating point, so all that it returns is a hint, to be confirmed exactly.
+- `widest_margin`: the maximum-margin linear program with weights in a box, by row generation.
+  Its dual values give a core. It decides data of few columns.
+- `MarginProgram`: the same program at a node of a branch and bound, with warm starts.
+- `CoveringProgram`: the linear relaxation of set covering.
+- `IntegerSystem`: a feasible point of an integer program.
+
+HiGHS works in floating point, so all that it returns is a proposal, to be confirmed exactly.
 """
 
 from collections.abc import Mapping, Sequence

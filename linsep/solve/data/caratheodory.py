@@ -12,7 +12,7 @@ from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable
-from linsep.solve.data.matrix import Floats, Hint, dense, used_columns
+from linsep.solve.data.matrix import Floats, Proposal, dense, used_columns
 
 _DEPENDENT = 1e-11  # a singular value so much smaller than the first counts as zero
 _ROUNDING = 1e-9  # a multiplier so little below zero is among the first to go
@@ -63,22 +63,22 @@ def able_to_balance(rows: Floats) -> Array:
         able &= above @ one_sided + below @ one_sided == 0
 
 
-def crossover(rows: Floats, chosen: Array, residuals: Array) -> Hint:
+def crossover(rows: Floats, chosen: Array, residuals: Array) -> Proposal:
     """A core among the rows `chosen`, if their hinge residuals nearly balance them."""
     able = able_to_balance(rows[chosen])
     part = rows[chosen[able]]
     part = part[:, used_columns(part)]
     height, width = part.shape
     if not 0 < width <= min(height, _MOST_COLUMNS):
-        return Hint("newton")
+        return Proposal("newton")
     task = part, residuals[able]
     multipliers = _projected(*task) if width <= _BRIEF_COLUMNS else killable(_projected, *task)
     if multipliers is None:
-        return Hint("newton")
+        return Proposal("newton")
     reduced = _basic_solution(part, multipliers)
     if not np.abs(reduced @ part).max() < _LEFT_OVER * reduced.sum():
-        return Hint("newton")
-    return Hint.balancing("newton", chosen[able], reduced)
+        return Proposal("newton")
+    return Proposal.balancing("newton", chosen[able], reduced)
 
 
 def _projected(rows: Floats, multipliers: Array) -> Array | None:

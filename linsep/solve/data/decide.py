@@ -28,7 +28,7 @@ from linsep.runtime.progress import Stage, report
 from linsep.solve.certificates import logged
 from linsep.solve.data.matrix import (
     Floats,
-    Hint,
+    Proposal,
     ScaledRows,
     core_of,
     most_terms,
@@ -91,16 +91,16 @@ def separate(
 def _separate(data: ScaledRows, convention: Convention) -> tuple[Unit | Balance, str]:
     if twins := data.twins():
         return dict.fromkeys(twins, 1), "duplicate"
-    for hint in _hints(data):
-        if (found := _confirmed(data, hint, convention)) is not None:
-            return found, hint.method
+    for proposal in _proposals(data):
+        if (found := _confirmed(data, proposal, convention)) is not None:
+            return found, proposal.method
     with Stage("precondition", size_text(data.rows)) as stage:
         settled = _preconditioned(data, convention)
         stage.outcome = _outcome(settled[0] if settled else None)
     return settled or (by_simplex(data, convention), "simplex")
 
 
-def _hints(data: ScaledRows) -> Iterator[Hint]:
+def _proposals(data: ScaledRows) -> Iterator[Proposal]:
     """Proposals, the likeliest first."""
     rows, tolerant = data.rows, data.sample.tolerance is not None
     if tolerant and min(len(data.y), int(np.count_nonzero(data.caps))) > _exact_reach(data):
@@ -120,25 +120,29 @@ def _exact_reach(data: ScaledRows) -> int:
     return _EXACT_DENSE if isinstance(data.rows, np.ndarray) else _EXACT_SPARSE
 
 
-def _in_fixed_order(data: ScaledRows, rows: Floats, proposer: Callable[[Floats], Hint]) -> Hint:
+def _in_fixed_order(
+    data: ScaledRows, rows: Floats, proposer: Callable[[Floats], Proposal]
+) -> Proposal:
     """Propose on sorted rows, so that the order of the file does not change the answer."""
     if rows.size > _SORTED_CELLS:
         return proposer(rows)
-    hint = proposer(rows[data.order])
-    return hint if hint.rows is None else hint._replace(rows=data.order[hint.rows])
+    proposal = proposer(rows[data.order])
+    return proposal if proposal.rows is None else proposal._replace(rows=data.order[proposal.rows])
 
 
-def _confirmed(data: ScaledRows, hint: Hint, convention: Convention) -> Unit | Balance | None:
-    """The hint in exact numbers, if it holds there."""
-    if hint.rows is not None:
-        solve = partial(balance_among, data, hint.rows, hint.multipliers)
-        return logged("multipliers", f"{len(hint.rows):,} rows", solve, _outcome)
-    if hint.weights is None or not np.isfinite(hint.weights).all():
+def _confirmed(
+    data: ScaledRows, proposal: Proposal, convention: Convention
+) -> Unit | Balance | None:
+    """The proposal in exact numbers, if it holds there."""
+    if proposal.rows is not None:
+        solve = partial(balance_among, data, proposal.rows, proposal.multipliers)
+        return logged("multipliers", f"{len(proposal.rows):,} rows", solve, _outcome)
+    if proposal.weights is None or not np.isfinite(proposal.weights).all():
         return None
-    with Stage("rounding", f"{len(hint.weights) - 1:,} weights") as stage:
-        unit = rounded_unit(data, hint.weights)
-        if unit is None and not (data.sample.tolerance and _cuts_a_box(data, hint.weights)):
-            unit = _exact_unit(data.sample, data.direction(hint.weights), convention)
+    with Stage("rounding", f"{len(proposal.weights) - 1:,} weights") as stage:
+        unit = rounded_unit(data, proposal.weights)
+        if unit is None and not (data.sample.tolerance and _cuts_a_box(data, proposal.weights)):
+            unit = _exact_unit(data.sample, data.direction(proposal.weights), convention)
         stage.outcome = _outcome(unit)
     return unit
 
@@ -227,15 +231,19 @@ def _preconditioned(data: ScaledRows, convention: Convention) -> tuple[Unit | Ba
     for attempt in range(_PRECONDITIONINGS):
         if not basis.improve(among) and attempt > 0:
             break
-        hint = _in_fixed_order(data, basis.rows, propose)
+        proposal = _in_fixed_order(data, basis.rows, propose)
         found: Unit | Balance | None = None
-        if hint.rows is not None:
-            found = balance_among(data, hint.rows)
-        elif hint.weights is not None and np.isfinite(hint.weights).all() and hint.weights.any():
-            found = _exact_unit(data.sample, basis.direction(hint.weights), convention)
+        if proposal.rows is not None:
+            found = balance_among(data, proposal.rows)
+        elif (
+            proposal.weights is not None
+            and np.isfinite(proposal.weights).all()
+            and proposal.weights.any()
+        ):
+            found = _exact_unit(data.sample, basis.direction(proposal.weights), convention)
         if found is not None:
-            return found, hint.method
-        among = hint.rows
+            return found, proposal.method
+        among = proposal.rows
     return None
 
 

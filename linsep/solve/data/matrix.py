@@ -1,4 +1,7 @@
-"""A sample as signed rows in floating point, and the helpers that the numerical methods share."""
+"""A sample as signed rows in floating point, and the helpers that the numerical methods share.
+
+It holds no method.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +29,7 @@ _WORTH_SPARSE = 1 << 18  # cells; a smaller matrix is made dense
 _QR_BLOCK = 4096  # rows between two checks of the time limit
 
 
-class Hint(NamedTuple):
+class Proposal(NamedTuple):
     """What a floating-point method suggests: weights, or rows, or neither if it failed."""
 
     method: str
@@ -35,7 +38,7 @@ class Hint(NamedTuple):
     multipliers: Array | None = None  # of those rows
 
     @classmethod
-    def balancing(cls, method: str, rows: Array, multipliers: Array) -> Hint:
+    def balancing(cls, method: str, rows: Array, multipliers: Array) -> Proposal:
         order = np.argsort(multipliers, kind="stable")
         kept = order[multipliers[order] > 0]
         return cls(method, rows=rows[kept], multipliers=multipliers[kept])

@@ -15,7 +15,7 @@ from linsep.runtime.limits import MAX_CELLS
 from linsep.runtime.progress import report
 from linsep.runtime.workers import killable
 from linsep.solve.data.caratheodory import able_to_balance, caratheodory_reduction
-from linsep.solve.data.matrix import Floats, Hint, dense, used_columns
+from linsep.solve.data.matrix import Floats, Proposal, dense, used_columns
 
 Done = TypeVar("Done")
 
@@ -24,14 +24,14 @@ _ZERO = 1e-11  # a distance or a relative pivot this small counts as zero
 _BRIEF = 3 * 10**8  # cells times pivots: under half a second
 
 
-def nearest_to_zero(rows: Floats, first: Array) -> Hint:
+def nearest_to_zero(rows: Floats, first: Array) -> Proposal:
     """Start from the rows `first`, and add those that the nearest point so far gets wrong."""
     chosen = first
     for _ in range(_ROUNDS):
         report(f"looking for a core among {len(chosen):,} rows")
         able = chosen[able_to_balance(rows[chosen])]
         if len(able) and (multipliers := _on_used_columns(_balance, rows[able])[0]) is not None:
-            return Hint.balancing("nnls", able, multipliers)
+            return Proposal.balancing("nnls", able, multipliers)
         point, used = _on_used_columns(_widest, rows[chosen])
         if point is None:
             break
@@ -39,13 +39,13 @@ def nearest_to_zero(rows: Floats, first: Array) -> Hint:
         weights[used] = point
         margins = rows @ weights
         if margins.min() > 0.1:
-            return Hint("nnls", weights)
+            return Proposal("nnls", weights)
         margins[chosen] = np.inf
         new = (margins < 0.9).nonzero()[0]
         if not len(new):
             break
         chosen = np.concatenate([chosen, new[np.argsort(margins[new])[: len(first) + 100]]])
-    return Hint("nnls")
+    return Proposal("nnls")
 
 
 def _on_used_columns(work: Callable[[Array], Done], rows: Floats) -> tuple[Done | None, Array]:

@@ -4,6 +4,9 @@
 method, whose residuals pick the rows among which the linear program, non-negative least squares or
 a crossover finds a core. The other functions transform the data first, for outliers (robust
 scaling) or for a tolerance (a truncated SVD, and Soyster's robust linear program).
+
+On very wide data with a tolerance, `propose_wide` makes a core from the residuals by alternating
+projections: onto the multipliers that balance, and onto those that are not negative.
 """
 
 from collections.abc import Callable
@@ -16,7 +19,7 @@ from linsep.solve.certificates import logged
 from linsep.solve.data.caratheodory import crossover
 from linsep.solve.data.matrix import (
     Floats,
-    Hint,
+    Proposal,
     ScaledRows,
     row_blocks,
     singular_directions,
@@ -38,7 +41,7 @@ _RIDGE = 1e-6  # makes dependent columns harmless
 _LP_ACCURACY = 1e-9  # HiGHS does not see smaller radii
 
 
-def propose(rows: Floats) -> Hint:
+def propose(rows: Floats) -> Proposal:
     """Weights w with rows·w > 0, or rows that balance with positive multipliers.
 
     The entries should be of about the size 1, with the bias in the last column.
@@ -57,13 +60,15 @@ def propose(rows: Floats) -> Hint:
     else:
         fit = squared_hinge(rows)
         if fit.margins.min() > 0:
-            return Hint("newton", fit.weights)
+            return Proposal("newton", fit.weights)
         residuals = 1 - fit.margins  # under which the rows nearly balance
         if width >= _BROAD:
             drawn = _drawn(residuals, 8 * width)
-            hint = logged_hint("crossover", rows, lambda: crossover(rows, drawn, residuals[drawn]))
-            if hint.rows is not None:
-                return hint
+            proposal = logged_hint(
+                "crossover", rows, lambda: crossover(rows, drawn, residuals[drawn])
+            )
+            if proposal.rows is not None:
+                return proposal
         first = _drawn(residuals, 5 * width // 2)
     if is_dense and width <= _MODEST:
         return logged_hint("highs", rows, lambda: _by_linear_program(rows, first))
@@ -72,19 +77,19 @@ def propose(rows: Floats) -> Hint:
     return logged_hint("nnls", rows, lambda: nearest_to_zero(rows, first))
 
 
-def logged_hint(name: str, rows: Floats, method: Callable[[], Hint]) -> Hint:
+def logged_hint(name: str, rows: Floats, method: Callable[[], Proposal]) -> Proposal:
     return logged(name, size_text(rows), method, str)
 
 
-def _by_linear_program(rows: Array, first: Array, least_weight: float = -1) -> Hint:
+def _by_linear_program(rows: Array, first: Array, least_weight: float = -1) -> Proposal:
     from linsep.solve.backends.highs import widest_margin
 
     found, chosen = widest_margin(rows, first, least_weight)
     if found is None:
-        return Hint("highs")
+        return Proposal("highs")
     if len(found.multipliers):
-        return Hint.balancing("highs", chosen, found.multipliers)
-    return Hint("highs", found.point * rows.any(axis=0))  # no weight on a constant column
+        return Proposal.balancing("highs", chosen, found.multipliers)
+    return Proposal("highs", found.point * rows.any(axis=0))  # no weight on a constant column
 
 
 def _is_mostly_zero(rows: Array) -> bool:
@@ -106,13 +111,13 @@ def _drawn(residuals: Array, count: int) -> Array:
     return rows[np.argsort(waits)[:count]]
 
 
-def propose_past_outliers(rows: Floats) -> Hint:
+def propose_past_outliers(rows: Floats) -> Proposal:
     """`propose`, with each column scaled by its median absolute deviation, and rows normalised.
 
     Scaled to its extremes, a column with outliers has most of its values crowded together.
     """
     if not isinstance(rows, np.ndarray):
-        return Hint("newton")
+        return Proposal("newton")
     signs = rows[:, -1:]
     points = rows * signs
     centres = np.append(np.median(points[:, :-1], axis=0), 0)
@@ -120,22 +125,22 @@ def propose_past_outliers(rows: Floats) -> Hint:
     spreads = np.median(np.abs(points), axis=0)
     spreads[spreads < _CROWDED] = 1
     points *= signs / spreads
-    hint = propose(points / np.linalg.norm(points, axis=1, keepdims=True))
-    if hint.weights is None:
-        return hint
-    weights = hint.weights / spreads
+    proposal = propose(points / np.linalg.norm(points, axis=1, keepdims=True))
+    if proposal.weights is None:
+        return proposal
+    weights = proposal.weights / spreads
     weights[-1] -= weights @ centres
-    return hint._replace(weights=weights)
+    return proposal._replace(weights=weights)
 
 
-def propose_without_noise(data: ScaledRows) -> Hint:
+def propose_without_noise(data: ScaledRows) -> Proposal:
     """Propose on a truncated SVD, which leaves out the directions that vary within the radii alone.
 
     Its cores are as short as the data's true rank allows.
     """
     computed, height = data.caps > 0, len(data.y)
     if not isinstance(data.rows, np.ndarray):
-        return Hint("svd")
+        return Proposal("svd")
     blocks = row_blocks(data.rows, np.arange(height))
     radii = np.sqrt(sum(np.square(data.radii(part)).sum(axis=0) for part in blocks) / height)
     radii = np.maximum(radii[computed], 4 * DOUBLE)
@@ -146,35 +151,35 @@ def propose_without_noise(data: ScaledRows) -> Hint:
     # Independent errors of the size 1 have no singular value above this.
     signal = sizes > np.sqrt(height) + np.sqrt(len(radii))
     if signal.sum() == len(radii):
-        return Hint("svd")
+        return Proposal("svd")
     basis = vectors[signal].T * (np.sqrt(height) / 4 / sizes[signal])
-    hint = propose(np.hstack([residuals @ basis, exact]))
-    if hint.weights is None:
-        return hint
+    proposal = propose(np.hstack([residuals @ basis, exact]))
+    if proposal.weights is None:
+        return proposal
     weights = np.empty(len(computed))
-    weights[computed] = basis @ hint.weights[: signal.sum()] / radii
-    weights[~computed] = hint.weights[signal.sum() :] - explained @ weights[computed]
-    return hint._replace(weights=weights)
+    weights[computed] = basis @ proposal.weights[: signal.sum()] / radii
+    weights[~computed] = proposal.weights[signal.sum() :] - explained @ weights[computed]
+    return proposal._replace(weights=weights)
 
 
-def propose_on_boxes(data: ScaledRows, share: float) -> Hint:
+def propose_on_boxes(data: ScaledRows, share: float) -> Proposal:
     """The robust linear program, with this share of each radius (Soyster's method).
 
     A share below 1 leaves a core room to be rounded, and one above 1 does so for weights.
     """
     if not isinstance(data.rows, np.ndarray) or data.caps.max() < _LP_ACCURACY:
-        return Hint("highs")
+        return Proposal("highs")
     radii, signs = share * data.radii(np.arange(len(data.y)))[:, :-1], data.rows[:, -1:]
     # Each weight is u − v with u, v ≥ 0, so that its size is u + v.
     rows = np.hstack([data.rows[:, :-1] - radii, -data.rows[:, :-1] - radii, signs])
-    hint = _by_linear_program(rows, _first_rows(data.rows), least_weight=0)
-    if hint.weights is None:
-        return hint
-    up, down = np.split(hint.weights[:-1], 2)
-    return hint._replace(weights=np.append(up - down, hint.weights[-1]))
+    proposal = _by_linear_program(rows, _first_rows(data.rows), least_weight=0)
+    if proposal.weights is None:
+        return proposal
+    up, down = np.split(proposal.weights[:-1], 2)
+    return proposal._replace(weights=np.append(up - down, proposal.weights[-1]))
 
 
-def propose_wide(data: ScaledRows) -> Hint:
+def propose_wide(data: ScaledRows) -> Proposal:
     """Weights by Newton's method, or else its residuals, projected until they balance the rows.
 
     That takes a few more solves. An exact core of as many columns would take minutes.
@@ -182,7 +187,7 @@ def propose_wide(data: ScaledRows) -> Hint:
     rows, system = data.rows, newton_system(data.rows)
     fit = squared_hinge(rows, system)
     if fit.margins.min() > 0:
-        return Hint("newton", fit.weights)
+        return Proposal("newton", fit.weights)
     multipliers = np.maximum(1 - fit.margins, 0)
     typical = data.radii(np.argsort(fit.margins)[:256]).mean(axis=0)
     goal = np.maximum(typical, np.median(typical)) / 16
@@ -193,4 +198,4 @@ def propose_wide(data: ScaledRows) -> Hint:
         report(f"balancing {np.count_nonzero(active):,} rows")
         move = system.solve(active, _RIDGE, imbalance)
         multipliers = np.maximum(multipliers - rows @ move, 0) * active
-    return Hint.balancing("newton", np.arange(len(multipliers)), multipliers)
+    return Proposal.balancing("newton", np.arange(len(multipliers)), multipliers)

@@ -1,5 +1,6 @@
-"""From a separating direction to integer weights with few digits.
+"""From a separating direction to integer weights with few digits, by scaling and rounding.
 
+This is a simple recipe of our own, not a published method, and it does not seek the least weights.
 The direction is scaled so that its largest weight is 1, 2, 3 and so on through round numbers, and
 rounded to the nearest integers. The first rounding that leaves room for an integer bias is taken.
 
