@@ -17,6 +17,7 @@ from linsep.model.functions import Function, default_inputs
 from linsep.model.numbers import Number, counted
 
 _FOR_ANY_SOURCE = ("inputs", "output", "encoding", "tolerance", "observations", "needed")
+_FOR_LAYOUT = ("header", "sheet", "comments")  # they say where a file's rows and columns are
 
 Choice = dict[str, Any]  # reading options, as keywords
 
@@ -55,6 +56,11 @@ class ReadOptions:
         if name := self.first_table_option:
             flag = option(name, getattr(self, name) is not False)
             raise InputError(f"{flag} is for {their_use}. Leave it out here.")
+
+    @property
+    def for_layout(self) -> "ReadOptions":
+        """Only the options that say where a file's rows and columns are."""
+        return ReadOptions(**{name: getattr(self, name) for name in _FOR_LAYOUT})
 
     @cached_property  # `check_many` asks once for every function
     def first_table_option(self) -> str | None:

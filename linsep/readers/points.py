@@ -69,8 +69,7 @@ def read_frame(frame: Any, options: ReadOptions) -> LabelledTable:
 
 
 def frame_layout(frame: Any, options: ReadOptions) -> Layout:
-    for_files = ReadOptions(header=options.header, sheet=options.sheet, comments=options.comments)
-    for_files.refuse_table_options("a file")
+    options.for_layout.refuse_table_options("a file")
     frame = frames.as_stated(frame)
     if not len(frame) or frame.shape[1] < 2:
         raise InputError("The frame needs a row, a column of inputs and a column of labels.")

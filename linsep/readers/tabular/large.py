@@ -34,7 +34,7 @@ def large_layout(text: str, source: str, options: ReadOptions) -> Layout | None:
     if not head or len(text) < _LEAST_CHARACTERS:
         return None
     try:
-        key = ("head", head[0], source, options.header, options.comments)
+        key = ("head", head[0], source, options.for_layout)
         layout = reused(key, lambda: find_layout(cut_into_cells(head[0], source), options))
         return _whole(layout, head[0].split("\n"), text, options)
     except (_Irregular, ValueError):

@@ -41,8 +41,8 @@ def open_table(
             return read_libsvm(content, source)
         if large := large_layout(content, source, options):
             return large
-    key = ("layout", content, source, options.header, options.comments, options.sheet)
-    return reused((*key, options.needed), lambda: _layout(kind, content, source, options))
+    key = ("layout", content, source, options.for_layout, options.needed)
+    return reused(key, lambda: _layout(kind, content, source, options))
 
 
 def _layout(kind: str, content: str | bytes, source: str, options: ReadOptions) -> Layout:
