@@ -3689,6 +3689,8 @@ def inequalities(answer: Json, tick: Tick) -> Inequalities:
 # ---- rules/check.py ------------------------------------------------------------------------------
 # `check`: a separator or a core, and for `--minimal` a bound on the sum of the weights.
 #
+# `check_verdict` checks the separator or the core, for every question. This rule adds the bound.
+#
 # If a sum of the rows' inequalities and of splits cancels the bias and reads c·w ≥ t, then
 # max|c| · Σ|w| ≥ t (Hölder's inequality). So where t > (k − 1) · max|c|, every separator with
 # integer weights and bias has Σ|w| ≥ k. With c = 0 and t > 0 there is none, and the bound holds

@@ -23,6 +23,9 @@ OPENING = """\
 Every name here is in `linsep`, unless its heading gives another module. For an introduction, see
 [research scripts](research.md).
 
+A *unit* is one perceptron. A *core* is a set of rows which shows that the convex hulls of the two
+classes meet. A score of exactly 0 gives 1 under `convention="ge"`, and 0 under `"gt"`.
+
 `function` is any [function](inputs.md) or [table](data.md), or the points `X` with labels `y`.
 `**reading` stands for the keywords that say how to [read](data.md#options) and
 [show](teaching.md#match-your-textbook) it: {reading}.

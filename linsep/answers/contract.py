@@ -52,7 +52,7 @@ class Presentable(ABC):
 
     @property
     def reason(self) -> str | None:
-        """Why there is no answer, as a clause; None when there is one."""
+        """Why there is no answer, or None when there is one."""
         return None
 
     @property
@@ -260,7 +260,7 @@ class Answer(Presentable):
         return Undecided(f"No verdict on {self.name}: {self.reason}.")
 
     def to_json(self) -> str:
-        """The line that `--json` prints. It is the certificate.
+        """The line that `--json` prints, with all that `linsep verify` needs to check it again.
 
         >>> import json, linsep
         >>> json.loads(linsep.check("and").to_json())["weights"]
@@ -283,7 +283,7 @@ class Answer(Presentable):
 
     @property
     def within_tolerance(self) -> bool:
-        """Whether it holds within the tolerance, and is not claimed for the stored values."""
+        """Whether the proof relies on the tolerance for rounding errors."""
         return bool(self._document().get("within_tolerance"))
 
     @property

@@ -3,6 +3,13 @@
 Readers only report their doubts: the places where a table can be read in two ways. Here the user's
 own question is asked under each reading, and a doubt matters only if the answers differ. A refusal
 is then completed with sets of options that were tried first, so that the user is asked only once.
+
+A file can hold thousands of outputs, so each is built and answered only when it is wanted:
+
+1. The `Runner` reads the source once, into a `LazyFunction` for each output.
+2. `Runner.each` pairs each of those with the `Question`, as an `Asked`.
+3. The caller calls `Asked.answer`, which is `Question.ask` on that output.
+4. `Question.ask`, which the question supplies, calls `LazyFunction.build` and then searches.
 """
 
 from __future__ import annotations
@@ -93,7 +100,7 @@ class Runner:
         return found
 
     def count(self, question: Question[Any]) -> int:
-        """How many outputs `each` gives, without answering any. It is 0 if `each` will refuse."""
+        """Reads the source, and counts its outputs. Bad input gives 0, and `each` then raises."""
         try:
             return len(self._parts(question, {})[-1].outputs)
         except InputError:

@@ -55,8 +55,8 @@ def threshold_classes(n: int, *, jobs: int = 1) -> Iterator[Result]:
 def function_classes(n: int) -> Iterator[tuple[tuple[int, ...], int]]:
     """Each class of all Boolean functions under negating and permuting `n` inputs, up to 4.
 
-    It gives the column of one function, and the number of functions in its class. They share their
-    verdict, degree, fewest errors and fewest hidden units, so one question answers for them all.
+    It yields the outputs of one function, and the size of its class. A class's functions share
+    their verdict, degree, fewest errors and fewest hidden units, so one answer serves them all.
 
     >>> list(function_classes(1))
     [((0, 0), 1), ((0, 1), 2), ((1, 1), 1)]
@@ -130,7 +130,10 @@ def census(
     timeout: float | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> CensusResult:
-    """Count the threshold functions of `n` inputs. Iterate over the result for their classes.
+    """Count the threshold functions of `n` inputs.
+
+    Iterating over the result gives one function from each class under negating and permuting
+    inputs.
 
     `jobs` is the number of processes, by default one for each core from seven inputs on. `resume`
     is a folder of checkpoints, `scheduler` the address of a Dask cluster, and `list_file` gets a

@@ -92,13 +92,13 @@ class Decided(UnderConvention, Answer, Predicting):
 
     @property
     def reason(self) -> str | None:
-        """Why the verdict is unknown."""
+        """Why there is no answer, or None when there is one."""
         certificate = self.decision.certificate
         return certificate.reason if isinstance(certificate, Unknown) else None
 
     @property
     def certificate(self) -> Unit | Core:
-        """The separator or the core. Raises `Undecided` when the verdict is unknown."""
+        """The separating unit, or the core. Raises `Undecided` when the verdict is unknown."""
         if isinstance(self.decision.certificate, Unknown):
             raise self._undecided()
         return self.decision.certificate
@@ -386,8 +386,10 @@ def check(
 ) -> Result:
     """Can a single perceptron compute this?
 
-    `function` is any FUNCTION text, a path, a column, a callable or a SymPy expression; or it is
-    the points X, with their labels `y`. With `minimal` the weights have the least absolute sum.
+    `function` is a name, a formula, a path, a truth table's outputs, a callable or a SymPy
+    expression; or it is the points X, with their labels `y`.
+
+    With `minimal` the weights have the least absolute sum.
     With `bias=False` the bias is 0, and under `convention="strict"` no row may score 0.
     `solver="z3"` makes Z3 decide at any size.
     After `timeout` seconds the verdict is "unknown".

@@ -122,7 +122,7 @@ def _check_one(
     spaced: bool,
 ) -> None:
     runner = Runner(reader, function)
-    bulk = runner.count(checking.question) > _MANY_OUTPUTS
+    bulk = runner.count(checking.question) > _MANY_OUTPUTS  # this reads the file
     found = runner.each(replace(checking, bulk=bulk).question)
     printer = _Printer(function, found, as_json, spaced=spaced)
     for result in answers(found, statuses):

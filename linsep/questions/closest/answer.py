@@ -131,7 +131,7 @@ def closest(
     """The unit that gets fewest rows wrong.
 
     After `timeout` seconds it is the best found so far, and `lower_bound` is below `errors`.
-    The checker has accepted the bound either way. With `bias=False` the bias is 0, and under
+    The bound is proved even after a time-out. With `bias=False` the bias is 0, and under
     `convention="strict"` a row on the boundary is wrong.
 
     >>> closest("parity:3").errors

@@ -194,7 +194,7 @@ class DesignResult(Decided):
 
     @property
     def clash(self) -> tuple[str, ...]:
-        """When no unit exists: some of the conditions that already cannot all be met."""
+        """When no unit exists: some of the conditions that together rule it out."""
         return tuple(self.conditions[k] for k in self.found.clash)
 
     @property

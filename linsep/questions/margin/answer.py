@@ -156,7 +156,7 @@ def margin(
     timeout: float | None = CHECK_SECONDS,
     **reading: Unpack[Reading],
 ) -> MarginResult:
-    """The unit whose boundary keeps furthest from every row, in the inputs' own units.
+    """The maximum-margin hyperplane, which keeps furthest from every row. Inputs are not rescaled.
 
     The margin is certified from both sides, to one part in a million. After `timeout` seconds the
     answer has the bounds so far, and `finished` is false. Data that is not separable gets its core.

@@ -94,7 +94,7 @@ class MulticlassResult(Answer, Predicting):
 
     @property
     def reason(self) -> str | None:
-        """Why the verdict is unknown."""
+        """Why there is no answer, or None when there is one."""
         return self.evidence.reason if isinstance(self.evidence, Unknown) else None
 
     @property
@@ -170,9 +170,10 @@ def multiclass(
     timeout: float | None = CHECK_SECONDS,
     **reading: Unpack[Reading],
 ) -> MulticlassResult:
-    """Can one linear machine tell all the classes apart?
+    """Can one linear classifier separate all the classes?
 
-    It has a unit for each class, and on every row the row's own must score strictly highest.
+    It has a unit for each class. On every row, the unit of the row's class must score highest, with
+    no tie.
     After `timeout` seconds the verdict is "unknown".
 
     >>> found = multiclass([[1], [2], [3]], ["low", "middle", "high"])

@@ -55,7 +55,7 @@ class NetworkResult(FollowUp[Network]):
 
     @property
     def enclosed(self) -> Core | None:
-        """With `combine`: a core that puts one row inside the other class, so no network exists."""
+        """With `combine`: shows a row in the other class's convex hull, so no network exists."""
         return self.found.enclosed if isinstance(self.found, Combination) else None
 
     @property
@@ -167,7 +167,7 @@ def network(
     """The network with the fewest hidden units. With `skip` its output sees the inputs too.
 
     After `timeout` seconds it is the smallest found so far, and `lower_bound` is below `hidden`.
-    The checker has accepted the bound either way.
+    The bound is proved even after a time-out.
 
     With `combine` "and" or "or" the output is that gate, and a separable function has one hidden
     unit. Under "and" their number is a voting rule's dimension.

@@ -140,7 +140,11 @@ def _sample(name: str, stem: str, values: Array, labels: Array) -> Sample:
 
 @dataclass(frozen=True, repr=False)
 class RosenblattResult(Presentable):
-    """The measured accuracies, from 0 to 1, and certified verdicts on the training images."""
+    """The measured accuracies, from 0 to 1, and certified verdicts on the training images.
+
+    `pixels` is the verdict on the raw images, and `associations` that on the outputs of the random
+    association units. `damage` has the accuracy after removing each share of those units.
+    """
 
     seed: int
     experiment: Experiment
@@ -194,7 +198,7 @@ class RosenblattResult(Presentable):
 
 
 def rosenblatt(seed: int = 0, *, timeout: float | None = CHECK_SECONDS) -> RosenblattResult:
-    """Teach the 1958 machine to tell squares from circles. `timeout` is for each verdict.
+    """Train Rosenblatt's 1958 perceptron on squares and circles. `timeout` is for each verdict.
 
     >>> machine = rosenblatt(timeout=None)
     >>> machine.pixels.separable, machine.associations.separable

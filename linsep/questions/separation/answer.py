@@ -119,7 +119,7 @@ class SeparationResult(Answer):
 
     @property
     def rows(self) -> tuple[int, ...]:
-        """Those for which some outcome's fitted probability runs to 0, as positions from 0.
+        """The positions, from 0, of the rows where some outcome's fitted probability tends to 0.
 
         In a Cox regression they are the events that come to outrank someone at risk.
         """

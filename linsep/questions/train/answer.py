@@ -106,7 +106,7 @@ class TrainResult(Decided):
 
     @property
     def core(self) -> Core | None:
-        """The corrections of a cycle."""
+        """If training cycled: the rows that were corrected in the cycle."""
         return super().core if self.outcome == "cycle" else None
 
     @property
@@ -242,8 +242,8 @@ def train(
 
     The rules "online" and "batch" add rate·(target − output)·x. The rule "sign" adds rate·y·x
     where y·(w·x + b) ≤ 0, with y = ±1. `start` is the weights, and then the bias if it is not 0
-    (the threshold, with `notation="threshold"`); or "random", which `seed` picks. `threshold` fixes
-    the bias at its negative, so that only the weights are learned. `trace` keeps every step.
+    (the threshold, with `notation="threshold"`); or "random", which `seed` picks. `threshold=t`
+    fixes the bias at −t, so that only the weights are learned. `trace` keeps every step.
     With `bias=False` the bias stays 0. Under `convention="strict"` a score of 0 is an error.
 
     >>> run = train("and", rule="sign")

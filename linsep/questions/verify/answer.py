@@ -61,7 +61,7 @@ class Verification(CheckedAttempt, Presentable):
 
     @cached_property
     def may_differ_in(self) -> str | None:
-        """The wider of "float32" and "float64" in which an accepted network could be wrong."""
+        """It is "float64" if rounding there could change an output; else "float32", or None."""
         return widest_unsafe_type(self)
 
     def values(self, x: Iterable[object]) -> list[Row]:
@@ -199,7 +199,7 @@ def verify(
     """Is someone's own answer right? The text says what fails, and what was nearly right.
 
     `weights` go with a `bias` or a `threshold`. `rows` are numbered as by `constraints`, and "2*4"
-    counts row 4 twice. `outputs` are said to be those of the given `weights`. `steps` are the
+    counts row 4 twice. `outputs` are the claimed outputs of the `weights`. `steps` are the
     weights and bias after each row of a run, whose `rule`, `rate`, `start`, `epochs` and
     `threshold` are as for `train`.
 
