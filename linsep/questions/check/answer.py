@@ -340,24 +340,36 @@ class Checking:
 
     def answer(self, output: LazyFunction) -> Result:
         function, convention = output.build(), self.convention
+        with time_limit(self.timeout):
+            function, decision = self.unchecked(function)
+            try:
+                result = Result._under(function, convention, decision)  # which runs the checker
+            except Undecided as error:
+                return Result._under(function, convention, Decision(Unknown(str(error)), "nothing"))
+            if not (self.minimal and (unit := result._unit)):
+                return result
+            with dependable_ctrl_c():
+                return _minimised(result, unit)
+
+    def unchecked(self, function: Function) -> tuple[Function, Decision]:
+        """The function in its cheapest form, and its decision. An answer must then check that."""
         # Small functions in bulk need no Z3, and are too quick to set a signal handler for each.
         bare = len(function.inputs) <= _TINY_INPUTS or (
             isinstance(function, Table) and function.origin.circuit is None
         )
         plain = bare and self.bulk and self.solver == "auto"
-        with time_limit(self.timeout), nullcontext() if plain else dependable_ctrl_c():
+        with nullcontext() if plain else dependable_ctrl_c():
             try:
-                function = cheapest_form(function)
-                decision = decide(function, convention, only_z3=self.solver == "z3", bulk=self.bulk)
-                result = Result._under(function, convention, decision)  # which runs the checker
-                unit = result._unit
+                function, only_z3 = cheapest_form(function), self.solver == "z3"
+                decision = decide(function, self.convention, only_z3=only_z3, bulk=self.bulk)
+                unit = decision.certificate if isinstance(decision.certificate, Unit) else None
                 if unit and function.origin.default_radii and isinstance(function, Sample):
                     from linsep.answers.noise import refuse_noise
 
                     refuse_noise(function, [unit])
             except Undecided as error:
-                return Result._under(function, convention, Decision(Unknown(str(error)), "nothing"))
-            return _minimised(result, unit) if self.minimal and unit else result
+                decision = Decision(Unknown(str(error)), "nothing")
+        return function, decision
 
 
 def _minimised(result: Result, start: Unit) -> Result:

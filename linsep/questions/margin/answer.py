@@ -9,7 +9,7 @@ from linsep.answers.runner import Question, run
 from linsep.errors import InputError, Undecided, offers_calls
 from linsep.kernel import Json
 from linsep.model import documents
-from linsep.model.answers import Convention, ConventionName, CoreRow, Decision, Unit, Unknown
+from linsep.model.answers import Convention, ConventionName, Core, CoreRow, Decision, Unit, Unknown
 from linsep.model.functions import Function
 from linsep.model.numbers import Number
 from linsep.present.blocks import WriteUp
@@ -24,7 +24,7 @@ from linsep.questions.margin.search import (
     widest_to_json,
 )
 from linsep.readers.options import LazyFunction
-from linsep.runtime.limits import dependable_ctrl_c, grace_period, time_limit
+from linsep.runtime.limits import grace_period, time_limit
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,14 +115,14 @@ class MarginResult(Decided):
 
 def margin_of(source: LazyFunction, convention: Convention, timeout: float | None) -> MarginResult:
     checking, function = Checking(convention, timeout), source.build()
-    with time_limit(timeout), dependable_ctrl_c():
-        checked = checking.answer(LazyFunction.of(function))
-        if not convention.has_bias and convention.name != "strict" and checked.weights is not None:
+    with time_limit(timeout):
+        function, decision = checking.unchecked(function)
+        is_separable = isinstance(decision.certificate, Unit)
+        if is_separable and not convention.has_bias and convention.name != "strict":
             # With no bias to move, a row on the boundary may have no way off it.
-            strictly = Checking(convention.with_name("strict"), timeout)
-            checked = strictly.answer(LazyFunction.of(checked.function))
-            convention = checked._convention if checked.core else convention
-        function, decision = checked.function, checked.decision
+            strict = convention.with_name("strict")
+            function, decision = Checking(strict, timeout).unchecked(function)
+            convention = strict if isinstance(decision.certificate, Core) else convention
 
         def answer(found: Widest) -> MarginResult:
             widest = decision._replace(certificate=found.unit)

@@ -188,8 +188,8 @@ def training_of(
         elif proves and not _novikoff_applies(run, convention):
             decision = Decision(last, _RULE)
         else:
-            checked = Checking(convention, None).answer(LazyFunction.of(function))
-            decision, separator = checked.decision, checked.decision.certificate
+            _, decision = Checking(convention, None).unchecked(function)
+            separator = decision.certificate
             if isinstance(separator, Unit) and _novikoff_applies(run, convention):
                 with suppress(Undecided):
                     run = replace(run, novikoff=_novikoff(sample, rows, separator, convention))
@@ -213,12 +213,11 @@ def _novikoff_applies(run: Run, convention: Convention) -> bool:
 def _novikoff(sample: Sample, rows: ScreenedRows, unit: Unit, convention: Convention) -> int | None:
     """The theorem needs a margin, which a separator with no bias may lack."""
     if not convention.has_bias and convention.name != "strict":
-        strictly = Checking(convention.with_name("strict"), None)
-        found = strictly.answer(LazyFunction.of(sample)).certificate
-        if not isinstance(found, Unit):
+        _, strictly = Checking(convention.with_name("strict"), None).unchecked(sample)
+        if not isinstance(strictly.certificate, Unit):
             return None
-        unit = found
-    return novikoff_bound(sample, rows, unit, convention)
+        unit = strictly.certificate
+    return novikoff_bound(rows, unit, convention) if sample.labels else None
 
 
 @offers_calls

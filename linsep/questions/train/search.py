@@ -27,8 +27,7 @@ from linsep.inequalities import contradicts, least_firing
 from linsep.model.answers import Convention, Core, CoreRow, Unit
 from linsep.model.arrays import Array, integer_matrix, rounded_blocks, weighted_sums
 from linsep.model.codec import ALWAYS, NOT_STORED, Stored
-from linsep.model.documents import exact_scores
-from linsep.model.functions import Function, Row, Sample
+from linsep.model.functions import Function, Packed, Row, Sample
 from linsep.model.numbers import Number, counted, number_text, simplest
 from linsep.model.rows import has_signed_outputs, line_at
 from linsep.runtime.limits import tick
@@ -50,7 +49,7 @@ _PATH = 5_000  # weight vectors
 
 # The floating-point filter. A stretch is a series of updates in floats, between exact weights.
 _ROUNDING = 2.0**-50  # several times the relative error of one operation
-_UNDERFLOW = 2.0**-900  # far above all that underflow can lose
+_UNDERFLOW = 2.0**-500  # far above all that underflow can lose, even under a square root
 _BLOCK_CELLS = 1 << 13  # filtered at once. An update wastes the rest of the block
 _SHORT_RUN = 8  # so many rows are scored exactly in the time that floats take to start
 _STRETCH = 256  # updates. Each adds to the rounding error
@@ -175,23 +174,24 @@ def training_settings(
 
 
 class _FloatRows(NamedTuple):
-    rows: Array
+    rows: Array  # the signed rows over `largest`
     largest: int  # of all the integers, in size
-    sizes: Array  # a row's float form times this is the signed row over `largest`
-    squares: Array  # the squared lengths, up to a common factor
+    squares: Array  # their squared lengths
+    sizes: Array  # at least the sum of each row's absolute values
 
 
 class ScreenedRows:
     """Row k is its inputs and then 1, all times `one`, which makes them integers.
 
-    Its float form is negated if its label is 0, and divided by the sum of its sizes or more. So
-    under weights within ±1, rounding moves its score by less than `_ROUNDING` for each term.
+    Its float form is negated if its label is 0, and scaled to lie within ±1. Under weights within
+    ±1, rounding moves its score by less than `_ROUNDING` times its size for each term.
     """
 
     def __init__(self, sample: Sample) -> None:
         self.one, self._height = lcm(*sample.scales), sample.row_count
         self._factors = [*(self.one // scale for scale in sample.scales), self.one]
-        self._labels, self._columns = sample.labels, [*sample.columns, (1,) * self._height]
+        self._signs = 2 * np.frombuffer(bytes(sample.labels), np.int8) - 1
+        self._columns = [*sample.columns, Packed(b"\1" * self._height, width=1, signed=False)]
         self._integers = integer_matrix(self._columns, self._height)
         self._error = (len(self._factors) + 4) * _ROUNDING
         self._block = max(32, _BLOCK_CELLS // len(self._factors))
@@ -202,28 +202,33 @@ class ScreenedRows:
 
     @cached_property
     def _floats(self) -> _FloatRows:
-        floats = np.empty((self._height, len(self._columns)))
+        lines = np.empty((len(self._columns), self._height))
         tops = [0] * len(self._columns)
-        for members, block in rounded_blocks(self._columns, self._height, transposing=True):
-            block = block if block.dtype == object else block.astype(np.float64)
-            sizes = np.abs(block).max(axis=1, initial=1, keepdims=True)
-            floats[:, members] = (block / sizes).T
-            for j, (size,) in zip(members, sizes.tolist(), strict=True):
-                tops[j] = int(size) * self._factors[j]
-        floats *= _directed(tops)
-        squares = np.einsum("kj,kj->k", floats, floats)
-        signs = 2.0 * np.array(self._labels) - 1
-        sums = np.abs(floats).sum(axis=1) + _UNDERFLOW
-        floats *= (signs / sums)[:, None]
-        return _FloatRows(floats, max(tops), sums, squares)
+        for members, block in rounded_blocks(self._columns, self._height):
+            ends = zip(block.min(axis=1).tolist(), block.max(axis=1).tolist(), strict=True)
+            reach = [max(-int(low), int(high), 1) for low, high in ends]
+            kind = object if block.dtype == object else float
+            lines[members] = block / np.array(reach, kind)[:, None]
+            for j, size in zip(members, reach, strict=True):
+                tops[j] = size * self._factors[j]
+        lines *= _directed(tops)[:, None]
+        squares = np.einsum("jk,jk->k", lines, lines)
+        lines *= self._signs.astype(float)
+        sizes = np.sqrt(len(lines) * squares) + _UNDERFLOW  # by the Cauchy–Schwarz inequality
+        return _FloatRows(np.ascontiguousarray(lines.T), max(tops), squares, sizes)
+
+    @cached_property
+    def _errors(self) -> Array:
+        """How far rounding can move each row's score, under weights within ±1."""
+        return self._error * self._floats.sizes
 
     def doubtful(self, weights: Sequence[int], start: int, stop: int) -> Iterator[int]:
         """The rows from `start` up to `stop`, but for those that lie strictly on their own side."""
         direction, floats = _directed(weights), self._floats.rows
         for first in range(start, stop, self._block):
             tick()
-            scores = floats[first : min(first + self._block, stop)].dot(direction)
-            for k in (scores <= self._error).nonzero()[0].tolist():
+            part = slice(first, min(first + self._block, stop))
+            for k in (floats[part].dot(direction) <= self._errors[part]).nonzero()[0].tolist():
                 yield first + k
 
     def stretch(
@@ -234,27 +239,27 @@ class ScreenedRows:
         It stops at the first row whose side rounding leaves in doubt, or after `_STRETCH` updates.
         Returns the rows corrected, and the row that comes next.
         """
-        floats, largest, sizes, _ = self._floats
+        tick()
+        floats, largest, _, sizes = self._floats
         unit, top = gain * largest, max(map(abs, weights))
         corrected: list[int] = []
         if top > unit * _LARGEST_RATIO:
             return corrected, k
         # In this unit an update moves each weight by 1 at most, so none passes `most`.
         near, most = np.array([weight / unit for weight in weights]), top / unit + _STRETCH
-        error = (self._error + _STRETCH * _ROUNDING) * most
+        errors = (self._error + _STRETCH * _ROUNDING) * most * sizes
         block, bias = max(16, _STRETCH_CELLS // len(near)), near[-1]
         while k < self._height and len(corrected) < _STRETCH:
-            tick()
-            scores = floats[k : k + block].dot(near)
-            first = int((scores <= error).argmax())
-            score = scores.item(first)
-            if score > error:
+            end = k + block
+            scores = floats[k:end].dot(near)
+            first = (scores <= errors[k:end]).tobytes().find(1)  # quicker than `argmax`
+            if first < 0:
                 k += len(scores)
                 continue
             k += first
-            if score >= -error:
+            if scores[first] >= -errors[k]:
                 break
-            near += floats[k] * sizes[k]
+            near += floats[k]
             if fixed_bias:
                 near[-1] = bias
             corrected.append(k)
@@ -263,8 +268,9 @@ class ScreenedRows:
 
     def signed_sum(self, rows: list[int]) -> Iterator[int]:
         """The exact sum of these rows, with the false ones negated."""
-        signs = [2 * self._labels[k] - 1 for k in rows]
-        return map(mul, weighted_sums(self._integers[:, rows], signs).tolist(), self._factors)
+        places = np.array(rows)
+        sums = weighted_sums(self._integers.take(places, axis=1), self._signs[places].tolist())
+        return map(mul, sums.tolist(), self._factors)
 
     def longest_square(self) -> int:
         """The greatest squared length of a row."""
@@ -276,6 +282,16 @@ class ScreenedRows:
             row = self._exact(k)
             longest = max(longest, sum(map(mul, row, row)))
         return longest
+
+    def least_scores(self, weights: Sequence[int]) -> list[int]:
+        """The least exact score of a signed row, for each class that has rows; the false first."""
+        scores, errors = self._floats.rows.dot(_directed(weights)), self._errors
+        whole, least = list(map(mul, weights, self._factors)), []
+        for sign in -1, 1:
+            if len(own := (self._signs == sign).nonzero()[0]):
+                near = own[(scores - errors)[own] <= (scores + errors)[own].min()]
+                least.append(int((sign * weighted_sums(self._integers[:, near].T, whole)).min()))
+        return least
 
 
 def _directed(values: Sequence[int]) -> Array:
@@ -426,23 +442,15 @@ def learn(
     return run, core if contradicts(core, convention) else Core()
 
 
-def novikoff_bound(
-    sample: Sample, rows: ScreenedRows, separator: Unit, convention: Convention
-) -> int | None:
+def novikoff_bound(rows: ScreenedRows, separator: Unit, convention: Convention) -> int:
     """(R/γ)², with the margin γ of this separator once any bias is centred."""
-    if not sample.labels:
-        return None
     radius_squared = Fraction(rows.longest_square(), rows.one * rows.one)
-    sums, one = exact_scores(sample, separator.weights, 0)
+    least = [Fraction(score, rows.one) for score in rows.least_scores([*separator.weights, 0])]
+    square = sum(weight * weight for weight in separator.weights)
     if not convention.has_bias:
-        least, square = min(map(abs, sums)), sum(w * w for w in separator.weights)
-        return int((radius_squared - 1) * square * one * one / (least * least))
-    false, true = (
-        [s for s, label in zip(sums, sample.labels, strict=True) if label == y] for y in (0, 1)
-    )
-    if not true or not false:
+        return int((radius_squared - 1) * square / min(least) ** 2)
+    if len(least) == 1:
         return int(radius_squared)  # the bias alone separates
-    bias = Fraction(min(true) + max(false), 2 * one)
-    margin = Fraction(min(true) - max(false), 2 * one)
-    length = sum(weight * weight for weight in separator.weights) + bias * bias
-    return int(radius_squared * length / (margin * margin))
+    false, true = least
+    bias, margin = (false - true) / 2, (false + true) / 2
+    return int(radius_squared * (square + bias * bias) / (margin * margin))
