@@ -9,19 +9,22 @@ holds for each row's whole box, and `balances` uses the radii if the answer says
 """
 
 import struct
+import sys
 from base64 import b64decode
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, compress, islice, pairwise, repeat
+from itertools import accumulate, compress, islice, repeat
 from math import prod
-from operator import add, lt, mul
+from operator import add, mul, sub
 from typing import Any
 
 from linsep.kernel.schema import FLAG, INTEGERS, POSITIVE, TEXT, ListOf, Record, Shape, Value
 from linsep.kernel.values import (
     BITS,
+    ONLY_INT,
     CertificateError,
     Json,
     Number,
@@ -64,10 +67,7 @@ class PackedIntegers(Sequence[int]):
             start = range(0, len(self.data), width)[k]  # which counts from the end as a list does
             return int.from_bytes(self.data[start : start + width], "little", signed=self.signed)
         start, stop, step = k.indices(len(self))
-        if step != 1:
-            return self.unpacked()[k]
-        part = PackedIntegers(self.data[start * width : stop * width], width, self.signed)
-        return part.unpacked()
+        return tuple(self.viewed(start, stop)) if step == 1 else self.unpacked()[k]
 
     def at(self, places: Sequence[int]) -> list[int]:
         """The integers at these places, all of which must exist."""
@@ -77,21 +77,40 @@ class PackedIntegers(Sequence[int]):
         return [read(data[k * width : (k + 1) * width], "little", signed=signed) for k in places]
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self.unpacked())
+        return iter(self.viewed(0, len(self)))
 
     def unpacked(self) -> tuple[int, ...]:
-        width, data = self.width, bytes(self.data)
+        return tuple(self.viewed(0, len(self)))
+
+    def viewed(self, start: int, stop: int) -> Sequence[int]:
+        """Those from `start` up to `stop`. Where it can be, each is made only as it is read."""
+        width, signed = self.width, self.signed
+        data = bytes(self.data[start * width : stop * width])
         if width > 8:
-            read, signed, cells = int.from_bytes, self.signed, struct.iter_unpack(f"{width}s", data)
-            return tuple([read(cell, "little", signed=signed) for (cell,) in cells])
+            read, cells = int.from_bytes, struct.iter_unpack(f"{width}s", data)
+            return [read(cell, "little", signed=signed) for (cell,) in cells]
         if width not in STRUCT_CODES:  # so each is widened to 8 bytes
-            fill = data[width - 1 :: width].translate(SIGN_BYTE if self.signed else bytes(256))
-            wide = bytearray(8 * len(self))
+            fill = data[width - 1 :: width].translate(SIGN_BYTE if signed else bytes(256))
+            wide = bytearray(8 * len(fill))
             for place in range(8):
                 wide[place::8] = data[place::width] if place < width else fill
             width, data = 8, bytes(wide)
-        code = STRUCT_CODES[width]
-        return struct.unpack(f"<{len(self)}{code if self.signed else code.upper()}", data)
+        code: Any = STRUCT_CODES[width] if signed else STRUCT_CODES[width].upper()
+        if sys.byteorder == "big":
+            return struct.unpack(f"<{len(data) // width}{code}", data)
+        return data if code == "B" else memoryview(data).cast(code)
+
+    def in_lanes(self, start: int, stop: int, lane: int) -> int:
+        """Those from `start` up to `stop`, as the digits of one long integer, `lane` bytes each.
+
+        Signed integers are raised by 2^(8·width − 1), so that none is negative.
+        """
+        width, lanes = self.width, bytearray(lane * (stop - start))
+        for place in range(width):
+            digits = self.data[start * width + place : stop * width : width]
+            is_sign = self.signed and place == width - 1
+            lanes[place::lane] = digits.translate(TOP_BIT_FLIPPED) if is_sign else digits
+        return int.from_bytes(lanes, "little")
 
 
 def packed_sums(
@@ -109,16 +128,32 @@ def packed_sums(
     total, excess = int.from_bytes(half.to_bytes(lane, "little") * count, "little"), half
     for weight, column in terms:
         tick()
-        width, lanes = column.width, bytearray(lane * count)
-        for place in range(width):
-            digits = column.data[start * width + place : stop * width : width]
-            if column.signed and place == width - 1:
-                digits = digits.translate(TOP_BIT_FLIPPED)  # adds 2^(8·width − 1) to each value
-                excess += weight << (8 * width - 1)
-            lanes[place::lane] = digits
-        total += weight * int.from_bytes(lanes, "little")
+        total += weight * column.in_lanes(start, stop, lane)
+        if column.signed:
+            excess += weight << (8 * column.width - 1)
     sums = PackedIntegers(total.to_bytes(lane * count, "little"), lane, signed=False)
     return [value - excess for value in sums]
+
+
+def rise_below(limit: int, positions: PackedIntegers, starts: Sequence[int]) -> bool:
+    """Whether unsigned positions rise from each of `starts` up to the next, and are below `limit`.
+
+    Each gets a lane with one byte to spare, so that one addition compares them all: q is greater
+    than p just if q plus the complement of p carries into that byte.
+    """
+    width, first, count = positions.width, starts[0], starts[-1] - starts[0]
+    lane = width + 1
+    lanes = positions.in_lanes(first, starts[-1], lane)
+    ones = int.from_bytes((1).to_bytes(lane, "little") * count, "little")
+    carries = ones << 8 * width
+    complements = carries - ones - lanes
+    below = (complements + min(limit, 256**width) * ones) & carries == carries
+    with_next = complements + (lanes >> 8 * lane)
+    rises = bytearray(with_next.to_bytes(lane * count, "little")[width::lane])
+    for stop in starts:
+        if stop > first:
+            rises[stop - first - 1] = 1  # nothing follows the last of a row
+    return below and 0 not in rises
 
 
 def base64_bytes(text: Any) -> bytes:
@@ -192,7 +227,7 @@ def read_radii(stored: Json, n: int) -> Radii:
     def for_each_input(part: Sequence[int]) -> Sequence[int]:
         need(len(part) == len(positions), "the tolerance does not have a value for each input")
         need(min(part, default=0) >= 0, "a tolerance is negative")
-        need_room(n, longest([*part, stored["denominator"]]))
+        need_room(n, longest([max(part, default=0), stored["denominator"]]))
         if "positions" not in stored:
             return tuple(part)
         given = dict(zip(positions, part, strict=True))
@@ -212,7 +247,7 @@ SAMPLE = Record(
 )
 LANE_BITS = 512  # longer weights are quicker row by row
 BLOCK_BITS = 1 << 21  # the scores of one block of rows, which is the work between two ticks
-UNPACKED_ENTRIES = 4096  # of sparse data at a time, which repays the call and stays in the cache
+ENTRY_BITS = 256  # what an entry of sparse data counts for, so that a block stays in the cache
 EITHER = 2  # the output on a box that the boundary runs through
 
 Monomial = Counter[int]  # the power of each input
@@ -349,9 +384,13 @@ class StoredSample:
 
     def on_integers(self, unit: Unit) -> tuple[list[int], int, int]:
         """Whole weights on the stored integers and a bias, and by what factor they score higher."""
-        *whole, bias, factor = cleared([*unit[0], unit[1], 1])
-        scale = common_multiple([s for w, s in zip(whole, self.scales, strict=True) if w])
-        weights = [w * (scale // s) if w else 0 for w, s in zip(whole, self.scales, strict=True)]
+        whole: list[Any] = [*unit[0], unit[1], 1]
+        *weights, bias, factor = whole if ONLY_INT.issuperset(map(type, whole)) else cleared(whole)
+        used = list(compress(self.scales, weights))
+        scale = common_multiple(used)
+        if scale > 1:
+            factors = {own: scale // own for own in set(used)}
+            weights = list(map(mul, weights, map(factors.get, self.scales, repeat(0))))
         return weights, bias * scale, factor * scale
 
     def sums(self, weights: Sequence[int]) -> Iterator[list[int]]:
@@ -433,18 +472,23 @@ class StoredSparseSample(StoredSample):
         need(self.starts == sorted(self.starts), "a row starts before the one above it")
         need(self.starts[0] == 0, "the first row does not start at the first entry")
         need(self.starts[-1] == len(self.values), "the last row does not end at the last entry")
-        for positions in self.by_row(self.positions):
-            rising = all(map(lt, (-1, *positions), (*positions, self.n)))
+        positions, n = self.positions, self.n
+        if not isinstance(positions, PackedIntegers) or positions.signed:
+            inside = [j if 0 <= j < n else n for j in positions]  # n is refused in their place
+            positions = PackedIntegers(struct.pack(f"<{len(inside)}Q", *inside), 8, signed=False)
+        for starts in self.blocks(8 * positions.width):
+            rising = rise_below(n, positions, starts)
             need(rising, "a row's positions do not rise within the inputs")
 
-    def by_row(self, entries: Sequence[int]) -> Iterator[Sequence[int]]:
-        """Each row's part of the positions or the values. Many rows are unpacked at a time."""
-        first, block = 0, entries[:0]
-        for start, stop in pairwise(self.starts):
+    def blocks(self, bits: int) -> Iterator[list[int]]:
+        """The starts of some rows at a time, and the end of the last. Long numbers mean fewer."""
+        size, starts, first = 1 + BLOCK_BITS // (ENTRY_BITS + bits), self.starts, 0
+        while first < len(self.labels):
             self.tick()
-            if stop > first + len(block):
-                first, block = start, entries[start : max(stop, start + UNPACKED_ENTRIES)]
-            yield block[start - first : stop - first]
+            furthest = min(first + size, len(self.labels))  # for rows with no entries
+            last = bisect_left(starts, starts[first] + size, first, furthest)
+            yield starts[first : last + 1]
+            first = last
 
     def entries(self, k: int) -> tuple[Sequence[int], Sequence[int]]:
         self.tick()
@@ -502,9 +546,15 @@ class StoredSparseSample(StoredSample):
         return iter(totals)
 
     def sums(self, weights: Sequence[int]) -> Iterator[list[int]]:
-        rows = zip(self.by_row(self.positions), self.by_row(self.values), strict=True)
-        for positions, values in rows:
-            yield [sum(map(mul, map(weights.__getitem__, positions), values))]
+        for starts in self.blocks(longest(weights)):
+            positions, values = (
+                part.viewed(starts[0], starts[-1])
+                if isinstance(part, PackedIntegers)
+                else part[starts[0] : starts[-1]]
+                for part in (self.positions, self.values)
+            )
+            products = map(mul, [weights[j] for j in positions], values)
+            yield [sum(islice(products, count)) for count in map(sub, starts[1:], starts)]
 
 
 def read_sample(stored: Json, n: int, tick: Tick, within_tolerance: bool = False) -> StoredSample:

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
@@ -70,7 +71,7 @@ def test_a_forgery_is_rejected(genuine, changes, message):
 @pytest.mark.parametrize("seed", range(40))
 def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
     monkeypatch.setattr(kernel_sample, "BLOCK_BITS", 500)
-    monkeypatch.setattr(kernel_sample, "UNPACKED_ENTRIES", 1 + seed % 8)
+    monkeypatch.setattr(kernel_sample, "ENTRY_BITS", 50 << seed % 5)
     rng = random.Random(seed)
     layouts = [(rng.choice([1, 2, 3, 8, 9]), rng.random() < 0.5) for _ in range(3)]
     columns = []
@@ -90,6 +91,30 @@ def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
         assert list(map(stored.row, range(20))) == points
         assert list(map(list, stored.columns)) == columns
         assert list(stored.totals([3, 0], [2, -1])) == [2 * c[3] - c[0] for c in columns]
+
+
+@pytest.mark.parametrize("width", [1, 2, 9])
+@pytest.mark.parametrize("signed", [False, True])
+def test_packed_positions_are_accepted_just_if_they_rise_within_the_inputs(
+    monkeypatch, width, signed
+):
+    rng, top = random.Random(width), 256**width // (1 + signed) - 1
+    for _ in range(400):
+        monkeypatch.setattr(kernel_sample, "BLOCK_BITS", rng.choice([1, 1000, 100_000]))
+        n = rng.choice([1, 127, 255, 256, 300])
+        ends = [j for j in (-top - 1, -1) if signed] + [0, 1, n // 2, n - 1, n, top]
+        rows = [[min(j, top) for j in rng.choices(ends, k=rng.randrange(3))] for _ in range(3)]
+        keys = sparse([[0] * 3] * n, [0] * 3)
+        keys["function"]["sparse"] = {
+            "starts": [sum(map(len, rows[:k])) for k in range(4)],
+            "positions": packed([j for places in rows for j in places], width, signed),
+            "values": [1 for places in rows for _ in places],
+        }
+        if all(a < b for places in rows for a, b in pairwise([-1, *places, n])):
+            assert kernel.stored_function(keys).scores((range(n), 0))[0] == list(map(sum, rows))
+        else:
+            with pytest.raises(kernel.CertificateError, match="positions do not rise"):
+                kernel.stored_function(keys)
 
 
 @pytest.mark.parametrize("width", [2, 3])
