@@ -114,16 +114,17 @@ class _Standardised:
         self.sample = sample
         data = ScaledRows(replace(sample, labels=(1,) * sample.row_count, tolerance=None))
         z = dense(data.rows)[:, :-1]
-        means = z.mean(axis=0)
+        means = z.sum(axis=0) / len(z)
         least, most = z.min(axis=0), z.max(axis=0)
-        varying = np.flatnonzero(least < most)
+        varying = (least < most).nonzero()[0]
         z = z if len(varying) == len(means) else z[:, varying]
         self.means, self.least, self.most = means[varying], least[varying], most[varying]
         z -= self.means
         self.deviations = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
         z /= self.deviations
         self.z, self.inputs = z, data.used[varying].tolist()
-        self.lows, self.spans = ([part[i] for i in varying] for part in (data.lows, data.spans))
+        kept = varying.tolist()
+        self.lows, self.spans = [data.lows[i] for i in kept], [data.spans[i] for i in kept]
 
     def faint(self) -> dict[int, float]:
         """By input, as `faint_columns` gives them."""
@@ -132,7 +133,7 @@ class _Standardised:
             return {}
         scales = [self.sample.scales[j] for j in self.inputs]
         lows, spans = in_units(self.lows, scales), in_units(self.spans, scales)
-        taus = np.array(tolerance.relative)[self.inputs] / tolerance.denominator
+        taus = np.array([tolerance.relative[j] for j in self.inputs]) / tolerance.denominator
         found = faint_columns(lows + spans * self.least, spans * (self.most - self.least), taus)
         return {self.inputs[i]: share for i, share in found.items()}
 
@@ -149,7 +150,10 @@ class _Standardised:
         height, width = self.z.shape
         if width < 2:
             return None
-        values = np.sqrt(np.abs(np.linalg.eigvalsh(self._gram())))[::-1][: height - 1]
+        gram = self._gram()
+        if height > width and _is_well_conditioned(gram):
+            return None
+        values = np.sqrt(np.abs(np.linalg.eigvalsh(gram)))[::-1][: height - 1]
         if values[-1] < 1e-6 * values[0] and not (_DROP * values[1:] < values[:-1]).any():
             values = np.linalg.svd(self.z, compute_uv=False)[: height - 1]  # squares lose these
         for k in (np.flatnonzero(_DROP * values[1:] < values[:-1]) + 1).tolist():
@@ -184,6 +188,21 @@ class _Standardised:
         if len(units) == 1:
             floats = np.hstack([0 * floats, floats])
         return floats[:-1] * self.deviations[:, None], floats[-1] + self.means @ floats[:-1]
+
+
+def _is_well_conditioned(gram: Array) -> bool:
+    """A sure sign that the singular values have no gap, in a fifth of the time that they take.
+
+    Cholesky's method succeeds only if every eigenvalue exceeds what is taken off the diagonal, and
+    none exceeds the Frobenius norm.
+    """
+    lowered = gram.copy()
+    lowered.flat[:: len(gram) + 1] -= np.vdot(gram, gram) ** 0.5 / _DROP**2
+    try:
+        np.linalg.cholesky(lowered)
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def _noises(table: _Standardised, units: Sequence[Unit]) -> Iterator[_Noise]:

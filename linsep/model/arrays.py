@@ -21,7 +21,20 @@ BLOCK_CELLS = 1 << 18  # so many cells are converted at a time, which keeps them
 _CACHED_CELLS = 1 << 15  # the same for work that passes over them many times
 _MACHINE_WIDTHS = (1, 2, 4, 8)  # in bytes; NumPy has integers of these
 _FLOAT_BYTES = 120  # wider integers could overflow a float
+_COMPUTED = 2**48, 2**96  # the usual size of a column of computed floats, as integers
 _LIMB = 1 << 32  # the base of long arithmetic, which leaves an int64 room for carries
+
+
+class SmallColumns(tuple[Packed, ...]):
+    """The packed columns of a small matrix, beside the exact `lines` that they were packed from.
+
+    There, unpacking them would cost more than the work that is then done on them.
+    """
+
+    lines: Array  # of int64 where all fit, and else of whole floats
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
 
 
 def exact_matrix(rows: Any) -> Array:
@@ -92,6 +105,26 @@ def packed_columns(columns: Array) -> list[Packed]:
     return [found[j] for j in range(len(columns))]
 
 
+def packed_matrix(lines: Array) -> tuple[Packed, ...]:
+    """The same, for a whole table. A small one keeps its lines."""
+    if lines.size > _CACHED_CELLS or lines.dtype == np.uint64:
+        return tuple(packed_columns(lines))
+    tops = np.abs(lines).max(axis=1).tolist() if lines.dtype.kind == "f" else [0]
+    if max(tops) >= _COMPUTED[1]:
+        return tuple(packed_columns(lines))
+    if min(tops) >= _COMPUTED[0]:
+        # Computed floats need nearly one width, and packing all at once takes a third of the time.
+        width, _ = layout(-1, int(max(tops)))
+        data, size = as_bytes(lines, width), width * lines.shape[1]
+        starts = range(0, len(data), size)
+        columns = SmallColumns([Packed(data[k : k + size], width, True) for k in starts])
+    else:
+        columns = SmallColumns(packed_columns(lines))
+    columns.lines = lines.astype(np.int64 if max(tops) < 2**63 else np.float64)
+    columns.lines.flags.writeable = False
+    return columns
+
+
 def packed_products(signs: Array, sizes: Array, factors: list[int], chosen: Array) -> Sequence[int]:
     """`signs[k] * sizes[k] * factors[chosen[k]]`, by long multiplication in digits of 16 bits.
 
@@ -152,7 +185,7 @@ def _wide_bytes(values: Array, width: int) -> bytes:
     count = width // 4 - 1
     words = np.empty(len(values), [("digits", "<u4", (count,)), ("top", "<i8")])
     for k in range(count):
-        rest = np.floor(values / _LIMB)  # exact, as is the remainder
+        rest = np.floor(values * (1 / _LIMB))  # exact, as is the remainder
         words["digits"][:, k] = values - rest * _LIMB
         values = rest
     words["top"] = values
@@ -171,6 +204,8 @@ def unpacked(column: Sequence[int]) -> Array:
 
 def integer_matrix(columns: Columns, height: int, rows: Array | None = None) -> Array:
     """A line for each column, of int64 where all fit. With `rows`, only those are taken."""
+    if isinstance(columns, SmallColumns) and columns.lines.dtype == np.int64:
+        return columns.lines.copy() if rows is None else columns.lines.take(rows, axis=1)
     matrix = np.empty((len(columns), height if rows is None else len(rows)), dtype=np.int64)
     for members, limbs in _blocks(columns, height):
         block = _joined([limb if rows is None else limb[:, rows] for limb in limbs], object)
@@ -184,6 +219,9 @@ def rounded_blocks(
     columns: Columns, height: int, *, transposing: bool = False
 ) -> Iterator[tuple[list[int], Array]]:
     """Some columns at a time, with their positions. Wide packed integers are rounded to floats."""
+    if isinstance(columns, SmallColumns):
+        yield list(range(len(columns))), columns.lines
+        return
     for members, limbs in _blocks(columns, height, transposing):
         yield members, _joined(limbs, float if 4 * len(limbs) < _FLOAT_BYTES else object)
 

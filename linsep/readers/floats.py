@@ -10,11 +10,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 from math import gcd, lcm, log10
+from operator import lshift
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from linsep.model.arrays import Array, columns_at_a_time, packed, packed_columns, packed_except
+from linsep.model.arrays import Array, columns_at_a_time, packed, packed_except, packed_matrix
 from linsep.model.functions import Packed, SparseColumns
 from linsep.runtime.limits import tick
 
@@ -32,20 +33,25 @@ class _Runs(NamedTuple):
 
     values: Array
     sizes: Array
+    starts: Array
+
+    @classmethod
+    def of(cls, values: Array, sizes: Array) -> _Runs:
+        return cls(values, sizes, sizes.cumsum() - sizes)
 
     def per_column(self, operation: np.ufunc, values: Array, dtype: Any = None) -> Array:
-        reduced: Array = operation.reduceat(values, self.sizes.cumsum() - self.sizes, dtype=dtype)
+        reduced: Array = operation.reduceat(values, self.starts, dtype=dtype)
         return reduced
 
     def per_cell(self, values: Array) -> Array:
-        return np.repeat(values, self.sizes)
+        return values.repeat(self.sizes)
 
     def only(self, columns: Array) -> _Runs:
-        if columns.all():
+        if (count := np.count_nonzero(columns)) == len(columns):
             return self
-        if not columns.any():
-            return _Runs(self.values[:0], self.sizes[:0])
-        return _Runs(self.values[self.per_cell(columns)], self.sizes[columns])
+        if not count:
+            return _Runs(self.values[:0], self.sizes[:0], self.starts[:0])
+        return _Runs.of(self.values[self.per_cell(columns)], self.sizes[columns])
 
 
 class _Integers(NamedTuple):
@@ -61,21 +67,26 @@ def dense_columns(x: Array) -> tuple[tuple[Sequence[int], ...], tuple[int, ...]]
     >>> [list(column) for column in columns], scales
     ([[1, 2], [5, 1]], (1, 10))
     """
-    columns: list[Sequence[int]] = []
-    scales: list[int] = []
-    for block in _transposed_blocks(x):
-        tick()
-        start = len(columns)
-        if _is_whole(block):
-            columns += packed_columns(block if block.dtype.kind != "f" else block.astype(np.int64))
-            scales += [1] * len(block)
-            continue
-        found = _as_integers(_Runs(block.ravel(), np.full(len(block), len(x))))
-        columns += packed_columns(found.numerators.reshape(block.shape))
-        scales += found.scales
-        for j, numerators in found.long.items():
-            columns[start + j] = tuple(numerators)
-    return tuple(columns), tuple(scales)
+    blocks = list(map(_block_columns, _transposed_blocks(x)))
+    if len(blocks) == 1:
+        return blocks[0]
+    columns, scales = zip(*blocks, strict=True)
+    return tuple(chain(*columns)), tuple(chain(*scales))
+
+
+def _block_columns(lines: Array) -> tuple[tuple[Sequence[int], ...], tuple[int, ...]]:
+    tick()
+    count, height = lines.shape
+    if _is_whole(lines):
+        whole = lines if lines.dtype.kind != "f" else lines.astype(np.int64)
+        return packed_matrix(whole), (1,) * count
+    found = _as_integers(_Runs.of(lines.ravel(), np.full(count, height)))
+    columns: tuple[Sequence[int], ...] = packed_matrix(found.numerators.reshape(lines.shape))
+    if found.long:
+        columns = tuple(
+            tuple(found.long[j]) if j in found.long else c for j, c in enumerate(columns)
+        )
+    return columns, tuple(found.scales)
 
 
 def _transposed_blocks(x: Array) -> Iterator[Array]:
@@ -90,6 +101,8 @@ def _is_whole(values: Array) -> bool:
     """Whether all are integers, and so small that no other integer rounds to them."""
     if values.dtype.kind != "f":
         return True
+    if values.size and values.flat[0] % 1:
+        return False
     limit = 2.0 ** np.finfo(values.dtype).nmant
     return bool((values == np.rint(values)).all() and np.abs(values).max(initial=0) <= limit)
 
@@ -114,7 +127,7 @@ def _sparse_values(rows: Any) -> tuple[Packed, list[int]]:
     numbered = type(rows)((np.arange(rows.nnz), rows.indices, rows.indptr), rows.shape).tocsc()
     by_column, starts, sizes = numbered.data, numbered.indptr, np.diff(numbered.indptr)
     used = sizes.nonzero()[0]
-    found = _as_integers(_Runs(rows.data[by_column], sizes[used]))
+    found = _as_integers(_Runs.of(rows.data[by_column], sizes[used]))
     values, scales = np.empty(rows.nnz), np.ones(len(sizes), dtype=object)
     values[by_column], scales[used] = found.numerators, np.array(found.scales, dtype=object)
     if not found.long:
@@ -126,14 +139,21 @@ def _sparse_values(rows: Any) -> tuple[Packed, list[int]]:
 def _as_integers(runs: _Runs) -> _Integers:
     """The exact meaning of finite floats.
 
-    >>> typed = _as_integers(_Runs(np.array([0.1, 0.25]), sizes=np.array([2])))
+    >>> typed = _as_integers(_Runs.of(np.array([0.1, 0.25]), sizes=np.array([2])))
     >>> typed.numerators.tolist(), typed.scales
     ([2.0, 5.0], [20])
     """
     count = len(runs.sizes)
-    found = _Integers(np.zeros(len(runs.values)), [1] * count, {})
     maybe_typed = ~_plainly_computed(runs)
-    done = _record(found, runs, maybe_typed, *_decimals(runs.only(maybe_typed)))
+    # Most tables are all typed or all computed, and need nothing more.
+    typed_count = np.count_nonzero(maybe_typed)
+    if not typed_count and all((converted := _binary(runs))[1]):
+        return _Integers(*converted, {})
+    converted = _decimals(runs.only(maybe_typed))
+    if typed_count == count and all(converted[1]):
+        return _Integers(*converted, {})
+    found = _Integers(np.zeros(len(runs.values)), [1] * count, {})
+    done = _record(found, runs, maybe_typed, *converted)
     typed = maybe_typed & ~done
     if typed.any():
         typed[typed.nonzero()] = _mostly_short(runs.only(typed))
@@ -141,10 +161,9 @@ def _as_integers(runs: _Runs) -> _Integers:
             done |= _record(found, runs, typed, *_decimals(_as_doubles(runs.only(typed))))
     computed = ~done & ~typed
     done |= _record(found, runs, computed, *_binary(runs.only(computed)))
-    ends = runs.sizes.cumsum()
     for j in (~done).nonzero()[0].tolist():
         tick()
-        values = runs.values[ends[j] - runs.sizes[j] : ends[j]]
+        values = runs.values[runs.starts[j] :][: runs.sizes[j]]
         exact = map(Decimal, values.astype(str).tolist()) if typed[j] else values.tolist()
         ratios = [value.as_integer_ratio() for value in exact]
         found.scales[j] = scale = lcm(*{bottom for _, bottom in ratios})
@@ -170,13 +189,15 @@ def _plainly_computed(runs: _Runs) -> Array:
     If half of a column is short, the chance that under a quarter of 128 values are is below 10^-8.
     """
     if runs.sizes.max() <= 2 * _SAMPLED:
+        if len(repr(first := float(runs.values[0]))) < 10 and first % 1:
+            return np.zeros(len(runs.sizes), dtype=bool)  # likely typed, so counting would not pay
         ambiguous, short = _count_short(runs)
         return 4 * short < ambiguous
     computed, long = np.zeros(len(runs.sizes), dtype=bool), runs.sizes > 2 * _SAMPLED
-    starts, sizes = (runs.sizes.cumsum() - runs.sizes)[long], runs.sizes[long]
+    starts, sizes = runs.starts[long], runs.sizes[long]
     places = starts[:, None] + np.random.default_rng(0).random(_SAMPLED) * sizes[:, None]
-    sample = _Runs(runs.values[places.astype(np.int64).ravel()], np.full(len(sizes), _SAMPLED))
-    ambiguous, short = _count_short(sample)
+    sampled = runs.values[places.astype(np.int64).ravel()]
+    ambiguous, short = _count_short(_Runs.of(sampled, np.full(len(sizes), _SAMPLED)))
     computed[long] = (2 * ambiguous >= _SAMPLED) & (4 * short < ambiguous)
     return computed
 
@@ -190,8 +211,10 @@ def _count_short(runs: _Runs) -> tuple[Array, Array]:
     """For each column, how many values are not plain integers, and how many of those are short."""
     values = runs.values
     ambiguous = (values != np.rint(values)) | (np.abs(values) >= _whole_limit(values))
+    if np.count_nonzero(ambiguous) == len(values):
+        return runs.sizes, runs.per_column(np.add, _short_decimals(values)[1], np.int64)
     short = np.zeros(len(values), dtype=bool)
-    short[ambiguous] = ~np.isnan(_short_decimals(values[ambiguous]))
+    short[ambiguous] = _short_decimals(values[ambiguous])[1]
     return runs.per_column(np.add, ambiguous, np.int64), runs.per_column(np.add, short, np.int64)
 
 
@@ -203,33 +226,31 @@ def _whole_limit(values: Array) -> float:
 def _places(sizes: Array, values: Array) -> Array:
     """The decimal places that leave numbers of these sizes with the type's faithful digits."""
     # A power of two spans at most one power of ten, so one comparison mends the estimate.
-    exponents = np.floor(np.frexp(sizes)[1] * _LOG_2).astype(np.int64)
-    exponents -= sizes < _DECADES[exponents + _LEAST_DECADE]
-    places: Array = FAITHFUL_DIGITS[values.itemsize] - 1 - exponents
+    decades = (np.frexp(sizes)[1] * _LOG_2 + _LEAST_DECADE).astype(np.int64)
+    places: Array = FAITHFUL_DIGITS[values.itemsize] - 1 + _LEAST_DECADE - decades
+    places += sizes < _DECADES.take(decades)
     return places
 
 
-def _short_decimals(values: Array) -> Array:
-    """The short decimal that each value stands for, as a float64, or NaN where there is none."""
-    wide = values.astype(np.float64)
+def _short_decimals(values: Array) -> tuple[Array, Array]:
+    """The nearest short decimal to each value, as a float64, and whether it stands for that."""
+    wide = values.astype(np.float64, copy=False)
     places = _places(np.abs(wide), values)
-    usual = (places >= 0) & (places < len(_POWERS))
-    powers = _POWERS[np.where(usual, places, 0)]
+    powers = _POWERS.take(places, mode="clip")
     decimals: Array = np.rint(wide * powers) / powers
-    if not usual.all():
+    unusual = places.view(np.uint64) >= len(_POWERS)  # or negative
+    if np.count_nonzero(unusual):
         form = f".{FAITHFUL_DIGITS[values.itemsize]}g"
-        decimals[~usual] = [float(format(value, form)) for value in wide[~usual].tolist()]
+        decimals[unusual] = [float(format(value, form)) for value in wide[unusual].tolist()]
     with np.errstate(over="ignore"):
-        decimals[decimals.astype(values.dtype) != values] = np.nan
-    return decimals
+        return decimals, decimals.astype(values.dtype, copy=False) == values
 
 
 def _as_doubles(runs: _Runs) -> _Runs:
     """Narrow floats as the float64s that have the same shortest decimals."""
-    doubles = _short_decimals(runs.values)
-    long = np.isnan(doubles)
-    doubles[long] = runs.values[long].astype(str).astype(np.float64)
-    return _Runs(doubles, runs.sizes)
+    doubles, short = _short_decimals(runs.values)
+    doubles[~short] = runs.values[~short].astype(str).astype(np.float64)
+    return runs._replace(values=doubles)
 
 
 def _decimals(runs: _Runs) -> tuple[Array, list[int]]:
@@ -238,14 +259,15 @@ def _decimals(runs: _Runs) -> tuple[Array, list[int]]:
         return runs.values, []
     wide = runs.values.astype(np.float64)
     top = runs.per_column(np.maximum, np.abs(wide))
-    places = np.clip(_places(top, runs.values), 0, len(_POWERS) - 1)
+    places = np.minimum(np.maximum(_places(top, runs.values), 0), len(_POWERS) - 1)
     powers = runs.per_cell(_POWERS[places])
     numerators = np.rint(wide * powers)
     faithful = (numerators / powers).astype(runs.values.dtype) == runs.values
     converted = runs.per_column(np.logical_and, faithful) & (top < _whole_limit(runs.values))
-    if not converted.any():
+    if not (count := np.count_nonzero(converted)):
         return numerators, [0] * len(converted)
-    numerators[~runs.per_cell(converted)] = 0
+    if count < len(converted):
+        numerators[~runs.per_cell(converted)] = 0
     divisors = runs.per_column(np.gcd, numerators.astype(np.int64)).tolist()
     tens = [10**count for count in places.tolist()]
     common = list(map(gcd, divisors, tens))
@@ -268,6 +290,4 @@ def _binary(runs: _Runs) -> tuple[Array, list[int]]:
     shifts = np.maximum(precision - lowest, 0)
     converted = np.maximum(highest, 0) + shifts <= _MOST_BITS
     wide *= runs.per_cell(np.ldexp(1.0 * converted, shifts * converted))
-    return wide, [
-        1 << shift if ok else 0 for shift, ok in zip(shifts.tolist(), converted, strict=True)
-    ]
+    return wide, list(map(lshift, converted.tolist(), shifts.tolist()))

@@ -32,9 +32,10 @@ def read_points(
     x: Any, y: Any, options: ReadOptions, beside: Mapping[str, Any] | None = None
 ) -> LabelledTable:
     """The points X, each with its label in y. Arrays `beside` y, by keyword, follow the labels."""
-    replace(
-        options, positive=None, drop_incomplete=False, categorical=(), day_first=None
-    ).refuse_table_options("a file, or a frame that holds its labels")
+    if options.first_table_option:
+        replace(
+            options, positive=None, drop_incomplete=False, categorical=(), day_first=None
+        ).refuse_table_options("a file, or a frame that holds its labels")
     if isinstance(y, str):
         raise InputError(f"y holds a label for each row. To name a column, say label={y!r:.40}.")
     x, labels = _shaped(x, "X"), _labels(_shaped(y, "y"), options)
@@ -47,7 +48,8 @@ def read_points(
     own = frames.headers(x) if frames.is_frame(x) or frames.is_series(x) else []
     names, places = options.input_names(width, distinct(own, "X")), frames.places_of(x, "X")
     row_names = places.row_names if len(places.row_names) else label.places.row_names
-    labels = [replace(c, places=replace(c.places, row_names=row_names)) for c in labels]
+    if len(row_names):
+        labels = [replace(c, places=replace(c.places, row_names=row_names)) for c in labels]
     matrix = _plain_matrix(x)
     if options.categorical and _is_sparse(x):
         raise InputError("categorical= needs dense data. One-hot encode those columns first.")

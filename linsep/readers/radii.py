@@ -14,6 +14,7 @@ Columns hold integers, which are the values times the column's scale. Caps are i
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Context, Decimal
 from enum import IntEnum
@@ -111,7 +112,7 @@ def tolerance_of(
     parts = [_summary(block, quantiles, scales, kinds) for block in blocks]
     if not parts:
         return None
-    summary = _Summary(*map(np.concatenate, zip(*parts, strict=True)))
+    summary = _Summary(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
     if stated is None:
         return _default_tolerance(columns, summary)
     return _stated_tolerance(stated, summary, scales)
@@ -170,6 +171,9 @@ def _stated_tolerance(share: Number, summary: _Summary, scales: Sequence[int]) -
 
 def in_units(stored: Sequence[Any], scales: Sequence[int]) -> Array:
     """Stored integers as floats, with 0 for what is too large to calculate with."""
+    with suppress(OverflowError):
+        values = np.array(stored, dtype=float) / np.array(scales, dtype=float)
+        return np.asarray(values * (np.abs(values) < 2.0**1000))
     pairs = zip(map(int, stored), scales, strict=True)
     return np.array([v / s if v.bit_length() - s.bit_length() < 1000 else 0 for v, s in pairs])
 
@@ -183,7 +187,7 @@ def faint_columns(lows: Array, ranges: Array, taus: Array) -> dict[int, float]:
     highs = lows + ranges
     widest = ranges[(taus > 0) & (lows < 0) & (highs > 0)].max(initial=0)
     reference = np.maximum(np.maximum(-lows, highs), widest)
-    faint = np.flatnonzero((ranges > 0) & (ranges < taus * reference))
+    faint = ((ranges > 0) & (ranges < taus * reference)).nonzero()[0]
     return {i: float(ranges[i] / reference[i]) for i in faint.tolist()}
 
 
@@ -244,7 +248,8 @@ def _summary(
             guess, certain[i] = _guess_from_digits(exact(i, np.unique(sampled[i])), scale, kind)
             types.append(guess)
     # Rounding the quartiles outward keeps two values that differ by noise from being the range.
-    places = starts + np.array([0 * last, last // 4, last - last // 4, last])
+    quarter, ends = last // 4, starts + last
+    places = np.array([starts, starts + quarter, ends - quarter, ends])
     lowest, lower, upper, highest = values[places].astype(object)
     spread, float_type = upper - lower, np.array(types, dtype=np.int64)
     return _Summary(np.array(positions), counts, lowest, highest, spread, float_type, certain)
@@ -252,7 +257,8 @@ def _summary(
 
 def _dense(columns: Columns, wanted: list[int]) -> Iterator[_DistinctValues]:
     height = _height(columns)
-    for members, block in rounded_blocks([columns[j] for j in wanted], height):
+    chosen = columns if len(wanted) == len(columns) else [columns[j] for j in wanted]
+    for members, block in rounded_blocks(chosen, height):
         positions, ordered = [wanted[k] for k in members], np.sort(block, axis=1)
         new = np.ones(block.shape, dtype=bool)
         np.not_equal(ordered[:, 1:], ordered[:, :-1], out=new[:, 1:])

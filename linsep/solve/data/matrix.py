@@ -74,8 +74,8 @@ class ScaledRows:
         height, count = len(self.y), len(self.sample.inputs)
         self.lows, self.spans = [0] * count, [1] * count
         factors, self.keys = _hash_factors(count), np.zeros(height, dtype=np.uint64)
-        self.rows = signed_rows(np.broadcast_to(0.0, (height, count)), self.y)
-        signs = self.rows[:, -1].copy()
+        self.rows = np.empty((height, count + 1))
+        self.rows[:, -1] = signs = signed_rows(np.empty((height, 0)), self.y)[:, 0]
         for members, block in rounded_blocks(self.sample.columns, height, transposing=True):
             low = block.min(axis=1, keepdims=True)
             # Shifting before rounding loses no digits. Unsigned, the difference cannot overflow.
@@ -83,10 +83,11 @@ class ScaledRows:
             if shifted.dtype.kind == "i":
                 shifted = shifted.view(f"u{shifted.itemsize}")
             span = np.maximum(shifted.max(axis=1, keepdims=True), 1)
-            for j, (least,), (size,) in zip(members, low.tolist(), span.tolist(), strict=True):
+            ends = low.ravel().tolist(), span.ravel().tolist()
+            for j, least, size in zip(members, *ends, strict=True):
                 self.lows[j], self.spans[j] = int(least), int(size)
             z = (shifted / span).astype(np.float64, copy=False)
-            self.keys += np.einsum("j,jk->k", factors[members], _bits(z))
+            self.keys += np.einsum("j,jk->k", factors.take(members), _bits(z))
             z *= signs
             in_a_run = members[-1] - members[0] == len(members) - 1
             self.rows[:, slice(members[0], members[-1] + 1) if in_a_run else members] = z.T
@@ -119,10 +120,10 @@ class ScaledRows:
         """The inputs that are not zero on all of these rows, and a line of numerators for each."""
         columns = self.sample.columns
         if not isinstance(columns, SparseColumns):
-            among = np.arange(len(columns)) if among is None else among
-            matrix = integer_matrix([columns[j] for j in among.tolist()], len(self.y), rows)
-            nonzero = (matrix != 0).any(axis=1)
-            return among[nonzero], matrix[nonzero]
+            chosen = columns if among is None else [columns[j] for j in among.tolist()]
+            matrix = integer_matrix(chosen, len(self.y), rows)
+            nonzero = (matrix != 0).any(axis=1).nonzero()[0]
+            return nonzero if among is None else among[nonzero], matrix[nonzero]
         row_of, positions, values = nonzero_entries(self.sample, rows)
         wanted = slice(None) if among is None else np.isin(positions, among)
         inputs, places = np.unique(positions[wanted], return_inverse=True)
@@ -168,7 +169,8 @@ class ScaledRows:
     def twins(self) -> list[int]:
         """Two equal rows with different labels, if there are any."""
         order = self.order
-        suspects = (np.diff(self.keys[order]) == 0) & (np.diff(self.y[order]) != 0)
+        keys, y = self.keys[order], self.y[order]
+        suspects = (keys[1:] == keys[:-1]) & (y[1:] != y[:-1])
         for k in suspects.nonzero()[0]:
             tick()
             first, second = pair = order[k : k + 2].tolist()
