@@ -243,7 +243,19 @@ def test_classes_that_differ_in_the_rounding_of_a_sum_are_separated():
     assert max(map(abs, result.weights)) < 2**63
 
 
-def test_a_crossover_finds_the_core_of_noisy_sparse_data():
+def test_thinning_leaves_few_rows_that_still_nearly_balance():
+    rng = np.random.default_rng(0)
+    rows = sparse.csr_array((rng.random((2000, 300)) < 0.03) * rng.choice([-1.0, 1], (2000, 1)))
+    residuals = np.maximum(1 - newton.squared_hinge(rows).margins, 0)
+    multipliers = caratheodory._thinned(rows, residuals)
+    assert multipliers.min() == 0 < np.count_nonzero(multipliers) < 400
+    assert np.abs(multipliers @ rows).max() < 1e-4 * multipliers.sum()
+
+
+@pytest.mark.parametrize("thinned_too_far", [False, True])
+def test_a_crossover_finds_the_core_of_noisy_sparse_data(monkeypatch, thinned_too_far):
+    if thinned_too_far:
+        monkeypatch.setattr(caratheodory, "_thinned", lambda _, m: m * (np.arange(len(m)) < 50))
     rng = np.random.default_rng(0)
     x = (rng.random((2000, 400)) < np.geomspace(0.3, 0.002, 400)).astype(np.uint8)
     result = linsep.check(*labelled(rng, sparse.csr_array(x), 0.2))

@@ -3,8 +3,11 @@
 While the rows balance in several ways, the multipliers move along one of them until one is zero.
 `caratheodory_reduction` takes those directions from an SVD, which suits few rows. `crossover` keeps
 a basis and pivots rows into it in blocks, like the crossover of an interior-point method. On many
-hundreds of columns that is quicker than non-negative least squares.
+hundreds of columns that is quicker than non-negative least squares. Each row costs it a pivot, so
+sparse rows are first thinned out by affine scaling steps, which conjugate gradients make cheap.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -22,6 +25,9 @@ _LEAST_SHARE = 0.05  # a row whose multiplier shrinks more in one projection is 
 _ZERO = 1e-7  # a smaller pivot is not used
 _LEFT_OVER = 1e-10  # of the multipliers' sum, the most by which a core may fail to balance
 _BLOCK = 64  # pivots for each update of the basis inverse
+_THINNING = 0.3  # of the spare rows, the share that one round leaves out
+_FEW_SPARE = 0.15  # for each column. With fewer spare rows, pivots are quicker than thinning
+_CG_STEPS, _CG_ACCURACY = 600, 1e-3  # the next projection mends what one leaves
 _BRIEF_COLUMNS, _MOST_COLUMNS = 3500, 8000  # a system of the first size takes about a second
 
 
@@ -72,7 +78,7 @@ def crossover(rows: Floats, chosen: Array, residuals: Array) -> Proposal:
     if not 0 < width <= min(height, _MOST_COLUMNS):
         return Proposal("newton")
     task = part, residuals[able]
-    multipliers = _projected(*task) if width <= _BRIEF_COLUMNS else killable(_projected, *task)
+    multipliers = _balanced(*task) if width <= _BRIEF_COLUMNS else killable(_balanced, *task)
     if multipliers is None:
         return Proposal("newton")
     reduced = _basic_solution(part, multipliers)
@@ -81,7 +87,34 @@ def crossover(rows: Floats, chosen: Array, residuals: Array) -> Proposal:
     return Proposal.balancing("newton", chosen[able], reduced)
 
 
-def _projected(rows: Floats, multipliers: Array) -> Array | None:
+def _balanced(rows: Floats, residuals: Array) -> Array | None:
+    """Multipliers under which the rows balance, and on sparse data few of them."""
+    if not isinstance(rows, np.ndarray):
+        multipliers = _projected(rows, _thinned(rows, residuals), _by_elimination)
+        if multipliers is not None:
+            return multipliers
+    return _projected(rows, residuals, _by_elimination)
+
+
+def _thinned(rows: Floats, multipliers: Array) -> Array:
+    """Leaves out the rows with the least multipliers, for as long as the rest nearly balance."""
+    while True:
+        kept = multipliers.nonzero()[0]
+        spare = len(kept) - len(used_columns(rows[kept]))
+        if spare < max(_FEW_SPARE * rows.shape[1], _BLOCK):
+            return multipliers
+        report(f"looking for a core among {len(kept):,} rows")
+        fewer = multipliers.copy()
+        fewer[kept[np.argsort(multipliers[kept])[: int(_THINNING * spare)]]] = 0
+        projected = _projected(rows, fewer, _by_conjugate_gradients)
+        if projected is None:
+            return multipliers
+        multipliers = projected
+
+
+def _projected(
+    rows: Floats, multipliers: Array, solve: Callable[[Floats, Array], Array | None]
+) -> Array | None:
     """Multipliers near these, under which the rows balance. None if there are none near.
 
     Each multiplier m becomes m·(1 − a·u), for the u that makes the sum zero. Rows that this
@@ -94,14 +127,38 @@ def _projected(rows: Floats, multipliers: Array) -> Array | None:
         if not len(kept):
             break
         part, weights = rows[kept], multipliers[kept]
-        gram = dense(part.T @ (part * weights[:, None]))
-        gram.flat[:: len(gram) + 1] += _RIDGE * gram.diagonal().max()
-        tick()
-        shares = 1 - part @ np.linalg.solve(gram, weights @ part)
+        if (move := solve(part, weights)) is None:
+            break
+        shares = 1 - part @ move
         multipliers[kept] = np.where(shares > _LEAST_SHARE, weights * shares, 0)
         if shares.min() > _LEAST_SHARE:
             return multipliers
     return None
+
+
+def _by_elimination(rows: Floats, weights: Array) -> Array:
+    """The u of `_projected`, which is a weighted least squares fit of a·u = 1."""
+    gram = dense(rows.T @ (rows * weights[:, None]))
+    gram.flat[:: len(gram) + 1] += _RIDGE * gram.diagonal().max()
+    tick()
+    return np.linalg.solve(gram, weights @ rows)
+
+
+def _by_conjugate_gradients(rows: Floats, weights: Array) -> Array | None:
+    """The same for sparse rows, roughly. None if they do not converge."""
+    from scipy.sparse import diags_array
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    columns, diagonal = rows.T, weights @ rows.power(2)
+
+    def product(vector: Array) -> Array:
+        tick()
+        return np.asarray(columns @ (weights * (rows @ vector)))
+
+    gram = LinearOperator((len(diagonal), len(diagonal)), product, dtype=np.float64)
+    scaling = diags_array(1 / np.where(diagonal > 0, diagonal, 1))
+    move, failed = cg(gram, weights @ rows, rtol=_CG_ACCURACY, maxiter=_CG_STEPS, M=scaling)
+    return None if failed else np.asarray(move)
 
 
 def _basic_solution(rows: Floats, multipliers: Array) -> Array:
