@@ -5,7 +5,8 @@ bounds it from above, by half their distance. The two bounds meet at the optimum
 
 The augmented Lagrangian method gives a direction and multipliers in floating point. Rounded to
 integers, they prove a lower and an upper bound. If those are not close enough, or the exact optimum
-may be short enough to read, Wolfe's method goes on from there in exact arithmetic.
+may be short enough to read, Wolfe's method goes on from there in exact arithmetic. On a few short
+rows it is the quicker of the two, and starts from the rows nearest to any separator.
 """
 
 import sys
@@ -32,6 +33,7 @@ from linsep.errors import InputError, Undecided
 from linsep.kernel import Json, number
 from linsep.kernel.functions import MAX_LISTED_ROWS
 from linsep.kernel.rules.margin import clears_radii
+from linsep.kernel.sample import StoredSample as KernelSample
 from linsep.model.answers import CoreRow, Unit
 from linsep.model.circuits import tabulated
 from linsep.model.codec import (
@@ -42,7 +44,7 @@ from linsep.model.codec import (
     to_json,
     unit_from_json,
 )
-from linsep.model.documents import exact_scores, kernel_sample
+from linsep.model.documents import exact_scores
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.numbers import Number, simplest, whole_numbers
 from linsep.model.rows import as_sample
@@ -60,6 +62,7 @@ _UNIT_DIGITS, _SHARE_DIGITS = 10**7, 10**4  # rounding to each loses under a ten
 _BOUND_DIGITS = 12  # twice as many as the precision asks for
 # On data this small the exact optimum may be short enough to read, and takes a moment to find.
 _SHORT_RANK, _SHORT_CELLS, _SHORT_SCALE = 24, 1 << 21, 10**4
+_FEW_INPUTS, _FEW_ROWS = 4, 400  # up to these, all of Wolfe's steps cost less than floating point
 
 Shares = Mapping[int, Number | float]  # by the position of the row; each class adds up to 1
 
@@ -156,24 +159,20 @@ def widest_margins(
         # Of rows and their mirror images, the widest boundary passes through the origin.
         sample = sample if bias else mirrored(sample)
         data = ScaledRows(sample)
-    best, estimate = _Bounds(sample, sum(data.column_ranges())), _Estimate()
-    with suppress(Undecided), Stage("hard margin", size_text(data.rows)) as stage:
-        with np.errstate(all="ignore"):
-            _approximate(estimate, data)
-        stage.outcome = f"{len(estimate.shares):,} support rows"
-    with grace_period(), Stage("bounds") as stage:
-        best.estimate = estimate.upper
-        if estimate.shares:
-            best.offer_shares(estimate.shares)
-        if estimate.direction:
-            best.offer_direction(estimate.direction)
-        if not best.lower:
-            best.offer_unit(*_midway_unit(sample, separator.weights))
-        if not best.lower:  # the rows' radii may be wider on one side
-            best.offer_unit(separator, _squared_margin(sample, separator))
-        stage.outcome = "they meet" if best.is_tight else "they do not meet"
-    if not best.is_tight or _may_be_short(sample):
-        _by_wolfe(best, estimate)
+        best, estimate = _Bounds(data), _Estimate()
+    is_short = _may_be_short(sample)
+    if not (is_short and len(sample.inputs) <= _FEW_INPUTS and sample.row_count <= _FEW_ROWS):
+        with suppress(Undecided), Stage("hard margin", size_text(data.rows)) as stage:
+            with np.errstate(all="ignore"):
+                _approximate(estimate, data)
+            stage.outcome = f"{len(estimate.shares):,} support rows"
+    best.estimate = estimate.upper
+    if is_short:
+        _by_wolfe(best, estimate, separator)
+    if not best.is_tight:
+        _by_rounding(best, estimate, separator)
+    if not (best.is_tight or is_short):
+        _by_wolfe(best, estimate, separator)
     with grace_period():
         found = best.found(function, own)
     yield found
@@ -226,16 +225,16 @@ def _may_be_short(sample: Sample) -> bool:
 class _Bounds:
     """The best exact bounds so far, on the square of the margin, and what proves each."""
 
-    def __init__(self, sample: Sample, extent: Number) -> None:
-        self.sample = sample
-        self._extent = extent  # the ranges of the inputs, added up
-        self.estimate: Fraction | None = None  # of the margin, from floats
+    def __init__(self, data: ScaledRows) -> None:
+        self.sample, self.rows = data.sample, data.exactly
+        self._extent = sum(data.column_ranges())
+        self.estimate: Fraction | None = None  # of the margin, from shares that are not yet rounded
         self.unit, self.lower = Unit((), 0), Fraction(0)
         self.support_by_a_pair()
 
     def support_by_a_pair(self) -> None:
         self.balance = {self.sample.labels.index(label): 1 for label in (0, 1)}
-        self.upper = _squared_half_gap(self.sample, self.balance)
+        self.upper = _squared_half_gap(self.rows, self.balance)
 
     @property
     def is_tight(self) -> bool:
@@ -257,16 +256,16 @@ class _Bounds:
     def _clears_tolerance(self, unit: Unit, square: Fraction) -> bool:
         if self.sample.tolerance is None:
             return True
-        rows, pair = kernel_sample(self.sample), (unit.weights, unit.bias)
+        rows, pair = self.rows, (unit.weights, unit.bias)
         return clears_radii(rows, square) or all(rows.separated(pair, s) for s in (False, True))
 
     def offer_balance(self, balance: Balance) -> None:
-        if (square := _squared_half_gap(self.sample, balance)) <= self.upper:
+        if (square := _squared_half_gap(self.rows, balance)) <= self.upper:
             self.balance, self.upper = balance, square
 
     def offer_direction(self, direction: Sequence[Number | float]) -> None:
         weights = rounded_direction(direction, self._size(_UNIT_DIGITS))
-        self.offer_unit(*_midway_unit(self.sample, weights, rounded=True))
+        self.offer_unit(*_midway_unit(self.rows, weights, rounded=True))
 
     def offer_shares(self, shares: Shares) -> None:
         # The digits that are needed depend on the margin, which each try tells better.
@@ -277,11 +276,14 @@ class _Bounds:
 
     def offer_exact(self, balance: Balance, direction: list[int]) -> None:
         """Offer exact values, or their roundings where those are shorter."""
-        self.offer_shares(balance)
-        if sum(balance.values()) <= 2 * self._size(_SHARE_DIGITS * len(balance)):
-            self.offer_balance(balance)
+        square = _squared_half_gap(self.rows, balance)
+        self.estimate = Fraction(root(square))
+        if sum(balance.values()) > 2 * self._size(_SHARE_DIGITS * len(balance)):
+            self.offer_shares(balance)
+        elif square <= self.upper:
+            self.balance, self.upper = balance, square
         if max(map(abs, direction)) <= self._size(_UNIT_DIGITS):
-            unit, square = _midway_unit(self.sample, direction)
+            unit, square = _midway_unit(self.rows, direction)
             if square >= self.lower and self._clears_tolerance(unit, square):
                 self.unit, self.lower = unit, square
         else:
@@ -301,11 +303,25 @@ class _Bounds:
         return Widest(self.unit, support, simplest(lower), simplest(upper), float(root(self.lower)))
 
 
-def _by_wolfe(best: _Bounds, estimate: _Estimate) -> None:
+def _by_rounding(best: _Bounds, estimate: _Estimate, separator: Unit) -> None:
+    with grace_period(), Stage("bounds") as stage:
+        if estimate.shares:
+            best.offer_shares(estimate.shares)
+        if estimate.direction:
+            best.offer_direction(estimate.direction)
+        if not best.lower:
+            best.offer_unit(*_midway_unit(best.rows, separator.weights))
+        if not best.lower:  # the rows' radii may be wider on one side
+            best.offer_unit(separator, _squared_margin(best.sample, separator))
+        stage.outcome = "they meet" if best.is_tight else "they do not meet"
+
+
+def _by_wolfe(best: _Bounds, estimate: _Estimate, separator: Unit) -> None:
     from linsep.questions.margin.wolfe import MOST_ROWS, Hulls, NearestPoints  # loads FLINT
 
     labels = best.sample.labels
-    rows = list(estimate.shares or best.balance)
+    with grace_period():
+        rows = list(estimate.shares) or _nearest_pair(best.rows, separator.weights)
     most = 2 * len(best.sample.inputs) + 2
     if min(len(rows), most // 2) > MOST_ROWS:
         return
@@ -313,22 +329,29 @@ def _by_wolfe(best: _Bounds, estimate: _Estimate) -> None:
     start = list(dict.fromkeys(heaviest + rows))[: min(most, MOST_ROWS)]
     last: deque[NearestPoints] = deque(maxlen=1)
     with suppress(Undecided), Stage("wolfe", f"from {len(start):,} rows") as stage:
-        last.extend(Hulls(best.sample).steps(start))
+        last.extend(Hulls(best.rows).steps(start))
         stage.outcome = f"{len(last[0].balance):,} support rows"
     if last:
         with grace_period():
             best.offer_exact(*last[0])
 
 
+def _nearest_pair(sample: KernelSample, weights: Sequence[int]) -> list[int]:
+    """The false row that these weights score highest, and the true row that they score lowest."""
+    score = sample.scores((weights, 0))[0].__getitem__
+    false, true = ([k for k, y in enumerate(sample.labels) if y == label] for label in (0, 1))
+    return [max(false, key=score), min(true, key=score)]
+
+
 def _midway_unit(
-    sample: Sample, weights: Sequence[int], *, rounded: bool = False
+    sample: KernelSample, weights: Sequence[int], *, rounded: bool = False
 ) -> tuple[Unit, Fraction]:
     """The unit of this direction that is midway between the classes, and its squared margin.
 
     With `rounded` it keeps these weights, and has the nearest whole bias. The square has a minus
     sign where the unit does not separate the rows.
     """
-    sums, denominator = exact_scores(sample, weights, 0)
+    sums, denominator = sample.scores((weights, 0))
     highest = max(total for total, y in zip(sums, sample.labels, strict=True) if not y)
     lowest = min(total for total, y in zip(sums, sample.labels, strict=True) if y)
     bias, least = (Fraction(end - highest, 2 * denominator) for end in (-lowest, lowest))
@@ -355,10 +378,9 @@ def _whole_shares(sample: Sample, shares: Shares, total: int) -> Balance:
     return balance
 
 
-def _squared_half_gap(sample: Sample, balance: Balance) -> Fraction:
+def _squared_half_gap(sample: KernelSample, balance: Balance) -> Fraction:
     """The square of half the distance between the two weighted averages."""
-    stored = kernel_sample(sample)
     signed = [m if sample.labels[k] else -m for k, m in balance.items()]
-    scale, totals = lcm(*set(sample.scales)), stored.totals(list(balance), signed)
+    scale, totals = lcm(*set(sample.scales)), sample.totals(list(balance), signed)
     squares = sum((t * (scale // own)) ** 2 for t, own in zip(totals, sample.scales, strict=True))
     return Fraction(squares, (scale * sum(balance.values())) ** 2)

@@ -12,8 +12,7 @@ from functools import cache
 from math import lcm
 from typing import NamedTuple
 
-from linsep.model.documents import exact_scores
-from linsep.model.functions import Sample
+from linsep.kernel.sample import StoredSample as KernelSample
 from linsep.model.numbers import whole_numbers
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
@@ -29,7 +28,7 @@ class NearestPoints(NamedTuple):
 
 
 class Hulls:
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: KernelSample) -> None:
         self._sample, self._scale = sample, lcm(*set(sample.scales))
         self._signed, self._product = cache(self._signed_row), cache(self._inner_product)
 
@@ -51,7 +50,8 @@ class Hulls:
 
     def _signed_row(self, k: int) -> dict[int, int]:
         factor = self._scale if self._sample.labels[k] else -self._scale
-        return {j: int(value * factor) for j, value in self._sample.entries(k)}
+        scales, entries = self._sample.scales, zip(*self._sample.entries(k), strict=True)
+        return {j: value * (factor // scales[j]) for j, value in entries if value}
 
     def _inner_product(self, first: int, second: int) -> int:
         tick()
@@ -87,7 +87,7 @@ class Hulls:
             shares = {k: share for k, share in moved.items() if share}
 
     def _direction(self, balance: Balance) -> list[int]:
-        direction = [0] * len(self._sample.inputs)
+        direction = [0] * self._sample.n
         for k, multiplier in balance.items():
             tick()
             for j, value in self._signed(k).items():
@@ -97,7 +97,7 @@ class Hulls:
     def _most_violated(self, balance: Balance, direction: list[int]) -> int | None:
         """The row that lies furthest past the support rows of its class, which all score alike."""
         labels = self._sample.labels
-        sums = exact_scores(self._sample, direction, 0)[0]
+        sums = self._sample.scores((direction, 0))[0]
         level = {labels[k]: sums[k] for k in balance}
         depths = [level[1] - s if y else s - level[0] for s, y in zip(sums, labels, strict=True)]
         deepest = max(depths)
