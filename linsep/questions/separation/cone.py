@@ -10,27 +10,29 @@ from fractions import Fraction
 from functools import cached_property
 from heapq import nsmallest
 from itertools import accumulate
-from math import gcd
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
 from linsep.errors import Undecided
-from linsep.kernel import cleared
 from linsep.kernel.regression import ComparedScores, Entries, Inequalities, Regression
 from linsep.kernel.rules.separation import weighted_sum
-from linsep.kernel.sample import PackedIntegers
-from linsep.model.arrays import Array, largest, layout, rounded_blocks
+from linsep.model.arrays import Array, layout
 from linsep.model.functions import Columns, Packed, Sample, SparseColumns, default_inputs
 from linsep.model.numbers import Number
 from linsep.questions.separation.certificate import Status
-from linsep.questions.separation.linear_algebra import Span, Subspace, primitive, scaled_floats
+from linsep.questions.separation.floating import FloatCone, FloatRows, data_columns, least
+from linsep.questions.separation.linear_algebra import (
+    Span,
+    Subspace,
+    null_combination,
+    primitive,
+    scaled_floats,
+)
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import report
 from linsep.solve.data.decide import separate_sample
 from linsep.solve.data.matrix import dense
-from linsep.solve.data.rounding import DOUBLE
 
 _WORTH_SPARSE = 1 << 14  # cells. A smaller matrix is quicker dense
 _SPARSE_ENTRIES = 4  # in a row, on average. Denser rows have a costly exact inverse
@@ -38,16 +40,12 @@ _SPARSE_ENTRIES = 4  # in a row, on average. Denser rows have a costly exact inv
 _EFFORT, _LEAST_TRIES, _MOST_TRIES = 600_000, 3, 120
 _WORTH_FLOATS = 1 << 14  # cells. Fewer are scored exactly in about a millisecond
 _MOST_FLOATS = 1 << 25  # cells, which take 256 MB
+_MOST_DIMENSIONS = 600  # in which a round in floats takes under a second
+_SPARSE_SHARE = 4  # columns for each full one. With more, sparse rows are quicker than floats
 _PACKED_BYTES = 16  # longer integers are scores in a subspace, where every digit may matter
 _FEW_SIGNS = 8  # up to so many, a core for each is quick, and often shorter than a shared one
 
-
-class FloatScores(NamedTuple):
-    """Each row's signed score in floating point, up to a positive factor."""
-
-    margins: Array
-    error: float  # of rounding
-    reach: float  # how far the radii can move a score
+_Settled = tuple[Entries | None, dict[int, Number]]  # a direction, or rows that rule one out
 
 
 class SignedRows:
@@ -57,7 +55,7 @@ class SignedRows:
         self.model, self.columns = model, columns
         self.random = Random(0)
         self._signed: dict[int, Entries] = {}
-        self._floats: dict[int, tuple[Array, int]] = {}
+        self._floats: FloatRows | None = None
 
     def signed(self, positions: Collection[int]) -> list[Entries]:
         if new := [k for k in positions if k not in self._signed]:
@@ -66,44 +64,16 @@ class SignedRows:
                 self._signed[k] = {j: -v for j, v in row.items()} if is_negated else row
         return [self._signed[k] for k in positions]
 
-    def estimated_margins(self, direction: Entries) -> FloatScores | None:
-        """None where exact scores are as quick, or where some rows have no side."""
-        model = self.model
-        if not isinstance(model, Regression) or not self._sides.all():
+    def floats(self, columns: Collection[int]) -> FloatRows | None:
+        """The rows in these columns at least. None where exact scores are as quick."""
+        count, full = data_columns(self.model, columns)
+        if full * self.model.height < _WORTH_FLOATS:
             return None
-        full = sum(model.inputs[column] not in model.thin for column in direction)
-        if full * model.height < _WORTH_FLOATS or len(self.columns) * model.height > _MOST_FLOATS:
-            return None
-        terms = {column: w * self._scaled(model, column)[1] for column, w in direction.items()}
-        total, margins = sum(map(abs, terms.values())), np.zeros(model.height)
-        for column, term in terms.items():
-            margins += term / total * self._floats[column][0]
-        radii, computed = model.radii, model.computed
-        reach = sum(abs(w) * radii.caps[computed[c]] for c, w in direction.items() if c in computed)
-        share = min(Fraction(reach, total * radii.denominator), Fraction(1))
-        # Joining a wide integer's digits rounds up to 30 times, and each term a few times more.
-        return FloatScores(margins, (len(terms) + 40) * 2 * DOUBLE, float(share))
-
-    @cached_property
-    def _sides(self) -> Array:
-        return np.array(self.model.sides, dtype=np.int8)
-
-    def _scaled(self, model: Regression, column: int) -> tuple[Array, int]:
-        """The signed column over its size, and that size."""
-        if column not in self._floats:
-            tick()
-            values = np.ones(model.height)
-            if (j := model.inputs[column]) in model.thin:
-                values = np.zeros(model.height, dtype=object)
-                values[list(model.thin[j])] = list(model.thin[j].values())
-            elif j is not None:
-                stored = model.sample.columns[j]
-                if isinstance(stored, PackedIntegers):
-                    stored = Packed(stored.data, stored.width, stored.signed)
-                ((_, (values,)),) = rounded_blocks([stored], model.height)
-            size = max(largest(values), 1)
-            self._floats[column] = (values / size).astype(float) * self._sides, size
-        return self._floats[column]
+        if self._floats is None or not all(map(self._floats.places.__contains__, columns)):
+            if count * self.model.data.height > _MOST_FLOATS:
+                return None
+            self._floats = FloatRows(self.model, columns)
+        return self._floats
 
     def scored(self, space: Subspace) -> list[int]:
         """The rows that some vector of the space scores. A random one of them shows that."""
@@ -153,16 +123,45 @@ class Cone:
         """With a smaller working set: the rows that the direction scores least, which bound it."""
         if (estimate := self._estimate(direction)) is None:
             return self
-        return Cone(self.data, self.space, self.open_rows, [*self._least(estimate), *spanning])
+        return Cone(self.data, self.space, self.open_rows, [*self._least(estimate[0]), *spanning])
 
-    def _estimate(self, direction: Entries) -> FloatScores | None:
-        is_all_open = len(self.open_rows) == self.data.model.height
-        return self.data.estimated_margins(direction) if is_all_open else None
+    def _estimate(self, direction: Entries) -> tuple[Array, float, float] | None:
+        """The open rows' signed scores in floats, their error, and how far radii can move them."""
+        if (floats := self.data.floats(direction)) is None:
+            return None
+        weights, reach = floats.weights(direction)
+        return floats.margins(weights)[self._open], floats.error, reach
 
-    def _least(self, estimate: FloatScores) -> list[int]:
-        margins, count = estimate.margins, min(self._batch, len(estimate.margins))
-        low = np.flatnonzero(margins <= np.partition(margins, count - 1)[count - 1])
-        return list(low[np.argsort(margins[low], kind="stable")[:count]].tolist())
+    def is_surely_clear(self, direction: Entries) -> bool:
+        """Whether floats show that it scores every open row above zero, however the values move."""
+        estimate = self._estimate(direction)
+        return estimate is not None and estimate[0].min() > estimate[1] + estimate[2]
+
+    @cached_property
+    def _open(self) -> Array:
+        is_all = len(self.open_rows) == self.data.model.height
+        return np.arange(len(self.open_rows)) if is_all else np.array(self.open_rows)
+
+    def _least(self, margins: Array) -> list[int]:
+        return list(self._open[least(margins, self._batch)].tolist())
+
+    def in_floats(self, near: Entries, space: Subspace | None = None) -> FloatCone | None:
+        """This cone or its part in a space, with the rows that bound it near some direction.
+
+        None where the exact search is as quick: on few rows, or on columns that are mostly zero.
+        """
+        space = self.space if space is None else space
+        count, full = data_columns(self.data.model, self.space.columns)
+        if not 0 < len(space) <= _MOST_DIMENSIONS or count > _SPARSE_SHARE * full:
+            return None
+        if len(self.open_rows) <= self._batch or not (rows := self.data.floats(self.space.columns)):
+            return None
+        try:
+            cone = FloatCone(rows, space, self._open, self._batch)
+        except OverflowError:
+            return None
+        cone.start(near, self.positions)
+        return cone
 
     @property
     def _batch(self) -> int:
@@ -188,10 +187,11 @@ class Cone:
     def wrong_rows(self, direction: Entries, *, strictly: bool) -> list[int]:
         """Nothing if the direction is right on all the data, and else its worst rows."""
         if estimate := self._estimate(direction):
-            if estimate.margins.min() > estimate.error:
+            floats, error, _ = estimate
+            if floats.min() > error:
                 return []
-            if wrong := np.flatnonzero(estimate.margins < -estimate.error).tolist():
-                return self._least(estimate) + self.data.some(wrong, len(self.space) // 4)
+            if wrong := self._open[floats < -error].tolist():
+                return self._least(floats) + self.data.some(wrong, len(self.space) // 4)
         scores, sides = self.data.model.scores(direction), self.data.model.sides
         if strictly:
             margins = {k: sides[k] * scores.get(k, 0) for k in self.open_rows}
@@ -213,15 +213,20 @@ class Cone:
         rows = [*self.rows, *map(self._lengthened, extra)]
         if not all(rows):
             return None, {rows.index({}): 1}
-        # With these scales the weights get few digits in the user's own units.
-        units = self.data.model.scales
-        scales = tuple(gcd(*(w * units[j] for j, w in v.items())) for v in self.space.vectors)
+        scales = self.space.scales(self.data.model.scales)
         columns, labels = self._as_columns([*rows, {}]), (*[1] * len(rows), 0)
         found, _ = separate_sample(Sample(default_inputs(len(scales)), columns, scales, labels))
         if isinstance(found, dict):
             return None, {k: multiplier for k, multiplier in found.items() if k < len(rows)}
-        weights: list[Number] = [Fraction(w, s) for w, s in zip(found.weights, scales, strict=True)]
-        return self.space.at({k: w for k, w in enumerate(cleared(weights)) if w}), {}
+        return self.space.in_units(found.weights, scales), {}
+
+    def multipliers(self, positions: Sequence[int], wanted: Entries) -> dict[int, Number] | None:
+        """Positive ones under which these rows cancel `wanted`, if it forms a core with them."""
+        rows = [self._lengthened(wanted), *map(self.space.scores, self.data.signed(positions))]
+        vector = null_combination(rows)
+        if vector is None or vector[0] <= 0 or min(vector) < 0:
+            return None
+        return {k: m for k, m in zip(positions, vector[1:], strict=True) if m}
 
     def _as_columns(self, rows: Sequence[Entries]) -> Columns:
         """`rows` are the working rows and then some more."""
@@ -304,15 +309,29 @@ class Signs:
         wanted = self._wanted(j, sign)
         key = frozenset(wanted.items())
         if key not in self._known:
-            direction, core = self._by_inverse(wanted) or self._cone.direction([wanted])
+            direction, core = self._by_inverse(wanted) or self._by_search(wanted)
             if direction is not None:
                 self._directions.append(direction)
                 self._seen |= _signs_in(direction)
                 return
-            positions = self._cone.positions
-            self._known[key] = {positions[k]: m for k, m in core.items() if k < len(positions)}
-            self._share(list(self._known[key]))
+            self._known[key] = core
+            self._share(list(core))
         self.proofs[j] = self._known[key]
+
+    def _by_search(self, wanted: Entries) -> _Settled:
+        if self._floating:
+            direction, rows = self._floating.decided(wanted)
+            if direction is not None:
+                return direction, {}
+            if rows and (proof := self._cone.multipliers(rows, wanted)):
+                return None, proof
+        direction, core = self._cone.direction([wanted])
+        positions = self._cone.positions
+        return direction, {positions[k]: m for k, m in core.items() if k < len(positions)}
+
+    @cached_property
+    def _floating(self) -> FloatCone | None:
+        return self._cone.in_floats(self._first)
 
     def _share(self, positions: list[int]) -> None:
         """Tries the rows of one sign's proof on the other signs, since they often serve."""
@@ -367,14 +386,14 @@ class Signs:
                 made[coordinate][order[k]] = multiplier
         return made, {order[k]: edge for k, edge in edges.items()}
 
-    def _by_inverse(self, wanted: Entries) -> tuple[Entries | None, dict[int, int]] | None:
+    def _by_inverse(self, wanted: Entries) -> _Settled | None:
         if self._inverse is None:
             return None
         made, edges = self._inverse
         multipliers = weighted_sum(((weight, made[k]) for k, weight in wanted.items()), tick)
         gaining = [k for k, multiplier in multipliers.items() if multiplier > 0]
         if not gaining:
-            return None, {k: -multiplier for k, multiplier in multipliers.items()}
+            return None, {self._cone.positions[k]: -m for k, m in multipliers.items()}
         edge = self._cone.space.at(max((edges[k] for k in gaining), key=len))
         return None if self._cone.wrong_rows(edge, strictly=False) else (edge, {})
 
@@ -399,10 +418,10 @@ def sparse_direction(cone: Cone, direction: Entries, either: Sequence[int]) -> E
     optional = sorted(
         set(either) - set(constant), key=lambda j: abs(direction.get(j, 0)) * spreads[j]
     )
-    best = _with_one_at_most(cone, optional, tries // 2)
+    best = _with_one_at_most(cone, direction, optional, tries // 2)
     best = best or _backward_elimination(cone, direction, optional, tries)
     if best.keys() & constant:
-        best = _without(cone, [*constant, *(j for j in optional if j not in best)]) or best
+        best = _without(cone, best, [*constant, *(j for j in optional if j not in best)]) or best
     return best
 
 
@@ -416,14 +435,18 @@ def _spreads(cone: Cone, columns: Sequence[int]) -> dict[int, int]:
     return spreads
 
 
-def _without(cone: Cone, columns: Collection[int]) -> Entries | None:
+def _without(cone: Cone, near: Entries, columns: Collection[int]) -> Entries | None:
     space = cone.space.null_on(Span([cone.space.columns[j] for j in columns]))
+    if floating := cone.in_floats(near, space):  # that there is none needs no proof
+        return floating.decided().direction
     return cone.within(space).direction()[0]
 
 
-def _with_one_at_most(cone: Cone, optional: Sequence[int], tries: int) -> Entries | None:
+def _with_one_at_most(
+    cone: Cone, near: Entries, optional: Sequence[int], tries: int
+) -> Entries | None:
     for kept in [None, *reversed(optional)][:tries]:
-        if found := _without(cone, [j for j in optional if j != kept]):
+        if found := _without(cone, near, [j for j in optional if j != kept]):
             return found
     return None
 
@@ -438,7 +461,7 @@ def _backward_elimination(
         dropped |= {j for j in waiting if j not in direction}
         if not (waiting := [j for j in waiting if j in direction]):
             break
-        if found := _without(cone, dropped.union(waiting[:step])):
+        if found := _without(cone, direction, dropped.union(waiting[:step])):
             direction = found
         elif step > 1:
             step = min(step, len(waiting) + 1) // 2

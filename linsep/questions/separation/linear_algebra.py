@@ -12,8 +12,11 @@ from math import gcd
 
 import numpy as np
 
+from linsep.kernel import cleared
 from linsep.kernel.regression import Entries
 from linsep.kernel.rules.separation import independent_vectors, transposed, weighted_sum
+from linsep.model.arrays import exact_matrix
+from linsep.model.numbers import Number
 from linsep.runtime.limits import tick
 from linsep.solve.data.matrix import Floats
 
@@ -114,16 +117,45 @@ class Subspace:
         """The row's score under each vector."""
         if self._is_whole:
             return row
-        terms = ((value, self.columns[j]) for j, value in row.items() if j in self.columns)
-        return weighted_sum(terms, tick)
+        tick()
+        scores: Entries = {}
+        for j in row.keys() & self.columns.keys():
+            for k, weight in self.columns[j].items():
+                scores[k] = scores.get(k, 0) + row[j] * weight
+        return {k: score for k, score in scores.items() if score}
 
     def at(self, coordinates: Entries) -> Entries:
         """A positive multiple of the weights with these coordinates."""
         return primitive(weighted_sum(((t, self.vectors[k]) for k, t in coordinates.items()), tick))
 
+    def scales(self, units: Sequence[int]) -> tuple[int, ...]:
+        """Over these, the vectors are the least whole weights on columns that have those scales."""
+        return tuple(gcd(*(w * units[j] for j, w in v.items())) for v in self.vectors)
+
+    def in_units(self, weights: Sequence[Number], scales: Sequence[int]) -> Entries:
+        """As `at`, for so many of each vector over its scale."""
+        whole = cleared([Fraction(w, s) for w, s in zip(weights, scales, strict=True)])
+        return self.at({k: w for k, w in enumerate(whole) if w})
+
     def null_on(self, span: Span) -> "Subspace":
         """The part that scores the span zero. The span is one of `scores`."""
         return Subspace(map(self.at, span.null_vectors(len(self))))
+
+
+def null_combination(rows: Sequence[Entries]) -> list[int] | None:
+    """The one way in which dense rows add up to zero. The last multiplier is positive.
+
+    It is quickest if that is also the largest.
+
+    >>> null_combination([{0: 1, 1: 1}, {1: -2}, {0: -1}])
+    [2, 1, 2]
+    """
+    from linsep.solve.backends.flint import null_vector  # slow to load, and often not needed
+    from linsep.solve.data.refinement import refined_null_vector
+
+    equations = exact_matrix(_dense(rows, sorted(set().union(*rows)))).T
+    equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
+    return refined_null_vector(equations) or null_vector(equations.tolist())
 
 
 def solved(left: Sequence[Entries], right: Sequence[Entries]) -> tuple[dict[int, Entries], int]:

@@ -134,7 +134,7 @@ def _exactly(
         stage.outcome = f"{len(direction):,} kept"
     others = list(signs.directions_beside(direction))
     monitor.cone(cone, kept, [direction, *others])
-    monitor.direction(direction, cone.open_rows)
+    monitor.direction(direction, cone)
     report("checking the answer")
     return Separation(
         separation_kind(len(cone.open_rows), model.observed),
@@ -196,6 +196,7 @@ def _facial_reduction(
 
 def _split(cone: Cone, monitor: _NoiseMonitor) -> _Balanced | Entries:
     """Open rows that balance, or a direction that scores them all."""
+    has_tried_floats = False
     while True:
         is_wide = len(cone.space) > _FEW_DIMENSIONS and all(cone.rows)
         if is_wide and (balanced := _wide_balance(cone, monitor)):
@@ -206,6 +207,12 @@ def _split(cone: Cone, monitor: _NoiseMonitor) -> _Balanced | Entries:
             return _Balanced([cone.positions[k] for k in core], list(core.values()), span)
         if not (wrong := cone.wrong_rows(direction, strictly=True)):
             return direction
+        if not has_tried_floats and (floating := cone.in_floats(direction)):
+            has_tried_floats = True
+            direction, rows = floating.decided()
+            if direction is not None:
+                return direction
+            wrong += [*rows, *floating.positions]
         cone.add_violated(wrong)
 
 
@@ -377,12 +384,11 @@ class _NoiseMonitor:
             terms = [abs(weight) * sizes[j] for j, weight in vector.items()]
             self.expect(min(terms) / max(terms) >= small)
 
-    def direction(self, direction: Entries, rows: Sequence[int]) -> None:
+    def direction(self, direction: Entries, cone: Cone) -> None:
         if not self._on or self._model.computed.keys().isdisjoint(direction):
             return
-        estimate = self._data.estimated_margins(direction)
-        if estimate is None or estimate.margins.min() <= estimate.error + estimate.reach:
-            self.expect(len(self._model.clear_scores(direction)) == len(rows))
+        if not cone.is_surely_clear(direction):
+            self.expect(len(self._model.clear_scores(direction)) == len(cone.open_rows))
 
 
 def _within(rows: Sequence[Entries], columns: set[int]) -> list[Entries]:

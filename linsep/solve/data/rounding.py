@@ -83,13 +83,13 @@ def rounded_unit(data: ScaledRows, weights: Array) -> Unit | None:
     terms = most_terms(data.rows)
     caps = data.caps[:-1] * spans
     width = lowest - highest - 2 * np.abs(direction) @ caps
-    share = float(_share(width, np.abs(direction) @ reach, terms))
+    share = float(clear_share(width, np.abs(direction) @ reach, terms))
     if not share > 8 * (terms + 4) * DOUBLE:
         return None
     if len(true) > 4 * _NEAREST_ROWS:
         nearest = _nearest(data.rows @ weights, data.y)
         gaps.insert(0, gap_on(data.rows[nearest], true[nearest]))
-    candidates = (whole for _, whole in roundings(direction, _round_sizes()))
+    candidates = (whole for _, whole in roundings(direction, round_sizes()))
     found, bias = _coarsest(candidates, gaps, share * reach + caps)
     full = np.zeros(len(data.sample.inputs))
     full[data.used] = found
@@ -121,11 +121,11 @@ def few_digits(points: ExactPoints, direction: Sequence[int], convention: Conven
     share = (
         0
         if points.boolean
-        else _share(Fraction(width, points.fineness), sizes @ reach, len(direction))
+        else clear_share(Fraction(width, points.fineness), sizes @ reach, len(direction))
     )
     nearest = points.only(_nearest(np.where(true, sums, -sums), points.y))
     weights, bias = _coarsest(
-        (np.array(nearest_integers(direction, size, top), object) for size in _round_sizes()),
+        (np.array(nearest_integers(direction, size, top), object) for size in round_sizes()),
         [gap_on(nearest), gap_on(points)],
         reach * Fraction(share, points.one),
     )
@@ -133,7 +133,7 @@ def few_digits(points: ExactPoints, direction: Sequence[int], convention: Conven
     return from_ge(unit, convention) if points.boolean else unit
 
 
-def _share(width: Any, magnitude: Any, terms: int) -> Any:
+def clear_share(width: Any, magnitude: Any, terms: int) -> Any:
     """How much of Σ|w|·max|x| to keep clear, where the classes are `width` apart."""
     return min(2 * (terms + 3) * SINGLE, width / magnitude / 4)
 
@@ -161,7 +161,7 @@ def _coarsest(candidates: Iterable[Array], gaps: list[Gap], room: Array) -> tupl
     return weights, _roundest(least, most)
 
 
-def _round_sizes() -> Iterator[int]:
+def round_sizes() -> Iterator[int]:
     yield from range(1, 10)
     for digits in count():
         yield from (size * 10**digits for size in (10, 15, 20, 30, 50, 70, 90))
