@@ -227,7 +227,7 @@ def _one_class_note(column: Column, class_count: int, *, alone: bool) -> str:
 def _function(
     features: Features, column: Column, codes: Sequence[int], target: Target, origin: Origin
 ) -> Function:
-    labels = tuple([int(code == target.code) for code in codes])
+    labels = tuple(bytes([code == target.code for code in codes]))
     if features.cubes is None:
         sample = features.sample(labels, target.name, origin)
         table = as_table(sample)

@@ -4,7 +4,8 @@ This is the primal problem of an L2-loss support vector machine. It is used in t
 
 - `squared_hinge` shrinks the ridge at every step. The minimum then comes to separate the signed
   rows a if anything does. Otherwise the residuals 1 − a·w that stay positive tend to multipliers
-  under which the rows balance, because the gradient ridge·w − Σ residual·a is zero there.
+  under which the rows balance, because the gradient ridge·w − Σ residual·a is zero there. Where
+  rows are many and wide, its first step is fitted to a sample of them.
 - `hard_margin_iterates` finds the shortest weights that score every row 1 or more, by the augmented
   Lagrangian method. Each round raises each row's target by its multiplier, and the residuals give
   the next multipliers. They converge without the ridge having to vanish.
@@ -28,6 +29,8 @@ _NEARLY_SEPARATED = 20  # a loss that only a few wrong rows give
 _LEAST_RIDGE = 1e-9  # keeps the Hessian invertible
 _GOOD_MARGIN = 0.3  # of the 1 that the loss asks for
 _POLISHING_STEPS = 2  # after the rows are first separated, for a wider margin
+_COSTLY_WIDTH = 128  # from so many columns on, the Hessian of all rows costs several steps
+_SAMPLED_ROWS = 3  # for each column; least squares on fewer would mostly fit their noise
 
 # With rows of about the length 1, a bias whose column is this large is hardly penalised.
 BIAS_COLUMN = 4.0
@@ -56,12 +59,12 @@ def squared_hinge(rows: Floats, system: NewtonSystem | None = None) -> HingeFit:
 def _minimise(rows: Floats, system: NewtonSystem) -> tuple[HingeFit, int]:
     height, width = rows.shape
     fit = HingeFit(np.zeros(width), np.zeros(height))
-    best, separated, residuals, length = None, 0, np.ones(height), 1.0
+    best, separated, residuals, length = None, 0, 1.0 * _first_active(rows), 1.0
     ridge, losses = min(height / 1000, 10.0), [float(height)]
     for step in range(1, _MOST_STEPS + 1):
         tick()
         # After a short step, rows that are about to become active count as active already.
-        active = fit.margins < (1.02 if length < 0.2 else 1)
+        active = fit.margins < (1.02 if length < 0.2 else 1) if step > 1 else residuals > 0
         move = system.solve(active, ridge, residuals @ rows - ridge * fit.weights)
         change = rows @ move
         length = _line_search(fit, move, change, ridge)
@@ -82,6 +85,15 @@ def _minimise(rows: Floats, system: NewtonSystem) -> tuple[HingeFit, int]:
         # A short step means that the active set is still changing. A smaller ridge would stall.
         ridge = max(ridge / (8 if length > 0.9 else 3 if length > 0.5 else 1.2), _LEAST_RIDGE)
     return best or fit, step
+
+
+def _first_active(rows: Floats) -> Array:
+    """The rows of the first step. Of many, a random sample gives nearly as good a direction."""
+    height, width = rows.shape
+    sampled = _SAMPLED_ROWS * width
+    if width < _COSTLY_WIDTH or height < 2 * sampled or not isinstance(rows, np.ndarray):
+        return np.ones(height, dtype=bool)
+    return np.random.default_rng(0).random(height) < sampled / height
 
 
 def _line_search(fit: HingeFit, move: Array, change: Array, ridge: float) -> float:
