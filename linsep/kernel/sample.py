@@ -124,15 +124,17 @@ def packed_sums(
     reach = sum(abs(weight) << (8 * column.width) for weight, column in terms)
     lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
     half, count = 1 << (8 * lane - 1), stop - start
-    # Starting at a half keeps every lane positive, so that none borrows from its neighbour.
-    total, excess = int.from_bytes(half.to_bytes(lane, "little") * count, "little"), half
+    total, excess = 0, 0
     for weight, column in terms:
         tick()
         total += weight * column.in_lanes(start, stop, lane)
         if column.signed:
             excess += weight << (8 * column.width - 1)
-    sums = PackedIntegers(total.to_bytes(lane * count, "little"), lane, signed=False)
-    return [value - excess for value in sums]
+    # Adding a half makes every lane positive, so that none borrows from its neighbour. Flipping
+    # that bit again leaves each sum in two's complement.
+    ones = int.from_bytes((1).to_bytes(lane, "little") * count, "little")
+    total = (total + (half - excess) * ones) ^ half * ones
+    return list(PackedIntegers(total.to_bytes(lane * count, "little"), lane, signed=True))
 
 
 def rise_below(limit: int, positions: PackedIntegers, starts: Sequence[int]) -> bool:
@@ -329,14 +331,14 @@ class StoredSample:
         weights, bias, _ = self.on_integers(unit)
         if self.radii is None:
             least = 1 - bias if strict else -bias
-            return bytes(total >= least for block in self.sums(weights) for total in block)
+            return b"".join(bytes([t >= least for t in block]) for block in self.sums(weights))
         # No score can move further than the caps allow, which settles most rows at once.
         radii, sizes = self.radii, list(map(abs, weights))
         furthest = dot(sizes, radii.caps, self.tick)
         above, below = furthest // radii.denominator - bias, -furthest // radii.denominator - bias
         least, found = int(strict), bytearray()
         for block in self.sums(weights):
-            outputs = bytearray(1 if t > above else 0 if t < below else EITHER for t in block)
+            outputs = bytearray([1 if t > above else 0 if t < below else EITHER for t in block])
             i = -1
             while (i := outputs.find(EITHER, i + 1)) >= 0:
                 score = (block[i] + bias) * radii.denominator

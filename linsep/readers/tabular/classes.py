@@ -69,9 +69,10 @@ def _refuse_texts_of_one_number(labels: Column) -> None:
 
 def classes_of(column: Column) -> LabelClasses:
     values = label_values(column)
-    position = {code: k for k, code in enumerate(dict.fromkeys(values.codes))}
+    first_row = _first_rows(values)
+    position = {code: k for k, code in enumerate(first_row)}
     _refuse_too_many(column, len(position))
-    labels = _as_given(column, values)
+    labels = _as_given(column, values, first_row)
     return LabelClasses(
         tuple(class_name(values, code) for code in position),
         tuple(labels(code) for code in position),
@@ -83,10 +84,16 @@ def class_name(values: Values, code: int) -> str:
     return values.words[code] if values.words else number_text(values.number(code))
 
 
-def _as_given(column: Column, values: Values) -> Callable[[int], object]:
+def _first_rows(values: Values) -> dict[int, int]:
+    """Each code with the row where it first appears, in that order."""
+    codes, found, k = list(values.codes), {}, 0
+    for code in dict.fromkeys(codes):
+        found[code] = k = codes.index(code, k)
+    return found
+
+
+def _as_given(column: Column, values: Values, first_row: dict[int, int]) -> Callable[[int], object]:
     """From a code to its label: the user's own object, or for a file a number or a word."""
-    rows = range(len(values.codes))
-    first_row = dict(zip(reversed(list(values.codes)), reversed(rows), strict=True))
     given = column.cells if column.given is None and column.is_array else column.given
     objects = None if column.from_text else given
 
@@ -127,12 +134,13 @@ def _refuse_too_many(column: Column, count: int) -> None:
 
 
 def targets(column: Column, values: Values, positive: str | None, *, alone: bool) -> list[Target]:
-    codes = list(dict.fromkeys(values.codes))
+    first_row = _first_rows(values)
+    codes = list(first_row)
     binary = values.truth or (not values.words and values.scale == 1 and set(codes) <= {0, 1})
     if binary:
         codes = [0, 1]
 
-    word, label = partial(class_name, values), _as_given(column, values)
+    word, label = partial(class_name, values), _as_given(column, values, first_row)
     if positive is not None:
         chosen = [_code_of(positive, codes, column, values, binary=binary)]
     elif len(codes) == 2:
@@ -227,7 +235,8 @@ def _one_class_note(column: Column, class_count: int, *, alone: bool) -> str:
 def _function(
     features: Features, column: Column, codes: Sequence[int], target: Target, origin: Origin
 ) -> Function:
-    labels = tuple(bytes([code == target.code for code in codes]))
+    positive = target.code
+    labels = tuple([1 if code == positive else 0 for code in codes])
     if features.cubes is None:
         sample = features.sample(labels, target.name, origin)
         table = as_table(sample)
