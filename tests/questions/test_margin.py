@@ -103,6 +103,19 @@ def test_the_exact_method_alone_finds_the_same(seed, monkeypatch):
     assert found.margin == pytest.approx(expected.margin, rel=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_few_rows_have_the_same_exact_margin_without_floating_point(seed, bias, monkeypatch):
+    x, y = planted(seed, 60, 1 + seed % 4)
+    x = x.round(1)
+    alone = linsep.margin(x, y, bias=bias)
+    monkeypatch.setattr(search, "_FEW_ROWS", 0)
+    after_floats = linsep.margin(x, y, bias=bias)
+    assert (alone.weights, alone.bias) == (after_floats.weights, after_floats.bias)
+    assert alone.squared_lower_bound == after_floats.squared_lower_bound
+    assert alone.finished
+
+
 @pytest.mark.parametrize("rounds", [0, 2])
 def test_a_time_out_leaves_checked_bounds(rounds, monkeypatch):
     x, y = planted(3, 300, 30)

@@ -41,7 +41,7 @@ def test_a_run_is_that_of_its_trace(points, rule, convention):
 
 
 @pytest.mark.parametrize("points", [tied, computed, offset, vast])
-def test_no_wrong_row_is_passed_over_and_the_longest_is_exact(points):
+def test_no_wrong_row_is_passed_over_and_the_extremes_are_exact(points):
     rng = np.random.default_rng(1)
     sample = linsep.check(points(rng), rng.random(150) < 0.5).function
     rows, exact = ScreenedRows(sample), [(*sample.row(k), 1) for k in range(150)]
@@ -51,6 +51,8 @@ def test_no_wrong_row_is_passed_over_and_the_longest_is_exact(points):
     ]
     assert {k for k in range(150) if signed[k] <= 0} <= set(rows.doubtful(weights, 0, 150))
     assert Fraction(rows.longest_square(), rows.one**2) == max(sum(map(mul, x, x)) for x in exact)
+    least = [min(s for s, y in zip(signed, sample.labels, strict=True) if y == c) for c in (0, 1)]
+    assert [Fraction(score, rows.one) for score in rows.least_scores(weights)] == least
 
 
 @pytest.mark.parametrize("points", [tied, computed, offset, vast])

@@ -166,7 +166,7 @@ def widest_margins(
             with np.errstate(all="ignore"):
                 _approximate(estimate, data)
             stage.outcome = f"{len(estimate.shares):,} support rows"
-    best.estimate = estimate.upper
+    best.estimate = estimate.upper and estimate.upper**2
     if is_short:
         _by_wolfe(best, estimate, separator)
     if not best.is_tight:
@@ -228,7 +228,7 @@ class _Bounds:
     def __init__(self, data: ScaledRows) -> None:
         self.sample, self.rows = data.sample, data.exactly
         self._extent = sum(data.column_ranges())
-        self.estimate: Fraction | None = None  # of the margin, from shares that are not yet rounded
+        self.estimate: Fraction | None = None  # of `upper`, from shares that are not yet rounded
         self.unit, self.lower = Unit((), 0), Fraction(0)
         self.support_by_a_pair()
 
@@ -242,10 +242,9 @@ class _Bounds:
 
     def _size(self, digits: int) -> int:
         """Rounding to whole numbers of this size costs the margin one part in about `digits`."""
-        upper = Fraction(root(self.upper))
-        margin = min(upper, self.estimate or upper)
-        size, least = 1, ceil(digits * (self._extent + 1) / margin)
-        while size < least:
+        square = min(self.upper, self.estimate or self.upper)
+        size, least = 1, ceil((digits * (self._extent + 1)) ** 2 / square)
+        while size * size < least:
             size *= 10
         return size
 
@@ -276,8 +275,7 @@ class _Bounds:
 
     def offer_exact(self, balance: Balance, direction: list[int]) -> None:
         """Offer exact values, or their roundings where those are shorter."""
-        square = _squared_half_gap(self.rows, balance)
-        self.estimate = Fraction(root(square))
+        self.estimate = square = _squared_half_gap(self.rows, balance)
         if sum(balance.values()) > 2 * self._size(_SHARE_DIGITS * len(balance)):
             self.offer_shares(balance)
         elif square <= self.upper:

@@ -4,12 +4,14 @@ It keeps a few affinely independent rows, with the nearest points of the two aff
 While those points lie outside the hulls, it moves towards them until a row's share is 0, and drops
 that row. Then it takes in the row that lies furthest inside the margin. The distance falls every
 time, so it ends, and then no row is inside the margin.
+
+The shares are held as integers, with the same sum in both classes.
 """
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from math import lcm
+from math import gcd, lcm
 from typing import NamedTuple
 
 from linsep.kernel.sample import StoredSample as KernelSample
@@ -37,16 +39,15 @@ class Hulls:
         rows = self._independent(start)
         labels = self._sample.labels
         counts = [sum(labels[k] == label for k in rows) for label in (0, 1)]
-        shares = {k: Fraction(1, counts[labels[k]]) for k in rows}
-        while len(shares) <= MOST_ROWS:
-            report(f"solving exactly, on {len(shares):,} support rows")
-            shares = self._minor_cycles(shares)
-            balance = dict(zip(shares, whole_numbers(list(shares.values())), strict=True))
+        balance = {k: counts[1 - labels[k]] for k in rows}
+        while len(balance) <= MOST_ROWS:
+            report(f"solving exactly, on {len(balance):,} support rows")
+            balance = self._minor_cycles(balance)
             direction = self._direction(balance)
             yield NearestPoints(balance, direction)
             if (row := self._most_violated(balance, direction)) is None:
                 return
-            shares[row] = Fraction(0)
+            balance = balance | {row: 0}
 
     def _signed_row(self, k: int) -> dict[int, int]:
         factor = self._scale if self._sample.labels[k] else -self._scale
@@ -60,14 +61,15 @@ class Hulls:
 
     def _system(self, rows: Sequence[int]) -> tuple[list[list[int]], list[list[int]]]:
         """The rows' Gram matrix, and for each class which rows are of it."""
-        gram = [[self._product(min(i, k), max(i, k)) for k in rows] for i in rows]
+        product = self._product
+        gram = [[product(i, k) if i < k else product(k, i) for k in rows] for i in rows]
         return gram, [[int(self._sample.labels[k] == label) for k in rows] for label in (0, 1)]
 
     def _independent(self, rows: Sequence[int]) -> list[int]:
         gram, members = self._system(rows)
         return [rows[i] for i in independent_columns(gram + members)]
 
-    def _affine_minimiser(self, rows: Sequence[int]) -> list[Fraction]:
+    def _affine_minimiser(self, rows: Sequence[int]) -> list[int]:
         """The shares of the nearest points, which may be negative, by Lagrange's multipliers."""
         gram, members = self._system(rows)
         matrix = [[*line, *member] for line, *member in zip(gram, *members, strict=True)]
@@ -75,16 +77,17 @@ class Hulls:
         solved = solve(matrix, [[int(i >= len(rows))] for i in range(len(matrix))])
         if solved is None:
             raise RuntimeError("The support rows are not affinely independent.")
-        return [Fraction(top, solved[1]) for (top,) in solved[0][:-2]]
+        return [top for (top,) in solved[0][:-2]]
 
-    def _minor_cycles(self, shares: dict[int, Fraction]) -> dict[int, Fraction]:
+    def _minor_cycles(self, shares: Balance) -> Balance:
         while True:
             aim = dict(zip(shares, self._affine_minimiser(list(shares)), strict=True))
             if min(aim.values()) >= 0:
-                return {k: share for k, share in aim.items() if share}
-            length = min(shares[k] / (shares[k] - aim[k]) for k in aim if aim[k] < 0)
-            moved = {k: share + length * (aim[k] - share) for k, share in shares.items()}
-            shares = {k: share for k, share in moved.items() if share}
+                return _reduced(aim)
+            # Of the points between the shares and the aim, the last with no negative share.
+            ratio = min(Fraction(shares[k], -aim[k]) for k in aim if aim[k] < 0)
+            towards, back = ratio.as_integer_ratio()
+            shares = _reduced({k: back * share + towards * aim[k] for k, share in shares.items()})
 
     def _direction(self, balance: Balance) -> list[int]:
         direction = [0] * self._sample.n
@@ -102,3 +105,9 @@ class Hulls:
         depths = [level[1] - s if y else s - level[0] for s, y in zip(sums, labels, strict=True)]
         deepest = max(depths)
         return depths.index(deepest) if deepest > 0 else None
+
+
+def _reduced(shares: Balance) -> Balance:
+    """In lowest terms, and without the rows whose share is 0."""
+    common = gcd(*shares.values())
+    return {k: share // common for k, share in shares.items() if share}
