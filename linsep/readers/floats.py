@@ -25,6 +25,7 @@ _POWERS = np.array([float(10**k) for k in range(23)])  # those that a float hold
 _LEAST_DECADE, _LOG_2 = 324, log10(2)
 _DECADES = np.array([float(f"1e{k}") for k in range(-_LEAST_DECADE, 309)])
 _SAMPLED = 256  # values of a long column; `_plainly_computed` says why these are enough
+_SPARSE_BLOCK = 1 << 16  # entries that are converted at a time, which keeps them in the cache
 _MOST_BITS = 1000  # a larger integer could overflow a float
 
 
@@ -107,11 +108,23 @@ def _is_whole(values: Array) -> bool:
     return bool((values == np.rint(values)).all() and np.abs(values).max(initial=0) <= limit)
 
 
+def canonical_rows(x: Any) -> Any:
+    """A sparse matrix as CSR, with rising positions in each row. It is copied only if need be."""
+    rows = x.tocsr()
+    # A new matrix on the same arrays has no stale note of their order.
+    rows = type(rows)((rows.data, rows.indices, rows.indptr), rows.shape)
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return rows
+
+
 def sparse_columns(x: Any) -> tuple[SparseColumns, tuple[int, ...]]:
     """For a SciPy sparse matrix of any format, which is left as it is."""
-    rows = x.tocsr(copy=True)
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
+    rows = canonical_rows(x)
+    if np.count_nonzero(rows.data == 0):
+        rows = rows.copy()
+        rows.eliminate_zeros()
     if _is_whole(rows.data):
         whole = rows.data.astype(np.int64) if rows.dtype.kind == "f" else rows.data
         values, scales = packed(whole), [1] * x.shape[1]
@@ -124,16 +137,22 @@ def sparse_columns(x: Any) -> tuple[SparseColumns, tuple[int, ...]]:
 def _sparse_values(rows: Any) -> tuple[Packed, list[int]]:
     """The integers for the entries of a CSR matrix of floats, and the scale of each column."""
     # Transposing is a stable sort by column, and takes linear time.
-    numbered = type(rows)((np.arange(rows.nnz), rows.indices, rows.indptr), rows.shape).tocsc()
+    numbers = np.arange(rows.nnz, dtype=np.int32)
+    numbered = type(rows)((numbers, rows.indices, rows.indptr), rows.shape).tocsc()
     by_column, starts, sizes = numbered.data, numbered.indptr, np.diff(numbered.indptr)
     used = sizes.nonzero()[0]
-    found = _as_integers(_Runs.of(rows.data[by_column], sizes[used]))
     values, scales = np.empty(rows.nnz), np.ones(len(sizes), dtype=object)
-    values[by_column], scales[used] = found.numerators, np.array(found.scales, dtype=object)
-    if not found.long:
+    long: dict[int, list[int]] = {}
+    for block in np.split(used, np.diff(starts[used] // _SPARSE_BLOCK).nonzero()[0] + 1):
+        tick()
+        entries = by_column[starts[block[0]] : starts[block[-1] + 1]].astype(int)
+        found = _as_integers(_Runs.of(rows.data.take(entries), sizes[block]))
+        values[entries], scales[block] = found.numerators, found.scales
+        long |= {block[i]: numerators for i, numerators in found.long.items()}
+    if not long:
         return packed(values), scales.tolist()
-    places = np.concatenate([by_column[starts[j] : starts[j + 1]] for j in used[list(found.long)]])
-    return packed_except(values, places, [*chain(*found.long.values())]), scales.tolist()
+    places = np.concatenate([by_column[starts[j] : starts[j + 1]] for j in long])
+    return packed_except(values, places, [*chain(*long.values())]), scales.tolist()
 
 
 def _as_integers(runs: _Runs) -> _Integers:
@@ -178,8 +197,9 @@ def _record(
     converted = np.zeros(len(tried), dtype=bool)
     if any(scales):
         found.numerators[slice(None) if tried.all() else runs.per_cell(tried)] = numerators
+        converted[tried] = list(map(bool, scales))
         for j, scale in zip(tried.nonzero()[0].tolist(), scales, strict=True):
-            found.scales[j], converted[j] = scale, scale > 0
+            found.scales[j] = scale
     return converted
 
 
@@ -198,6 +218,8 @@ def _plainly_computed(runs: _Runs) -> Array:
     places = starts[:, None] + np.random.default_rng(0).random(_SAMPLED) * sizes[:, None]
     sampled = runs.values[places.astype(np.int64).ravel()]
     ambiguous, short = _count_short(_Runs.of(sampled, np.full(len(sizes), _SAMPLED)))
+    if not long.all():
+        computed[~long] = _plainly_computed(runs.only(~long))
     computed[long] = (2 * ambiguous >= _SAMPLED) & (4 * short < ambiguous)
     return computed
 

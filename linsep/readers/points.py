@@ -11,7 +11,7 @@ from linsep.errors import InputError, did_you_mean, quoted
 from linsep.model.arrays import Array
 from linsep.model.functions import Encoding, default_inputs
 from linsep.model.numbers import counted
-from linsep.readers.floats import dense_columns, sparse_columns
+from linsep.readers.floats import canonical_rows, dense_columns, sparse_columns
 from linsep.readers.options import ReadOptions, distinct
 from linsep.readers.radii import Kind
 from linsep.readers.tabular import frames
@@ -197,9 +197,7 @@ def _plain_matrix(x: Any) -> Any:
     if _is_sparse(x):
         if x.dtype.kind not in "biuf" or x.dtype.itemsize > 8:
             raise InputError(f"X holds numbers of the type {x.dtype}. Convert them to float64.")
-        rows = x.tocsr(copy=True)
-        rows.sum_duplicates()
-        return rows
+        return canonical_rows(x)
     if frames.is_frame(x):
         x = frames.numeric_matrix(x)
     elif isinstance(x, list):

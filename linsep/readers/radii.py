@@ -18,9 +18,10 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Context, Decimal
 from enum import IntEnum
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import compress, repeat
 from math import inf
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,11 +52,13 @@ PRECISION = {2: 10, 4: 20, 8: 46}  # τ is 2 to the minus this
 _MANTISSA_BITS = {2: 11, 4: 24, 8: 53}
 _FINEST_TYPED_SCALE = {2: 2**7, 4: 2**13, 8: 2**24}  # a finer power of two means computed
 
+_PRECISIONS = np.array([PRECISION.get(size, 0) for size in range(max(Kind) + 1)])
 _NARROW = (Kind.FLOAT16, Kind.FLOAT32)
 _CAP_DIVISOR = 1000  # keeps a radius far below s·d / m, the margin that is thin by chance
 _QUANTILES = np.linspace(0, 1, 17)  # where digits are counted; every fourth is a quartile
 _MANY_COLUMNS = 2_000  # past this, only the quartiles are looked at, to save time
 _PAST_FLOAT32 = (1 << 29) - 1  # the bits of a float64 that a float32 lacks
+_BY_DIGITS = -1  # in place of a `Kind`
 _DECIMALS = Context(prec=60)
 
 
@@ -70,13 +73,14 @@ class _Summary(NamedTuple):
     float_type: Array  # the `Kind` that it was computed in, or EXACT
     certain: Array  # False where that type is only likely
 
-    def magnitudes(self) -> list[int]:
-        return list(map(int, np.maximum(-self.lowest, self.highest).tolist()))
+    def magnitudes(self) -> Array:
+        return np.maximum(-self.lowest, self.highest)
 
-    def precisions(self) -> list[int]:
-        """0 for a typed column. An uncertain guess counts only if another column confirms it."""
-        confirmed = {t: PRECISION[t] for t in set(self.float_type[self.certain].tolist()) if t}
-        return [confirmed.get(t, 0) for t in self.float_type.tolist()]
+    def precisions(self) -> Array:
+        """0 for an exact column. An uncertain guess counts only if another column confirms it."""
+        confirmed, types = np.zeros_like(_PRECISIONS), self.float_type[self.certain]
+        confirmed[types] = _PRECISIONS[types]
+        return confirmed[self.float_type]
 
 
 class _DistinctValues(NamedTuple):
@@ -129,32 +133,37 @@ def restated(sample: Sample, stated: Number) -> Sample:
 
 def _default_tolerance(columns: Columns, summary: _Summary) -> Tolerance | None:
     precisions = summary.precisions()
-    if not any(precisions):
+    if not (finest := int(precisions.max())):
         return None
-    spreads = list(map(int, summary.spread.tolist()))
-    measured = summary.positions.tolist(), precisions, summary.magnitudes(), spreads
+    denominator, magnitudes = 1 << finest, summary.magnitudes()
+    taus = (precisions > 0) << finest - precisions
+    own = list(map(mul, taus.tolist(), map(int, magnitudes.tolist())))
     # These two estimates can only make the cap too small. If it binds nowhere even so, the slow
     # exact counts are not needed.
     varying, rows = int(np.count_nonzero(summary.distinct > 1)), _height(columns)
+    limits = summary.spread / np.maximum(magnitudes, 1) * (varying / (_CAP_DIVISOR * rows))
+    # Floating point, with room for its errors, finds the few columns where it may bind.
+    near = (limits < taus * (2 / denominator)).nonzero()[0]
+    spreads = dict(zip(near.tolist(), map(int, summary.spread[near].tolist()), strict=True))
     if any(
-        0 < (spread * varying << precision) < magnitude * _CAP_DIVISOR * rows
-        for _, precision, magnitude, spread in compress(zip(*measured, strict=True), precisions)
+        0 < denominator * s * varying < own[i] * _CAP_DIVISOR * rows for i, s in spreads.items()
     ):
         varying = _varying_columns(columns, int(np.count_nonzero(summary.distinct == 1)))
         if summary.distinct.max() < rows:
             rows = _distinct_rows(columns)
-    denominator = 1 << max(precisions)
-    caps, relative = [0] * len(columns), [0] * len(columns)
-    for j, precision, magnitude, spread in compress(zip(*measured, strict=True), precisions):
-        tau = denominator >> precision
-        if cap := min(tau * magnitude, denominator * spread * varying // (_CAP_DIVISOR * rows)):
-            caps[j], relative[j] = cap, tau
-    return Tolerance(denominator, tuple(caps), tuple(relative)) if any(caps) else None
+    for i, spread in spreads.items():
+        own[i] = min(own[i], denominator * spread * varying // (_CAP_DIVISOR * rows))
+        taus[i] *= own[i] > 0
+    if not taus.any():
+        return None
+    caps, relative = np.zeros(len(columns), dtype=object), np.zeros(len(columns), dtype=np.int64)
+    caps[summary.positions], relative[summary.positions] = own, taus
+    return Tolerance(denominator, tuple(caps.tolist()), tuple(relative.tolist()))
 
 
 def _stated_tolerance(share: Number, summary: _Summary, scales: Sequence[int]) -> Tolerance | None:
-    positions, precisions = summary.positions.tolist(), summary.precisions()
-    caps, magnitudes = [0] * len(scales), summary.magnitudes()
+    positions, precisions = summary.positions.tolist(), summary.precisions().tolist()
+    caps, magnitudes = [0] * len(scales), list(map(int, summary.magnitudes().tolist()))
     for j, precision, magnitude in zip(positions, precisions, magnitudes, strict=True):
         if precision or scales[j] > 1:  # a column of typed integers stays exact
             caps[j] = share.numerator * magnitude
@@ -202,11 +211,16 @@ def _candidates(
             return True
         return bool(kind) and (scale > 1 << 16 or _has_room(bits, scale, kind))
 
-    bits: Iterator[float] = (
-        repeat(_bits(columns.values)) if isinstance(columns, SparseColumns) else map(_bits, columns)
-    )
-    found = list(compress(range(len(scales)), map(may_get_one, scales, kinds, bits)))
-    if found and isinstance(columns, SparseColumns) and Kind.TEXT in kinds and len({*scales}) == 1:
+    everything = range(len(scales))
+    if not isinstance(columns, SparseColumns):
+        return list(compress(everything, map(may_get_one, scales, kinds, map(_bits, columns))))
+    bits, all_scales, all_kinds = _bits(columns.values), set(scales), set(kinds)
+    answers = {may_get_one(scale, kind, bits) for scale in all_scales for kind in all_kinds}
+    if True not in answers:
+        return []
+    chosen = map(may_get_one, scales, kinds, repeat(bits)) if False in answers else repeat(True)
+    found = list(compress(everything, chosen))
+    if Kind.TEXT in all_kinds and len(all_scales) == 1:
         # The columns of a sparse file share one scale, so only the values tell which are integers.
         values = unpacked(columns.values)
         fractional = (values if scales[0] < 2**63 else values.astype(object)) % scales[0] != 0
@@ -232,27 +246,30 @@ def _summary(
     positions, values, counts, exact = block
     starts, last = counts.cumsum() - counts, counts - 1
     sampled = starts[:, None] + (last[:, None] * quantiles + 0.5).astype(np.int64)
-    fits_float32 = _fit_float32(values[sampled])
-    types: list[Kind] = []
+    types = np.array([_type_by_scale(scales[j], kinds[j]) for j in positions])
+    types[(types == Kind.FLOAT64) & _fit_float32(values[sampled])] = Kind.FLOAT32
     certain = np.ones(len(positions), dtype=bool)
-    for i, j in enumerate(positions):
-        scale, kind = scales[j], kinds[j]
-        is_binary = not scale & (scale - 1)
-        if is_binary and scale > _FINEST_TYPED_SCALE.get(kind, inf):
-            widened = fits_float32[i] and kind == Kind.FLOAT64
-            types.append(Kind.FLOAT32 if widened else kind)
-        elif not kind or (kind in _NARROW and not is_binary):
-            types.append(Kind.EXACT)
-        else:
-            tick()
-            guess, certain[i] = _guess_from_digits(exact(i, np.unique(sampled[i])), scale, kind)
-            types.append(guess)
+    for i in (types == _BY_DIGITS).nonzero()[0].tolist():
+        tick()
+        numbers, j = exact(i, np.unique(sampled[i])), positions[i]
+        types[i], certain[i] = _guess_from_digits(numbers, scales[j], kinds[j])
     # Rounding the quartiles outward keeps two values that differ by noise from being the range.
     quarter, ends = last // 4, starts + last
     places = np.array([starts, starts + quarter, ends - quarter, ends])
-    lowest, lower, upper, highest = values[places].astype(object)
-    spread, float_type = upper - lower, np.array(types, dtype=np.int64)
-    return _Summary(np.array(positions), counts, lowest, highest, spread, float_type, certain)
+    # Differences of machine integers could overflow.
+    lowest, lower, upper, highest = values[places].astype(
+        float if values.dtype == float else object
+    )
+    return _Summary(np.array(positions), counts, lowest, highest, upper - lower, types, certain)
+
+
+@lru_cache(maxsize=1024)  # there may be millions of columns, but they have few scales
+def _type_by_scale(scale: int, kind: Kind) -> int:
+    """The float type that a column was computed in, or `_BY_DIGITS` if only its values can tell."""
+    is_binary = not scale & (scale - 1)
+    if is_binary and scale > _FINEST_TYPED_SCALE.get(kind, inf):
+        return kind.value
+    return Kind.EXACT.value if not kind or (kind in _NARROW and not is_binary) else _BY_DIGITS
 
 
 def _dense(columns: Columns, wanted: list[int]) -> Iterator[_DistinctValues]:
@@ -280,39 +297,50 @@ def _dense_integers(columns: Columns, block: Array, values: Array, i: int, at: A
 def _sparse(columns: SparseColumns, wanted: list[int]) -> Iterator[_DistinctValues]:
     from scipy import sparse  # slow to load, and dense data does without it
 
-    positions, stored = unpacked(columns.positions), len(columns.values)
+    positions, stored, height = unpacked(columns.positions), len(columns.values), _height(columns)
     filled = np.bincount(positions, minlength=len(columns))
-    used = np.array(wanted)[filled[wanted] > 0]
-    if not len(used):
+    used = np.array(wanted)
+    if not len(used := used[filled[used] > 0]):
         return
-    ((_, (values,)),) = rounded_blocks([columns.values], stored)
-    # A column that is not full holds a zero too.
-    gapped = used[filled[used] < _height(columns)]
-    positions = np.concatenate([positions, gapped])
-    values = np.concatenate([values, np.zeros(len(gapped), values.dtype)])
-    # Transposing is a stable sort by column, and takes linear time.
-    order, steps = np.argsort(values), np.arange(len(values) + 1)
-    by_value = sparse.csr_array((order, positions[order], steps), (len(values), len(columns)))
-    by_column = by_value.tocsc()[:, used]
-    ordered, starts = values[by_column.data], by_column.indptr[:-1]
-    new = np.append(True, ordered[1:] != ordered[:-1])
-    new[starts] = True
-    entries = by_column.data[new]
-
-    def exact(_: int, at: Array) -> list[int]:
-        return [columns.values[k] for k in entries[at].tolist() if k < stored]
-
-    yield _DistinctValues(
-        used.tolist(), ordered[new], np.add.reduceat(new, starts, dtype=np.int64), exact
+    # Columns of one length are put side by side, so that they can be sorted as one matrix.
+    used = used[np.argsort(filled[used], kind="stable")]
+    sizes = np.minimum(filled[used] + 1, height)
+    # A column that is not full holds a zero too. One more row has those, as the entry `stored`.
+    gapped = used[filled[used] < height]
+    numbered = (
+        np.arange(stored + len(gapped), dtype=np.int32).clip(max=stored),
+        np.concatenate([positions, gapped], dtype=np.int32),
+        np.append(unpacked(columns.starts), stored + len(gapped)).astype(np.int32),
     )
+    by_column = sparse.csr_array(numbered, (height + 1, len(columns))).tocsc()[:, used]
+    ((_, (values,)),) = rounded_blocks([columns.values], stored)
+    values = np.append(values, np.zeros(1, values.dtype))
+    entries, starts = by_column.data, by_column.indptr
+    ordered = values.take(entries)
+    lengths, firsts = np.unique(sizes, return_index=True)
+    for length, lines in zip(lengths, np.split(ordered, starts[firsts[1:]]), strict=True):
+        tick()
+        lines.reshape(-1, length).sort()
+    new = np.append(True, ordered[1:] != ordered[:-1])
+    new[starts[:-1]] = True
+    distinct = ordered if new.all() else ordered[new]
+    counts = np.add.reduceat(new, starts[:-1], dtype=np.int64)
+
+    def exact(i: int, at: Array) -> list[int]:
+        own = entries[starts[i] : starts[i + 1]]
+        found = own[(values[own] == distinct[at, None]).argmax(axis=1)]
+        return [columns.values[k] for k in found.tolist() if k < stored]
+
+    yield _DistinctValues(used.tolist(), distinct, counts, exact)
 
 
-def _fit_float32(lines: Array) -> list[bool]:
+def _fit_float32(lines: Array) -> Array:
     """For each line of integers, whether none has more bits than a float32."""
     if lines.dtype == object:
-        return [all(v.bit_length() - (v & -v).bit_length() < 24 for v in line) for line in lines]
-    used = np.bitwise_or.reduce(lines.astype(np.float64).view(np.int64), axis=1)
-    return list((used & _PAST_FLOAT32 == 0).tolist())
+        bits = [[v.bit_length() - (v & -v).bit_length() for v in line] for line in lines]
+        return np.asarray(np.max(bits, axis=1) < 24)
+    used = np.bitwise_or.reduce(lines.astype(np.float64, copy=False).view(np.int64), axis=1)
+    return np.asarray(used & _PAST_FLOAT32 == 0)
 
 
 def _guess_from_digits(values: list[int], scale: int, kind: Kind) -> tuple[Kind, bool]:

@@ -5,6 +5,7 @@ It holds no method.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import truediv
@@ -26,6 +27,7 @@ Floats = Any  # a NumPy matrix of float64, or a SciPy CSR array
 
 
 _WORTH_SPARSE = 1 << 18  # cells; a smaller matrix is made dense
+_MODERATE = 2.0**200  # products of a few numbers of this size fit a float
 _QR_BLOCK = 4096  # rows between two checks of the time limit
 
 
@@ -61,8 +63,8 @@ class ScaledRows:
         self.sample = sample
         self.y = np.frombuffer(bytes(sample.labels), dtype=np.uint8).astype(np.int64)
         self.used: Array
-        self.lows: list[int]
-        self.spans: list[int]
+        self._lows: Sequence[int] | Array
+        self._spans: Sequence[int] | Array
         self.keys: Array
         self.rows: Floats
         if isinstance(sample.columns, SparseColumns):
@@ -72,7 +74,7 @@ class ScaledRows:
 
     def _read_dense(self) -> None:
         height, count = len(self.y), len(self.sample.inputs)
-        self.lows, self.spans = [0] * count, [1] * count
+        self._lows, self._spans = self.lows, self.spans = [0] * count, [1] * count
         factors, self.keys = _hash_factors(count), np.zeros(height, dtype=np.uint64)
         self.rows = np.empty((height, count + 1))
         self.rows[:, -1] = signs = signed_rows(np.empty((height, 0)), self.y)[:, 0]
@@ -96,25 +98,50 @@ class ScaledRows:
     def _read_sparse(self, columns: SparseColumns) -> None:
         from scipy import sparse
 
-        starts, positions = unpacked(columns.starts), unpacked(columns.positions)
-        filled = np.bincount(positions) > 0
-        self.used, places = filled.nonzero()[0], (filled.cumsum() - 1)[positions]
+        starts, height = unpacked(columns.starts), len(self.y)
+        ((_, (positions,)),) = rounded_blocks([columns.positions], len(columns.values))
         ((_, (values,)),) = rounded_blocks([columns.values], len(columns.values))
-        values = values if values.dtype == object else values.astype(np.float64)
-        spans = np.ones(len(self.used), dtype=values.dtype)
-        np.maximum.at(spans, places, np.abs(values))
-        z = (values / spans[places]).astype(np.float64, copy=False)
-        self.lows, self.spans = [0] * len(spans), list(map(int, spans.tolist()))
-        running = np.zeros(len(z) + 1, dtype=np.uint64)
-        np.cumsum(_hash_factors(len(spans))[places] * _bits(z), out=running[1:])
-        self.keys = np.diff(running[starts])
-        signs = signed_rows(np.empty((len(self.y), 0)), self.y)
-        z *= np.repeat(signs, np.diff(starts))
-        signed = sparse.csr_array((z, places, starts), shape=(len(self.y), len(spans)))
-        self.rows = sparse.hstack([signed, sparse.csr_array(signs)], format="csr")
-        cells = len(self.y) * len(spans)
-        if cells <= _WORTH_SPARSE or cells <= 4 * len(z):
+        # The bias is one more column. It is put in first, while the entries are still narrow.
+        wide_enough = np.promote_types(positions.dtype, np.min_scalar_type(len(columns)))
+        positions = np.insert(positions.astype(wide_enough), starts[1:], len(columns)).astype(int)
+        values = np.insert(values, starts[1:], 1)
+        z = values if values.dtype == object else values.astype(np.float64, copy=False)
+        spans = np.zeros(len(columns) + 1, dtype=z.dtype)
+        np.maximum.at(spans, positions, z if values.dtype.kind == "u" else np.abs(z))
+        filled = spans > 0
+        self.used = filled[:-1].nonzero()[0]
+        self._lows, self._spans = np.zeros(len(self.used)), spans[self.used]
+        z /= np.maximum(spans, 1).take(positions)
+        z = z.astype(np.float64, copy=False)
+        # The limits on the size of data let 32 bits count the entries, and products are quicker so.
+        places = (filled.cumsum(dtype=np.int32) - filled).take(positions)
+        starts = (starts + np.arange(height + 1)).astype(np.int32)
+        shape = height, len(self.used) + 1
+        factors = np.append(_hash_factors(len(self.used)), np.uint64(0))
+        self.keys = sparse.csr_array((_bits(z), places, starts), shape) @ factors
+        z *= signed_rows(np.empty((height, 0)), self.y).astype(np.int8).repeat(np.diff(starts))
+        self.rows = sparse.csr_array((z, places, starts), shape)
+        cells = height * len(self.used)
+        if cells <= _WORTH_SPARSE or cells <= 4 * len(columns.values):
             self.rows = self.rows.toarray()
+
+    @cached_property
+    def lows(self) -> list[int]:
+        return list(map(int, self._lows))
+
+    @cached_property
+    def spans(self) -> list[int]:
+        return list(map(int, self._spans))
+
+    @cached_property
+    def in_floats(self) -> tuple[Array, Array, Array] | None:
+        """The columns' lows, spans and scales. None if some are too large to calculate with."""
+        scales = self.sample.scales
+        own = np.ones(len(scales)) if scales.count(1) == len(scales) else _moderate(scales)
+        lows, spans = _moderate(self._lows), _moderate(self._spans)
+        if lows is None or spans is None or own is None:
+            return None
+        return lows, spans, own[self.used]
 
     def integers(self, rows: Array, among: Array | None = None) -> tuple[Array, Array]:
         """The inputs that are not zero on all of these rows, and a line of numerators for each."""
@@ -140,7 +167,12 @@ class ScaledRows:
     def caps(self) -> Array:
         """The widest radius in each column of `rows`. It is 0 where the column is exact."""
         caps = np.zeros(self.rows.shape[1])
-        if tolerance := self.sample.tolerance:
+        if not (tolerance := self.sample.tolerance):
+            return caps
+        floats = _moderate([*tolerance.caps, tolerance.denominator])
+        if floats is not None and self.in_floats:
+            caps[:-1] = floats[self.used] / (floats[-1] * self.in_floats[1])
+        else:
             pairs = zip(self.used.tolist(), self.spans, strict=True)
             caps[:-1] = [_ratio(tolerance.caps[j], tolerance.denominator * s) for j, s in pairs]
         return caps
@@ -185,8 +217,8 @@ class ScaledRows:
 
     def lows_and_spans(self) -> tuple[Array, Array]:
         """As floats in the user's units. Raises OverflowError for what no float can hold."""
-        if max(self.sample.scales, default=1) == 1:
-            return np.array(self.lows, dtype=float), np.array(self.spans, dtype=float)
+        if floats := self.in_floats:
+            return floats[0] / floats[2], floats[1] / floats[2]
         scales = list(map(self.sample.scales.__getitem__, self.used.tolist()))
         lows, spans = (np.array([*map(truediv, part, scales)]) for part in (self.lows, self.spans))
         return lows, spans
@@ -216,6 +248,15 @@ def nonzero_entries(sample: Sample, rows: Array) -> tuple[Array, Array, Array]:
     return np.repeat(np.arange(len(rows)), counts), inputs.astype(np.int64), values
 
 
+def _moderate(integers: Sequence[int] | Array) -> Array | None:
+    """As floats, unless one is too large to calculate with."""
+    try:
+        floats = np.asarray(integers, dtype=np.float64)
+    except OverflowError:
+        return None
+    return floats if np.abs(floats).max(initial=0) < _MODERATE else None
+
+
 def _ratio(top: int, bottom: int) -> float:
     """As a float that is neither infinite nor, unless it is exactly so, zero."""
     excess = top.bit_length() - bottom.bit_length()
@@ -232,7 +273,9 @@ def _hash_factors(count: int) -> Array:
 def _bits(z: Array) -> Array:
     """A float's bits, folded so that the low ones vary too."""
     bits = z.view(np.uint64)
-    return bits ^ bits >> np.uint64(32)
+    folded = bits >> np.uint64(32)
+    folded ^= bits
+    return folded
 
 
 def dense(rows: Floats) -> Array:

@@ -32,7 +32,6 @@ from linsep.solve.data.points import ExactPoints
 Gap = Callable[[Array], tuple[Any, Any]]
 
 SINGLE, DOUBLE = Fraction(1, 2**24), 2.0**-53  # the relative error of one operation
-_MODERATE_BITS = 200  # products of a few numbers of this size fit a float
 _NEAREST_ROWS = 200  # of each class, on which a rounding is tried first
 
 
@@ -61,8 +60,7 @@ def rounded_unit(data: ScaledRows, weights: Array) -> Unit | None:
 
     Its margin exceeds every rounding error made here. None if the weights' margin is too thin.
     """
-    scales = map(data.sample.scales.__getitem__, data.used.tolist())
-    if max(map(abs, [*scales, *data.spans, *data.lows])).bit_length() > _MODERATE_BITS:
+    if data.in_floats is None:
         return None
     lows, spans = data.lows_and_spans()
     reach = np.maximum(np.abs(lows), np.abs(lows + spans))
@@ -93,7 +91,8 @@ def rounded_unit(data: ScaledRows, weights: Array) -> Unit | None:
     found, bias = _coarsest(candidates, gaps, share * reach + caps)
     full = np.zeros(len(data.sample.inputs))
     full[data.used] = found
-    return Unit(tuple(map(int, full.tolist())), bias)
+    whole = full.astype(np.int64).tolist() if np.abs(found).max() < 2**63 else map(int, full)
+    return Unit(tuple(whole), bias)
 
 
 def few_digits(points: ExactPoints, direction: Sequence[int], convention: Convention) -> Unit:
