@@ -106,8 +106,9 @@ def test_the_exact_method_alone_finds_the_same(seed, monkeypatch):
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("bias", [True, False])
 def test_a_few_rows_have_the_same_exact_margin_without_floating_point(seed, bias, monkeypatch):
-    x, y = planted(seed, 60, 1 + seed % 4)
-    x = x.round(1)
+    rng = np.random.default_rng(seed)
+    x = rng.integers(1, 40, (60, 1 + seed % 4)) * rng.choice([-1, 1], (60, 1)) / 10
+    y = x @ rng.normal(size=x.shape[1]) > 0
     alone = linsep.margin(x, y, bias=bias)
     monkeypatch.setattr(search, "_FEW_ROWS", 0)
     after_floats = linsep.margin(x, y, bias=bias)
