@@ -131,9 +131,12 @@ class Brief(reprlib.Repr):
         return f"about {'-' if x < 0 else ''}10^{power}"
 
 
+BRIEF = Brief()
+
+
 def shown(value: Any) -> str:
     """A value in a few characters, however long or deep it is."""
-    return Brief().repr(value)[:60]
+    return BRIEF.repr(value)[:60]
 
 
 def roughly(share: Number) -> str:
@@ -196,6 +199,9 @@ def longest(values: Iterable[int]) -> int:
 def dot(left: Sequence[Any], right: Iterable[Any], tick: Tick) -> Any:
     """The sum of the products. One long number may recur in them all, so the caller can stop it."""
     products, total = map(mul, left, right), 0
+    if len(left) <= PRODUCTS_PER_TICK:
+        tick()
+        return sum(products)
     for _ in range(0, len(left), PRODUCTS_PER_TICK):
         tick()
         total += sum(islice(products, PRODUCTS_PER_TICK))
@@ -4166,8 +4172,8 @@ def allowed_values(conditions: Sequence[Json]) -> Sequence[int]:
 
 def allowed_box(conditions: Sequence[Json], n: int) -> Box:
     """What the conditions that are not `linear` leave of each unknown."""
-    low = max((c["weight"] for c in conditions if c["kind"] == "lowest"), default=-inf)
-    high = min((c["weight"] for c in conditions if c["kind"] == "highest"), default=inf)
+    low = max([-inf, *[c["weight"] for c in conditions if c["kind"] == "lowest"]])
+    high = min([inf, *[c["weight"] for c in conditions if c["kind"] == "highest"]])
     if values := allowed_values(conditions):
         low, high = max(low, values[0]), min(high, values[-1])
     no_bias = any(c["kind"] == "no-bias" for c in conditions)
@@ -4285,7 +4291,7 @@ def all_premises(
     function: Function, conditions: Sequence[Json], rows: Sequence[Json], units: Units
 ) -> list[Premise]:
     """The premises of a proof whose rows must be the function's."""
-    one = Fraction(function.grain).denominator
+    one = function.grain.denominator
     need_room(len(rows) * (function.n + 1), one.bit_length())
     for row in rows:
         occurrences(function, row["x"], row["y"])
@@ -4301,8 +4307,8 @@ def numbered_premises(
     """
     premises = linear_premises(conditions)
     for x, y in rows:
-        score = [*(int(value * one) for value in x), one]
-        premises.append([*(value if y == 1 else -value for value in score), units.least(y)])
+        sign = 1 if y == 1 else -1
+        premises.append([*[sign * int(value * one) for value in x], sign * one, units.least(y)])
     return premises
 
 

@@ -200,13 +200,13 @@ def whole_number(value: object, option: str, least: int, most: int | None = None
 
 def switch(value: object, keyword: str) -> bool:
     """An option that is on or off. Any word would pass as true, so none is allowed."""
-    if isinstance(value, Hashable) and value in (True, False, None):
+    if type(value) is bool or (isinstance(value, Hashable) and value in (True, False, None)):
         return bool(value)
     raise InputError(f"{keyword}= is True or False, not {value!r:.40}.")
 
 
 def one_of(value: Choice, option: str, choices: Sequence[Choice]) -> Choice:
-    if isinstance(value, Hashable) and value in choices:
+    if (type(value) is str or isinstance(value, Hashable)) and value in choices:
         return value
     *others, last = map(repr, choices)
     raise InputError(f"{option} is {', '.join(others)} or {last}, not {value!r:.40}.")

@@ -96,7 +96,7 @@ class Runner:
     def answer(self, question: Question[Found]) -> Found:
         """The answer on the only output."""
         self._one = True
-        found: Found = self._or_refusal(question, lambda: self._asked(question, {})[0].answer())
+        found: Found = self._or_refusal(question, partial(self._only_answer, question))
         return found
 
     def count(self, question: Question[Any]) -> int:
@@ -141,8 +141,7 @@ class Runner:
         if key not in self._readings:
             try:
                 with Stage("read", f"with {spelled(choice)}" if choice else "") as stage:
-                    with reusing(self._shared):
-                        read = self._read_with(choice)
+                    read = reusing(self._shared, partial(self._read_with, choice))
                     stage.outcome = counted(len(read), "output")
                 self._readings[key] = _logged(read)
                 if not choice and not read[0].doubts:  # the search needs the memory more
@@ -181,12 +180,23 @@ class Runner:
 
     # Asking
 
+    def _beyond_doubt(self, question: Question[Any], choice: Choice) -> list[LazyFunction]:
+        """The outputs, if there is nothing to compare them with and they have no gaps."""
+        try:
+            outputs = self._outputs(choice)
+        except Gaps:
+            return []
+        return [] if outputs[0].doubts and question.compared else outputs
+
+    def _only_answer(self, question: Question[Any]) -> Any:
+        if outputs := self._beyond_doubt(question, {}):
+            return question.ask(outputs[0])
+        return self._asked(question, {})[0].answer()
+
     def _asked(self, question: Question[Any], choice: Choice) -> list[Asked]:
         """With doubts or gaps every output is answered now, so that one refusal serves them all."""
-        with suppress(Gaps):
-            outputs = self._outputs(choice)
-            if not (outputs[0].doubts and question.compared):
-                return [Asked(output.name, partial(question.ask, output)) for output in outputs]
+        if outputs := self._beyond_doubt(question, choice):
+            return [Asked(output.name, partial(question.ask, output)) for output in outputs]
         found = []
         for name, _, _ in self._parts(question, choice)[-1].outputs:
             try:

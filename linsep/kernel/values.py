@@ -91,9 +91,12 @@ class Brief(reprlib.Repr):
         return f"about {'-' if x < 0 else ''}10^{power}"
 
 
+BRIEF = Brief()
+
+
 def shown(value: Any) -> str:
     """A value in a few characters, however long or deep it is."""
-    return Brief().repr(value)[:60]
+    return BRIEF.repr(value)[:60]
 
 
 def roughly(share: Number) -> str:
@@ -156,6 +159,9 @@ def longest(values: Iterable[int]) -> int:
 def dot(left: Sequence[Any], right: Iterable[Any], tick: Tick) -> Any:
     """The sum of the products. One long number may recur in them all, so the caller can stop it."""
     products, total = map(mul, left, right), 0
+    if len(left) <= PRODUCTS_PER_TICK:
+        tick()
+        return sum(products)
     for _ in range(0, len(left), PRODUCTS_PER_TICK):
         tick()
         total += sum(islice(products, PRODUCTS_PER_TICK))

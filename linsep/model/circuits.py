@@ -104,6 +104,8 @@ class CircuitBuilder:
             inputs = self.inputs
             numbers = {node: k for k, node in enumerate(gate_nodes, first)}
 
+        if len(inputs) + len(gate_nodes) == first - 1 + len(self._gates):  # nothing is left out
+            return Circuit(inputs, tuple(self._gates), output, care, name, origin)
         gates = tuple(self._gates[node - first].renumbered(numbers) for node in gate_nodes)
         output, care = renumbered(output, numbers), renumbered(care, numbers)
         return Circuit(inputs, gates, output, care, name, origin)
@@ -219,9 +221,11 @@ def suits_table(n: int, used: int) -> bool:
 
 def cheapest_form(function: Function) -> Function:
     """A circuit as its table, unless it is too wide or most of that table would be copies."""
-    if isinstance(function, Circuit) and suits_table(len(function.inputs), len(function.support())):
-        return tabulated(function)
-    return function
+    if not isinstance(function, Circuit):
+        return function
+    n = len(function.inputs)
+    suits = n <= SMALL_TABLE_INPUTS or suits_table(n, len(function.support()))
+    return tabulated(function) if suits else function
 
 
 def tabulated(function: Function) -> Function:

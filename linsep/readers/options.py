@@ -5,8 +5,7 @@ those readings share. Every command loads this module, so it imports no NumPy.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -144,12 +143,11 @@ class Remarks:
     day_first: bool | None = None
 
 
-@contextmanager
-def reusing(memo: Memo) -> Iterator[None]:
-    """Inside the block, `reused` keeps its values in `memo`. Its owner decides for how long."""
+def reusing(memo: Memo, read: Callable[[], Value]) -> Value:
+    """While `read` runs, `reused` keeps its values in `memo`. Its owner decides for how long."""
     token = _memo.set(memo)
     try:
-        yield
+        return read()
     finally:
         _memo.reset(token)
 

@@ -15,7 +15,6 @@ again: an unknown of 0 or 1 for each input, a premise for each cover, and a budg
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import gcd, inf
 from operator import eq, ge, gt, le, lt, mul
 
@@ -100,8 +99,8 @@ def allowed_values(conditions: Sequence[Json]) -> Sequence[int]:
 
 def allowed_box(conditions: Sequence[Json], n: int) -> Box:
     """What the conditions that are not `linear` leave of each unknown."""
-    low = max((c["weight"] for c in conditions if c["kind"] == "lowest"), default=-inf)
-    high = min((c["weight"] for c in conditions if c["kind"] == "highest"), default=inf)
+    low = max([-inf, *[c["weight"] for c in conditions if c["kind"] == "lowest"]])
+    high = min([inf, *[c["weight"] for c in conditions if c["kind"] == "highest"]])
     if values := allowed_values(conditions):
         low, high = max(low, values[0]), min(high, values[-1])
     no_bias = any(c["kind"] == "no-bias" for c in conditions)
@@ -219,7 +218,7 @@ def all_premises(
     function: Function, conditions: Sequence[Json], rows: Sequence[Json], units: Units
 ) -> list[Premise]:
     """The premises of a proof whose rows must be the function's."""
-    one = Fraction(function.grain).denominator
+    one = function.grain.denominator
     need_room(len(rows) * (function.n + 1), one.bit_length())
     for row in rows:
         occurrences(function, row["x"], row["y"])
@@ -235,8 +234,8 @@ def numbered_premises(
     """
     premises = linear_premises(conditions)
     for x, y in rows:
-        score = [*(int(value * one) for value in x), one]
-        premises.append([*(value if y == 1 else -value for value in score), units.least(y)])
+        sign = 1 if y == 1 else -1
+        premises.append([*[sign * int(value * one) for value in x], sign * one, units.least(y)])
     return premises
 
 
