@@ -176,6 +176,30 @@ def test_refinement_agrees_with_flint(low, bits, size):
     assert refined_null_vector(matrix) == flint.null_vector(matrix.tolist())
 
 
+@pytest.mark.parametrize("spread", [0, 3])
+@pytest.mark.parametrize("nearness", [1, 1e-4, 1e-7])
+def test_refinement_takes_whole_floats_and_shortens_its_digits_as_needed(spread, nearness):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(30, 31)) * 2.0 ** rng.integers(-spread, spread + 1, (30, 31))
+    x[0] = x[1] + nearness * x[0]
+    matrix = np.rint(x * 2.0**62)
+    vector = flint.null_vector([list(map(int, row)) for row in matrix])
+    order = sorted(range(31), key=lambda j: abs(vector[j]))
+    sign = 1 if vector[order[-1]] > 0 else -1
+    assert refined_null_vector(matrix[:, order]) == [sign * vector[j] for j in order]
+
+
+@pytest.mark.parametrize(
+    ("height", "width", "method"),
+    [(50, 18, "newton"), (230, 90, "newton"), (200, 18, "highs"), (500, 90, "nnls")],
+)
+def test_points_in_general_position_get_an_exact_core(height, width, method):
+    rng = np.random.default_rng(width)
+    result = linsep.check(rng.normal(size=(height, width)), rng.random(height) < 0.5)
+    assert (result.decided_by, len(result.core)) == (method, width + 2)
+    assert not result.within_tolerance
+
+
 def test_refinement_takes_sparse_and_repeated_equations_and_confirms_them_all():
     rng = np.random.default_rng(0)
     matrix = rng.integers(-9, 10, (150, 151)) * (rng.random((150, 151)) < 0.06)
@@ -214,7 +238,8 @@ def test_progress_is_reported():
 
 
 @pytest.mark.parametrize(
-    ("flips", "stages"), [(0, ["newton", "rounding"]), (0.2, ["newton", "nnls", "multipliers"])]
+    ("flips", "stages"),
+    [(0, ["newton", "rounding"]), (0.2, ["newton", "reduction", "multipliers"])],
 )
 def test_the_log_names_each_stage(caplog, flips, stages):
     (sample,) = linsep.read(*pixels(flips))

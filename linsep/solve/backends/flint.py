@@ -60,18 +60,6 @@ def independent_columns(matrix: Rows) -> list[int]:
     return _run(_independent_columns, matrix)
 
 
-def near_denominator(value: int, places: int) -> int:
-    """The denominator of the fraction that value / 2^places approximates to its last place.
-
-    That needs over twice as many places as the denominator has bits. The fraction p/q then gives
-    (q·value − p·2^places, q), which is by far the shortest vector of its lattice.
-
-    >>> near_denominator((5 << 40) // 7, 40)
-    7
-    """
-    return abs(int(fmpz_mat([[1 << places, 0], [value % (1 << places), 1]]).lll()[0, 1]))
-
-
 def _run(work: Callable[..., Done], matrix: Rows, *more: Rows, passes: int = 1) -> Done:
     tick()
     short, long = sorted([len(matrix), len(matrix[0])])

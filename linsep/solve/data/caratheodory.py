@@ -1,7 +1,8 @@
 """Carathéodory reduction: from many rows that nearly balance to a minimal set that does.
 
 While the rows balance in several ways, the multipliers move along one of them until one is zero.
-`caratheodory_reduction` takes those directions from an SVD, which suits few rows. `crossover` keeps
+`caratheodory_reduction` takes those directions from an SVD, which suits few rows, and
+`core_in_general_position` from one linear solve, which is quicker where it works. `crossover` keeps
 a basis and pivots rows into it in blocks, like the crossover of an interior-point method. On many
 hundreds of columns that is quicker than non-negative least squares. Each row costs it a pivot, so
 sparse rows are first thinned out by affine scaling steps, which conjugate gradients make cheap.
@@ -40,21 +41,56 @@ def caratheodory_reduction(rows: Array, multipliers: Array) -> Array | None:
     support = multipliers.nonzero()[0]
     vectors, sizes, _ = np.linalg.svd(rows[support], full_matrices=len(support) > rows.shape[1])
     balances = vectors[:, np.count_nonzero(sizes > _DEPENDENT * sizes[0]) :].T
-    kept = (balances @ multipliers[support]) @ balances
-    if not (kept.sum() > 0 and kept.min() >= -_ROUNDING * kept.sum()):
+    shares = balances @ multipliers[support]
+    if (kept := _reduced(balances, shares)) is None:
         return None
-    kept /= kept.sum()
-    sums = balances.sum(axis=1)
-    moves = np.delete(balances - np.outer(sums, kept), np.abs(balances @ kept).argmax(), axis=0)
-    for k, move in enumerate(moves):
-        # The shortest step along the move, either way, that takes a multiplier to zero.
-        gone = np.argmax(np.abs(move) / np.maximum(kept, _ROUNDING / 1000))
-        moves[k + 1 :] -= np.outer(moves[k + 1 :, gone] / move[gone], move)
-        kept -= kept[gone] / move[gone] * move
-        kept[gone] = moves[k + 1 :, gone] = 0
     reduced = np.zeros(len(multipliers))
-    reduced[support] = np.abs(kept)
+    reduced[support] = kept
     return reduced
+
+
+def core_in_general_position(rows: Array, residuals: Array) -> Proposal:
+    """A core among the rows with positive hinge residuals, if the heaviest of them are a basis.
+
+    Each other row then balances with the basis in one way, so no SVD is needed.
+    """
+    width = rows.shape[1]
+    chosen = np.argsort(-residuals)[: np.count_nonzero(residuals > 0)]
+    if len(chosen) <= width:
+        return Proposal("newton")
+    report(f"looking for a core among {len(chosen):,} rows")
+    part = rows[chosen]
+    try:
+        in_basis = np.linalg.solve(part[:width].T, part[width:].T)
+    except np.linalg.LinAlgError:
+        return Proposal("newton")
+    if not np.abs(in_basis).max() < 1 / _ZERO:
+        return Proposal("newton")
+    balances = np.concatenate([-in_basis.T, np.eye(len(chosen) - width)], axis=1)
+    shares = np.linalg.solve(balances @ balances.T, balances @ residuals[chosen])
+    kept = _reduced(balances, shares)
+    # Rows in special position have shorter cores, which a linear program finds.
+    if kept is None or np.count_nonzero(kept > _ROUNDING) != width + 1:
+        return Proposal("newton")
+    return Proposal.balancing("newton", chosen, kept)
+
+
+def _reduced(balances: Array, shares: Array) -> Array | None:
+    """From these shares of the independent ways to balance, to multipliers with one way left."""
+    kept = shares @ balances
+    total = kept.sum()
+    if not (total > 0 and kept.min() >= -_ROUNDING * total):
+        return None
+    # The multipliers take the place of one way, and come last, so that each pivot moves them too.
+    moves = balances.copy()
+    moves[np.abs(shares).argmax()], moves[-1] = balances[-1], kept / total
+    kept = moves[-1]
+    for k in range(len(moves) - 1):
+        move, later = moves[k], moves[k + 1 :]
+        # The shortest step along the move, either way, that takes a multiplier to zero.
+        gone = (np.abs(move) / np.maximum(kept, _ROUNDING / 1000)).argmax()
+        later -= later[:, gone, None] * (move / move[gone])
+    return np.asarray(np.abs(kept) / np.abs(kept).sum())
 
 
 def able_to_balance(rows: Floats) -> Array:

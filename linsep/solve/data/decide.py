@@ -19,7 +19,7 @@ import numpy as np
 from linsep.errors import Undecided
 from linsep.inequalities import from_ge
 from linsep.model.answers import GE, Convention, Decision, Unit
-from linsep.model.arrays import Array
+from linsep.model.arrays import Array, SmallColumns
 from linsep.model.documents import exact_scores
 from linsep.model.functions import LabelledRow, Sample, widened
 from linsep.model.numbers import whole_numbers
@@ -185,18 +185,11 @@ def _near_balance(data: ScaledRows, rows: Array, multipliers: Array | None) -> N
 
 def _exact_balance(data: ScaledRows, rows: Array) -> Balance | None:
     """The multipliers of rows that balance in one way only, and need their last row for it."""
-    from linsep.solve.backends.flint import null_vector
-    from linsep.solve.data.refinement import refined_null_vector
-
     if len(rows) < 2:
         return None
     if len(rows) > 100:  # fewer take no time, and would hide what the caller reports
         report(f"finding exact multipliers for {len(rows):,} rows")
-    _, equations = data.integers(rows)
-    equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
-    equations = np.vstack([np.ones(len(rows), dtype=np.int64), equations])
-    vector = refined_null_vector(equations) or null_vector(equations.tolist())
-    if vector is None:
+    if (vector := _null_vector(data, rows)) is None:
         return None
     # The vector's entries must be positive on one class and negative on the other.
     last, labels = data.y[rows[-1]], data.y[rows].tolist()
@@ -204,6 +197,22 @@ def _exact_balance(data: ScaledRows, rows: Array) -> Balance | None:
     if min(multipliers) < 0:
         return None
     return {k: m for k, m in zip(rows.tolist(), multipliers, strict=True) if m}
+
+
+def _null_vector(data: ScaledRows, rows: Array) -> list[int] | None:
+    """Of the equations that these rows balance in count and in each input."""
+    from linsep.solve.backends.flint import null_vector
+    from linsep.solve.data.refinement import refined_null_vector
+
+    columns, ones = data.sample.columns, np.ones((1, len(rows)), dtype=np.int64)
+    if isinstance(columns, SmallColumns) and len(rows) == len(columns) + 2:
+        lines = columns.lines[:, rows]  # as they stand, they need no Python integer for each entry
+        if vector := refined_null_vector(np.concatenate([ones, lines])):
+            return vector
+    _, equations = data.integers(rows)
+    equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
+    equations = np.concatenate([ones, equations])
+    return refined_null_vector(equations) or null_vector(equations.tolist())
 
 
 def _exact_unit(sample: Sample, direction: Sequence[int], convention: Convention) -> Unit | None:
@@ -240,7 +249,9 @@ def _preconditioned(data: ScaledRows, convention: Convention) -> tuple[Unit | Ba
             and np.isfinite(proposal.weights).all()
             and proposal.weights.any()
         ):
-            found = _exact_unit(data.sample, basis.direction(proposal.weights), convention)
+            found = rounded_unit(data, basis.on_scaled_rows(proposal.weights)) or _exact_unit(
+                data.sample, basis.direction(proposal.weights), convention
+            )
         if found is not None:
             return found, proposal.method
         among = proposal.rows

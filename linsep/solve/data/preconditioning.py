@@ -64,6 +64,13 @@ class Preconditioner:
         """Integer weights on the inputs that point as these weights on the columns do."""
         return self._on_inputs(self._function(weights / np.abs(weights).max()))
 
+    def on_scaled_rows(self, weights: Array) -> Array:
+        """The same direction in floating point, on the columns of the data's own `rows`."""
+        function, data = self._function(weights / np.abs(weights).max()), self._data
+        bias = function[-1] + function[:-1].dot(np.array(data.lows, dtype=object))
+        exact = np.append(function[:-1] * np.array(data.spans, dtype=object), bias)
+        return np.array(exact / max(np.abs(exact).max(), 1), dtype=float)
+
     def _function(self, weights: Array) -> Array:
         tick()
         whole = np.array(list(map(int, np.ldexp(weights, _BITS).tolist())), dtype=object)

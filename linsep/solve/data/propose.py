@@ -1,9 +1,10 @@
 """Choosing the floating-point method that proposes weights or a core.
 
 `propose` picks one by the shape of the data: a linear program for few columns, and else Newton's
-method, whose residuals pick the rows among which the linear program, non-negative least squares or
-a crossover finds a core. The other functions transform the data first, for outliers (robust
-scaling) or for a tolerance (a truncated SVD, and Soyster's robust linear program).
+method, whose residuals pick the rows among which Carathéodory reduction, the linear program,
+non-negative least squares or a crossover finds a core. The other functions transform the data
+first, for outliers (robust scaling) or for a tolerance (a truncated SVD, and Soyster's robust
+linear program).
 
 On very wide data with a tolerance, `propose_wide` makes a core from the residuals by alternating
 projections: onto the multipliers that balance, and onto those that are not negative.
@@ -16,7 +17,7 @@ import numpy as np
 from linsep.model.arrays import Array
 from linsep.runtime.progress import report
 from linsep.solve.certificates import logged
-from linsep.solve.data.caratheodory import crossover
+from linsep.solve.data.caratheodory import core_in_general_position, crossover
 from linsep.solve.data.matrix import (
     Floats,
     Proposal,
@@ -34,6 +35,8 @@ _NARROW = 17
 _MODEST = 81
 # From so many on, a crossover finds one sooner than least squares does.
 _BROAD = 300
+# With more rows than this for each column, a pivot for each costs more than the other methods do.
+_FEW_ROWS = 2.7
 _SPARSE_SHARE = 0.03  # of non-zero entries, below which broad data is made sparse
 _CROWDED = 1e-15  # a smaller spread is rounding noise
 _PROJECTIONS = 12  # each drops the rows that the last one left negative; three or four are usual
@@ -66,6 +69,12 @@ def propose(rows: Floats) -> Proposal:
             drawn = _drawn(residuals, 8 * width)
             proposal = logged_hint(
                 "crossover", rows, lambda: crossover(rows, drawn, residuals[drawn])
+            )
+            if proposal.rows is not None:
+                return proposal
+        elif is_dense and np.count_nonzero(residuals > 0) <= _FEW_ROWS * width:
+            proposal = logged_hint(
+                "reduction", rows, lambda: core_in_general_position(rows, residuals)
             )
             if proposal.rows is not None:
                 return proposal

@@ -1,8 +1,11 @@
 """Exact solutions of large integer systems, by iterative refinement (Wan's method).
 
 A floating-point solver gives the next digits of x in A·x = b, and the residual that they leave is
-worked out exactly, so no error builds up. With twice as many digits as det A has, lattice
-reduction reveals the denominator. On a well-conditioned system this takes a third of FLINT's time.
+worked out exactly, so no error builds up. With twice as many digits as det A has, a continued
+fraction reveals the denominator. On a well-conditioned system this takes a third of FLINT's time.
+
+On a large system the passes over the matrix take the time, and on a small one the calls to NumPy
+do. So each has its own loop: `_digits` and `_digits_by_inverse`.
 """
 
 from collections.abc import Callable
@@ -14,17 +17,21 @@ import numpy as np
 
 from linsep.model.arrays import Array, as_bytes, largest
 from linsep.runtime.limits import tick
-from linsep.solve.backends.flint import LongInteger, near_denominator
+from linsep.solve.backends.flint import LongInteger
 
 Solver = Callable[[Array], Array]
 
-_SIZES = range(36, 5200)  # FLINT is as quick on fewer, and more take too long to factor
+_LARGEST = 5200  # a larger system takes too long to factor
+_LEAST_WORK = 15_000  # the size squared, times an entry's bits. FLINT is as quick on less
 _SMALL = 128  # up to this size, SciPy takes longer to load and to call than it saves
 _WORD = 2.0**64  # the modulus of NumPy's integers
 _ONE_WORD_BITS = 48  # of an entry
+_WHOLE_BITS = 57  # of an entry, so that a residual of a small system fits a word
+_UNCHECKED = 32  # digits between two checks that they stay short
 _STEPS = 40, 32, 24, 16  # the bits of a digit
 _MOST_BITS = 108  # of an entry times a digit, for floats to tell its upper word
 _SPARE_BITS = 64  # so that a wrong fraction is most unlikely to pass
+_LEADING_BITS = 360  # on which Euclid's steps are taken; from 200 to 600 it hardly matters
 _SPARSE_SHARE = 0.1  # of non-zero entries. On word counts a sparse product halves the time
 
 
@@ -32,16 +39,17 @@ def refined_null_vector(matrix: Array) -> list[int] | None:
     """The smallest integer vector, with a positive last entry, that the matrix sends to zero.
 
     All its columns but the last must be independent. None where the method does not suit it.
+    A matrix with one row fewer than columns may hold whole floats.
     """
-    size = matrix.shape[1] - 1
-    if size not in _SIZES or len(matrix) < size or (size <= _SMALL and len(matrix) > size):
+    size, bits = matrix.shape[1] - 1, largest(matrix).bit_length()
+    if size >= _LARGEST or size * size * max(bits, 12) < _LEAST_WORK or len(matrix) < size:
         return None
-    bits = largest(matrix).bit_length()
+    if size <= _SMALL:
+        return _small_null_vector(matrix) if len(matrix) == size and bits < _MOST_BITS else None
     if not (steps := [step for step in _STEPS if bits + step <= _MOST_BITS]):
         return None
     floats = matrix.astype(np.float64)
-    prepare = _inverted if size <= _SMALL else _factored
-    if (prepared := prepare(floats[:, :-1])) is None:
+    if (prepared := _factored(floats[:, :-1])) is None:
         return None
     order, solve, bound = prepared
     chosen, others = order[:size], matrix[order[size:]]
@@ -52,6 +60,60 @@ def refined_null_vector(matrix: Array) -> list[int] | None:
             vector = _rational_reconstruction(_joined(digits, step), step * count)
             return vector if vector and _sends_to_zero(others, vector) else None
     return None
+
+
+def _small_null_vector(matrix: Array) -> list[int] | None:
+    """Each equation is divided by a power of two, into a whole part and a fraction."""
+    floats = matrix.astype(np.float64, copy=False)
+    bits = np.frexp(np.abs(floats).max(axis=1, keepdims=True))[1].astype(np.int64)
+    cut = np.maximum(bits - _WHOLE_BITS, 0)
+    scaled = floats[:, :-1] * 2.0**-bits
+    sign, logarithm = np.linalg.slogdet(scaled)
+    if not sign or not (steps := [step for step in _STEPS if step >= cut.max()]):
+        return None
+    bound = max(ceil(logarithm / log(2) + bits.sum()), 0) + 8
+    inverse, units = np.linalg.inv(scaled) * 2.0 ** (cut - bits).T, 1 << cut
+    whole = np.floor(matrix / units) if matrix.dtype.kind == "f" else matrix // units
+    rest, whole = (matrix - whole * units).astype(np.int64), whole.astype(np.int64)
+    for step in steps:
+        count = (2 * bound + 2 * _SPARE_BITS) // step
+        digits = _digits_by_inverse(whole, rest << step - cut, inverse, step, count)
+        if digits is not None:
+            return _rational_reconstruction(_joined(digits, step), step * count)
+    return None
+
+
+def _digits_by_inverse(
+    whole: Array, fraction: Array, inverse: Array, step: int, count: int
+) -> Array | None:
+    """As `_digits`, for the matrix whole + fraction / 2^step, in two products for each digit.
+
+    The residual fits a word, and modulo 2^64 only the last few digits add to it. The last digit
+    times the fraction is not whole, so floating point takes that part off.
+    """
+    size, width = whole.shape
+    blocks, earlier = [whole], (whole << step) + fraction
+    while earlier.any():
+        blocks.insert(0, earlier)
+        earlier = earlier << step
+    to_residual = np.zeros((width, width * len(blocks)), np.int64)
+    to_residual[:size] = -np.concatenate(blocks, axis=1)
+    to_digit = np.zeros((width, 2 * width))
+    to_digit[:size, :width], to_digit[:size, width:-1] = -inverse @ fraction, inverse * 2.0**step
+    # The unknowns start at 0, and the last entry of the vector at 1.
+    start, window = to_residual.shape[1], width * _UNCHECKED
+    digits = np.zeros(start + count * width, np.int64)
+    digits[start - 1] = 1
+    with np.errstate(invalid="ignore"):
+        for first in range(start, len(digits), window):
+            tick()
+            for k in range(first, min(first + window, len(digits)), width):
+                digit = digits[k : k + width]
+                to_residual.dot(digits[k - start : k], digit)  # the residual waits in its place
+                digit[...] = to_digit.dot(digits[k - width : k + width])
+            if largest(digits[first : first + window]) >> step + 4:
+                return None
+    return digits[start:].reshape(count, width)[:, :size]
 
 
 def _factored(floats: Array) -> tuple[Array, Solver, int] | None:
@@ -72,17 +134,6 @@ def _factored(floats: Array) -> tuple[Array, Solver, int] | None:
         return np.asarray(lu_solve(square, right / lengths, check_finite=False))
 
     return order, solve, max(ceil(bits), 0) + 8
-
-
-def _inverted(floats: Array) -> tuple[Array, Solver, int] | None:
-    """The same for a small square matrix."""
-    lengths = np.maximum(np.linalg.norm(floats, axis=1), 1)
-    scaled = floats / lengths[:, None]
-    sign, logarithm = np.linalg.slogdet(scaled)
-    if not sign:
-        return None
-    bits = logarithm / log(2) + np.log2(lengths).sum()
-    return np.arange(len(floats)), (np.linalg.inv(scaled) / lengths).dot, max(ceil(bits), 0) + 8
 
 
 def _sends_to_zero(matrix: Array, vector: list[int]) -> bool:
@@ -120,14 +171,12 @@ def _digits(words: Array, floats: Array, solve: Solver, step: int, count: int) -
 
 def _product(matrix: Array) -> Solver:
     """The quickest way to multiply by the matrix. Integers wrap round."""
-    if len(matrix) > _SMALL and np.count_nonzero(matrix) < _SPARSE_SHARE * matrix.size:
+    if np.count_nonzero(matrix) < _SPARSE_SHARE * matrix.size:
         from scipy.sparse import csr_array
 
         return cast(Solver, csr_array(matrix).dot)
     matrix = np.ascontiguousarray(matrix)
-    if len(matrix) > _SMALL and matrix.dtype.kind == "i":
-        return partial(np.einsum, "ij,j->i", matrix)
-    return matrix.dot
+    return partial(np.einsum, "ij,j->i", matrix) if matrix.dtype.kind == "i" else matrix.dot
 
 
 def _joined(digits: Array, step: int) -> list[int]:
@@ -149,10 +198,12 @@ def _rational_reconstruction(values: list[int], places: int) -> list[int] | None
     """Numerators, and last their common denominator, of the fractions near values / 2^places."""
     denominator = LongInteger(1)
     numerators: list[int] = []
-    for value in map(LongInteger, values):
+    for value in values:
         tick()
         if (numerator := _whole_product(denominator, value, places)) is None:
-            factor = near_denominator(denominator * value, places)
+            # What the denominator still lacks is shorter, and shows in fewer places.
+            known = 2 * (denominator.bit_length() - 1)
+            factor = _near_denominator(denominator * value >> known, places - known)
             denominator *= factor
             numerators = [earlier * factor for earlier in numerators]
             numerator = _whole_product(denominator, value, places)
@@ -162,9 +213,45 @@ def _rational_reconstruction(values: list[int], places: int) -> list[int] | None
     return list(map(int, [*numerators, denominator]))
 
 
+def _near_denominator(value: int, places: int) -> int:
+    """The denominator of the fraction that value / 2^places approximates to its last place.
+
+    That needs over twice as many places as the denominator has bits. In Euclid's algorithm on
+    2^places and the value, it is then the cofactor of the first remainder with half as many. Each
+    remainder carries its cofactor in its low bits. Most steps use only the leading bits (Lehmer).
+
+    >>> int(_near_denominator((5 << 40) // 7, 40))
+    7
+    """
+    room, one = places // 2 + 2, LongInteger(1)
+    a, b, end = one << places + room, (value % (one << places) << room) + 1, places // 2 + room
+    while b.bit_length() > end:
+        if (shift := a.bit_length() - _LEADING_BITS) > 0:
+            p, q, r, s = _euclid_steps(int(a >> shift), int(b >> shift), end - shift)
+            a, b = sorted([abs(a * p + b * q), abs(a * r + b * s)], reverse=True)
+        if b.bit_length() > end:
+            a, b = b, a % b
+    return abs(_split(b, room)[1])
+
+
+def _euclid_steps(a: int, b: int, bits: int) -> tuple[int, int, int, int]:
+    """The cofactors of two successive remainders, once one is down to `bits`, or half of a's."""
+    room = _LEADING_BITS // 2
+    x, y, least = a << room, (b << room) + 1, 1 << max(bits, room + 4) + room
+    while y > least:
+        x, y = y, x % y
+    (x, q), (y, s) = _split(x, room), _split(y, room)
+    return (x - q * b) // a, q, (y - s * b) // a, s
+
+
+def _split(value: int, bits: int) -> tuple[int, int]:
+    """The nearest integer to value / 2^bits, and the remainder, which may be negative."""
+    nearest = (value + (1 << bits - 1)) >> bits
+    return nearest, value - (nearest << bits)
+
+
 def _whole_product(factor: int, value: int, places: int) -> int | None:
     """factor · value / 2^places, if it is an integer as far as the digits of `value` can tell."""
     needed = min(places, factor.bit_length() + 2 * _SPARE_BITS)
-    product = factor * (value >> (places - needed))
-    nearest = (product + (1 << (needed - 1))) >> needed
-    return nearest if abs(product - (nearest << needed)) >> (needed - _SPARE_BITS) == 0 else None
+    nearest, rest = _split(factor * (value >> (places - needed)), needed)
+    return nearest if rest.bit_length() <= needed - _SPARE_BITS else None
