@@ -3,8 +3,8 @@
 Literal 2k is node k, and 2k + 1 its negation. Where `care` is false the row is a don't-care.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from linsep.kernel.diagram import DecisionDiagram, run_task
@@ -55,8 +55,10 @@ def literal_edge(edges: dict[int, int], literal: int) -> int:
 
 
 def gate_edge(diagram: DecisionDiagram, edges: dict[int, int], gate: StoredGate) -> int:
-    operands = [(literal_edge(edges, literal), weight) for literal, weight in gate.terms]
-    return diagram.gate(gate.kind, operands, gate.quota)
+    operands: Counter[int] = Counter()
+    for literal, weight in gate.terms:
+        operands[literal_edge(edges, literal)] += weight
+    return diagram.gate(gate.kind, list(operands.items()), gate.quota)
 
 
 # A proof that a circuit is a unit, for circuits that add their inputs up.
@@ -231,11 +233,32 @@ class StoredCircuit:
         pairs = zip(terms, units, strict=True)
         return all(self.own_unit(k ^ negated) == whole_unit(u, strict) for (k, _), u in pairs)
 
-    def rows(self, diagram: DecisionDiagram) -> tuple[int, int]:
+    def shared_levels(self, weights: Sequence[Hashable]) -> list[int]:
+        """A level for each input, such that the diagram still has every output with every score.
+
+        Of inputs with the same weights and the same wiring, only the count that is on matters.
+        Blocks of 1, 2, 4, … of them and the rest make up every count, so a block shares a level.
+        """
+        wiring: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        uses = [[(self.output, 1)], [(self.care, 1)], *(gate.terms for gate in self.gates)]
+        for place, terms in enumerate(uses):
+            for literal, weight in terms:
+                if literal >> 1 <= self.n:
+                    wiring[literal >> 1].append((place, literal & 1, weight))
+        counts: Counter[object] = Counter()
+        first_level: dict[object, int] = {}  # of each block
+        levels = [0] * self.n
+        for level, j in enumerate(self.order):
+            kind = weights[j], *wiring[j + 1]
+            counts[kind] += 1
+            levels[j] = first_level.setdefault((kind, counts[kind].bit_length()), level)
+        return levels
+
+    def rows(self, diagram: DecisionDiagram, levels: Sequence[int]) -> tuple[int, int]:
         """The edges of the true rows and of the false rows."""
         edges = {0: 0}
-        for level, j in enumerate(self.order):
-            edges[j + 1] = diagram.node(level, 0, 1)
+        for node, level in enumerate(levels, 1):
+            edges[node] = diagram.node(level, 0, 1)
         for node, gate in enumerate(self.gates, self.n + 1):
             edges[node] = gate_edge(diagram, edges, gate)
         output, care = literal_edge(edges, self.output), literal_edge(edges, self.care)
@@ -251,8 +274,10 @@ class StoredCircuit:
             if adders.prove(weights, bias, self.output):
                 return True
         diagram = DecisionDiagram(self.n, self.tick)
-        true, false = self.rows(diagram)
-        ordered = [weights[j] for j in self.order]
+        levels, ordered = self.shared_levels(weights), [0] * self.n
+        true, false = self.rows(diagram, levels)
+        for level, weight in zip(levels, weights, strict=True):
+            ordered[level] += weight
         lowest = diagram.least(true, ordered)
         if lowest is not None and lowest + bias < 0:
             return False

@@ -89,10 +89,10 @@ class DecisionDiagram:
             return self.votes(terms)(quota)[2]
         terms = sorted(terms, key=lambda term: self.level(term[0]))
         edge = 1 if kind == "and" else 0
-        for operand, _ in reversed(terms):
+        for operand, weight in reversed(terms):
             if kind == "and":
                 edge = run_task(self.ite(operand, edge, 0))
-            else:
+            elif weight % 2:
                 edge = run_task(self.ite(operand, edge ^ 1, edge))
         return edge
 

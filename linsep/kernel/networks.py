@@ -401,7 +401,8 @@ def first_wrong_row(
     """A wrong row, or else the margin. A unit fires at a score of `least` or more."""
     if isinstance(function, StoredCircuit):
         diagram = DecisionDiagram(function.n, function.tick)
-        return by_diagram(diagram, function.order, function.rows(diagram), layers, least)
+        levels = function.shared_levels(list(zip(*(n.weights for n in layers[0]), strict=True)))
+        return by_diagram(diagram, levels, function.rows(diagram, levels), layers, least)
     work = sum(ACTIVATION_WORK + sum(map(bool, n.weights)) for layer in layers[1:] for n in layer)
     work += ACTIVATION_WORK * len(layers[0])
     if isinstance(function, StoredSample):
@@ -503,23 +504,21 @@ def table_by_diagram(
 
 def by_diagram(
     diagram: DecisionDiagram,
-    order: Sequence[int],
+    levels: Sequence[int],
     rows: tuple[int, int],
     layers: WholeLayers,
     least: int,
 ) -> tuple[int | None, int | None]:
-    """`rows` are the edges of the true rows and of the false rows."""
-    values: list[EdgeSum] = [{} for _ in order]
-    for level, j in enumerate(order):
-        values[j] = {diagram.node(level, 0, 1): 1}
+    """Each input has one of the `levels`. `rows` are the edges of the true and the false rows."""
+    values: list[EdgeSum] = [{diagram.node(level, 0, 1): 1} for level in levels]
     votes = SharedVotes(diagram)
     for layer in layers:
         values = [votes.output(neuron, values, least) for neuron in layer]
     (score,), (true, false) = values, rows
     reach = votes.reach(score)
     if wrong := run_task(diagram.ite(reach(least)[2], false, true)):
-        inputs_on = (order[level] for level in levels_on(diagram, wrong))
-        return sum(1 << (len(order) - 1 - j) for j in inputs_on), None
+        on = set(levels_on(diagram, wrong))
+        return sum(1 << place for place, level in enumerate(reversed(levels)) if level in on), None
     opposite = votes.reach({edge: -weight for edge, weight in score.items()})
     sides = [(true, reach), (false, opposite)]
     return None, min((lowest_on(diagram, *side) for side in sides if side[0]), default=None)
@@ -576,7 +575,7 @@ class SharedVotes:
 
 
 def levels_on(diagram: DecisionDiagram, edge: int) -> Iterator[int]:
-    """The inputs that are 1 in the first row where `edge` is true."""
+    """The levels that are 1 in the first row where `edge` is true."""
     while edge != 1:
         level = diagram.level(edge)
         low, high = diagram.branches(edge, level)

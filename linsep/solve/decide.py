@@ -4,8 +4,8 @@
   the verdict if the whole table is small, or if few rows are left. Bulk work gets the same
   certificates without Z3.
 - A circuit that is too wide to tabulate is tried as a single vote, by random simulation, by a small
-  decision diagram, by an integer program or the recovery of adders, by a large diagram, and last by
-  row generation with Z3.
+  decision diagram, by an integer program or else by random exchanges and the recovery of adders, by
+  a large diagram, and last by row generation with Z3.
 - Data goes to `data.decide`.
 
 Each solver is imported only when its turn comes, since loading it takes longer than the methods
@@ -31,6 +31,7 @@ from linsep.solve.circuits.structure import (
     interchangeable,
     is_rule,
     own_weights,
+    sampled_exchange,
     sampled_reversal,
 )
 from linsep.solve.grouping import Grouping
@@ -195,17 +196,17 @@ def _standard(table: Table, screened: Core | Ranked | None) -> Unit | Core:
     return solve_table(table, screened)
 
 
-def decide_circuit(circuit: Circuit, *, bulk: bool = False) -> Decision:
-    """`ge` weights or a core."""
+def decide_circuit(circuit: Circuit, *, bulk: bool = False, shorten: bool = True) -> Decision:
+    """`ge` weights or a core. Without `shorten` it may have needless rows, which saves time."""
     if unit := own_weights(circuit):
         return Decision(unit, "vote")
     order = first_use_order(circuit)
     if len(order) <= FEW_INPUTS:
         decision = _by_table(circuit, order, bulk=bulk)
     else:
-        decision = _by_structure(circuit, order)
+        decision = _by_structure(circuit, order, shorten=shorten)
     core = decision.certificate
-    if isinstance(core, Core) and len(core) > 4 and is_rule(circuit):
+    if shorten and isinstance(core, Core) and len(core) > 4 and is_rule(circuit):
         from linsep.solve.circuits.formulas import four_rows_of_rule
 
         size = counted(len(core), "row")
@@ -226,7 +227,7 @@ def _by_table(circuit: Circuit, order: tuple[int, ...], *, bulk: bool = False) -
     return decision
 
 
-def _by_structure(circuit: Circuit, order: tuple[int, ...]) -> Decision:
+def _by_structure(circuit: Circuit, order: tuple[int, ...], *, shorten: bool) -> Decision:
     grouping = interchangeable(circuit)
     size = f"{counted(len(order), 'input')}, {counted(len(circuit.gates), 'gate')}"
     if core := logged("simulation", size, lambda: sampled_reversal(circuit, grouping)):
@@ -234,13 +235,14 @@ def _by_structure(circuit: Circuit, order: tuple[int, ...]) -> Decision:
     from linsep.solve.backends.oxidd import DiagramTooLarge
     from linsep.solve.circuits import diagrams
 
-    by_diagram = partial(diagrams.decide_diagram, grouping)
+    tied = diagrams.tied_circuit(circuit, grouping)
+    job = partial(diagrams.decide_diagram, grouping, tied, shorten=shorten), tied.circuit
     with suppress(DiagramTooLarge):
-        return logged("diagram", size, lambda: diagrams.with_small_diagram(by_diagram, circuit))
+        return logged("diagram", size, lambda: diagrams.with_small_diagram(*job))
     if decision := _without_diagram(circuit, order, grouping, size):
         return decision
     try:
-        return logged("big diagram", size, lambda: diagrams.with_large_diagram(by_diagram, circuit))
+        return logged("big diagram", size, lambda: diagrams.with_large_diagram(*job))
     except DiagramTooLarge as error:
         reason = str(error)
     if len(order) <= MAX_TABLE_INPUTS:
@@ -256,6 +258,8 @@ def _without_diagram(
 
         core = logged("trade", size, lambda: proposed_trade(circuit, grouping))
         return Decision(core, "highs") if core else None
+    if core := logged("exchanges", size, lambda: sampled_exchange(circuit)):
+        return Decision(core, "screen")
     from linsep.solve.circuits.adders import counted_vote
 
     with suppress(Undecided), share_of_time(0.5):

@@ -134,13 +134,14 @@ class RowGenerator:
         self._pool, self._constraints = batch, constraints
 
 
-def unit_or_core(source: RowSource, grouping: Grouping) -> Unit | Core:
-    """Small `ge` weights, or a core from which no row can be dropped."""
+def unit_or_core(source: RowSource, grouping: Grouping, *, shorten: bool = True) -> Unit | Core:
+    """Small `ge` weights, or a core. With `shorten`, no row can be dropped from it."""
     sizes = [len(group) for group in grouping.groups]
     space = RankedSpace(sizes) if grouping.ranked else FreeSpace(sizes)
     simplex: Simplex[Constraint] = Simplex(space.cost)
     if infeasible := RowGenerator(source, space).settle(simplex):
-        return irreducible(grouping.real_rows(cast(list[tuple[LabelledRow, int]], infeasible)))
+        core = grouping.real_rows(cast(list[tuple[LabelledRow, int]], infeasible))
+        return irreducible(core) if shorten else core
     vertex = simplex.vertex()
     model = RationalUnit(*space.unit(vertex.variables), vertex.denominator)
     return small_unit(model, partial(gap, source), grouping)

@@ -33,7 +33,7 @@ MAJORITY = separable(circuit(3, GATES), [1, 1, 1], -2, adders=ADDERS)
 
 @pytest.fixture(autouse=True)
 def only_the_adders_can_prove_it(monkeypatch):
-    def no_diagram(self, diagram):
+    def no_diagram(self, diagram, levels):
         raise kernel.CertificateError("the adders do not show it")
 
     monkeypatch.setattr("linsep.kernel.circuit.StoredCircuit.rows", no_diagram)

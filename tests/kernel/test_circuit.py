@@ -100,20 +100,53 @@ def test_weights_wrong_on_one_row_in_two_to_the_sixty_are_rejected():
     assert_rejected(genuine, {"function.output": 127}, "the weights get a row wrong")
 
 
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 7, 8, 13])
+def test_inputs_that_share_levels_still_have_every_count(size):
+    members = range(2, 2 * size + 1, 2)
+    for count in range(size + 1):
+        votes = [vote(members, [1] * size, quota) for quota in (count, count + 1)]
+        exactly = {"kind": "and", "of": [2 * size + 2, 2 * size + 5]}
+        never = separable(circuit(size, [*votes, exactly], 0), [0] * size, -1)
+        assert_rejected(never, {"function.output": 2 * size + 6}, "the weights get a row wrong")
+
+
+ALIKE = separable(circuit(3, [vote([2, 4, 6], [1, 1, 1], 2)]), [2, 2, 2], -4)
+SECOND = separable(circuit(3, [], 4), [0, 2, 0], -1)
+APART = [{"kind": "and", "of": of} for of in ([2], [4], [6], [10, 13])]
+NEVER = separable(circuit(3, [{"kind": "and", "of": [2, 4, 6]}], 0), [0, 0, 0], -1)
+
+
+@forgeries(
+    (ALIKE, {"weights": [2, 4, 0]}, "get a row wrong"),
+    (ALIKE, {"function.gates.0": vote([2, 4, 6], [2, 1, 3], 4)}, "get a row wrong"),
+    (SECOND, {"weights": [1, 1, 1], "function.output": 0, "function.care": 5, "bias": -2}, "wrong"),
+    (SECOND, {"weights": [1, 1, 1], "bias": -2}, "get a row wrong"),
+    (NEVER, {"function.output": 14, "function.gates": APART}, "get a row wrong"),
+    (NEVER, {"function.output": 8, "function.gates.0.of.2": 7}, "get a row wrong"),
+)
+def test_inputs_that_differ_in_weight_or_wiring_share_no_level(genuine, changes, message):
+    assert_rejected(genuine, changes, message)
+
+
+def test_a_large_chamber_has_a_small_diagram(monkeypatch):
+    monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 200)
+    assert kernel.check(separable(circuit(5001, [majority(5001)]), [2] * 5001, -5002))
+
+
 def test_a_vote_needs_no_diagram_for_its_own_weights(monkeypatch):
-    monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 50)
+    monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 5)
     assert kernel.check(separable(circuit(21, [majority(21)]), [1] * 21, -11))
     assert kernel.check(separable(circuit(21, [majority(21)], 45), [-1] * 21, 10))
-    assert_too_large(separable(circuit(21, [majority(21)]), [2] * 21, -22), "passed 50 nodes")
+    assert_too_large(separable(circuit(21, [majority(21)]), [2] * 21, -22), "passed 5 nodes")
 
 
 def test_a_deep_diagram_does_not_overflow_the_stack():
     gate = vote(range(2, 4001, 2), [1] * 2000, 1)
-    assert ticks(separable(circuit(2000, [gate]), [2] * 2000, -1)) > 2000
+    assert ticks(separable(circuit(2000, [gate]), list(range(1, 2001)), -1)) > 2000
 
 
 def test_one_long_weight_is_not_copied_to_every_node():
-    hostile = separable(circuit(121, [majority(121)]), [1] * 120 + [1 << 660_000], -61)
+    hostile = separable(circuit(121, [majority(121)]), [*range(120), 1 << 660_000], -61)
     assert_too_large(hostile, "grow too long")
 
 
@@ -121,7 +154,7 @@ def test_long_weights_in_a_gate_count_against_the_diagram(monkeypatch):
     monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 1000)
     for weight in (1, 1 << 100_000):
         gate = vote(range(2, 22, 2), [weight] * 10, 5 * weight)
-        answer = separable(circuit(10, [gate]), [2] * 10, -10)
+        answer = separable(circuit(10, [gate]), list(range(100, 110)), -500)
         if weight == 1:
             assert kernel.check(answer)
         else:
@@ -131,7 +164,7 @@ def test_long_weights_in_a_gate_count_against_the_diagram(monkeypatch):
 def test_the_work_of_a_plain_gate_counts_against_the_diagram(monkeypatch):
     monkeypatch.setattr("linsep.kernel.diagram.MAX_NODES", 50)
     parity = circuit(40, [{"kind": "xor", "of": list(range(2, 81, 2))}])
-    assert_too_large(separable(parity, [0] * 40, 0), "passed 50 nodes")
+    assert_too_large(separable(parity, list(range(40)), 0), "passed 50 nodes")
 
 
 def test_the_scores_of_a_circuit_are_whole_and_its_order_is_kept():

@@ -76,6 +76,8 @@ def test_tables_with_dont_cares_agree_with_brute_force():
         ("atleast(14, a1..a14) or atleast(4, b1..b4)", "and", 4),
         ("atleast(5, a1..a10) and atleast(3, b1..b10) and not atleast(4, c1..c10)", "and", 3),
         ("atleast(9, a1..a20) or atleast(5, b1..b20) or c", "or", 2),
+        ("atleast(31, a1..a50) and atleast(40, b1..b50) and atleast(47, c1..c50)", "and", 3),
+        ("atleast(40, a1..a50) or atleast(30, b1..b50) or atleast(5, c1..c50)", "or", 3),
     ],
 )
 def test_rules_are_closed(function, combine, units):

@@ -10,6 +10,7 @@ from linsep.model.functions import default_inputs
 from linsep.solve import decide as circuits
 from linsep.solve.backends import oxidd as diagram
 from linsep.solve.circuits import diagrams
+from linsep.solve.circuits.structure import sampled_exchange
 from tests.support import ROOT, UNITED_STATES, assert_balances, assert_certified
 
 
@@ -56,6 +57,44 @@ def test_the_wide_path_agrees_with_the_table_path(seed, engine, monkeypatch):
     # Without a diagram, weights would rest on Z3's word, which is no verdict.
     expected = linsep.check(circuit).verdict
     assert verdict == expected or (engine, verdict, expected) == ("z3", "unknown", "separable")
+
+
+def random_chambers(rng):
+    sizes = [rng.randint(1, 9), rng.randint(1, 5), rng.randint(1, 2)]
+    builder = CircuitBuilder(default_inputs(sum(sizes)))
+    literals = rng.sample([builder.input(i) for i in range(sum(sizes))], sum(sizes))
+    chambers = [[literals.pop() for _ in range(size)] for size in sizes]
+
+    def gate():
+        parts = [(c, rng.randint(1, 3), rng.random() < 0.15) for c in rng.sample(chambers, 2)]
+        terms = [(w, m ^ negated) for c, w, negated in parts[: rng.randint(1, 2)] for m in c]
+        if rng.random() < 0.2:
+            return rng.choice([builder.odd, builder.all_of])(m for _, m in terms)
+        return builder.at_least(rng.randint(1, sum(w for w, _ in terms)), terms)
+
+    output = rng.choice([builder.all_of, builder.any_of])([gate(), gate()])
+    return builder.circuit(output, care=gate() if rng.random() < 0.25 else 1)
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_tying_interchangeable_inputs_changes_no_verdict(seed, monkeypatch):
+    monkeypatch.setattr(circuits, "FEW_INPUTS", 0)
+    monkeypatch.setattr(circuits, "sampled_reversal", lambda *_: None)
+    circuit = random_chambers(random.Random(seed))
+    wide = linsep.Result(circuit, "ge", circuits.decide_circuit(circuit))
+    assert wide.verdict == linsep.check(tabulated(circuit)).verdict
+
+
+def test_a_chamber_of_thousands_is_decided_either_way():
+    assert linsep.check("king and atleast(2501, m1..m5000)").weights == (2500, *[1] * 5000)
+    assert len(linsep.check("atleast(2000, a1..a4000) and atleast(900, b1..b3000)").core) == 4
+
+
+def test_random_exchanges_refute_a_unate_function_and_never_a_vote():
+    core = sampled_exchange(*linsep.read("(a1 and not a2) or (a3 and atleast(20, b1..b40))"))
+    assert len(core) == 4
+    assert_balances(core)
+    assert sampled_exchange(*linsep.read("a or (not b and atleast(20, c1..c40))")) is None
 
 
 @pytest.mark.parametrize(

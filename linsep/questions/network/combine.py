@@ -54,7 +54,8 @@ _MAX_ROWS = 1 << FEW_INPUTS  # each colour is fitted against all the kept rows
 _MAX_BOUND = 256  # a clique's proof has a core for each pair
 _SAMPLE_WORK = 250_000_000  # pairs of sampled rows times the rule's wires: a few seconds
 _MOST_SAMPLED = 1_600  # rows, since every pair of them is tried
-_FIRST_SAMPLED = 256  # often enough for a rule of a few chambers
+_CLIQUE_SAMPLED = 32  # enough for a rule that is a few separate chambers
+_FIRST_SAMPLED = 256  # often enough where its votes overlap
 _TRIES = 24  # vertices that a greedy colour fails to take in, before it stops growing
 _SHRUNK = 6  # minimal conflicts prune more, but a larger one takes too many linear programs
 _CLIQUE_STARTS = 400  # vertices, each of which costs a greedy search
@@ -262,55 +263,68 @@ def _enclosing_core(
 
 
 def _of_wide_rule(circuit: Circuit, excluded: int) -> tuple[list[Unit], NoColouring | None]:
-    """Splitting terms is slow, so it waits until the bound is known."""
-    cover = TermCover(circuit, excluded)
+    """Each bound comes before the dearer construction that it may make needless."""
+    cover, proofs = TermCover(circuit, excluded), list[NoColouring]()
 
-    def construct(share: float, bound: int, *, split: bool) -> None:
+    def bound() -> int:
+        return proofs[-1].units + 1 if proofs else 2
+
+    def is_open() -> bool:
+        return not 0 < len(cover.units) <= bound()
+
+    def construct(share: float, enough: int, *, split: bool = False) -> None:
         size = counted(len(circuit.gates), "gate")
         with suppress(Undecided), share_of_time(share), Stage("construction", size) as stage:
             cover.separate(split=split)
-            cover.merge(bound)
+            cover.merge(enough)
             stage.outcome = counted(len(cover.units), "unit") if cover.units else "no network"
 
-    construct(0.3, 2, split=False)
-    if len(cover.units) == 2:
-        return cover.units, None
-    proof = _sampled_bound(circuit, excluded, len(cover.units) or _MAX_BOUND)
-    construct(0.9, proof.units + 1 if proof else 2, split=True)
-    return cover.units, proof
-
-
-def _sampled_bound(circuit: Circuit, excluded: int, enough: int) -> NoColouring | None:
-    """The work grows with the square of the sample, so a small one is tried first."""
-    wires = sum(len(gate.operands) for gate in circuit.gates)
-    count = max(8, min(_MOST_SAMPLED, isqrt(_SAMPLE_WORK // wires)))
-    proofs: list[NoColouring] = []
-    for size in sorted({min(count, _FIRST_SAMPLED), count}):
-        with suppress(Undecided), share_of_time(1 if size == count else 0.1):
-            if proof := _bound_from_sample(circuit, excluded, enough, size):
+    def sample(share: float, count: int, *, colour: bool = True) -> None:
+        enough = len(cover.units) or _MAX_BOUND
+        with suppress(Undecided), share_of_time(share):
+            proof = _bound_from_sample(circuit, excluded, enough, count, colour=colour)
+            if proof and proof.units >= bound():
                 proofs.append(proof)
-                if proof.units + 1 >= enough:
-                    break
-    return max(proofs, key=lambda proof: proof.units, default=None)
+
+    wires = sum(len(gate.operands) for gate in circuit.gates)
+    most = max(8, min(_MOST_SAMPLED, isqrt(_SAMPLE_WORK // wires)))
+    construct(0.3, _MAX_BOUND)
+    if cover.units and is_open():
+        sample(0.1, min(most, _CLIQUE_SAMPLED), colour=False)
+    if cover.units and is_open():
+        construct(0.3, bound())
+    if is_open() and most > _FIRST_SAMPLED:  # the work grows with the square of the sample
+        sample(0.1, _FIRST_SAMPLED)
+    if is_open():
+        sample(1, most)
+    if is_open():
+        construct(0.9, bound(), split=True)
+    return cover.units, proofs[-1] if proofs else None
 
 
 def _bound_from_sample(
-    circuit: Circuit, excluded: int, enough: int, count: int
+    circuit: Circuit, excluded: int, enough: int, count: int, *, colour: bool
 ) -> NoColouring | None:
-    """Units that exclude the whole sample end this search, but need not compute the rule."""
+    """Units that exclude the whole sample end this search, but need not compute the rule.
+
+    Without `colour` it seeks only a clique, for which no kept rows are needed.
+    """
     with Stage("extreme rows", counted(len(circuit.inputs), "input")) as stage:
-        vertices, kept = (extreme_rows(circuit, y, count) for y in (excluded, 1 - excluded))
+        vertices = extreme_rows(circuit, excluded, count)
+        kept = extreme_rows(circuit, 1 - excluded, count) if colour else vertices[:0]
         stage.outcome = counted(len(vertices) + len(kept), "row")
-    if not (len(vertices) and len(kept)):
+    if not len(vertices):
         return None
-    kept = with_inner_rows(circuit, 1 - excluded, kept)
+    if len(kept):
+        kept = with_inner_rows(circuit, 1 - excluded, kept)
     y = np.repeat([excluded, 1 - excluded], [len(vertices), len(kept)])
     points = ExactPoints(np.vstack([vertices, kept]), y, 1, np.arange(len(y)))
     bounds = _ColourBounds(Conflicts(points, *np.split(points.numbers, [len(vertices)])), enough)
     _add_trades(bounds.graph, Trades.of_circuit(circuit, excluded), 0.7)
     bounds.by_clique()
-    with suppress(Undecided), share_of_time(0.5):
-        bounds.from_below()
+    if len(kept):
+        with suppress(Undecided), share_of_time(0.5):
+            bounds.from_below()
     with grace_period():
         return bounds.proof(lambda x: x)
 

@@ -4,27 +4,18 @@ The rows that must be excluded are written as terms. A term that no unit exclude
 input (Shannon expansion), and then terms share a unit wherever they can, first fit.
 """
 
-from collections.abc import Sequence
-from math import prod
-
 import numpy as np
 
 from linsep.model.answers import Core, Unit
-from linsep.model.arrays import as_row_set, weighted_sums
-from linsep.model.circuits import simulate
 from linsep.model.functions import Circuit, Gate
 from linsep.questions.network.trades import strengths
 from linsep.runtime.limits import tick
-from linsep.solve.circuits.structure import interchangeable, own_weights
+from linsep.solve.circuits.structure import own_weights
 from linsep.solve.decide import decide_circuit
-from linsep.solve.grouping import Grouping
-from linsep.solve.row_generation import RowBlock, unit_or_core
-from linsep.solve.tables import lowest_places, packed_mask, set_bits
 
 Term = frozenset[int]  # the rows on which all these literals are true
 
 _MAX_TERMS = 256  # each may be tried against each unit
-_MAX_COUNTS = 1 << 19  # up to so many rows of counts, listing them beats a decision diagram
 
 
 class TermCover:
@@ -96,10 +87,8 @@ class TermCover:
         outside = [all_of(*sorted(term)) ^ 1 for term in terms]
         care = all_of(circuit.care, all_of(self._root, *outside) ^ 1)
         part = Circuit(circuit.inputs, tuple(gates), circuit.output, care)
-        grouping = interchangeable(part)
-        if prod(len(group) + 1 for group in grouping.groups) <= _MAX_COUNTS:
-            return unit_or_core(_CountedRows(part, grouping), grouping)
-        found = decide_circuit(part).certificate
+        # Only a term that stands alone is split by its core.
+        found = decide_circuit(part, shorten=len(terms) == 1).certificate
         assert isinstance(found, Unit | Core)
         return found
 
@@ -131,25 +120,3 @@ def _terms(circuit: Circuit, root: int) -> list[Term]:
             if len(terms) <= _MAX_TERMS:
                 known[literal] = [t for t in dict.fromkeys(terms) if not any(s < t for s in terms)]
     return known.get(root, [frozenset([root])])
-
-
-class _CountedRows:
-    """A row for each count of inputs that are on in each group, as the oracle of row generation."""
-
-    def __init__(self, circuit: Circuit, grouping: Grouping) -> None:
-        shape = [len(group) + 1 for group in grouping.groups]
-        counts, masks = np.indices(shape, np.int32).reshape(len(shape), -1), [0] * grouping.n
-        for group, count in zip(grouping.groups, counts, strict=True):
-            for k, i in enumerate(group):
-                tick()
-                masks[i] = as_row_set(count > k)
-        true, false = simulate(circuit, masks, (1 << prod(shape)) - 1)
-        self._sides = [counts.T[set_bits(packed_mask(r))].astype(np.int64) for r in (false, true)]
-
-    def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
-        tick()
-        false, true = (
-            x[lowest_places(sign * weighted_sums(x, weights), len(weights))]
-            for x, sign in zip(self._sides, (-1, 1), strict=True)
-        )
-        return RowBlock(np.vstack([false, true]), np.repeat([0, 1], [len(false), len(true)]))

@@ -4,6 +4,7 @@ Two rows trade if the inputs in which they differ can be shared out anew so that
 the other class. The four rows are then a core. Each pair tries 64 ways, one for each bit of a word.
 """
 
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -13,6 +14,7 @@ from linsep.model.arrays import Array
 from linsep.model.circuits import simulate
 from linsep.model.functions import Circuit
 from linsep.runtime.limits import tick
+from linsep.solve.circuits.structure import interchangeable
 from linsep.solve.data.points import ExactPoints
 from linsep.solve.tables import bit_rows
 
@@ -20,7 +22,8 @@ _WAYS = 64  # the bits of a word
 _ALL_WAYS_INPUTS = 6  # so few can be shared out in only that many ways
 _WORD = np.dtype("<u8")
 _SAMPLED_CELLS = 1 << 25  # rows times inputs squared, as each row tries each input
-_SAMPLED_ROWS = 40_000  # far more than are kept, since many come out alike
+_GROWN_PER_KEPT = 25  # rows, since many come out alike
+_CHAMBER_DELAY = 40  # above the spread that strength and noise give the turns
 _INNER_ROWS = 16 * _WAYS  # whole words, as rows are simulated a word at a time
 
 # Takes words of input bits, with a line for each input. A bit of the result marks a kept row.
@@ -117,24 +120,24 @@ def strengths(circuit: Circuit) -> Array:
 def extreme_rows(circuit: Circuit, y: int, count: int) -> Array:
     """Up to so many maximal losing coalitions, or with `y` of 1, minimal winning ones.
 
-    Each is grown one voter at a time, in a noisy order of strength. The largest and the smallest
-    come first, since they fail different votes and so are the likeliest to conflict.
+    Each is grown in a noisy order of strength. The largest and the smallest come first, since they
+    fail different votes and so are the likeliest to conflict.
     """
     shares, random = strengths(circuit), np.random.default_rng(0)
     n = len(shares)
-    size = _WAYS * max(1, min(_SAMPLED_ROWS, _SAMPLED_CELLS // n**2) // _WAYS)
+    size = _WAYS * max(1, min(_GROWN_PER_KEPT * count, _SAMPLED_CELLS // n**2) // _WAYS)
     ranks = np.argsort(np.argsort(np.abs(shares))) / n
     slopes = random.choice([-1, 1], size) * np.geomspace(0.5, 20, size)
-    orders = np.argsort(slopes[:, None] * ranks + random.normal(size=(size, n)), axis=1)
+    turns = slopes[:, None] * ranks + random.normal(size=(size, n))
+    if (chambers := _chambers(circuit)).any():
+        # A coalition tends to fail the vote that it fills last, so each chamber is last in some.
+        turns[::2] += _CHAMBER_DELAY * random.normal(size=(size // 2, n))[:, chambers]
+    groups = np.full(n, -1)
+    for k, group in enumerate(interchangeable(circuit).groups):
+        groups[list(group)] = k
     start = (shares < 0) ^ bool(y)
-    x, every = np.repeat(start[:, None], size, axis=1), np.arange(size)
-
-    for inputs in orders.T:
-        tick()
-        before = _have_label(circuit, x, y)
-        x[inputs, every] ^= True
-        x[inputs, every] ^= before & ~_have_label(circuit, x, y)
-    rows = random.permutation(np.unique(x.T[_have_label(circuit, x, y)], axis=0))
+    rows = random.permutation(_distinct(_grown(circuit, y, start, np.argsort(turns), groups)))
+    rows = _varied(rows, groups, count)
     rows = rows[np.argsort((rows == start).sum(axis=1), kind="stable")]
     if len(rows) > count:
         largest, few = count * 3 // 4, count // 8
@@ -143,9 +146,62 @@ def extreme_rows(circuit: Circuit, y: int, count: int) -> Array:
     return np.asarray(rows, dtype=np.int64)
 
 
+def _chambers(circuit: Circuit) -> Array:
+    """A number for each input, which those share that go into the same gates."""
+    gates: list[list[int]] = [[] for _ in circuit.inputs]
+    for k, gate in enumerate(circuit.gates):
+        for literal in gate.operands:
+            if 0 < literal >> 1 <= len(gates):
+                gates[(literal >> 1) - 1].append(k)
+    numbers: dict[tuple[int, ...], int] = {}
+    return np.array([numbers.setdefault(tuple(used), len(numbers)) for used in gates])
+
+
+def _grown(circuit: Circuit, y: int, start: Array, orders: Array, groups: Array) -> Array:
+    """For each order, the row that negates each input in turn unless that loses it the label.
+
+    All grow together. A stride doubles while it succeeds and halves when it fails (galloping), and
+    an input that fails alone rules out its whole group. So a large chamber takes few simulations.
+    """
+    size, n = orders.shape
+    places = np.argsort(orders).T.astype(np.int32, order="C")  # of each input in each order
+    strides = np.ones(size, dtype=np.int32)
+    x = np.repeat(start[:, None], size, axis=1)
+    pending, labelled = np.ones_like(x), _have_label(circuit, x, y)
+    while pending.any():
+        tick()
+        done = np.where(pending, places, n).min(axis=0)
+        tried = pending & (places < done + strides)
+        now = _have_label(circuit, x ^ tried, y)
+        taken = now | ~labelled
+        x ^= tried & taken
+        failed = np.where(taken | (strides > 1), -2, groups[orders[np.arange(size), done % n]])
+        pending &= ~(tried & taken | (groups[:, None] == failed))
+        strides = np.where(now, np.minimum(2 * strides, n), np.maximum(strides // 2, 1))
+        labelled |= now
+    return np.asarray(x.T[labelled])
+
+
+def _distinct(rows: Array) -> Array:
+    """Rows of bits, each once, in dictionary order."""
+    packed = np.ascontiguousarray(np.packbits(rows, axis=1))
+    return np.asarray(rows[np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1]])
+
+
+def _varied(rows: Array, groups: Array, count: int) -> Array:
+    """At least so many, with as few as can be that have the same count in every group."""
+    order = np.argsort(groups)
+    counts = np.add.reduceat(rows[:, order], np.unique(groups[order], return_index=True)[1], axis=1)
+    seen, repeats = Counter[bytes](), []
+    for key in map(np.ndarray.tobytes, counts):
+        repeats.append(seen[key])
+        seen[key] += 1
+    return np.asarray(rows[np.array(repeats) <= max(sorted(repeats)[:count], default=0)])
+
+
 def with_inner_rows(circuit: Circuit, y: int, extreme: Array) -> Array:
     """These and random rows deeper in their class, without which a weight could have any sign."""
     random, deepest = np.random.default_rng(0), (strengths(circuit) < 0) ^ bool(y)
     x = random.choice(extreme, _INNER_ROWS)
     x = np.where(random.random(x.shape) < random.random((len(x), 1)), deepest, x)
-    return np.unique(np.vstack([extreme, x[_have_label(circuit, x.T, y)]]), axis=0)
+    return _distinct(np.vstack([extreme, x[_have_label(circuit, x.T, y)]]))

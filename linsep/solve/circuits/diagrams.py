@@ -21,7 +21,7 @@ from linsep.model.functions import Circuit, Gate
 from linsep.runtime.limits import tick
 from linsep.runtime.workers import WorkerDied, killable
 from linsep.solve.backends.oxidd import Diagram, DiagramTooLarge, Graph
-from linsep.solve.circuits.structure import crossing, first_use_order, is_rule
+from linsep.solve.circuits.structure import TiedCircuit, crossing, first_use_order, is_rule
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import RowBlock, RowSource, unit_or_core
 
@@ -50,8 +50,8 @@ class Graphs(NamedTuple):
 
 
 class _DiagramRows:
-    def __init__(self, graphs: Graphs, grouping: Grouping) -> None:
-        self._graphs, self._grouping = graphs, grouping
+    def __init__(self, graphs: Graphs, grouping: Grouping, tied: TiedCircuit | None = None) -> None:
+        self._graphs, self._grouping, self._tied = graphs, grouping, tied
 
     def worst(self, weights: Sequence[int], bias: int) -> RowBlock:
         grouping = self._grouping
@@ -61,8 +61,11 @@ class _DiagramRows:
             weights = [w * scale + len(weights) - rank for rank, w in enumerate(weights)]
         full, _ = grouping.expand(weights)
         _, false, true = self._graphs
+        if self._tied:
+            full = self._tied.weights(full)
         found = [(_lightest_row(false, [-w for w in full]), 0), (_lightest_row(true, full), 1)]
-        rows = [[*grouping.counts(x), y] for x, y in found if x is not None]
+        untied = self._tied.row if self._tied else list
+        rows = [[*grouping.counts(untied(x)), y] for x, y in found if x is not None]
         matrix = np.array(rows, dtype=np.int64).reshape(len(rows), len(weights) + 1)
         return RowBlock(matrix[:, :-1], matrix[:, -1])
 
@@ -130,20 +133,32 @@ def diagram_of(circuit: Circuit, *, small_only: bool = False) -> Graphs:
         return with_large_diagram(Graphs.of, circuit)
 
 
-def decide_diagram(wired_alike: Grouping, diagram: Diagram) -> Decision:
+def tied_circuit(circuit: Circuit, wired_alike: Grouping) -> TiedCircuit:
+    """Of many groups none is tied, since the greedy method gives each input a weight of its own."""
+    groups = wired_alike.groups
+    return TiedCircuit(circuit, groups if len(groups) <= _MANY_GROUPS else ())
+
+
+def decide_diagram(
+    wired_alike: Grouping, tied: TiedCircuit, diagram: Diagram, *, shorten: bool
+) -> Decision:
+    """The diagram is that of the tied circuit."""
     if len(wired_alike.groups) > _MANY_GROUPS and (decision := _by_levels(diagram)):
         return decision
     screened = _screen(diagram, wired_alike)
     if isinstance(screened, Core):
-        return Decision(screened, "screen")
+        rows = (row._replace(x=tuple(tied.row(row.x))) for row in screened)
+        return Decision(Core(sorted(rows)), "screen")
     if screened.ranked and len(screened.groups) > _MANY_GROUPS:
         strongest_first = [i for group in screened.groups for i in group]
         order = tuple(dict.fromkeys([*strongest_first, *diagram.order]))
         with suppress(DiagramTooLarge):
             if decision := _by_levels(Diagram(diagram.circuit, order, _SMALL_NODES)):
                 return decision
-    found = search_groups(Graphs.of(diagram).rows(screened), screened)
-    return Decision(found, "simplex", () if isinstance(found, Core) else diagram.order)
+    found = search_groups(
+        _DiagramRows(Graphs.of(diagram), screened, tied), screened, shorten=shorten
+    )
+    return Decision(found, "simplex", () if isinstance(found, Core) else tied.inputs(diagram.order))
 
 
 def _screen(diagram: Diagram, wired_alike: Grouping) -> Core | Grouping:
@@ -176,10 +191,10 @@ def _rank(diagram: Diagram, chow: dict[tuple[int, ...], int]) -> Core | Grouping
     return Grouping(len(diagram.circuit.inputs), tuple(ranked), flipped, ranked=True)
 
 
-def search_groups(source: RowSource, grouping: Grouping) -> Unit | Core:
+def search_groups(source: RowSource, grouping: Grouping, *, shorten: bool = True) -> Unit | Core:
     if len(grouping.groups) > _MAX_GROUPS:
         raise Undecided(f"it needs more than {_MAX_GROUPS:,} different weights, the limit")
-    return unit_or_core(source, grouping)
+    return unit_or_core(source, grouping, shorten=shorten)
 
 
 def _by_levels(diagram: Diagram) -> Decision | None:

@@ -1,23 +1,28 @@
 """What a circuit's wiring and random simulation show: symmetry, an order of inputs, easy cores.
 
 Symmetric inputs are detected from the wiring, and the order is the usual one for decision diagrams,
-depth first from the output. Random simulation seeks an input in which the function is not unate.
+depth first from the output. Tying symmetric inputs together in blocks gives their count a binary
+encoding. Random simulation seeks rows that show that the function is not unate, or not 2-monotonic.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from linsep.model import bits
 from linsep.model.answers import Core, CoreRow, Unit
 from linsep.model.circuits import simulate
-from linsep.model.functions import TRUE, Circuit
+from linsep.model.functions import TRUE, Circuit, Gate
 from linsep.solve.grouping import Grouping
 
 _RULE_GATES = 64  # up to here a circuit is small enough to hand to Z3 or HiGHS four times over
 _SAMPLED_ROWS = 128  # for each input that is tried
 _PLAIN_ROWS = 0xFF  # those of them that are not random
 _SAMPLED_BITS = 1 << 29  # over all inputs and gates
+_EXCHANGE_ROWS = 1024  # an exchange changes the output on few rows, and these also rank the inputs
+_EXCHANGES = 16  # among the strongest inputs, since random rows seldom feel the weaker
 
 
 def own_weights(circuit: Circuit) -> Unit | None:
@@ -62,6 +67,55 @@ def interchangeable(circuit: Circuit) -> Grouping:
     return Grouping(n, tuple(map(tuple, alike.values())))
 
 
+class TiedCircuit:
+    """A circuit whose interchangeable inputs are tied together in blocks of 1, 2, 4, … inputs.
+
+    Only the count in a group matters, and whole blocks make up every count. So a vote of n members
+    has about log n inputs here, where its own decision diagram has n²/4 nodes. The first input of
+    each block stands for it. That of a group stays alone, so that it can change by itself.
+    """
+
+    def __init__(self, circuit: Circuit, groups: Iterable[tuple[int, ...]]) -> None:
+        self._groups = [group for group in groups if len(group) > 3]  # fewer form no block
+        self._blocks: dict[int, tuple[int, ...]] = {}
+        for group in self._groups:
+            for k in range((len(group) - 1).bit_length()):
+                # From the end, so that the first rows in dictionary order have the fewest on.
+                block = group[1:][::-1][(1 << k) - 1 : (2 << k) - 1][::-1]
+                self._blocks |= dict.fromkeys(block, ()) | {block[0]: block}
+        if self._blocks:
+            circuit = replace(circuit, gates=tuple(map(self._gate, circuit.gates)))
+        self.circuit = circuit
+
+    def _block(self, i: int) -> tuple[int, ...]:
+        """The inputs that this one stands for."""
+        return self._blocks.get(i, (i,))
+
+    def _gate(self, gate: Gate) -> Gate:
+        sizes = [len(self._block((literal >> 1) - 1)) for literal in gate.operands]
+        if gate.kind == "xor":
+            sizes = [size % 2 for size in sizes]
+        operands = tuple(k for k, size in zip(gate.operands, sizes, strict=True) if size)
+        weights = tuple(w * size for w, size in zip(gate.weights, sizes, strict=False) if size)
+        return gate._replace(operands=operands, weights=weights)
+
+    def weights(self, weights: Sequence[int]) -> list[int]:
+        """For weights that are equal within each group: those that give the same sums here."""
+        return [weight * len(self._block(i)) for i, weight in enumerate(weights)]
+
+    def inputs(self, order: Iterable[int]) -> tuple[int, ...]:
+        return tuple(member for i in order for member in self._block(i))
+
+    def row(self, x: Sequence[int]) -> list[int]:
+        """The original's row with these counts. After a group's first input, the last are on."""
+        row = list(x)
+        for _, *others in self._groups:
+            count = sum(x[i] * len(self._block(i)) for i in others)
+            for k, i in enumerate(reversed(others)):
+                row[i] = int(k < count)
+        return row
+
+
 def first_use_order(circuit: Circuit) -> tuple[int, ...]:
     """The inputs depth first from the output, which keeps those that meet in a gate together."""
     n = len(circuit.inputs)
@@ -92,20 +146,45 @@ def sampled_reversal(circuit: Circuit, grouping: Grouping) -> Core | None:
     # The first rows have only the last few inputs on, since those give the most readable core.
     for k, i in enumerate(sorted((i for group in grouping.groups for i in group), reverse=True)):
         sample[i] = sample[i] & ~_PLAIN_ROWS | _PLAIN_ROWS & -2 << min(k, 8)
+    return _reversal(circuit, sample, width, [{i: 0} for i in tried])
+
+
+def sampled_exchange(circuit: Circuit) -> Core | None:
+    """The same for putting one input in another's place.
+
+    The inputs are ranked by their Chow parameters on the sample, and each is tried with the next.
+    """
+    n, width, rng = len(circuit.inputs), _EXCHANGE_ROWS, random.Random(0)
+    room = _SAMPLED_BITS // (width * (n + len(circuit.gates)))
+    sample = [rng.getrandbits(width) for _ in range(n)]
+    true, _ = simulate(circuit, sample, (1 << width) - 1)
+    chow = [2 * (true & rows).bit_count() - true.bit_count() for rows in sample]
+    strongest = sorted(circuit.support(), key=lambda i: -abs(chow[i]))[: min(room, _EXCHANGES)]
+    exchanges = [{i: int(chow[i] < 0), j: int(chow[j] >= 0)} for i, j in pairwise(strongest)]
+    return _reversal(circuit, sample, width, exchanges)
+
+
+def _reversal(
+    circuit: Circuit, sample: list[int], width: int, changes: list[dict[int, int]]
+) -> Core | None:
+    """A change negates some inputs, from the values given. Each gets a copy of the sample."""
     block = (1 << width) - 1
-    repeated = sum(1 << width * k for k in range(len(tried) + 1))
+    repeated = sum(1 << width * k for k in range(len(changes) + 1))
     masks = [rows * repeated for rows in sample]
-    for k, i in enumerate(tried, 1):
-        masks[i] ^= block << width * k
+    for k, before in enumerate(changes, 1):
+        for i in before:
+            masks[i] ^= block << width * k
     true, false = simulate(circuit, masks, block * repeated)
-    for k, i in enumerate(tried, 1):
-        start = width * k
-        gains, losses = false & true >> start & block, true & false >> start & block
-        raises = gains & ~sample[i] | losses & sample[i]
-        lowers = gains & sample[i] | losses & ~sample[i]
+    for k, before in enumerate(changes, 1):
+        forward = backward = block  # the rows on which negating makes the change, or undoes it
+        for i, bit in before.items():
+            forward &= sample[i] if bit else ~sample[i]
+            backward &= ~sample[i] if bit else sample[i]
+        gains, losses = false & true >> width * k, true & false >> width * k
+        raises, lowers = gains & forward | losses & backward, gains & backward | losses & forward
         if raises and lowers:
             up, down = ([rows >> bits.lowest(m) & 1 for rows in sample] for m in (raises, lowers))
-            return crossing(up, down, {i: 0}, {i: 1})
+            return crossing(up, down, before, {i: 1 - bit for i, bit in before.items()})
     return None
 
 
