@@ -1,6 +1,5 @@
 """Functions too wide to tabulate.
 
-With --slow it adds a multiplier, some of whose outputs take long.
 Set LINSEP_CORPUS to a folder with public circuits in wide/ to time those too.
 """
 
@@ -89,6 +88,7 @@ GENERATED = {
     "sparse-27.pla": sparse_pla(27, 20),
     "wires-100000.aig": wires(100_000),
     "majority-of-adders-301.blif": majority_of_adders(301),
+    "multiplier-24.blif": multiplier(24),
 }
 TARGET_SECONDS = {"fund-190.rule": 3, "comparator:1000": 20, "wires-100000.aig": 30}
 
@@ -110,12 +110,11 @@ def rules(_) -> None:
     time_each("rule", FUNCTIONS)
 
 
-def generated(given) -> None:
-    texts = GENERATED | ({"multiplier-24.blif": multiplier(24)} if given.slow else {})
+def generated(_) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for name, text in texts.items():
+        for name, text in GENERATED.items():
             Path(folder, name).write_text(text)
-        time_each("generated file", [Path(folder, name) for name in texts])
+        time_each("generated file", [Path(folder, name) for name in GENERATED])
 
 
 def public(_) -> None:

@@ -19,6 +19,7 @@ from collections.abc import (
     Collection,
     Container,
     Generator,
+    Hashable,
     Iterable,
     Iterator,
     Mapping,
@@ -320,10 +321,10 @@ class DecisionDiagram:
             return self.votes(terms)(quota)[2]
         terms = sorted(terms, key=lambda term: self.level(term[0]))
         edge = 1 if kind == "and" else 0
-        for operand, _ in reversed(terms):
+        for operand, weight in reversed(terms):
             if kind == "and":
                 edge = run_task(self.ite(operand, edge, 0))
-            else:
+            elif weight % 2:
                 edge = run_task(self.ite(operand, edge ^ 1, edge))
         return edge
 
@@ -1162,8 +1163,10 @@ def literal_edge(edges: dict[int, int], literal: int) -> int:
 
 
 def gate_edge(diagram: DecisionDiagram, edges: dict[int, int], gate: StoredGate) -> int:
-    operands = [(literal_edge(edges, literal), weight) for literal, weight in gate.terms]
-    return diagram.gate(gate.kind, operands, gate.quota)
+    operands: Counter[int] = Counter()
+    for literal, weight in gate.terms:
+        operands[literal_edge(edges, literal)] += weight
+    return diagram.gate(gate.kind, list(operands.items()), gate.quota)
 
 
 # A proof that a circuit is a unit, for circuits that add their inputs up.
@@ -1338,11 +1341,32 @@ class StoredCircuit:
         pairs = zip(terms, units, strict=True)
         return all(self.own_unit(k ^ negated) == whole_unit(u, strict) for (k, _), u in pairs)
 
-    def rows(self, diagram: DecisionDiagram) -> tuple[int, int]:
+    def shared_levels(self, weights: Sequence[Hashable]) -> list[int]:
+        """A level for each input, such that the diagram still has every output with every score.
+
+        Of inputs with the same weights and the same wiring, only the count that is on matters.
+        Blocks of 1, 2, 4, … of them and the rest make up every count, so a block shares a level.
+        """
+        wiring: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        uses = [[(self.output, 1)], [(self.care, 1)], *(gate.terms for gate in self.gates)]
+        for place, terms in enumerate(uses):
+            for literal, weight in terms:
+                if literal >> 1 <= self.n:
+                    wiring[literal >> 1].append((place, literal & 1, weight))
+        counts: Counter[object] = Counter()
+        first_level: dict[object, int] = {}  # of each block
+        levels = [0] * self.n
+        for level, j in enumerate(self.order):
+            kind = weights[j], *wiring[j + 1]
+            counts[kind] += 1
+            levels[j] = first_level.setdefault((kind, counts[kind].bit_length()), level)
+        return levels
+
+    def rows(self, diagram: DecisionDiagram, levels: Sequence[int]) -> tuple[int, int]:
         """The edges of the true rows and of the false rows."""
         edges = {0: 0}
-        for level, j in enumerate(self.order):
-            edges[j + 1] = diagram.node(level, 0, 1)
+        for node, level in enumerate(levels, 1):
+            edges[node] = diagram.node(level, 0, 1)
         for node, gate in enumerate(self.gates, self.n + 1):
             edges[node] = gate_edge(diagram, edges, gate)
         output, care = literal_edge(edges, self.output), literal_edge(edges, self.care)
@@ -1358,8 +1382,10 @@ class StoredCircuit:
             if adders.prove(weights, bias, self.output):
                 return True
         diagram = DecisionDiagram(self.n, self.tick)
-        true, false = self.rows(diagram)
-        ordered = [weights[j] for j in self.order]
+        levels, ordered = self.shared_levels(weights), [0] * self.n
+        true, false = self.rows(diagram, levels)
+        for level, weight in zip(levels, weights, strict=True):
+            ordered[level] += weight
         lowest = diagram.least(true, ordered)
         if lowest is not None and lowest + bias < 0:
             return False
@@ -2900,7 +2926,8 @@ def first_wrong_row(
     """A wrong row, or else the margin. A unit fires at a score of `least` or more."""
     if isinstance(function, StoredCircuit):
         diagram = DecisionDiagram(function.n, function.tick)
-        return by_diagram(diagram, function.order, function.rows(diagram), layers, least)
+        levels = function.shared_levels(list(zip(*(n.weights for n in layers[0]), strict=True)))
+        return by_diagram(diagram, levels, function.rows(diagram, levels), layers, least)
     work = sum(ACTIVATION_WORK + sum(map(bool, n.weights)) for layer in layers[1:] for n in layer)
     work += ACTIVATION_WORK * len(layers[0])
     if isinstance(function, StoredSample):
@@ -3002,23 +3029,21 @@ def table_by_diagram(
 
 def by_diagram(
     diagram: DecisionDiagram,
-    order: Sequence[int],
+    levels: Sequence[int],
     rows: tuple[int, int],
     layers: WholeLayers,
     least: int,
 ) -> tuple[int | None, int | None]:
-    """`rows` are the edges of the true rows and of the false rows."""
-    values: list[EdgeSum] = [{} for _ in order]
-    for level, j in enumerate(order):
-        values[j] = {diagram.node(level, 0, 1): 1}
+    """Each input has one of the `levels`. `rows` are the edges of the true and the false rows."""
+    values: list[EdgeSum] = [{diagram.node(level, 0, 1): 1} for level in levels]
     votes = SharedVotes(diagram)
     for layer in layers:
         values = [votes.output(neuron, values, least) for neuron in layer]
     (score,), (true, false) = values, rows
     reach = votes.reach(score)
     if wrong := run_task(diagram.ite(reach(least)[2], false, true)):
-        inputs_on = (order[level] for level in levels_on(diagram, wrong))
-        return sum(1 << (len(order) - 1 - j) for j in inputs_on), None
+        on = set(levels_on(diagram, wrong))
+        return sum(1 << place for place, level in enumerate(reversed(levels)) if level in on), None
     opposite = votes.reach({edge: -weight for edge, weight in score.items()})
     sides = [(true, reach), (false, opposite)]
     return None, min((lowest_on(diagram, *side) for side in sides if side[0]), default=None)
@@ -3075,7 +3100,7 @@ class SharedVotes:
 
 
 def levels_on(diagram: DecisionDiagram, edge: int) -> Iterator[int]:
-    """The inputs that are 1 in the first row where `edge` is true."""
+    """The levels that are 1 in the first row where `edge` is true."""
     while edge != 1:
         level = diagram.level(edge)
         low, high = diagram.branches(edge, level)
