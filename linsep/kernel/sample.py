@@ -100,6 +100,11 @@ class PackedIntegers(Sequence[int]):
             return struct.unpack(f"<{len(data) // width}{code}", data)
         return data if code == "B" else memoryview(data).cast(code)
 
+    def cells(self, start: int, stop: int) -> tuple[bytes, ...]:
+        """The bytes of each."""
+        layout = struct.Struct(f"{self.width}s" * (stop - start))
+        return layout.unpack_from(self.data, start * self.width)
+
     def in_lanes(self, start: int, stop: int, lane: int) -> int:
         """Those from `start` up to `stop`, as the digits of one long integer, `lane` bytes each.
 
@@ -111,6 +116,10 @@ class PackedIntegers(Sequence[int]):
             is_sign = self.signed and place == width - 1
             lanes[place::lane] = digits.translate(TOP_BIT_FLIPPED) if is_sign else digits
         return int.from_bytes(lanes, "little")
+
+
+def part_of(column: Sequence[int], start: int, stop: int) -> Sequence[int]:
+    return column.viewed(start, stop) if isinstance(column, PackedIntegers) else column[start:stop]
 
 
 def packed_sums(
@@ -334,7 +343,7 @@ class StoredSample:
             return b"".join(bytes([t >= least for t in block]) for block in self.sums(weights))
         # No score can move further than the caps allow, which settles most rows at once.
         radii, sizes = self.radii, list(map(abs, weights))
-        furthest = dot(sizes, radii.caps, self.tick)
+        furthest = dot(list(filter(None, sizes)), compress(radii.caps, sizes), self.tick)
         above, below = furthest // radii.denominator - bias, -furthest // radii.denominator - bias
         least, found = int(strict), bytearray()
         for block in self.sums(weights):
@@ -548,15 +557,22 @@ class StoredSparseSample(StoredSample):
         return iter(totals)
 
     def sums(self, weights: Sequence[int]) -> Iterator[list[int]]:
-        for starts in self.blocks(longest(weights)):
-            positions, values = (
-                part.viewed(starts[0], starts[-1])
-                if isinstance(part, PackedIntegers)
-                else part[starts[0] : starts[-1]]
-                for part in (self.positions, self.values)
-            )
-            products = map(mul, [weights[j] for j in positions], values)
-            yield [sum(islice(products, count)) for count in map(sub, starts[1:], starts)]
+        # Most weights on wide data are 0. So a long value stays as bytes until a weight needs it.
+        stored, read = self.values, int.from_bytes
+        is_long = isinstance(stored, PackedIntegers) and stored.width > 8
+        for starts in self.blocks(longest(filter(None, weights))):
+            first, last = starts[0], starts[-1]
+            values = stored.cells(first, last) if is_long else part_of(stored, first, last)
+            entries, block = zip(part_of(self.positions, first, last), values, strict=True), []
+            for count in map(sub, starts[1:], starts):
+                total = 0
+                for j, value in islice(entries, count):
+                    if weight := weights[j]:
+                        if is_long:
+                            value = read(value, "little", signed=stored.signed)
+                        total += weight * value
+                block.append(total)
+            yield block
 
 
 def read_sample(stored: Json, n: int, tick: Tick, within_tolerance: bool = False) -> StoredSample:

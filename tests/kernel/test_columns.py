@@ -84,7 +84,10 @@ def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
     points = [tuple(map(Fraction, x, scales)) for x in zip(*columns, strict=True)]
     expected = [sum(w * v for w, v in zip(weights, x, strict=True)) - 1 for x in points]
     stores = [packed(column, *layout) for column, layout in zip(columns, layouts, strict=True)]
-    for keys in sample(stores, [0] * 20, scales), sparse(columns, [0] * 20, scales):
+    listed, long = (sparse(columns, [0] * 20, scales) for _ in range(2))
+    entries = long["function"]["sparse"]
+    entries["values"] = packed(entries["values"], 10, min(entries["values"]) < 0)
+    for keys in sample(stores, [0] * 20, scales), listed, long:
         stored = kernel.stored_function(keys)
         numerators, denominator = stored.scores((weights, -1))
         assert [Fraction(top, denominator) for top in numerators] == expected
