@@ -76,7 +76,7 @@ def may_hold_noise(sample: Sample, units: Sequence[Unit] = ()) -> bool:
     height, width = sample.row_count, len(sample.inputs)
     if not sample.origin.default_radii or width < 2 or height < 3:
         return False
-    if sample.tolerance is None and sum(scale > 1 for scale in sample.scales) < _REDUNDANT:
+    if sample.tolerance is None and width - sample.scales.count(1) < _REDUNDANT:
         return False
     if isinstance(sample.columns, SparseColumns):
         if height * width > max(_MOST_SPARSE_CELLS, 2 * len(sample.columns.values)):

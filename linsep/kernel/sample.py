@@ -105,8 +105,8 @@ class PackedIntegers(Sequence[int]):
         layout = struct.Struct(f"{self.width}s" * (stop - start))
         return layout.unpack_from(self.data, start * self.width)
 
-    def in_lanes(self, start: int, stop: int, lane: int) -> int:
-        """Those from `start` up to `stop`, as the digits of one long integer, `lane` bytes each.
+    def in_lanes(self, start: int, stop: int, lane: int) -> bytearray:
+        """Those from `start` up to `stop`, each filled out with zeros to `lane` bytes.
 
         Signed integers are raised by 2^(8·width − 1), so that none is negative.
         """
@@ -115,7 +115,7 @@ class PackedIntegers(Sequence[int]):
             digits = self.data[start * width + place : stop * width : width]
             is_sign = self.signed and place == width - 1
             lanes[place::lane] = digits.translate(TOP_BIT_FLIPPED) if is_sign else digits
-        return int.from_bytes(lanes, "little")
+        return lanes
 
 
 def part_of(column: Sequence[int], start: int, stop: int) -> Sequence[int]:
@@ -136,7 +136,7 @@ def packed_sums(
     total, excess = 0, 0
     for weight, column in terms:
         tick()
-        total += weight * column.in_lanes(start, stop, lane)
+        total += weight * int.from_bytes(column.in_lanes(start, stop, lane), "little")
         if column.signed:
             excess += weight << (8 * column.width - 1)
     # Adding a half makes every lane positive, so that none borrows from its neighbour. Flipping
@@ -149,22 +149,19 @@ def packed_sums(
 def rise_below(limit: int, positions: PackedIntegers, starts: Sequence[int]) -> bool:
     """Whether unsigned positions rise from each of `starts` up to the next, and are below `limit`.
 
-    Each gets a lane with one byte to spare, so that one addition compares them all: q is greater
-    than p just if q plus the complement of p carries into that byte.
+    Each is taken, with 1 more, from the next in its row, or else from the limit. In lanes with a
+    byte to spare one subtraction does that for all, and the first lane below 0 fills that byte.
     """
     width, first, count = positions.width, starts[0], starts[-1] - starts[0]
     lane = width + 1
-    lanes = positions.in_lanes(first, starts[-1], lane)
-    ones = int.from_bytes((1).to_bytes(lane, "little") * count, "little")
-    carries = ones << 8 * width
-    complements = carries - ones - lanes
-    below = (complements + min(limit, 256**width) * ones) & carries == carries
-    with_next = complements + (lanes >> 8 * lane)
-    rises = bytearray(with_next.to_bytes(lane * count, "little")[width::lane])
+    own = positions.in_lanes(first, starts[-1], lane)
+    following, end = own[lane:], min(limit, 256**width).to_bytes(lane, "little")
     for stop in starts:
         if stop > first:
-            rises[stop - first - 1] = 1  # nothing follows the last of a row
-    return below and 0 not in rises
+            following[(stop - first - 1) * lane : (stop - first) * lane] = end
+    ones = int.from_bytes((1).to_bytes(lane, "little") * count, "little")
+    gaps = int.from_bytes(following, "little") - int.from_bytes(own, "little") - ones
+    return not gaps & (ones << 8 * width)
 
 
 def base64_bytes(text: Any) -> bytes:

@@ -164,3 +164,12 @@ def test_rows_of_a_frame_are_named_by_its_index():
 def test_bad_input_is_refused_with_its_cause(x, y, message):
     with pytest.raises(InputError, match=message):
         linsep.check(x, y)
+
+
+@pytest.mark.parametrize("positions", [[0, 1, 2, 0], [1, 0, 1, 0]])
+def test_a_sparse_matrix_with_stored_zeros_or_repeats_is_read_and_left_as_it_is(positions):
+    values = [0.5, 0.0, 2.0, -1.0]
+    x = sparse.csr_array((values, positions, [0, 3, 4]), shape=(2, 3))
+    result = linsep.check(x, [1, 0])
+    assert [list(row) for row, _ in result.function.rows()] == x.toarray().tolist()
+    assert (x.data.tolist(), x.indices.tolist()) == (values, positions)
