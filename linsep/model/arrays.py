@@ -215,6 +215,25 @@ def integer_matrix(columns: Columns, height: int, rows: Array | None = None) -> 
     return matrix
 
 
+def limb_matrix(columns: Columns, height: int) -> tuple[Array, list[tuple[int, int]]]:
+    """The same with wide integers split over several lines, so that their sums need no objects.
+
+    Each line comes with its column, and with the factor by which it counts there.
+
+    >>> lines, places = limb_matrix([packed(np.array([2**70 + 5], dtype=object))], 1)
+    >>> lines.tolist(), places
+    ([[5], [274877906944]], [(0, 1), (0, 4294967296)])
+    """
+    split: list[list[Array]] = [[] for _ in columns]
+    for members, limbs in _blocks(columns, height):
+        for i, j in enumerate(members):
+            split[j] = [limb[i] for limb in reversed(limbs)]
+    places = [(j, _LIMB**k) for j, own in enumerate(split) for k in range(len(own))]
+    lines = [line for own in split for line in own]
+    kind = object if any(line.dtype == object for line in lines) else np.int64
+    return np.array(lines, dtype=kind), places
+
+
 def rounded_blocks(
     columns: Columns, height: int, *, transposing: bool = False
 ) -> Iterator[tuple[list[int], Array]]:

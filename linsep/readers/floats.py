@@ -94,7 +94,10 @@ def _transposed_blocks(x: Array) -> Iterator[Array]:
     """The columns in order, as the rows of transposed blocks that fit the cache."""
     many, few = columns_at_a_time(len(x), transposing=True), columns_at_a_time(len(x))
     for start in range(0, x.shape[1], many):
-        lines = np.ascontiguousarray(x[:, start : start + many].T)
+        part = x[:, start : start + many]
+        if x.flags.c_contiguous and x.shape[1] > 2 * many:
+            part = part.copy()  # rows that lie far apart would each be fetched once for each column
+        lines = np.ascontiguousarray(part.T)
         yield from (lines[k : k + few] for k in range(0, len(lines), few))
 
 
@@ -279,12 +282,14 @@ def _decimals(runs: _Runs) -> tuple[Array, list[int]]:
     """Converts the columns whose values are all short when written with one count of places."""
     if not len(runs.sizes):
         return runs.values, []
-    wide = runs.values.astype(np.float64)
-    top = runs.per_column(np.maximum, np.abs(wide))
+    wide = runs.values.astype(np.float64, copy=False)
+    numerators = np.abs(wide)  # arrays are used again, since fresh memory costs more than a pass
+    top = runs.per_column(np.maximum, numerators)
     places = np.minimum(np.maximum(_places(top, runs.values), 0), len(_POWERS) - 1)
     powers = runs.per_cell(_POWERS[places])
-    numerators = np.rint(wide * powers)
-    faithful = (numerators / powers).astype(runs.values.dtype) == runs.values
+    np.rint(np.multiply(wide, powers, out=numerators), out=numerators)
+    decimals = np.divide(numerators, powers, out=powers)
+    faithful = decimals.astype(runs.values.dtype, copy=False) == runs.values
     converted = runs.per_column(np.logical_and, faithful) & (top < _whole_limit(runs.values))
     if not (count := np.count_nonzero(converted)):
         return numerators, [0] * len(converted)
@@ -294,7 +299,8 @@ def _decimals(runs: _Runs) -> tuple[Array, list[int]]:
     tens = [10**count for count in places.tolist()]
     common = list(map(gcd, divisors, tens))
     scales = [ten // c if ok else 0 for ten, c, ok in zip(tens, common, converted, strict=True)]
-    return numerators / runs.per_cell(np.array(common, dtype=np.float64)), scales
+    numerators /= runs.per_cell(np.array(common, dtype=np.float64))
+    return numerators, scales
 
 
 def _binary(runs: _Runs) -> tuple[Array, list[int]]:

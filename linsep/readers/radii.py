@@ -58,6 +58,8 @@ _CAP_DIVISOR = 1000  # keeps a radius far below s·d / m, the margin that is thi
 _QUANTILES = np.linspace(0, 1, 17)  # where digits are counted; every fourth is a quartile
 _MANY_COLUMNS = 2_000  # past this, only the quartiles are looked at, to save time
 _PAST_FLOAT32 = (1 << 29) - 1  # the bits of a float64 that a float32 lacks
+_DOUBTFUL_DIGITS = 7  # so many often match a float32 by chance
+_TENS = [10**places for places in range(16)]
 _BY_DIGITS = -1  # in place of a `Kind`
 _DECIMALS = Context(prec=60)
 
@@ -107,7 +109,7 @@ def tolerance_of(
     if stated == 0:
         return None
     wanted = _candidates(columns, scales, kinds, stated=stated is not None)
-    if not wanted:
+    if not wanted or (stated is None and _are_short(columns, scales, kinds, wanted)):
         return None
     quantiles = _QUANTILES if len(wanted) <= _MANY_COLUMNS else _QUANTILES[::4]
     blocks = (
@@ -226,6 +228,27 @@ def _candidates(
         fractional = (values if scales[0] < 2**63 else values.astype(object)) % scales[0] != 0
         return list(np.intersect1d(found, unpacked(columns.positions)[fractional]).tolist())
     return found
+
+
+def _are_short(
+    columns: Columns, scales: Sequence[int], kinds: Sequence[Kind], wanted: list[int]
+) -> bool:
+    """Whether no value has over seven digits. Then no guess is certain, and none need be made."""
+    if isinstance(columns, SparseColumns):
+        return False
+    if any(kinds[j] in _NARROW or _bits(columns[j]) > 32 for j in wanted):
+        return False
+    for members, block in rounded_blocks([columns[j] for j in wanted], _height(columns)):
+        ends = block.min(axis=1).tolist(), block.max(axis=1).tolist()
+        for i, low, high in zip(members, *ends, strict=True):
+            if max(-low, high, 1) * _to_digits(scales[wanted[i]]) >= 10**_DOUBTFUL_DIGITS:
+                return False
+    return True
+
+
+def _to_digits(scale: int) -> float:
+    """The factor that makes this scale a power of ten; infinite if that has too many places."""
+    return next((ten // scale for ten in _TENS if not ten % scale), inf)
 
 
 def _bits(stored: Sequence[int]) -> float:
@@ -358,7 +381,7 @@ def _guess_from_digits(values: list[int], scale: int, kind: Kind) -> tuple[Kind,
         return Kind.EXACT, True
     decimals = list(zip(numbers, digits, strict=True))
     if all(_rounds_to(n, k, array("f", [float(n)])[0]) for n, k in decimals):
-        return Kind.FLOAT32, max(digits) > single + 1  # seven digits often match by chance
+        return Kind.FLOAT32, max(digits) > _DOUBTFUL_DIGITS
     long = [(n, k) for n, k in decimals if k > double]
     if kind == Kind.TEXT:
         long = [(n, k) for n, k in long if _rounds_to(n, k, float(n))]

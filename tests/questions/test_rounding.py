@@ -135,6 +135,12 @@ def test_typed_arrays_stay_exact(x):
     assert linsep.read(x, SPECIES)[0].tolerance is None
 
 
+def test_seven_digits_are_typed_unless_a_longer_column_shows_a_float32():
+    seven, eight = [1.234567, -2.345678, 9.876543], [1.2345678, -2.3456788, 3.4567893]
+    assert linsep.read(np.c_[seven, seven[::-1]], [0, 0, 1])[0].tolerance is None
+    assert all(linsep.read(np.c_[seven, eight], [0, 0, 1])[0].tolerance.caps)
+
+
 def test_a_computed_column_that_is_short_by_chance_goes_with_the_others():
     x = [[2**0.5, 2.76083849012345e-16], [3**0.5, 2.65495708012345e-16]]
     assert all(linsep.read(x, [0, 1])[0].tolerance.caps)

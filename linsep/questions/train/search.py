@@ -25,7 +25,7 @@ from linsep.answers.reading import exact_number, exact_numbers
 from linsep.errors import InputError, Undecided, one_of, switch, whole_number
 from linsep.inequalities import contradicts, least_firing
 from linsep.model.answers import Convention, Core, CoreRow, Unit
-from linsep.model.arrays import Array, integer_matrix, rounded_blocks, weighted_sums
+from linsep.model.arrays import Array, limb_matrix, rounded_blocks, weighted_sums
 from linsep.model.codec import ALWAYS, NOT_STORED, Stored
 from linsep.model.functions import Function, Packed, Row, Sample
 from linsep.model.numbers import Number, counted, number_text, simplest
@@ -192,13 +192,23 @@ class ScreenedRows:
         self._factors = [*(self.one // scale for scale in sample.scales), self.one]
         self._signs = 2 * np.frombuffer(bytes(sample.labels), np.int8) - 1
         self._columns = [*sample.columns, Packed(b"\1" * self._height, width=1, signed=False)]
-        self._integers = integer_matrix(self._columns, self._height)
+        self._limbs, places = limb_matrix(self._columns, self._height)
+        self._places = [(j, factor * self._factors[j]) for j, factor in places]
         self._error = (len(self._factors) + 4) * _ROUNDING
         self._block = max(32, _BLOCK_CELLS // len(self._factors))
         self.exact = cache(self._exact)
 
     def _exact(self, k: int) -> tuple[int, ...]:
-        return tuple(map(mul, self._integers[:, k].tolist(), self._factors))
+        return self._joined(self._limbs[:, k])
+
+    def _joined(self, limbs: Array) -> tuple[int, ...]:
+        """A row, from a value for each line of `_limbs`."""
+        if len(limbs) == len(self._factors):  # no column is split
+            return tuple(map(mul, limbs.tolist(), self._factors))
+        row = [0] * len(self._factors)
+        for (j, factor), limb in zip(self._places, limbs.tolist(), strict=True):
+            row[j] += factor * limb
+        return tuple(row)
 
     @cached_property
     def _floats(self) -> _FloatRows:
@@ -266,11 +276,11 @@ class ScreenedRows:
             k += 1
         return corrected, k
 
-    def signed_sum(self, rows: list[int]) -> Iterator[int]:
+    def signed_sum(self, rows: list[int]) -> tuple[int, ...]:
         """The exact sum of these rows, with the false ones negated."""
-        places = np.array(rows)
-        sums = weighted_sums(self._integers.take(places, axis=1), self._signs[places].tolist())
-        return map(mul, sums.tolist(), self._factors)
+        chosen = np.array(rows)
+        signs = self._signs[chosen].tolist()
+        return self._joined(weighted_sums(self._limbs.take(chosen, axis=1), signs))
 
     def longest_square(self) -> int:
         """The greatest squared length of a row."""
@@ -286,11 +296,11 @@ class ScreenedRows:
     def least_scores(self, weights: Sequence[int]) -> list[int]:
         """The least exact score of a signed row, for each class that has rows; the false first."""
         scores, errors = self._floats.rows.dot(_directed(weights)), self._errors
-        whole, least = list(map(mul, weights, self._factors)), []
+        whole, least = [weights[j] * factor for j, factor in self._places], []
         for sign in -1, 1:
             if len(own := (self._signs == sign).nonzero()[0]):
                 near = own[(scores - errors)[own] <= (scores + errors)[own].min()]
-                least.append(int((sign * weighted_sums(self._integers[:, near].T, whole)).min()))
+                least.append(int((sign * weighted_sums(self._limbs[:, near].T, whole)).min()))
         return least
 
 

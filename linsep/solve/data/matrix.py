@@ -196,7 +196,9 @@ class ScaledRows:
     @cached_property
     def order(self) -> Array:
         """An order of the rows that their order in the file does not affect."""
-        return np.lexsort((self.y, self.keys))
+        order = self.keys.argsort()  # in a fifth of the time of a stable sort, which ties need
+        keys = self.keys[order]
+        return np.lexsort((self.y, self.keys)) if (keys[1:] == keys[:-1]).any() else order
 
     def twins(self) -> list[int]:
         """Two equal rows with different labels, if there are any."""
