@@ -39,6 +39,7 @@ _LEAST_PENALTY = 1e-4  # of the squared margin; a smaller ridge costs the multip
 
 # The largest systems that are solved directly. Either takes about a second.
 _DIRECT_DENSE, _DIRECT_SPARSE = 4200, 1500
+_SMALL_PRODUCTS = 600_000  # of a Hessian that takes some 15 µs
 _CG_STEPS = 200  # an inexact Newton step is good enough
 _WIDE_BLOCK = 256  # rows between two checks of the time limit
 
@@ -66,18 +67,19 @@ def _minimise(rows: Floats, system: NewtonSystem) -> tuple[HingeFit, int]:
         # After a short step, rows that are about to become active count as active already.
         active = fit.margins < (1.02 if length < 0.2 else 1) if step > 1 else residuals > 0
         move = system.solve(active, ridge, residuals @ rows - ridge * fit.weights)
-        change = rows @ move
+        change = rows.dot(move)
         length = _line_search(fit, move, change, ridge)
         fit = HingeFit(fit.weights + length * move, fit.margins + length * change)
-        least = fit.margins.min()
+        least = fit.margins[fit.margins.argmin()]  # in a third of the time of min()
         if least > 0 and (best is None or least > best.margins.min()):
             best = fit
         separated += best is not None
         if least > _GOOD_MARGIN or separated > _POLISHING_STEPS:
             break
-        report(f"Newton step {step}: {np.count_nonzero(fit.margins <= 0):,} rows are wrong")
+        if not isinstance(system, _SmallSystem):  # whose steps are too brief to tell of
+            report(f"Newton step {step}: {np.count_nonzero(fit.margins <= 0):,} rows are wrong")
         residuals = np.maximum(1 - fit.margins, 0)
-        losses.append(loss := residuals @ residuals)
+        losses.append(loss := float(residuals.dot(residuals)))
         settled = abs(losses[-2] - loss) < 1e-4 * loss and ridge < 1e-2 and length > 0.5
         stalled = step >= _STEPS and loss > max(0.97 * losses[-6], _NEARLY_SEPARATED)
         if settled or stalled:
@@ -99,13 +101,13 @@ def _first_active(rows: Floats) -> Array:
 def _line_search(fit: HingeFit, move: Array, change: Array, ridge: float) -> float:
     """Where the loss is least along the move. Its slope is piecewise linear, so Newton is exact."""
     gaps, length = 1 - fit.margins, 1.0
-    ridge_slope, ridge_curvature = ridge * (fit.weights @ move), ridge * (move @ move)
+    ridge_slope, ridge_curvature = ridge * fit.weights.dot(move), ridge * move.dot(move)
     for _ in range(12):
         active = change * (gaps > length * change)
-        curvature = ridge_curvature + active @ active
+        curvature = ridge_curvature + active.dot(active)
         if not curvature > 0:
             return 0.0
-        before, length = length, float((active @ gaps - ridge_slope) / curvature)
+        before, length = length, float((active.dot(gaps) - ridge_slope) / curvature)
         if abs(length - before) < 0.01 * length:
             break
     return length
@@ -227,6 +229,14 @@ class _TallSystem(NewtonSystem):
         return ridge_solve(self._gram.copy(), ridge, descent)
 
 
+class _SmallSystem(NewtonSystem):
+    """Works AᵀA out afresh, which on few rows takes less than finding what changed."""
+
+    def solve(self, active: Array, ridge: float, descent: Array) -> Array:
+        block = self.rows.compress(active, axis=0)
+        return ridge_solve(block.T.dot(block), ridge, descent)
+
+
 class _WideSystem(NewtonSystem):
     """Keeps AAᵀ, which is the smaller where columns outnumber rows (Woodbury's identity).
 
@@ -261,4 +271,7 @@ def newton_system(rows: Floats) -> NewtonSystem:
     height, width = rows.shape
     if min(height, width) > (_DIRECT_DENSE if isinstance(rows, np.ndarray) else _DIRECT_SPARSE):
         return NewtonSystem(rows)
-    return _TallSystem(rows) if width <= height else _WideSystem(rows)
+    if width > height:
+        return _WideSystem(rows)
+    is_small = isinstance(rows, np.ndarray) and height * width * width <= _SMALL_PRODUCTS
+    return _SmallSystem(rows) if is_small else _TallSystem(rows)

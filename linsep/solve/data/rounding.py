@@ -31,7 +31,9 @@ from linsep.solve.data.points import ExactPoints
 # For some weights: the highest sum of a false row and the lowest of a true row, on some rows.
 Gap = Callable[[Array], tuple[Any, Any]]
 
-SINGLE, DOUBLE = Fraction(1, 2**24), 2.0**-53  # the relative error of one operation
+SINGLE, DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation
+_FEW_WEIGHTS = 128  # on so few, trying one rounding is mostly the cost of calling NumPy
+_AT_ONCE = 23  # the round sizes of up to three digits
 _NEAREST_ROWS = 200  # of each class, on which a rounding is tried first
 
 
@@ -62,37 +64,52 @@ def rounded_unit(data: ScaledRows, weights: Array) -> Unit | None:
     """
     if data.in_floats is None:
         return None
-    lows, spans = data.lows_and_spans()
+    # The bias gets a weight of 0, so that the rows serve as they are.
+    lows, spans = padded = np.zeros((2, len(weights)))
+    padded[:, :-1] = data.lows_and_spans()
     reach = np.maximum(np.abs(lows), np.abs(lows + spans))
 
     def gap_on(rows: Floats, true: Array) -> Gap:
-        def gap(candidate: Array) -> tuple[float, float]:
-            signed, offset = rows @ np.append(candidate * spans, 0), candidate @ lows
-            return offset - signed[~true].min(), offset + signed[true].min()
+        false = ~true
+
+        def gap(candidates: Array) -> tuple[Any, Any]:
+            signed, offset = rows.dot((candidates * spans).T), candidates.dot(lows)
+            return offset - signed[false].min(axis=0), offset + signed[true].min(axis=0)
 
         return gap
 
-    direction, true = weights[:-1] / spans, data.y == 1
-    if not (np.isfinite(direction).all() and direction.any()):
+    direction, true = np.zeros(len(weights)), data.y == 1
+    direction[:-1] = weights[:-1] / spans[:-1]
+    if not 0 < (top := np.abs(direction).max()) < np.inf:
         return None
-    direction /= np.abs(direction).max()
+    direction /= top
     gaps = [gap_on(data.rows, true)]
     highest, lowest = gaps[0](direction)
-    terms = most_terms(data.rows)
-    caps = data.caps[:-1] * spans
-    width = lowest - highest - 2 * np.abs(direction) @ caps
-    share = float(clear_share(width, np.abs(direction) @ reach, terms))
+    terms, sizes, caps = most_terms(data.rows), np.abs(direction), data.caps * spans
+    share = float(clear_share(lowest - highest - 2 * sizes.dot(caps), sizes.dot(reach), terms))
     if not share > 8 * (terms + 4) * DOUBLE:
         return None
     if len(true) > 4 * _NEAREST_ROWS:
         nearest = _nearest(data.rows @ weights, data.y)
         gaps.insert(0, gap_on(data.rows[nearest], true[nearest]))
     candidates = (whole for _, whole in roundings(direction, round_sizes()))
+    if len(direction) <= _FEW_WEIGHTS:
+        candidates = _promising(direction, gaps[0])
     found, bias = _coarsest(candidates, gaps, share * reach + caps)
     full = np.zeros(len(data.sample.inputs))
-    full[data.used] = found
+    full[data.used] = found[:-1]
     whole = full.astype(np.int64).tolist() if np.abs(found).max() < 2**63 else map(int, full)
     return Unit(tuple(whole), bias)
+
+
+def _promising(direction: Array, gap: Gap) -> Iterator[Array]:
+    """The roundings that leave an integer between the classes, of which many are tried at once."""
+    sizes = round_sizes()
+    while True:
+        tick()
+        candidates = np.rint(np.fromiter(sizes, float, _AT_ONCE)[:, None] * direction)
+        highest, lowest = gap(candidates)
+        yield from candidates[np.floor(lowest) >= highest]
 
 
 def few_digits(points: ExactPoints, direction: Sequence[int], convention: Convention) -> Unit:
@@ -126,7 +143,7 @@ def few_digits(points: ExactPoints, direction: Sequence[int], convention: Conven
     weights, bias = _coarsest(
         (np.array(nearest_integers(direction, size, top), object) for size in round_sizes()),
         [gap_on(nearest), gap_on(points)],
-        reach * Fraction(share, points.one),
+        reach * (Fraction(share) / points.one),
     )
     unit = Unit(tuple(weights.tolist()), bias)
     return from_ge(unit, convention) if points.boolean else unit
