@@ -48,6 +48,7 @@ from linsep.kernel.values import (
 STRUCT_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 SIGN_BYTE = bytes(255 if byte & 128 else 0 for byte in range(256))
 TOP_BIT_FLIPPED = bytes(byte ^ 128 for byte in range(256))
+JOINED_VALUES = 2048  # short columns are put into lanes together, which saves calls
 
 
 class PackedIntegers(Sequence[int]):
@@ -130,15 +131,24 @@ def packed_sums(
     The values of a column are laid side by side as the digits of one long integer, in lanes so
     wide that no sum can reach into the next. One multiplication then serves all the rows.
     """
-    reach = sum(abs(weight) << (8 * column.width) for weight, column in terms)
+    alike: defaultdict[tuple[int, bool], list[tuple[int, bytes]]] = defaultdict(list)
+    reach = 0
+    for weight, column in terms:
+        alike[column.width, column.signed].append((weight, column.data))
+        reach += abs(weight) << (8 * column.width)
     lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
     half, count = 1 << (8 * lane - 1), stop - start
-    total, excess = 0, 0
-    for weight, column in terms:
-        tick()
-        total += weight * int.from_bytes(column.in_lanes(start, stop, lane), "little")
-        if column.signed:
-            excess += weight << (8 * column.width - 1)
+    total, excess, size, step = 0, 0, lane * count, 1 + JOINED_VALUES // count
+    for (width, signed), members in alike.items():
+        for first in range(0, len(members), step):
+            tick()
+            some = members[first : first + step]
+            joined = b"".join([data[start * width : stop * width] for _, data in some])
+            lanes = PackedIntegers(joined, width, signed).in_lanes(0, count * len(some), lane)
+            for k, (weight, _) in enumerate(some):
+                total += weight * int.from_bytes(lanes[k * size : (k + 1) * size], "little")
+        if signed:
+            excess += sum(weight for weight, _ in members) << (8 * width - 1)
     # Adding a half makes every lane positive, so that none borrows from its neighbour. Flipping
     # that bit again leaves each sum in two's complement.
     ones = int.from_bytes((1).to_bytes(lane, "little") * count, "little")
@@ -172,18 +182,20 @@ def base64_bytes(text: Any) -> bytes:
         raise CertificateError("packed data is not in base 64") from None
 
 
-# Within one process the bytes themselves save converting twice.
+# Within one process the bytes themselves, or the whole column, save converting twice.
 PACKED = Record({"width": POSITIVE, "signed": FLAG, "data": Value(base64_bytes, bytes)})
 
 
 class IntegerColumn(Shape):
     def read(self, value: Any, tick: Tick) -> Any:
-        if not isinstance(value, dict):
+        if isinstance(value, dict):
+            stored = PACKED.read(value, tick)
+            value = PackedIntegers(stored["data"], stored["width"], stored["signed"])
+        elif not isinstance(value, PackedIntegers):
             return INTEGERS.read(value, tick)
-        stored = PACKED.read(value, tick)
-        need_room(1, 8 * stored["width"])
-        need(len(stored["data"]) % stored["width"] == 0, "packed data ends within a number")
-        return PackedIntegers(stored["data"], stored["width"], stored["signed"])
+        need_room(1, 8 * value.width)
+        need(len(value.data) % value.width == 0, "packed data ends within a number")
+        return value
 
 
 COLUMN = IntegerColumn()

@@ -101,7 +101,8 @@ def shown(value: Any) -> str:
 
 def roughly(share: Number) -> str:
     """To three digits, unless it is beyond the range of a float."""
-    return f"{float(share):.3g}" if 1e-300 < share < 1e300 else shown(share)
+    bits = share.numerator.bit_length() - share.denominator.bit_length()
+    return f"{float(share):.3g}" if abs(bits) < 1000 else shown(share)
 
 
 def digits_value(digits: str) -> int:
@@ -146,8 +147,9 @@ def integer(value: Any) -> int:
 
 
 def natural(value: Any) -> int:
-    whole = integer(value)
-    need(whole >= 0, "a number is negative")
+    whole = value if type(value) is int else integer(value)
+    if whole < 0:
+        raise CertificateError("a number is negative")
     return whole
 
 

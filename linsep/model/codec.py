@@ -104,8 +104,10 @@ def from_json(
 class Abridged(dict[str, Any]):
     """The form that is quickest to check. A file gets the equivalent form that `printed` gives."""
 
+    __slots__ = ("printed",)
+
     def __init__(self, keys: Json, printed: Callable[[], Any]) -> None:
-        super().__init__(keys)
+        self.update(keys)
         self.printed = printed
 
 
@@ -141,7 +143,7 @@ def _row_to_json(x: Row | SampleRow, keys: Json, line: int | None) -> Json:
     """An entry that names the row and its line in the user's file, with these other keys."""
     if line is not None:
         keys = keys | {"line": line}
-    if not isinstance(x, SampleRow):
+    if type(x) is not SampleRow:
         return {"x": x, **keys}
     entry = {"row": x.position, **keys}
     return entry if len(x) > SPELLED_INPUTS else Abridged(entry, lambda: {"x": tuple(x), **entry})

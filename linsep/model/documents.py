@@ -96,6 +96,8 @@ def _portable(value: Any) -> Any:
         return value if abs(value) <= _EXACT_IN_JSON else number_text(value)
     if type(value) is bytes:
         return b64encode(value).decode()
+    if type(value) is Packed:
+        value = tuple(value)
     if isinstance(value, Abridged):
         value = value.printed()
     if isinstance(value, dict):
@@ -220,8 +222,9 @@ def _columns_to_json(columns: Columns, height: int) -> Json:
 def _column(column: Sequence[int], listed: bool) -> Any:
     if not isinstance(column, Packed):
         return tuple(column)
-    stored = {"width": column.width, "signed": column.signed, "data": column.data}
-    return Abridged(stored, partial(tuple, column)) if listed else stored
+    if listed:  # the checker takes it as it is, and a file gets its integers
+        return column
+    return {"width": column.width, "signed": column.signed, "data": column.data}
 
 
 def _columns_from_json(stored: Json) -> Columns:
@@ -266,7 +269,7 @@ def rows_at(sample: Sample, positions: Sequence[int]) -> list[Row]:
     width = len(sample.inputs)
     if len(positions) * width <= _TUPLE_CELLS and sample.row_count * width <= _LISTED_CELLS:
         return list(map(sample.row, positions))
-    return [cast(Row, SampleRow(sample, k)) for k in positions]
+    return cast("list[Row]", [SampleRow(sample, k) for k in positions])
 
 
 def function_to_json(function: Function) -> Json:

@@ -149,3 +149,22 @@ def test_a_position_cannot_copy_a_long_row_without_end(monkeypatch):
     assert_too_large(refuted(sample([[1, 0]], [1, 0], [long]), mixed), "grow too long")
     wide = sample([packed([long, 0], 1000)], [1, 0])
     assert_too_large(refuted(wide, [at(0, 1), at(1, 0)] * 10), "grow too long")
+
+
+def test_a_column_that_is_handed_over_whole_must_end_with_a_whole_number():
+    whole = kernel_sample.PackedIntegers(b"\xd4\xfe\x90\x01", 2, signed=True)
+    kernel.check(separable(sample([whole], [0, 1]), [1], 0))
+    ragged = kernel_sample.PackedIntegers(whole.data + b"\0", 2, signed=True)
+    with pytest.raises(kernel.CertificateError, match="ends within a number"):
+        kernel.check(separable(sample([ragged], [0, 1]), [1], 0))
+
+
+@pytest.mark.parametrize("joined", [0, 7, 2048])
+def test_columns_give_the_same_sums_however_many_are_joined(monkeypatch, joined):
+    monkeypatch.setattr(kernel_sample, "JOINED_VALUES", joined)
+    rng = random.Random(joined)
+    layouts = [(rng.choice([1, 9]), rng.random() < 0.5) for _ in range(20)]
+    columns = [kernel_sample.PackedIntegers(rng.randbytes(5 * w), w, s) for w, s in layouts]
+    terms = [(rng.randint(-999, 999), column) for column in columns]
+    expected = [sum(weight * column[k] for weight, column in terms) for k in (1, 2, 3)]
+    assert kernel_sample.packed_sums(terms, 1, 4, lambda: None) == expected
