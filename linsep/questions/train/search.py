@@ -196,9 +196,8 @@ class ScreenedRows:
         self._places = [(j, factor * self._factors[j]) for j, factor in places]
         self._error = (len(self._factors) + 4) * _ROUNDING
         self._block = max(32, _BLOCK_CELLS // len(self._factors))
-        self.exact = cache(self._exact)
 
-    def _exact(self, k: int) -> tuple[int, ...]:
+    def exact(self, k: int) -> tuple[int, ...]:
         return self._joined(self._limbs[:, k])
 
     def _joined(self, limbs: Array) -> tuple[int, ...]:
@@ -289,7 +288,7 @@ class ScreenedRows:
         longest = 0
         for k in near.nonzero()[0].tolist():
             tick()
-            row = self._exact(k)
+            row = self.exact(k)
             longest = max(longest, sum(map(mul, row, row)))
         return longest
 
@@ -315,6 +314,7 @@ class _Learner:
         self, sample: Sample, rows: ScreenedRows, convention: Convention, settings: Settings
     ) -> None:
         self._sample, self._rows, self._rule = sample, rows, settings.rule
+        self._exact_row = cache(rows.exact)
         self._least_firing, self._ties_are_wrong = (
             least_firing(convention),
             convention.name == "strict",
@@ -353,7 +353,7 @@ class _Learner:
             before = state
             for k in visits:
                 tick()
-                x, y = self._rows.exact(k), labels[k]
+                x, y = self._exact_row(k), labels[k]
                 score = sum(map(mul, state, x))
                 output = int(score >= self._least_firing)
                 if self._ties_are_wrong and not score:
