@@ -269,13 +269,6 @@ def _summary(
     positions, values, counts, exact = block
     starts, last = counts.cumsum() - counts, counts - 1
     sampled = starts[:, None] + (last[:, None] * quantiles + 0.5).astype(np.int64)
-    types = np.array([_type_by_scale(scales[j], kinds[j]) for j in positions])
-    types[(types == Kind.FLOAT64) & _fit_float32(values[sampled])] = Kind.FLOAT32
-    certain = np.ones(len(positions), dtype=bool)
-    for i in (types == _BY_DIGITS).nonzero()[0].tolist():
-        tick()
-        numbers, j = exact(i, np.unique(sampled[i])), positions[i]
-        types[i], certain[i] = _guess_from_digits(numbers, scales[j], kinds[j])
     # Rounding the quartiles outward keeps two values that differ by noise from being the range.
     quarter, ends = last // 4, starts + last
     places = np.array([starts, starts + quarter, ends - quarter, ends])
@@ -283,6 +276,16 @@ def _summary(
     lowest, lower, upper, highest = values[places].astype(
         float if values.dtype == float else object
     )
+    types = np.array([_type_by_scale(scales[j], kinds[j]) for j in positions])
+    types[(types == Kind.FLOAT64) & _fit_float32(values[sampled])] = Kind.FLOAT32
+    certain = np.ones(len(positions), dtype=bool)
+    for i in (types == _BY_DIGITS).nonzero()[0].tolist():
+        scale, kind = scales[positions[i]], kinds[positions[i]]
+        if max(-lowest[i], highest[i]) < _plainly_typed_below(scale, kind):
+            types[i] = Kind.EXACT.value
+            continue
+        tick()
+        types[i], certain[i] = _guess_from_digits(exact(i, np.unique(sampled[i])), scale, kind)
     return _Summary(np.array(positions), counts, lowest, highest, upper - lower, types, certain)
 
 
@@ -293,6 +296,15 @@ def _type_by_scale(scale: int, kind: Kind) -> int:
     if is_binary and scale > _FINEST_TYPED_SCALE.get(kind, inf):
         return kind.value
     return Kind.EXACT.value if not kind or (kind in _NARROW and not is_binary) else _BY_DIGITS
+
+
+@lru_cache(maxsize=1024)
+def _plainly_typed_below(scale: int, kind: Kind) -> int:
+    """Smaller stored integers stand for decimals too short to show the rounding of a float."""
+    tens = (10**places for places in range(FAITHFUL_DIGITS[Kind.FLOAT64]))
+    step = next((ten // scale for ten in tens if ten % scale == 0), 0)  # in the last decimal place
+    digits = FAITHFUL_DIGITS[kind if kind in _NARROW else Kind.FLOAT32]
+    return step and int(10**digits // step)
 
 
 def _dense(columns: Columns, wanted: list[int]) -> Iterator[_DistinctValues]:
