@@ -37,6 +37,7 @@ from itertools import (
     combinations_with_replacement,
     compress,
     dropwhile,
+    filterfalse,
     groupby,
     islice,
     pairwise,
@@ -3200,6 +3201,9 @@ class Inequalities:
     radii: Radii
     computed: dict[int, int]  # the columns that are known only within the tolerance: their inputs
 
+    def observed_rows(self) -> list[int]:
+        return list(filterfalse(self.unobserved.__contains__, range(self.height)))
+
     def rows(self, positions: Sequence[int], columns: Iterable[int]) -> list[Entries]:
         """These observed rows, within these columns."""
         raise NotImplementedError
@@ -3258,8 +3262,8 @@ class Inequalities:
 
     def vector(self, weights: dict[str, int]) -> Entries:
         """A positive multiple of these weights on the named columns."""
-        for name in weights:
-            need(name in self.places, f"{shown(name)} is not a coefficient")
+        if unknown := [name for name in weights if name not in self.places]:
+            raise CertificateError(f"{shown(unknown[0])} is not a coefficient")
         used = {self.places[name]: weight for name, weight in weights.items() if weight}
         whole = cleared([Fraction(weight, self.scales[j]) for j, weight in used.items()])
         return dict(zip(used, whole, strict=True))
@@ -3463,19 +3467,22 @@ def thin_columns(sample: StoredSample) -> dict[int, Entries]:
         sample.tick()
         if not (isinstance(column, PackedIntegers) and column.width == 1):
             continue
-        if (rows := few_nonzero(column.data, (len(column) - 1) // 32)) is not None:
+        most = (len(column) - 1) // 32
+        if (rows := few_ones(column.data, most)) is not None:  # which saves translating
+            thin[j] = dict.fromkeys(rows, 1)
+        elif (rows := few_ones(column.data.translate(NONZERO_BYTE), most)) is not None:
             thin[j] = dict(zip(rows, column.at(rows), strict=True))
     return thin
 
 
-def few_nonzero(data: bytes, most: int) -> list[int] | None:
-    """The places of the bytes that are not zero, unless there are more than so many."""
-    flags, places = data.translate(NONZERO_BYTE), [-1]
-    while (place := flags.find(1, places[-1] + 1)) >= 0:
-        if len(places) > most:
-            return None
+def few_ones(data: bytes, most: int) -> list[int] | None:
+    """The places of the bytes that are 1, if there are at most so many and all others are 0."""
+    places: list[int] = []
+    found, place = bytearray(len(data)), -1
+    while len(places) < most and (place := data.find(1, place + 1)) >= 0:
         places.append(place)
-    return places[1:]
+        found[place] = 1
+    return places if found == data else None
 
 
 def outcome_text(answer: Json) -> str:
@@ -3533,7 +3540,7 @@ class ComparedScores(Inequalities):
             column: data.computed[c] for column, (_, c) in self.owners.items() if c in data.computed
         }
         self.first_cut = len(prefixes) * data.height
-        self.present = [k for k in range(data.height) if k not in data.unobserved]
+        self.present = data.observed_rows()
 
     def compare(self, upper: list[int], lower: list[int], sides: list[int] | None = None) -> None:
         self.upper, self.lower, self.sides = upper, lower, sides or [1] * len(upper)
@@ -3738,14 +3745,18 @@ class Cox(ComparedScores):
             rows = list(dropwhile(lambda k: not events[k], members))
             if not rows:
                 continue
-            leader = rows[0]
-            lower += rows[1:]
-            for k in rows[1:]:
+            leader = rows.pop(0)
+            time = times[leader]
+            lower += rows
+            for k in rows:
                 upper.append(leader)
-                tied = events[k] and times[k] == times[leader]
-                sides.append(0 if tied else 1)
-                if events[k] and not tied:
-                    leader = k
+                if not events[k]:
+                    sides.append(1)
+                elif times[k] == time:
+                    sides.append(0)
+                else:
+                    sides.append(1)
+                    leader, time = k, times[k]
         if data.frequency is not None and all(sides):
             # A repeated event ties with itself. One such tie rules out complete separation.
             often, once = list(data.frequency["values"]), data.frequency["scale"]
@@ -5106,8 +5117,7 @@ def check_aliases(
         unshown.remove(max(vector))
     if unshown:
         # As many independent columns as there are different rows give those rows any scores.
-        observed = [k for k in range(model.height) if k not in model.unobserved]
-        rows = model.rows(observed, range(len(model.names)))
+        rows = model.rows(model.observed_rows(), range(len(model.names)))
         different = len({frozenset(row.items()) for row in rows})
         first = min(unshown)
         before = sum(j < first for j in kept)
@@ -5115,8 +5125,8 @@ def check_aliases(
 
 
 def scored_rows(model: Inequalities, scores: Entries) -> list[int]:
-    right = all(model.sides[k] * score > 0 for k, score in scores.items())
-    need(right, "a direction scores a row against its outcome")
+    margins = map(mul, map(model.sides.__getitem__, scores), scores.values())
+    need(min(margins, default=1) > 0, "a direction scores a row against its outcome")
     return sorted(scores)
 
 
@@ -5158,7 +5168,11 @@ def check_span(
     if free:
         check_independent(model, answer, basis, kept)
     if answer["kind"] != "complete":
+        direction = model.vector(answer["direction"])
+        # Often the one free vector is the direction or its opposite, whose rows are the listed.
         for vector in free:
+            if vector == direction or vector == {j: -w for j, w in direction.items()}:
+                continue
             need(listed.issuperset(model.scores(vector)), "a free vector scores an unlisted row")
 
 

@@ -33,6 +33,7 @@ tables, so there is no `free`:
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
+from operator import mul
 from typing import Any
 
 from linsep.kernel.answers import Claim, Units, rule
@@ -238,8 +239,7 @@ def check_aliases(
         unshown.remove(max(vector))
     if unshown:
         # As many independent columns as there are different rows give those rows any scores.
-        observed = [k for k in range(model.height) if k not in model.unobserved]
-        rows = model.rows(observed, range(len(model.names)))
+        rows = model.rows(model.observed_rows(), range(len(model.names)))
         different = len({frozenset(row.items()) for row in rows})
         first = min(unshown)
         before = sum(j < first for j in kept)
@@ -247,8 +247,8 @@ def check_aliases(
 
 
 def scored_rows(model: Inequalities, scores: Entries) -> list[int]:
-    right = all(model.sides[k] * score > 0 for k, score in scores.items())
-    need(right, "a direction scores a row against its outcome")
+    margins = map(mul, map(model.sides.__getitem__, scores), scores.values())
+    need(min(margins, default=1) > 0, "a direction scores a row against its outcome")
     return sorted(scores)
 
 
@@ -290,7 +290,11 @@ def check_span(
     if free:
         check_independent(model, answer, basis, kept)
     if answer["kind"] != "complete":
+        direction = model.vector(answer["direction"])
+        # Often the one free vector is the direction or its opposite, whose rows are the listed.
         for vector in free:
+            if vector == direction or vector == {j: -w for j, w in direction.items()}:
+                continue
             need(listed.issuperset(model.scores(vector)), "a free vector scores an unlisted row")
 
 

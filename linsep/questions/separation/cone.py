@@ -43,6 +43,7 @@ _MOST_FLOATS = 1 << 25  # cells, which take 256 MB
 _MOST_DIMENSIONS = 600  # in which a round in floats takes under a second
 _SPARSE_SHARE = 4  # columns for each full one. With more, sparse rows are quicker than floats
 _PACKED_BYTES = 16  # longer integers are scores in a subspace, where every digit may matter
+_FEW_LEVELS = 12  # up to so many, a step for each costs little
 _FEW_SIGNS = 8  # up to so many, a core for each is quick, and often shorter than a shared one
 
 _Settled = tuple[Entries | None, dict[int, Number]]  # a direction, or rows that rule one out
@@ -77,23 +78,33 @@ class SignedRows:
 
     def scored(self, space: Subspace) -> list[int]:
         """The rows that some vector of the space scores. A random one of them shows that."""
+        if not len(space):
+            return []
         mixture = {k: 1 + self.random.getrandbits(60) for k in range(len(space))}
         return sorted(self.model.scores(space.at(mixture)))
 
     @cached_property
-    def _levels(self) -> int:
-        """How many columns are mostly zero, if a row has about one of them, as in one category."""
+    def _levels(self) -> list[Entries]:
+        """The columns that are mostly zero, if a row has about one of them, as in one category."""
         if not isinstance(model := self.model, Regression):
-            return 0
+            return []
         thin = [model.thin[j] for c in self.columns if (j := model.inputs[c]) in model.thin]
-        return len(thin) if sum(map(len, thin)) <= model.height else 0
+        return thin if sum(map(len, thin)) <= model.height else []
 
     def some(self, positions: Sequence[int], dimension: int) -> list[int]:
-        """Enough rows of each side to balance in this dimension, if the outcomes overlap well."""
-        # Each level of a category balances by itself, and later steps take those that do not yet.
-        others = min(dimension, len(self.columns) - self._levels)
-        count, sides = dimension + 3 * others + 20, self.model.sides
-        chosen: list[int] = []
+        """Enough rows of each side to balance in this dimension, if the outcomes overlap well.
+
+        A level of a category balances by itself, so it gives a row of each side.
+        """
+        sides, chosen = self.model.sides, list[int]()
+        if len(self._levels) > _FEW_LEVELS and dimension > _FEW_LEVELS:
+            rest = set(positions)
+            for level in self._levels:
+                chosen += {sides[k]: k for k in rest.intersection(level)}.values()
+                rest.difference_update(level)
+            positions = sorted(rest)
+            dimension = min(dimension, len(self.columns) - len(self._levels))
+        count = 4 * dimension + 20
         if isinstance(self.model, ComparedScores):  # which have no side −1
             count *= 2
         for side in (0, 1, -1):
@@ -299,10 +310,15 @@ class Signs:
     def directions_beside(self, main: Entries) -> Iterator[Entries]:
         """Those that are needed, with `main`, to show both signs wherever there are both."""
         missing = {(j, sign) for j in self.either for sign in (1, -1)} - _signs_in(main)
-        for direction in reversed(self._directions):
-            if shown := missing & _signs_in(direction):
-                missing -= shown
-                yield direction
+        while missing:
+            direction = max(reversed(self._directions), key=lambda d: len(missing & _signs_in(d)))
+            # The checker scores every row under each, so one that shows more is worth a search.
+            signs = dict(sorted(missing, key=_signs_in(direction).__contains__))
+            if not signs.items() <= _signs_in(direction) and self._floating:
+                wanted = [self._wanted(j, sign) for j, sign in signs.items()]
+                direction = self._floating.decided(wanted).direction or direction
+            missing -= _signs_in(direction)
+            yield direction
 
     def _settle(self, j: int, sign: int) -> None:
         """Find a direction in which column j has this sign, or rows that rule one out."""
@@ -320,7 +336,7 @@ class Signs:
 
     def _by_search(self, wanted: Entries) -> _Settled:
         if self._floating:
-            direction, rows = self._floating.decided(wanted)
+            direction, rows = self._floating.decided([wanted])
             if direction is not None:
                 return direction, {}
             if rows and (proof := self._cone.multipliers(rows, wanted)):

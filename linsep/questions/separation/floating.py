@@ -18,7 +18,8 @@ from linsep.model.arrays import Array, largest, rounded_blocks
 from linsep.model.functions import Packed
 from linsep.questions.separation.linear_algebra import Subspace
 from linsep.runtime.limits import tick
-from linsep.solve.data.matrix import Proposal, singular_directions
+from linsep.solve.data.matrix import Floats, Proposal, dense, singular_directions
+from linsep.solve.data.newton import NewtonSystem, ridge_solve
 from linsep.solve.data.propose import propose
 from linsep.solve.data.rounding import DOUBLE, clear_share, round_sizes, roundings
 
@@ -78,7 +79,9 @@ class FloatRows:
         weights[list(terms)] = [term / total for term in terms.values()]
         radii, computed = self.model.radii, self.model.computed
         reach = sum(abs(w) * radii.caps[computed[c]] for c, w in direction.items() if c in computed)
-        return weights, self._ends * float(min(Fraction(reach, total * radii.denominator), 1))
+        return weights, self._ends * float(
+            min(Fraction(reach, total * radii.denominator), Fraction(1))
+        )
 
 
 def _owner(model: Inequalities, column: int) -> tuple[int, int] | None:
@@ -119,6 +122,63 @@ def least(margins: Array, count: int) -> Array:
     return low[np.argsort(margins[low], kind="stable")[:count]]
 
 
+class Gram(NewtonSystem):
+    """The Gram matrix of weighted rows, plus a diagonal.
+
+    Columns that share no row, as the levels of a category, make a diagonal block of it. That block
+    is eliminated, and only its Schur complement is factored.
+    """
+
+    def __init__(self, rows: Floats) -> None:
+        super().__init__(rows)
+        self.is_level = np.zeros(rows.shape[1], dtype=bool)
+        self._levels, self._rest = np.zeros((0, rows.shape[0])), rows
+        if not isinstance(rows, np.ndarray):
+            self.is_level = _rarest_in_their_rows(rows)
+            self._levels, self._rest = rows[:, self.is_level].T, rows[:, ~self.is_level]
+            if np.prod(self._rest.shape) <= 4 * rows.nnz:
+                self._rest = self._rest.toarray()
+        self._squares = self._levels * self._levels
+        self.size = self._rest.shape[1]  # of what is factored
+
+    def diagonal(self, weights: Array) -> Array:
+        return np.asarray(weights @ (self.rows * self.rows))
+
+    def _reduced(self, weights: Array, added: Array) -> tuple[Array, Array, Array]:
+        """The diagonal block, the block beside it, and the Schur complement."""
+        weighted = self._rest * weights[:, None]
+        pivots = self._squares @ weights + added[self.is_level]
+        beside, rest = dense(self._levels @ weighted), dense(self._rest.T @ weighted)
+        rest.flat[:: len(rest) + 1] += added[~self.is_level]
+        if len(pivots) and pivots.min() > 0:
+            rest -= beside.T @ (beside / pivots[:, None])
+        return pivots, beside, rest
+
+    def solve(self, active: Array, ridge: float | Array, descent: Array) -> Array:
+        pivots, beside, rest = self._reduced(active, np.broadcast_to(ridge, len(descent)))
+        move, own = np.empty(len(descent)), descent[self.is_level] / pivots
+        move[~self.is_level] = others = ridge_solve(rest, 0, descent[~self.is_level] - own @ beside)
+        move[self.is_level] = own - beside @ others / pivots
+        return move
+
+    def is_definite(self, weights: Array, added: Array) -> bool:
+        pivots, _, rest = self._reduced(weights, added)
+        try:
+            np.linalg.cholesky(rest)
+        except np.linalg.LinAlgError:
+            return False
+        return bool((pivots > 0).all())
+
+
+def _rarest_in_their_rows(rows: Floats) -> Array:
+    """The columns of a sparse matrix that are rarer than all others in each row that has them."""
+    width, lines = rows.shape[1], np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+    ranks = np.bincount(rows.indices, minlength=width)[rows.indices] * width + rows.indices
+    lowest = np.full(rows.shape[0], ranks.max(initial=0))
+    np.minimum.at(lowest, lines, ranks)
+    return np.asarray(np.bincount(rows.indices[ranks > lowest[lines]], minlength=width) == 0)
+
+
 class Found(NamedTuple):
     """A direction with few digits; or rows that seem to form a core; or neither."""
 
@@ -136,11 +196,8 @@ class FloatCone:
         for k, (vector, scale) in enumerate(zip(space.vectors, scales, strict=True)):
             for column, weight in vector.items():
                 place = rows.places[column]
-                if (
-                    not scale // _MODERATE
-                    < abs(term := weight * rows.sizes[place])
-                    < scale * _MODERATE
-                ):
+                term = weight * rows.sizes[place]
+                if not scale // _MODERATE < abs(term) < scale * _MODERATE:
                     raise OverflowError("the weights are too large or too small for floats")
                 self._vectors[place, k] = term / scale
         self._sizes = np.abs(self._vectors).sum(axis=0)
@@ -160,7 +217,10 @@ class FloatCone:
         self._add(self._rows.margins(self._rows.weights(direction)[0])[self._open])
 
     def _add(self, margins: Array) -> None:
-        self._working = np.union1d(self._working, least(margins, self._batch))
+        low = least(margins, self._batch)
+        if 2 * len(np.unique(margins[low])) < len(low):  # rows repeat, and one of each is enough
+            low = np.unique(margins, return_index=True)[1][: self._batch]
+        self._working = np.union1d(self._working, low)
         self._margins = margins
         self.__dict__.pop("_scaled", None)
 
@@ -178,9 +238,9 @@ class FloatCone:
         lengths[lengths == 0] = 1
         return rows / lengths[:, None], lengths, basis
 
-    def decided(self, wanted: Entries | None = None) -> Found:
-        """`wanted` is one more row to score above zero, given by its scores in the space."""
-        extra = self._as_row(wanted) if wanted else np.zeros((0, len(self._sizes)))
+    def decided(self, wanted: Sequence[Entries] = ()) -> Found:
+        """`wanted` are more rows to score above zero, given by their scores in the space."""
+        extra = np.reshape(list(map(self._as_row, wanted)), (-1, len(self._sizes)))
         for _ in range(_ROUNDS):
             rows, lengths, basis = self._scaled
             more = extra @ basis
@@ -205,8 +265,8 @@ class FloatCone:
 
     def _as_row(self, scores: Entries) -> Array:
         top = max(abs(Fraction(score, self._scales[k])) for k, score in scores.items())
-        row = np.zeros((1, len(self._sizes)))
-        row[0, list(scores)] = [float(s / top / self._scales[k]) for k, s in scores.items()]
+        row = np.zeros(len(self._sizes))
+        row[list(scores)] = [float(s / top / self._scales[k]) for k, s in scores.items()]
         row /= self._sizes
         return np.asarray(row / np.abs(row).max())
 

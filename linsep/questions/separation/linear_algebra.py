@@ -21,6 +21,7 @@ from linsep.runtime.limits import tick
 from linsep.solve.data.matrix import Floats
 
 _MOST_UPDATES = 4000  # Markowitz count of a pivot. A higher one is left to FLINT
+_SPARSE_ROWS = 8  # cells for each entry, from which rows count as sparse
 _WORTH_SPARSE = 1 << 18  # cells. A smaller matrix is not worth loading SciPy for
 
 
@@ -57,12 +58,23 @@ class Span:
 
     def __init__(self, rows: Sequence[Entries]) -> None:
         self.basis = independent_vectors(rows, len(rows), tick)
-        self._rows = [rows[k] for k in self.basis]
+        # In this order the dense columns are eliminated on the rows that others need last.
+        self._order = sorted(self.basis, key=lambda k: max(rows[k]))
+        self._rows = [rows[k] for k in self._order]
         self._columns = dict(sorted(transposed(self._rows).items()))
-        self.pivots = list(self._columns)  # the earliest columns that are independent
-        if len(self.pivots) > len(self.basis):
-            chosen = independent_vectors(list(self._columns.values()), len(self.basis), tick)
-            self.pivots = [self.pivots[k] for k in chosen]
+        self.pivots = self._earliest_columns()
+
+    def _earliest_columns(self) -> list[int]:
+        """Those that are independent."""
+        columns, rank = list(self._columns), len(self.basis)
+        if len(columns) == rank:
+            return columns
+        # They are often the first ones, and sparse rows show that far sooner than long columns do.
+        if _SPARSE_ROWS * sum(map(len, self._rows)) < rank**2:
+            rows = [{j: v for j, v in row.items() if j < columns[rank]} for row in self._rows]
+            if len(independent_vectors(rows, rank, tick)) == rank:
+                return columns[:rank]
+        return [columns[k] for k in independent_vectors(list(self._columns.values()), rank, tick)]
 
     def multipliers(self, targets: Sequence[Entries]) -> tuple[dict[int, Entries], int]:
         """How to make targets in the span: for each basis row, a numerator for each target."""
@@ -70,7 +82,7 @@ class Span:
         values, denominator = solved(
             [self._columns[j] for j in self.pivots], [wanted.get(j, {}) for j in self.pivots]
         )
-        return {k: values[place] for place, k in enumerate(self.basis)}, denominator
+        return {k: values[place] for place, k in enumerate(self._order)}, denominator
 
     def cancelling(self, target: Entries) -> dict[int, Fraction]:
         """Multipliers of the basis whose sum is minus the target."""

@@ -108,7 +108,7 @@ class FloatTable:
 
     @classmethod
     def of(cls, model: Inequalities) -> FloatTable | None:
-        observed = [k for k in range(model.height) if k not in model.unobserved]
+        observed = model.observed_rows()
         return cls(model, observed) if len(observed) * len(model.names) <= MAX_CELLS else None
 
     def _orthonormalise(self) -> None:

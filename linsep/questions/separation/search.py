@@ -10,12 +10,12 @@ Where that exact answer may rest on rounding noise, near_ties.py answers instead
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from math import floor
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -32,6 +32,7 @@ from linsep.model.arrays import Array
 from linsep.model.numbers import Number, counted
 from linsep.questions.separation.certificate import Separation, named_statuses, named_weights, sided
 from linsep.questions.separation.cone import Cone, SignedRows, Signs, sparse_direction
+from linsep.questions.separation.floating import Gram
 from linsep.questions.separation.linear_algebra import Span, Subspace, primitive, scaled_floats
 from linsep.questions.separation.near_ties import (
     FloatTable,
@@ -42,8 +43,9 @@ from linsep.questions.separation.near_ties import (
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage, report
 from linsep.runtime.workers import killable
-from linsep.solve.data.matrix import Floats, dense
+from linsep.solve.data.matrix import Floats
 from linsep.solve.data.newton import squared_hinge
+from linsep.solve.data.rounding import DOUBLE
 
 MAX_RANK = 5_000  # exact elimination is cubic in the rank
 _FEW_DIMENSIONS = 12  # up to so many, cores are as quick as a wide balance, and far shorter
@@ -53,6 +55,8 @@ _ROUNDS = 40  # of projecting and dropping rows, before a core is tried instead
 _RIDGE = 1e-13  # keeps the Gram matrix invertible where columns are dependent
 _PRECISION = 1 << 30  # multipliers are rounded to multiples of one over this
 _BRIEF_COLUMNS = 2000  # a system of so many is solved in about a second
+_BRIEF_NEWTON = 300  # columns beside the levels. With more, updating the Hessian is quicker
+_LIFTED = 0.1  # a multiplier well above the least, and too small to upset the others
 _SLACK = 4  # times the radii, to err towards a false alarm
 _GRAM_ROUNDING = 1e-13  # relative error allowed in the Gram matrix, for each column
 _SMALL_WEIGHT = 1e-10  # of the largest term. A smaller one may be noise
@@ -66,6 +70,7 @@ class _Balanced(NamedTuple):
     span: Span
 
 
+_Done = TypeVar("_Done")
 _Reduction = tuple[Subspace, _Balanced]
 
 
@@ -83,7 +88,7 @@ def find_separation(model: Inequalities) -> Separation:
 
 def _allowing_for_noise(model: Inequalities) -> Separation:
     """The exact answer, unless it meets noise and one that holds within the tolerance differs."""
-    observed = [k for k in range(model.height) if k not in model.unobserved]
+    observed = model.observed_rows()
     table_of = cache(FloatTable.of)
     is_warned = _may_have_near_aliases(model, observed)
     aliases = near_aliases(model, table_of) if is_warned else None
@@ -247,9 +252,11 @@ def _combined_balance(data: SignedRows, steps: Sequence[_Reduction]) -> dict[int
     """
     later: dict[int, Number] = {}
     for space, (rows, own, span) in reversed(steps):
-        *whole, denominator = cleared([*later.values(), 1])
-        total = weighted_sum(zip(whole, data.signed(later), strict=True), tick)
-        corrections = {k: m / denominator for k, m in span.cancelling(space.scores(total)).items()}
+        corrections = dict.fromkeys(span.basis, Fraction(0))
+        if later:
+            *whole, denominator = cleared([*later.values(), 1])
+            total = space.scores(weighted_sum(zip(whole, data.signed(later), strict=True), tick))
+            corrections = {k: m / denominator for k, m in span.cancelling(total).items()}
         times = 1 + max(
             [0, *(floor(-correction / own[k]) for k, correction in corrections.items() if own[k])]
         )
@@ -270,7 +277,8 @@ def _combined_balance(data: SignedRows, steps: Sequence[_Reduction]) -> dict[int
 def _wide_balance(cone: Cone, monitor: _NoiseMonitor) -> _Balanced | None:
     """Most working rows keep rounded multipliers, and those of a basis are solved for."""
     positions, rows = cone.positions, cone.rows
-    kept, proposed = _proposed(scaled_floats(rows)[0])
+    scaled, _ = scaled_floats(rows)
+    kept, proposed = _proposed(scaled)
     if not len(kept):
         return None
     order = np.argsort(-proposed, kind="stable")
@@ -281,9 +289,8 @@ def _wide_balance(cone: Cone, monitor: _NoiseMonitor) -> _Balanced | None:
     for k in span.basis:
         del rounded[k]
     solved = span.cancelling(weighted_sum(((m, chosen[k]) for k, m in rounded.items()), tick))
-    is_positive = min(solved.values()) > 0
-    monitor.expect(is_positive)  # noise may keep the exact solve from bearing out the proposal
-    if not is_positive:
+    if min(solved.values()) <= 0:
+        monitor.failed_balance(cone, proposed @ scaled[kept] / proposed.sum())
         return None
     multipliers: dict[int, int | Fraction] = {**rounded, **solved}
     return _Balanced(
@@ -297,29 +304,43 @@ def _proposed(rows: Floats) -> tuple[Array, Array]:
     The residuals of the squared hinge nearly do. They are projected on the exact balances, and the
     rows that this leaves without weight are dropped, until none is.
     """
-    fit = squared_hinge(rows)
-    kept, multipliers = np.arange(rows.shape[0]), 1 - fit.margins
-    for done in range(0 if fit.margins.min() > 0 else _ROUNDS):
-        heavy = multipliers > _LEAST_MULTIPLIER
-        if done and heavy.all():
+    gram = Gram(rows)
+    has_levels = gram.is_level.any() and gram.size <= _BRIEF_NEWTON
+    fit = squared_hinge(rows, gram if has_levels else None)
+    if fit.margins.min() > 0:
+        return np.arange(0), np.zeros(0)
+    residuals = 1 - fit.margins
+    if has_levels:  # the fit may leave out a level whose two rows would balance with the others
+        kept, multipliers = _positive_projection(gram, np.maximum(residuals, _LIFTED))
+        if len(kept):
             return kept, multipliers
-        kept, multipliers = kept[heavy], multipliers[heavy]
-        if not len(kept):
+    return _positive_projection(gram, residuals)
+
+
+def _positive_projection(gram: Gram, multipliers: Array) -> tuple[Array, Array]:
+    kept = np.zeros(len(multipliers), dtype=bool)
+    for _ in range(_ROUNDS):
+        heavy = multipliers > _LEAST_MULTIPLIER
+        if not heavy.any():
             break
-        tick()
-        if rows.shape[1] <= _BRIEF_COLUMNS:
-            multipliers = _projected(rows[kept], multipliers)
-        else:
-            multipliers = killable(_projected, rows[kept], multipliers)
-    return kept[:0], multipliers[:0]
+        if (heavy == kept).all():
+            return kept.nonzero()[0], multipliers[kept]
+        kept = heavy
+        multipliers = _stoppably(gram, _projected, gram, kept, multipliers * kept)
+    return np.arange(0), np.zeros(0)
 
 
-def _projected(rows: Floats, multipliers: Array) -> Array:
-    gram = dense(rows.T @ rows)
-    gram.flat[:: len(gram) + 1] += _RIDGE * (1 + gram.diagonal())
+def _projected(gram: Gram, kept: Array, multipliers: Array) -> Array:
+    ridge = _RIDGE * (1 + gram.diagonal(kept))
     for _ in range(2):  # the second pass removes the error of the first
-        multipliers = multipliers - rows @ np.linalg.solve(gram, multipliers @ rows)
+        move = gram.solve(kept, ridge, multipliers @ gram.rows)
+        multipliers = multipliers - (gram.rows @ move) * kept
     return multipliers
+
+
+def _stoppably(gram: Gram, work: Callable[..., _Done], *arguments: object) -> _Done:
+    tick()
+    return work(*arguments) if gram.size <= _BRIEF_COLUMNS else killable(work, *arguments)
 
 
 # Spotting rounding noise. It shows as rows that are barely independent, or as weights and scores
@@ -356,6 +377,13 @@ class _NoiseMonitor:
     def expect(self, condition: bool) -> None:
         if self._on and not condition:
             raise _NoiseSuspected("the exact answer may rest on rounding noise")
+
+    def failed_balance(self, cone: Cone, imbalance: Array) -> None:
+        """Noise may keep the exact solve from bearing out a proposal. So may a thin margin."""
+        if self._on:
+            sizes = scaled_floats(self._data.signed(cone.positions))[1]
+            noise = _SLACK * len(sizes) * max(DOUBLE, *_radii(self._model, sizes))
+            self.expect(not self._balanced and np.abs(imbalance).max() > noise)
 
     def balance(self, found: _Balanced, narrowed: Subspace) -> None:
         """A row with a tiny multiplier may really be separated, so it must add no rank."""
@@ -420,18 +448,8 @@ def _has_full_rank(
     """Whether the weighted rows keep the columns in use independent, however the values move."""
     if model.computed.keys().isdisjoint(sizes):
         return True
-    weights = weights or [1.0] * scaled.shape[0]
-    weighted = scaled * np.array(weights)[:, None]
-    gram = dense(weighted.T @ weighted)
+    gram, squares = Gram(scaled), np.square(weights or [1.0] * scaled.shape[0])
     shares = np.square(_radii(model, sizes))
-    noise = _SLACK**2 * np.count_nonzero(shares) * np.dot(weights, weights) * shares
-    gram.flat[:: len(gram) + 1] -= noise + _GRAM_ROUNDING * len(gram) * gram.diagonal()
-    return _is_definite(gram) if len(gram) <= _BRIEF_COLUMNS else killable(_is_definite, gram)
-
-
-def _is_definite(gram: np.ndarray) -> bool:
-    try:
-        np.linalg.cholesky(gram)
-    except np.linalg.LinAlgError:
-        return False
-    return True
+    noise = _SLACK**2 * np.count_nonzero(shares) * squares.sum() * shares
+    noise += _GRAM_ROUNDING * len(sizes) * gram.diagonal(squares)
+    return _stoppably(gram, gram.is_definite, squares, -noise)

@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 
 from linsep.errors import did_you_mean, quoted
-from linsep.model.arrays import packed
 from linsep.model.functions import (
     PLAIN_NUMBERS,
     Encoding,
     Origin,
+    Packed,
     Sample,
     Source,
     Tolerance,
@@ -178,8 +178,8 @@ def refuse_uncomputed(columns: Sequence[Column]) -> None:
 
 
 def one_hot(codes: Sequence[int], count: int) -> list[Sequence[int]]:
-    array = np.array(codes)
-    return [packed(array == k) for k in range(count)]
+    array = np.array(codes, dtype=np.int32)
+    return [Packed((array == k).tobytes(), 1, signed=False) for k in range(count)]
 
 
 def _features(inputs: list[Column], options: ReadOptions, notes: list[str]) -> Features:
