@@ -15,7 +15,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, compress, islice, repeat
 from math import prod
 from operator import add, mul, sub
@@ -76,6 +76,11 @@ class PackedIntegers(Sequence[int]):
             return list(map(self.unpacked().__getitem__, places))
         data, width, signed, read = self.data, self.width, self.signed, int.from_bytes
         return [read(data[k * width : (k + 1) * width], "little", signed=signed) for k in places]
+
+    def within(self, cells: Iterable[slice]) -> list[int]:
+        """The same by the bytes that each takes, which columns of one width can share."""
+        data, signed, read = self.data, self.signed, int.from_bytes
+        return [read(data[cell], "little", signed=signed) for cell in cells]
 
     def __iter__(self) -> Iterator[int]:
         return iter(self.viewed(0, len(self)))
@@ -337,10 +342,12 @@ class StoredSample:
 
     def totals(self, rows: Sequence[int], multipliers: Sequence[int]) -> Iterator[int]:
         """For each input, its stored integers in these rows times their multipliers, added up."""
+        cells = lru_cache(4)(lambda width: [slice(k * width, (k + 1) * width) for k in rows])
         for column in self.columns:
             if isinstance(column, PackedIntegers):
                 need_room(len(rows), 8 * column.width)
-                yield dot(multipliers, column.at(rows), self.tick)
+                values = column.within(cells(column.width)) if column.width > 8 else column.at(rows)
+                yield dot(multipliers, values, self.tick)
             else:
                 yield dot(multipliers, map(column.__getitem__, rows), self.tick)
 

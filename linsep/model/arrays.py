@@ -74,6 +74,8 @@ def packed(values: Array) -> Packed:
     >>> column.width, list(column)
     (3, [3, -70000])
     """
+    if values.dtype == bool:
+        return Packed(values.astype(np.uint8).tobytes(), 1, signed=False)
     return packed_columns(values[None])[0]
 
 
@@ -121,7 +123,7 @@ def packed_matrix(lines: Array) -> tuple[Packed, ...]:
     else:
         columns = SmallColumns(packed_columns(lines))
     columns.lines = lines.astype(np.int64 if max(tops) < 2**63 else np.float64)
-    columns.lines.flags.writeable = False
+    columns.lines.setflags(write=False)
     return columns
 
 

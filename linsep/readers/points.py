@@ -237,6 +237,8 @@ def _complete(
         _refuse_first(matrix, np.isinf(values), names, places)
         rows, where = _rows_and_columns(matrix, np.isnan(values))
         gaps[rows], first = np.nan, int(where[0])
+    elif all(label.is_array and label.cells.dtype.kind != "f" for label in labels):
+        return matrix, labels
     # One column stands in for X, so that rows are dropped and counted as in any table.
     stand_in = Column(first + 1, names[first], gaps, places)
     columns = [stand_in, *labels]

@@ -81,7 +81,9 @@ def classes_of(column: Column) -> LabelClasses:
 
 
 def class_name(values: Values, code: int) -> str:
-    return values.words[code] if values.words else number_text(values.number(code))
+    if values.words:
+        return values.words[code]
+    return number_text(code if values.scale == 1 else values.number(code))
 
 
 def _first_rows(values: Values) -> dict[int, int]:

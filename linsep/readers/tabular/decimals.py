@@ -15,7 +15,7 @@ from typing import Literal
 import numpy as np
 
 from linsep.errors import Ambiguous, quoted
-from linsep.model.arrays import Array, packed_products
+from linsep.model.arrays import Array, packed, packed_products
 from linsep.model.numbers import NotANumber, parse_number
 from linsep.readers.floats import dense_columns
 from linsep.readers.options import Doubt, Remarks, Setting
@@ -161,6 +161,8 @@ def over_one_denominator(column: Column) -> tuple[Sequence[int], int]:
     """The numerators and their least common denominator."""
     if not len(column.cells):
         return (), 1
+    if column.is_array and column.cells.dtype.kind in "biu":
+        return packed(column.cells), 1
     if (values := _as_array(column)) is not None:
         (numerators,), (scale,) = dense_columns(values[:, None])
         return numerators, scale

@@ -74,7 +74,8 @@ class ScaledRows:
 
     def _read_dense(self) -> None:
         height, count = len(self.y), len(self.sample.inputs)
-        self._lows, self._spans = self.lows, self.spans = [0] * count, [1] * count
+        lows, spans = [0] * count, [1] * count
+        self._lows, self._spans = lows, spans
         factors, self.keys = _hash_factors(count), np.zeros(height, dtype=np.uint64)
         self.rows = np.empty((height, count + 1))
         self.rows[:, -1] = signs = signed_rows(np.empty((height, 0)), self.y)[:, 0]
@@ -85,9 +86,12 @@ class ScaledRows:
             if shifted.dtype.kind == "i":
                 shifted = shifted.view(f"u{shifted.itemsize}")
             span = np.maximum(shifted.max(axis=1, keepdims=True), 1)
-            ends = low.ravel().tolist(), span.ravel().tolist()
-            for j, least, size in zip(members, *ends, strict=True):
-                self.lows[j], self.spans[j] = int(least), int(size)
+            if len(members) == count:
+                self._lows, self._spans = low[:, 0], span[:, 0]
+            else:
+                ends = low.ravel().tolist(), span.ravel().tolist()
+                for j, least, size in zip(members, *ends, strict=True):
+                    lows[j], spans[j] = int(least), int(size)
             z = (shifted / span).astype(np.float64, copy=False)
             self.keys += np.einsum("j,jk->k", factors.take(members), _bits(z))
             z *= signs
@@ -127,11 +131,11 @@ class ScaledRows:
 
     @cached_property
     def lows(self) -> list[int]:
-        return list(map(int, self._lows))
+        return _as_ints(self._lows)
 
     @cached_property
     def spans(self) -> list[int]:
-        return list(map(int, self._spans))
+        return _as_ints(self._spans)
 
     @cached_property
     def in_floats(self) -> tuple[Array, Array, Array] | None:
@@ -250,13 +254,17 @@ def nonzero_entries(sample: Sample, rows: Array) -> tuple[Array, Array, Array]:
     return np.repeat(np.arange(len(rows)), counts), inputs.astype(np.int64), values
 
 
+def _as_ints(whole: Sequence[int] | Array) -> list[int]:
+    return list(map(int, whole.tolist() if isinstance(whole, np.ndarray) else whole))
+
+
 def _moderate(integers: Sequence[int] | Array) -> Array | None:
     """As floats, unless one is too large to calculate with."""
     try:
         floats = np.asarray(integers, dtype=np.float64)
     except OverflowError:
         return None
-    return floats if np.abs(floats).max(initial=0) < _MODERATE else None
+    return None if np.count_nonzero(np.abs(floats) >= _MODERATE) else floats
 
 
 def _ratio(top: int, bottom: int) -> float:

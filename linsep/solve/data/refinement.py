@@ -57,7 +57,7 @@ def refined_null_vector(matrix: Array) -> list[int] | None:
     for step in steps:
         count = (2 * bound + 2 * _SPARE_BITS) // step
         if (digits := _digits(words, floats[chosen], solve, step, count)) is not None:
-            vector = _rational_reconstruction(_joined(digits, step), step * count)
+            vector = _rational_reconstruction(digits, step)
             return vector if vector and _sends_to_zero(others, vector) else None
     return None
 
@@ -79,7 +79,7 @@ def _small_null_vector(matrix: Array) -> list[int] | None:
         count = (2 * bound + 2 * _SPARE_BITS) // step
         digits = _digits_by_inverse(whole, rest << step - cut, inverse, step, count)
         if digits is not None:
-            return _rational_reconstruction(_joined(digits, step), step * count)
+            return _rational_reconstruction(digits, step)
     return None
 
 
@@ -194,23 +194,29 @@ def _joined(digits: Array, step: int) -> list[int]:
     return [kept + (carried - excess << step) for kept, carried in pairs]
 
 
-def _rational_reconstruction(values: list[int], places: int) -> list[int] | None:
-    """Numerators, and last their common denominator, of the fractions near values / 2^places."""
-    denominator = LongInteger(1)
+def _rational_reconstruction(digits: Array, step: int) -> list[int] | None:
+    """Numerators, and last their common denominator, of the fractions that these digits begin."""
+    all_places = step * len(digits)
+    denominator = _near_denominator(_joined(digits[:, -1:], step)[0], all_places)
+    # That is mostly all of the denominator. The more of it is known, the fewer digits are needed.
+    count = len(digits) - (denominator.bit_length() - 1) // step
+    places = step * count
     numerators: list[int] = []
-    for value in values:
+    for value in _joined(digits[:count], step):
         tick()
         if (numerator := _whole_product(denominator, value, places)) is None:
-            # What the denominator still lacks is shorter, and shows in fewer places.
-            known = 2 * (denominator.bit_length() - 1)
-            factor = _near_denominator(denominator * value >> known, places - known)
+            open_places = all_places - 2 * (denominator.bit_length() - 1)
+            if open_places < _SPARE_BITS:
+                return None
+            product = denominator * value << open_places >> places
+            factor = _near_denominator(product, open_places)
             denominator *= factor
             numerators = [earlier * factor for earlier in numerators]
-            numerator = _whole_product(denominator, value, places)
-            if numerator is None or 2 * denominator.bit_length() + _SPARE_BITS > places:
+            if (numerator := _whole_product(denominator, value, places)) is None:
                 return None
         numerators.append(numerator)
-    return list(map(int, [*numerators, denominator]))
+    is_sure = 2 * denominator.bit_length() + _SPARE_BITS <= all_places
+    return list(map(int, [*numerators, denominator])) if is_sure else None
 
 
 def _near_denominator(value: int, places: int) -> int:
