@@ -578,7 +578,7 @@ class StoredSparseSample(StoredSample):
         is_long = isinstance(stored, PackedIntegers) and stored.width > 8
         for starts in self.blocks(longest(filter(None, weights))):
             first, last = starts[0], starts[-1]
-            values = stored.cells(first, last) if is_long else part_of(stored, first, last)
+            values: Any = stored.cells(first, last) if is_long else part_of(stored, first, last)
             entries, block = zip(part_of(self.positions, first, last), values, strict=True), []
             for count in map(sub, starts[1:], starts):
                 total = 0
