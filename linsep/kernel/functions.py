@@ -126,7 +126,8 @@ def firing_rows(weights: Sequence[int], bias: int) -> int:
     n = len(weights)
     split = max(0, min(n // 2, n - 3))  # three inputs or more are left, to fill whole bytes
     need_room(2 << (n - split), sum(map(abs, weights)).bit_length())
-    first, last = subset_sums(weights[:split]), subset_sums(weights[split:])
+    needed = subset_sums([-weight for weight in weights[:split]], -bias)
+    last = subset_sums(weights[split:])
     size = max(1, len(last) // 8)
     highest = [bytes(size)]  # highest[i] is the set of the i settings with the highest sums
     settings = 0
@@ -134,13 +135,14 @@ def firing_rows(weights: Sequence[int], bias: int) -> int:
         settings |= 1 << k
         highest.append(settings.to_bytes(size, "little"))
     last.sort()
-    blocks = [highest[len(last) - bisect_left(last, -bias - total)] for total in first]
+    highest.reverse()
+    blocks = [highest[bisect_left(last, least)] for least in needed]
     return int.from_bytes(b"".join(blocks), "little")
 
 
-def subset_sums(weights: Sequence[int]) -> list[int]:
-    """The weighted sum of each row, in order."""
-    sums = [0]
+def subset_sums(weights: Sequence[int], start: int = 0) -> list[int]:
+    """`start` plus the weighted sum of each row, in order."""
+    sums = [start]
     for weight in reversed(weights):
         sums += [total + weight for total in sums]
     return sums

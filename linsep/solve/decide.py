@@ -12,8 +12,11 @@ Each solver is imported only when its turn comes, since loading it takes longer 
 before it. Most tables that fail need no NumPy.
 """
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
+from typing import TypeVar
 
 from linsep.errors import Undecided
 from linsep.inequalities import from_ge
@@ -37,11 +40,14 @@ from linsep.solve.circuits.structure import (
 from linsep.solve.grouping import Grouping
 from linsep.solve.screens import Ranked, screen
 
+Item = TypeVar("Item")
+
 MAX_BATCH_INPUTS = 11  # of a table for `batch`. Wider ones are quicker one at a time
 
 # Z3 needs a few milliseconds at most for systems of these sizes. Past them it falls far behind.
 _Z3_CELLS = 256 * 8  # rows times inputs, of a whole table
 _Z3_RANKED_ROWS = 64  # that a ranking leaves of a larger one; so few are not worth ranking
+_Z3_STOPS = (16, 32, 64)  # so many rows are tried alone, since they refute most tables that fail
 _QUICKLY_COUNTED_INPUTS = 16  # a wider table is screened first, which is quicker than counting
 
 
@@ -122,15 +128,14 @@ def decide_table(table: Table, *, bulk: bool = False) -> Decision:
         method = "screen" if isinstance(screened, Core) else "simplex"
         return Decision(_standard(table, screened), method)
     n = len(table.inputs)
-    separate = Grouping.separate(n)
     if n <= _QUICKLY_COUNTED_INPUTS and _is_small(table):
         if table.row_count <= _Z3_RANKED_ROWS or not table.complete:
             # Z3 goes first, so that its verdict owes nothing to the screen.
-            refuted = _z3_refutes(list(table.rows()), separate)
+            refuted = _z3_refutes(table)
             return _certified(table, screen(table), refuted)
-        if isinstance(screened := screen(table), Ranked):
-            return _certified(table, screened, _z3_refutes(screened.rows(), screened.grouping))
-        return _certified(table, screened, _z3_refutes(_hardest_first(table), separate))
+        screened = screen(table)
+        ranked = screened if isinstance(screened, Ranked) else None
+        return _certified(table, screened, _z3_refutes(table, ranked))
     with Stage("screen", counted(n, "input")) as stage:
         screened = screen(table)
         if isinstance(screened, Core):
@@ -138,10 +143,10 @@ def decide_table(table: Table, *, bulk: bool = False) -> Decision:
             return Decision(screened, "screen")
         stage.outcome = "inputs ranked" if screened else "no ranking, as it has don't-cares"
     if screened is None and _is_small(table):
-        return _certified(table, screened, _z3_refutes(list(table.rows()), separate))
+        return _certified(table, screened, _z3_refutes(table))
     row_count = (screened or table).row_count
     if screened and row_count <= _Z3_RANKED_ROWS:
-        return _certified(table, screened, _z3_refutes(screened.rows(), screened.grouping))
+        return _certified(table, screened, _z3_refutes(table, screened))
     found = logged("simplex", counted(row_count, "row"), lambda: _standard(table, screened))
     return Decision(found, "simplex")
 
@@ -150,27 +155,42 @@ def _is_small(table: Table) -> bool:
     return table.row_count * len(table.inputs) <= _Z3_CELLS
 
 
-def _hardest_first(table: Table) -> list[LabelledRow]:
-    """The rows of a complete table, with those first that are likeliest to contradict each other.
+def _hardest_first(table: Table) -> Iterator[list[LabelledRow]]:
+    """A complete table in batches, with the rows first that are likeliest to contradict each other.
 
     Taken as weights, the Chow parameters nearly separate it. The row that they get most wrong
     leads, and the others follow by their distance from the boundary.
     """
-    n, true_count, rows = len(table.inputs), table.true.bit_count(), list(table.rows())
-    chow = [2 * (table.true & bits.input_mask(n, i)).bit_count() - true_count for i in range(n)]
+    n, true, true_count = len(table.inputs), table.true, table.true.bit_count()
+    chow = [2 * (true & bits.input_mask(n, i)).bit_count() - true_count for i in range(n)]
     sums = bits.row_sums(chow)
-    threshold = sorted(sums)[-true_count]
-    margins = [s - threshold if y else threshold - s for s, (_, y) in zip(sums, rows, strict=True)]
+    threshold, outputs = sorted(sums)[-true_count], bits.row_at(true, 1 << n)[::-1]
+    margins = [s - threshold if y else threshold - s for s, y in zip(sums, outputs, strict=True)]
     distances = list(map(abs, margins))
     distances[margins.index(min(margins))] = -1
-    return [rows[k] for k in sorted(range(len(rows)), key=distances.__getitem__)]
+    order = sorted(range(1 << n), key=distances.__getitem__)
+    return ([(bits.row_at(k, n), outputs[k]) for k in batch] for batch in _batches(order))
 
 
-def _z3_refutes(rows: list[LabelledRow], grouping: Grouping) -> bool:
-    from linsep.solve.z3_verdict import z3_verdict
+def _batches(rows: list[Item]) -> list[list[Item]]:
+    stops = [0, *(stop for stop in _Z3_STOPS if stop < len(rows)), len(rows)]
+    return [rows[start:end] for start, end in pairwise(stops)]
 
-    with Stage("z3", counted(len(rows), "row")) as stage:
-        refuted = isinstance(z3_verdict(rows, grouping), Core)
+
+def _z3_refutes(table: Table, ranked: Ranked | None = None) -> bool:
+    """Z3's verdict on the rows that a ranking leaves, or else on all."""
+    from linsep.solve.z3_verdict import z3_refutes
+
+    batches: Iterable[Iterable[LabelledRow]]
+    if ranked:
+        batches, count = [ranked.rows], len(ranked.rows)
+    elif (count := table.row_count) > _Z3_RANKED_ROWS and table.complete:
+        batches = _hardest_first(table)
+    else:
+        batches = _batches(list(table.rows()))
+    grouping = ranked.grouping if ranked else Grouping.separate(len(table.inputs))
+    with Stage("z3", counted(count, "row")) as stage:
+        refuted = z3_refutes(batches, grouping)
         stage.outcome = "unsat" if refuted else "sat"
     return refuted
 
@@ -191,6 +211,8 @@ def _standard(table: Table, screened: Core | Ranked | None) -> Unit | Core:
     """The first four rows that the screen meets; or else least weights, or a short core."""
     if isinstance(screened, Core):
         return screened
+    if screened and screened.row_count <= _Z3_RANKED_ROWS and (unit := screened.unit_by_rank()):
+        return unit
     from linsep.solve.tables import solve_table
 
     return solve_table(table, screened)

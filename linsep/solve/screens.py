@@ -7,11 +7,13 @@ parameters rank its inputs, and most rows follow from a row nearer to the thresh
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from operator import mul
 from typing import NamedTuple, cast
 
 from linsep.model import bits
-from linsep.model.answers import Core, CoreRow
+from linsep.model.answers import Core, CoreRow, Unit
 from linsep.model.functions import LabelledRow, Table
 from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
@@ -19,7 +21,8 @@ from linsep.solve.grouping import Grouping
 _BLOCK_INPUTS = 17  # a block of rows, and all that is computed from it, fits the processor's cache
 
 
-class Ranked(NamedTuple):
+@dataclass
+class Ranked:
     """Weights that fall with the ranking and are right on these rows are right on all rows."""
 
     grouping: Grouping
@@ -30,6 +33,7 @@ class Ranked(NamedTuple):
     def row_count(self) -> int:
         return self.true.bit_count() + self.false.bit_count()
 
+    @cached_property
     def rows(self) -> list[LabelledRow]:
         """Each row as its count in each group."""
         n = self.grouping.n
@@ -40,6 +44,20 @@ class Ranked(NamedTuple):
             for y, side in enumerate((self.false, self.true))
             for k in bits.members(side)
         ]
+
+    def unit_by_rank(self) -> Unit | None:
+        """The weights …, 3, 2, 1, if they separate.
+
+        Then they are the least, since a group outweighs the next by 1 or more in any separator.
+        """
+        weights = range(len(self.grouping.groups), 0, -1)
+        sums: tuple[list[int], list[int]] = [], []
+        for counts, y in self.rows:
+            sums[y].append(sum(map(mul, weights, counts)))
+        if not all(sums) or max(sums[0]) >= min(sums[1]):
+            return None
+        full, bias = self.grouping.expand(weights, -min(sums[1]))
+        return Unit(tuple(full), bias)
 
 
 class _Move(NamedTuple):
@@ -87,6 +105,8 @@ class _Blocks:
         self.true = bits.split(table.true, self.n, self.inner)
         self.false = bits.split(table.false, self.n, self.inner)
         self.implied = [0] * len(self.true)
+        # Rows that follow from others only if they are false, and only if they are true.
+        self.implied_if = [0] * len(self.true), [0] * len(self.true)
 
     def effect(self, move: _Move) -> int | Core:
         """On how many rows the move raises the output, or minus on how many it lowers it."""
@@ -125,14 +145,21 @@ class _Blocks:
             self.implied[start] |= false_after
         return None
 
-    def drop(self, move: _Move) -> None:
-        """The move changes no output, so the rows that it starts from say nothing new."""
-        for start, _ in move.blocks:
-            self.implied[start] |= move.rows
+    def keeps(self, move: _Move) -> bool:
+        """Whether the move changes no output of a complete table."""
+        tick()
+        _, blocks, rows, shift = move
+        true = self.true
+        return not any((_shifted(true[end], -shift) ^ true[start]) & rows for start, end in blocks)
 
-    def left(self, side: list[int]) -> int:
-        pairs = zip(side, self.implied, strict=True)
-        return bits.joined([rows ^ rows & implied for rows, implied in pairs], self.inner)
+    def drop(self, move: _Move, y: int) -> None:
+        """The move changes no output, so the rows with output y that it starts from say nothing."""
+        for start, _ in move.blocks:
+            self.implied_if[y][start] |= move.rows
+
+    def left(self, y: int) -> int:
+        parts = zip(self.true if y else self.false, self.implied, self.implied_if[y], strict=True)
+        return bits.joined([rows ^ rows & (some | more) for rows, some, more in parts], self.inner)
 
 
 def screen(table: Table) -> Core | Ranked | None:
@@ -143,13 +170,21 @@ def screen(table: Table) -> Core | Ranked | None:
     raises, lowers = table.true >> half & table.false, table.false >> half & table.true
     if raises and lowers:
         return _crossing(bits.lowest(raises), bits.lowest(lowers), half, n)
-    blocks, chow = _Blocks(table), []
+    blocks, complete = _Blocks(table), table.complete
+    chow: list[int] = []
+    repeats = set()  # inputs that are interchangeable with the one before
     for i in range(n):
+        # A run of like inputs mostly goes on, and testing that is quicker than counting.
+        in_run = complete and i > 1 and chow[-1] == chow[-2]
+        if in_run and blocks.keeps(_move(n, (i - 1, 0), (i, 1))):
+            repeats.add(i)
+            chow.append(chow[-1])
+            continue
         effect = blocks.effect(_move(n, (i, 0)))
         if isinstance(effect, Core):
             return effect
         chow.append(effect)
-    return _rank(blocks, chow) if table.complete else None
+    return _rank(blocks, chow, repeats) if complete else None
 
 
 def crossing_rows(false_row: int, true_row: int, step: int) -> tuple[tuple[int, int, int], ...]:
@@ -170,7 +205,7 @@ def _crossing(false_row: int, true_row: int, step: int, n: int) -> Core:
     return numbered_core(crossing_rows(false_row, true_row, step), n)
 
 
-def _rank(blocks: _Blocks, chow: list[int]) -> Core | Ranked:
+def _rank(blocks: _Blocks, chow: list[int], repeats: set[int]) -> Core | Ranked:
     """Compare each input with the next weaker one, and the weakest with no input at all."""
     n = blocks.n
     order = sorted((i for i in range(n) if chow[i]), key=lambda i: -abs(chow[i]))
@@ -180,7 +215,10 @@ def _rank(blocks: _Blocks, chow: list[int]) -> Core | Ranked:
     for i in reversed(order):
         off = (i, int(chow[i] < 0))
         move = _move(n, off) if weaker is None else _move(n, off, (weaker, int(chow[weaker] > 0)))
-        if core := blocks.imply(move):
+        if weaker == i + 1 and weaker in repeats:
+            blocks.drop(move, 0)
+            blocks.drop(_move(n, (i, 1 - off[1]), (i + 1, off[1])), 1)
+        elif core := blocks.imply(move):
             return core
         if weaker is not None and abs(chow[i]) == abs(chow[weaker]):
             groups[-1].append(i)
@@ -188,7 +226,8 @@ def _rank(blocks: _Blocks, chow: list[int]) -> Core | Ranked:
             groups.append([i])
         weaker = i
     for unused in set(range(n)).difference(order):
-        blocks.drop(_move(n, (unused, 1)))
+        for y in (0, 1):
+            blocks.drop(_move(n, (unused, 1)), y)
     ranked = tuple(tuple(reversed(group)) for group in reversed(groups))
     grouping = Grouping(n, ranked, flipped, ranked=True)
-    return Ranked(grouping, blocks.left(blocks.true), blocks.left(blocks.false))
+    return Ranked(grouping, blocks.left(1), blocks.left(0))

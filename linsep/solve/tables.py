@@ -115,15 +115,15 @@ def solve_table(table: Table, ranked: Ranked | None) -> Unit | Core:
     n = len(table.inputs)
     if ranked and n <= _REMEMBERED_INPUTS and (unit := _remembered_unit(ranked)):
         return unit
-    grouping, true, false = ranked or (Grouping.separate(n), table.true, table.false)
-    found = unit_or_core(TableRows(true, false, grouping), grouping)
+    grouping, rows = ranked.grouping if ranked else Grouping.separate(n), ranked or table
+    found = unit_or_core(TableRows(rows.true, rows.false, grouping), grouping)
     return found if isinstance(found, Unit) else shortest_core(table, grouping, found)
 
 
 def _remembered_unit(ranked: Ranked) -> Unit | None:
     """Functions that differ only in the order and signs of inputs share one solution, if any."""
     grouping = ranked.grouping
-    shared = _shared_unit(tuple(map(len, grouping.groups)), tuple(sorted(set(ranked.rows()))))
+    shared = _shared_unit(tuple(map(len, grouping.groups)), tuple(sorted(set(ranked.rows))))
     if shared is None:
         return None
     weights, bias = grouping.expand(shared.weights, shared.bias)

@@ -4,12 +4,14 @@ No screen ranks the inputs first. Each round adds a row that the last model gets
 rounds end: with a model that is right on every row, or with an unsat core.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
+from linsep.inequalities import signed_row, unknowns
 from linsep.model.answers import Convention, Core, Decision, Unit
 from linsep.model.functions import Circuit, Function, LabelledRow, Sample, Table
-from linsep.model.numbers import Number
+from linsep.model.numbers import Number, whole_numbers
 from linsep.solve.backends.z3 import Session
 from linsep.solve.certificates import RationalUnit, irreducible, small_unit
 from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
@@ -18,10 +20,10 @@ from linsep.solve.data.decide import separate, separate_sample
 from linsep.solve.data.points import ExactPoints, row_source
 from linsep.solve.data.rounding import few_digits
 from linsep.solve.grouping import Grouping
-from linsep.solve.row_generation import RowSource, gap
+from linsep.solve.row_generation import FixedRows, RowSource, gap, unit_or_core
 from linsep.solve.screens import screen
 from linsep.solve.tables import TableRows, shortest_core
-from linsep.solve.z3_verdict import Z3System, core_of_unsat_rows
+from linsep.solve.z3_verdict import row_formula
 
 
 def decide_by_z3(function: Function, convention: Convention) -> Decision:
@@ -34,9 +36,43 @@ def decide_by_z3(function: Function, convention: Convention) -> Decision:
     return Decision(found, "z3", order if isinstance(found, Unit) else ())
 
 
+class _System:
+    """A growing system with a weight for each group of inputs. A row holds the groups' counts."""
+
+    def __init__(self, session: Session, grouping: Grouping) -> None:
+        self._session = session
+        self._unknowns = unknowns(len(grouping.groups))
+        self.rows: list[LabelledRow] = []
+        session.declare(self._unknowns, "Real")
+
+    def solve(self, new: Sequence[LabelledRow]) -> RationalUnit | list[LabelledRow]:
+        """Add rows. Returns Z3's model of all the rows so far, or the rows of its unsat core."""
+        formulas = list(map(row_formula, new))
+        named = self._session.contradiction(formulas, after=len(self.rows))
+        self.rows += new
+        if named is not None:
+            return [self.rows[k] for k in named]
+        denominator, *weights, bias = whole_numbers([1, *self._session.values(self._unknowns)])
+        model = RationalUnit(weights, bias, denominator)
+        if any(model.output(x) != y for x, y in self.rows):
+            raise RuntimeError("Z3's model breaks an inequality that Z3 was given.")
+        return model
+
+
+def _core_of_unsat_rows(rows: Sequence[LabelledRow], grouping: Grouping) -> Core:
+    """An unsat core names rows. By Farkas' lemma they balance, each counted often enough."""
+    columns = zip(*(signed_row(x, y) for x, y in rows), strict=True)
+    if rows and not any(map(sum, columns)):  # the usual case
+        return grouping.real_rows((row, 1) for row in rows)
+    found = unit_or_core(FixedRows.of(rows, len(grouping.groups)), grouping)
+    if isinstance(found, Unit):
+        raise RuntimeError("The rows of Z3's unsat core can be satisfied.")
+    return found
+
+
 def _generate_rows(source: RowSource, grouping: Grouping) -> RationalUnit | list[LabelledRow]:
     """A model of all rows, or the rows of an unsat core."""
-    system = Z3System(Session(), grouping)
+    system = _System(Session(), grouping)
     found = system.solve([])
     while isinstance(found, RationalUnit):
         batch = source.worst(found.weights, found.bias)
@@ -59,7 +95,7 @@ def _of_boolean(source: RowSource, grouping: Grouping) -> Unit | Core:
     found = _generate_rows(source, grouping)
     if isinstance(found, RationalUnit):
         return small_unit(found, partial(gap, source), grouping)
-    return irreducible(core_of_unsat_rows(found, grouping))
+    return irreducible(_core_of_unsat_rows(found, grouping))
 
 
 def _of_table(table: Table) -> Unit | Core:

@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+import threading
 from collections import Counter
 from fractions import Fraction
 from itertools import count, product
@@ -34,7 +35,7 @@ REQUIREMENTS = {
 def engine(request, monkeypatch):
     """Small problems, sent down the paths that larger ones take."""
     if request.param != "z3":
-        monkeypatch.setattr("linsep.questions.design.search._Z3_INPUTS", -1)
+        monkeypatch.setattr("linsep.questions.design.small_systems.Z3_INPUTS", -1)
     if request.param == "floating":
         monkeypatch.setattr("linsep.solve.integer.regions._EXACT_INPUTS", -1)
         monkeypatch.setattr("linsep.solve.integer.least._FIRST_SPLITS", 1)
@@ -143,6 +144,7 @@ def test_grouping_the_inputs_of_a_circuit_changes_no_answer(least, bias, monkeyp
     cases = [{}, {"bounds": (-2, 2)}, {"require": "a1 + a2 > 2*a3"}, {"require": "a1 + a2 < b1"}]
     tables = [linsep.design(rule, least=least, bias=bias, **case) for case in cases]
     monkeypatch.setattr("linsep.questions.check.answer.cheapest_form", lambda function: function)
+    monkeypatch.setattr("linsep.questions.design.answer.tabulated", lambda function: function)
     monkeypatch.setattr("linsep.solve.integer.regions._EXACT_INPUTS", -1)
     for case, expected in zip(cases, tables, strict=True):
         result = linsep.design(rule, least=least, bias=bias, **case)
@@ -182,6 +184,60 @@ def test_z3_is_credited_only_with_what_it_found(monkeypatch):
         monkeypatch.setattr("linsep.solve.z3_verdict.z3_solution", lambda *_, lie=lie: lie)
         with pytest.raises(RuntimeError, match=message):
             linsep.design("a and b", require="a > b")
+
+
+@pytest.mark.parametrize(("function", "lie"), [("xor", (1, 1, -1)), ("and", [0])])
+def test_z3s_answer_must_agree_with_the_verdicts_certificate(function, lie, monkeypatch):
+    monkeypatch.setattr("linsep.solve.z3_verdict.z3_solution", lambda *_: lie)
+    with pytest.raises(RuntimeError, match="Z3"):
+        linsep.design(function, bounds=(-1, 1))
+
+
+@pytest.mark.parametrize("function", ["and", "xor", "a and (b or c)"])
+def test_z3_gets_a_small_table_once_with_the_conditions(function, monkeypatch):
+    monkeypatch.delattr("linsep.solve.z3_verdict.z3_refutes")
+    assert linsep.design(function, bounds=(-1, 1)).decided_by == "z3"
+
+
+def test_where_z3s_brief_search_gives_up_a_longer_one_decides(monkeypatch):
+    monkeypatch.setattr("linsep.solve.backends.z3._idle", threading.local())
+    monkeypatch.setattr(
+        "linsep.solve.backends.z3._PURPOSES", {"brief": {"rlimit": 1}, "integers": {}}
+    )
+    result = linsep.design("a and (b or c)", bounds=(-1, 1))
+    assert (result.clash, result.decided_by) == (("every weight ≤ 1",), "z3")
+
+
+@pytest.mark.parametrize("convention", ["ge", "gt", "strict"])
+def test_propagation_gives_the_same_clashes_as_branch_and_bound(convention, monkeypatch):
+    rng, cases, answers = random.Random(convention), [], []
+    for _ in range(60):
+        n, most, gaps = rng.randint(2, 6), rng.randint(1, 3), rng.choice([0, 0, 0.2])
+        weights, bias = [rng.randint(-9, 9) for _ in range(n)], rng.randint(-5, 5)
+        outputs = [output(weights, bias, x, "ge") for x in all_rows(n)]
+        column = [None if rng.random() < gaps else y for y in outputs]
+        cases.append((column, rng.choice([(-most, most), (0, None), (None, most), (-4, -most)])))
+    for _ in range(2):
+        results = [linsep.design(c, bounds=b, convention=convention) for c, b in cases]
+        answers.append([(result.feasible, result.clash) for result in results])
+        monkeypatch.setattr("linsep.questions.design.answer.by_propagation", lambda *_: None)
+    assert answers[0] == answers[1]
+    assert sum(not feasible for feasible, _ in answers[0]) >= 15
+
+
+def test_propagation_alone_refutes_ternary_weights_on_three_inputs(monkeypatch):
+    monkeypatch.delattr("linsep.questions.design.search.designs")
+    results = [linsep.design(column, bounds=(-1, 1)) for column in all_columns(3)]
+    assert sum(bool(result.clash) for result in results) == 104 - 56
+
+
+def test_a_verdict_too_large_to_check_is_unknown(monkeypatch):
+    def too_large(*_):
+        raise kernel.TooLarge("it is too long")
+
+    monkeypatch.setattr("linsep.kernel.functions.firing_rows", too_large)
+    result = linsep.design("and", bias=False)
+    assert (result.verdict, result.feasible, result.separator) == ("unknown", None, None)
 
 
 def test_where_highs_fails_the_exact_simplex_steps_in(monkeypatch):

@@ -195,3 +195,19 @@ def test_a_time_out_is_no_verdict():
         _ = result.separable
     with pytest.raises(linsep.Undecided):
         result.proof()
+
+
+@pytest.mark.parametrize("block_inputs", [3, 17])
+def test_shortcuts_for_like_inputs_change_no_certificate(block_inputs, monkeypatch):
+    rng, tables = random.Random(0), []
+    for k in range(150):
+        weights = [w for _ in range(3) for w in [rng.randint(-3, 3)] * rng.randint(2, 4)]
+        n = len(weights)
+        true = bits.unit_mask(weights, rng.randint(-6, 6)) ^ (k % 3 == 0) << rng.randrange(1 << n)
+        tables.append(Table(default_inputs(n), true, true ^ bits.all_rows(n)))
+    monkeypatch.setattr(screens, "_BLOCK_INPUTS", block_inputs)
+    monkeypatch.setattr(screens, "_move", screens._move.__wrapped__)
+    quick = [(screens.screen(table), linsep.check(table).certificate) for table in tables]
+    monkeypatch.setattr(screens._Blocks, "keeps", lambda *_: False)
+    monkeypatch.setattr(screens.Ranked, "unit_by_rank", lambda _: None)
+    assert quick == [(screens.screen(table), linsep.check(table).certificate) for table in tables]

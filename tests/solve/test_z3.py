@@ -49,40 +49,39 @@ def test_there_is_no_verdict_without_z3(function, solver, without_z3):
         linsep.check(function, solver=solver)
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("function", SEPARABLE + NOT_SEPARABLE)
+def test_a_false_verdict_is_caught(function, monkeypatch):
+    monkeypatch.setattr(Session, "can_hold", lambda *_: function not in SEPARABLE)
+    with pytest.raises(RuntimeError, match="verdict has no certificate"):
+        linsep.check(function)
+
+
 @pytest.mark.parametrize("function", SEPARABLE)
-def test_a_false_unsat_core_is_caught(function, solver, monkeypatch):
+def test_a_false_unsat_core_is_caught(function, monkeypatch):
     def lie(session, formulas, after=0):
         return list(range(after + len(formulas)))
 
     monkeypatch.setattr(Session, "contradiction", lie)
     with pytest.raises(RuntimeError, match="unsat core can be satisfied"):
-        linsep.check(function, solver=solver)
+        linsep.check(function, solver="z3")
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("function", NOT_SEPARABLE + SEPARABLE)
-def test_a_false_model_is_caught(function, solver, monkeypatch):
+def test_a_false_model_is_caught(function, monkeypatch):
     monkeypatch.setattr(Session, "contradiction", lambda *arguments, **options: None)
     monkeypatch.setattr(Session, "values", lambda session, names: [Fraction(1) for _ in names])
     with pytest.raises(RuntimeError, match="model breaks an inequality"):
-        linsep.check(function, solver=solver)
-
-
-def test_a_true_verdict_with_a_false_core_is_caught(monkeypatch):
-    monkeypatch.setattr(Session, "contradiction", lambda *arguments, **options: [0, 1, 2])
-    with pytest.raises(RuntimeError, match="unsat core can be satisfied"):
-        linsep.check("xor")
+        linsep.check(function, solver="z3")
 
 
 def test_z3_gets_every_inequality_before_anything_else_looks(monkeypatch):
-    events, contradiction, screen = [], Session.contradiction, decide.screen
+    events, can_hold, screen = [], Session.can_hold, decide.screen
 
-    def recorded(session, formulas, after=0):
-        events.append(formulas)
-        return contradiction(session, formulas, after=after)
+    def recorded(session, formulas):
+        events.append(list(formulas))
+        return can_hold(session, events[-1])
 
-    monkeypatch.setattr(Session, "contradiction", recorded)
+    monkeypatch.setattr(Session, "can_hold", recorded)
     monkeypatch.setattr(decide, "screen", lambda table: events.append("screen") or screen(table))
     linsep.check("xor")
     assert events == [

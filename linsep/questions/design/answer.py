@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
@@ -28,16 +28,17 @@ from linsep.errors import (
     switch,
 )
 from linsep.kernel import Json
-from linsep.kernel.rules.design import measure
+from linsep.kernel.rules.design import measure, meets
 from linsep.model import documents
-from linsep.model.answers import Convention, ConventionName, Core, Unit
-from linsep.model.codec import from_json
-from linsep.model.functions import Function, Sample
+from linsep.model.answers import Convention, ConventionName, Core, Decision, Unit, Unknown
+from linsep.model.circuits import tabulated
+from linsep.model.codec import from_json, to_json
+from linsep.model.functions import Function, Sample, Table
 from linsep.model.numbers import number_text
 from linsep.present.blocks import WriteUp
 from linsep.present.formats import lean_only
 from linsep.present.plots.canvas import Picture
-from linsep.questions.check.answer import Checking, Decided, Result, first_checked
+from linsep.questions.check.answer import Checking, Decided, first_checked
 from linsep.questions.design.certificate import (
     Condition,
     Design,
@@ -49,10 +50,12 @@ from linsep.questions.design.certificate import (
     design_to_json,
 )
 from linsep.questions.design.present import design_proof, design_report
+from linsep.questions.design.small_systems import Z3Answer, by_propagation, z3_on_table
 from linsep.readers.options import LazyFunction
 from linsep.runtime.limits import dependable_ctrl_c, grace_period, time_limit
 
 MAX_REQUIREMENTS = MAX_VALUES = 1_000  # the search tries each requirement and each gap by itself
+_ONE_CALL_INPUTS = 6  # a wider table gets its verdict first, for which Z3 needs few of its rows
 
 
 class Options(NamedTuple):
@@ -81,6 +84,8 @@ class Options(NamedTuple):
         return cls(Specification(tuple(conditions), least, bool(every)), _texts(require))
 
     def specification(self, inputs: Sequence[str]) -> Specification:
+        if not self.require:
+            return self.spec
         conditions = list(self.spec.conditions)
         for text in self.require:
             from linsep.questions.design.requirements import read_requirement  # loads lark
@@ -116,6 +121,8 @@ def _bounds(bounds: Any) -> list[Condition]:
 def _end(value: Any, open_end: float) -> int | None:
     if value is None or str(value).removeprefix("+") == str(open_end):
         return None
+    if type(value) is int and abs(value) < 2**64:  # needs no parsing
+        return value
     number = exact_number(value, name := option("bounds"))
     if not isinstance(number, int):
         raise InputError(f"{name} takes whole numbers, as the weights are integers; not {value}.")
@@ -274,31 +281,74 @@ class DesignResult(Decided):
 def design_of(
     source: LazyFunction, options: Options, convention: Convention, timeout: float | None
 ) -> DesignResult:
-    limit, checking, function = time_limit(timeout), Checking(convention, None), source.build()
+    limit, function = time_limit(timeout), source.build()
     spec = options.specification(function.inputs)
     with limit, dependable_ctrl_c():
-        with grace_period():  # even when the time is very short there should be a verdict
-            checked = checking.answer(LazyFunction.of(function))
-        if isinstance(checked.decision.certificate, Unit):
-            return _searched(checked, checked.decision.certificate, spec)
-        found = Design(spec, False if checked.finished else None)
+        function, decision, answer = _decided(function, convention, spec)
+        found, stopped = Design(spec, False if isinstance(decision.certificate, Core) else None), ""
+        if isinstance(separator := decision.certificate, Unit):
+            try:
+                return first_checked(
+                    lambda outcome: DesignResult._under(function, convention, *outcome),
+                    _outcomes(function, convention, decision, separator, spec, answer),
+                )
+            except Undecided as error:
+                stopped = str(error)
+        try:
+            with grace_period():
+                return DesignResult._under(function, convention, decision, found, stopped)
+        except Undecided as error:  # not even the verdict can be checked
+            unknown = Decision(Unknown(str(error)), "nothing")
+            return DesignResult._under(function, convention, unknown, Design(spec, None))
+
+
+def _decided(
+    function: Function, convention: Convention, spec: Specification
+) -> tuple[Function, Decision, Z3Answer]:
+    """The function in its cheapest form, its verdict, and Z3's answer if it is a small table.
+
+    Z3 gets such a table once, with the conditions. The verdict's certificate is found without it.
+    """
+    answer = None
+    if spec.conditions and len(function.inputs) <= _ONE_CALL_INPUTS:
         with grace_period():
-            return DesignResult._under(checked.function, convention, checked.decision, found)
+            function = tabulated(function)
+        if isinstance(function, Table):
+            answer = z3_on_table(function, convention, spec.conditions)
+    with grace_period():  # even when the time is very short there should be a verdict
+        function, decision = Checking(convention, None, bulk=answer is not None).unchecked(function)
+    if answer is None or isinstance(decision.certificate, Unknown):
+        return function, decision, None
+    if isinstance(answer, tuple) and isinstance(decision.certificate, Core):
+        raise RuntimeError("Z3's model breaks an inequality that Z3 was given.")
+    return function, decision._replace(decided_by="z3"), answer
 
 
-def _searched(checked: Result, separator: Unit, spec: Specification) -> DesignResult:
+def _outcomes(
+    function: Function,
+    convention: Convention,
+    decision: Decision,
+    separator: Unit,
+    spec: Specification,
+    answer: Z3Answer,
+) -> Iterator[tuple[Decision, Design]]:
+    """The best answer, and then weaker ones. The search runs only if nothing quicker will do."""
+    fits = all(meets(to_json(c), separator.weights, separator.bias) for c in spec.conditions)
+    found = Design(spec, True) if fits and spec.least is None else None
+    if fits and isinstance(answer, list):
+        raise RuntimeError("The conditions of Z3's unsat core can be met.")
+    if not fits and isinstance(function, Table):
+        if len(function.inputs) > _ONE_CALL_INPUTS:
+            answer = z3_on_table(function, convention, spec.conditions)
+        if isinstance(answer, list):
+            decision = decision._replace(decided_by="z3")
+            found = by_propagation(function, convention, separator, spec, answer)
+    if found:
+        yield decision, found
+        return
     from linsep.questions.design.search import designs  # loads NumPy
 
-    function, convention = checked.function, checked._convention
-    try:
-        outcomes = designs(function, convention, checked.decision, separator, spec)
-        return first_checked(
-            lambda outcome: DesignResult._under(function, convention, *outcome), outcomes
-        )
-    except Undecided as error:
-        with grace_period():
-            unknown = Design(spec, None)
-            return DesignResult._under(function, convention, checked.decision, unknown, str(error))
+    yield from designs(function, convention, decision, spec, separator if fits else None, answer)
 
 
 @offers_calls

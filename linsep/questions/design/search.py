@@ -16,10 +16,10 @@ from typing import NamedTuple, cast
 from linsep.errors import InputError, Undecided, option
 from linsep.inequalities import least_firing, readings
 from linsep.kernel.branch_and_bound import Box
-from linsep.kernel.rules.design import allowed_box, allowed_values, linear_premises, measure, meets
+from linsep.kernel.rules.design import allowed_box, allowed_values, linear_premises, measure
 from linsep.model.answers import Convention, Decision, Unit
 from linsep.model.codec import to_json
-from linsep.model.functions import Circuit, Function, LabelledRow, Sample
+from linsep.model.functions import Function, LabelledRow, Sample, Table
 from linsep.model.moved import Moved, missed_corners, with_moved
 from linsep.model.numbers import counted, whole_numbers
 from linsep.model.rows import is_boolean
@@ -31,9 +31,9 @@ from linsep.questions.design.certificate import (
     Leaf,
     Specification,
     Steps,
-    WeightValues,
 )
-from linsep.runtime.limits import grace_period, share_of_time, tick, time_limit
+from linsep.questions.design.small_systems import Z3_INPUTS, Z3Answer, suits_z3, z3_answer
+from linsep.runtime.limits import grace_period, share_of_time, tick
 from linsep.runtime.progress import Stage
 from linsep.solve.integer.branch_and_bound import (
     BranchAndBound,
@@ -53,8 +53,6 @@ from linsep.solve.integer.regions import (
     solve_box,
 )
 
-# Z3 takes milliseconds on integer systems of this size. On dense, larger ones it falls far behind.
-_Z3_INPUTS, _Z3_ROWS, _Z3_SECONDS = 8, 256, 1
 _TRIAL_SPLITS = 10  # a trial that stays open only leaves a needless condition in the proof
 MAX_SOLUTIONS = 1_000  # the checker tries each on all the rows
 
@@ -113,29 +111,27 @@ def designs(
     function: Function,
     convention: Convention,
     decision: Decision,
-    separator: Unit,
     spec: Specification,
+    fitting: Unit | None,
+    answer: Z3Answer,
 ) -> Iterator[_Candidate]:
     """The best answer, and then weaker ones in case it cannot be checked in time.
 
+    The separator is `fitting` if it meets the conditions. Z3 has given its `answer` on a table.
     Raises `Undecided` when it does not even find whether there is such a unit.
     """
-    fits = all(meets(to_json(c), separator.weights, separator.bias) for c in spec.conditions)
-    if fits and spec.least is None:
-        yield decision, Design(spec, True)
-        return
     if len(function.inputs) > MAX_WEIGHTS:
         raise InputError(
             f"The search is too large to try: design takes up to {MAX_WEIGHTS} inputs, and this "
             f"function has {len(function.inputs):,}. `linsep check` gives weights for it."
         )
-    start = (*separator.weights, separator.bias) if fits else None
+    start = (*fitting.weights, fitting.bias) if fitting else None
     try:
-        yield from _clear_of_tolerance(function, convention, decision, spec, start)
+        yield from _clear_of_tolerance(function, convention, decision, spec, start, answer)
     except Undecided:  # such as where a circuit's diagram is too large
-        if not fits:
+        if not fitting:
             raise
-    if fits:
+    if fitting:
         yield decision, Design(spec, True)
 
 
@@ -145,13 +141,14 @@ def _clear_of_tolerance(
     decision: Decision,
     spec: Specification,
     start: Values | None,
+    answer: Z3Answer,
 ) -> Iterator[_Candidate]:
     """Row generation: where a unit is wrong within the tolerance, those moved rows are added."""
     moved: list[Moved] = []
     while True:
         searched = with_moved(cast(Sample, function), moved) if moved else function
         rows, order = system_of(searched, convention, decision.order)
-        outcomes = _searched(searched, rows, decision._replace(order=order), spec, start)
+        outcomes = _searched(searched, rows, decision._replace(order=order), spec, start, answer)
         first = best, design = next(outcomes)
         with grace_period():
             units = design.solutions or [cast(Unit, best.certificate)]
@@ -170,10 +167,13 @@ def _searched(
     decision: Decision,
     spec: Specification,
     start: Values | None,
+    answer: Z3Answer,
 ) -> Iterator[_Candidate]:
     if start is None:
         with Stage("feasibility", counted(len(spec.conditions), "condition")) as stage:
-            found, decided_by = _decide_conditions(function, rows, spec.conditions)
+            if not isinstance(function, Table):
+                answer = _z3_answer(function, rows, spec.conditions)
+            found, decided_by = _decide_conditions(function, rows, spec.conditions, answer)
             met = "infeasible" if isinstance(found, _InfeasibleSubsystem) else "feasible"
             stage.outcome = f"{met}, by {decided_by}"
         decision = decision._replace(decided_by=decided_by)
@@ -266,10 +266,9 @@ def _proved(
 
 
 def _decide_conditions(
-    function: Function, rows: WeightSystem, conditions: Sequence[Condition]
+    function: Function, rows: WeightSystem, conditions: Sequence[Condition], verdict: Z3Answer
 ) -> tuple[Values | _InfeasibleSubsystem, str]:
     """A unit or conditions that clash, and what decided. Raises `Undecided` on finding neither."""
-    verdict = _z3_verdict(function, rows, conditions)
     if isinstance(verdict, tuple):
         return _improved_model(function, rows, conditions, verdict), "z3"
     candidates = tuple(range(len(conditions)) if verdict is None else verdict)
@@ -284,24 +283,17 @@ def _decide_conditions(
     return found, "branch and bound"
 
 
-def _z3_verdict(
+def _z3_answer(
     function: Function,
     rows: WeightSystem,
     conditions: Sequence[Condition],
     repeatable: bool = False,
-) -> Values | list[int] | None:
-    if isinstance(function, Circuit) or rows.n > _Z3_INPUTS or function.row_count > _Z3_ROWS:
+) -> Z3Answer:
+    if not suits_z3(function, conditions):
         return None
-    if any(isinstance(condition, WeightValues) for condition in conditions):
-        return None
-    from linsep.solve.z3_verdict import z3_solution  # larger problems need no Z3
-
-    each = [Region.of(rows, [condition]) for condition in conditions]
-    premises = rows.premises(rows.source.worst([0] * rows.n, 0)).tolist()  # so few come whole
-    with suppress(Undecided), share_of_time(0.25), time_limit(_Z3_SECONDS):
-        limits = [(p.box, p.system.conditions) for p in each]
-        return z3_solution(premises, limits, rows.n, repeatable)
-    return None
+    x, y = rows.source.worst([0] * rows.n, 0)  # so few come whole
+    listed = zip(map(tuple, x.tolist()), y.tolist(), strict=True)
+    return z3_answer(function, rows.convention, conditions, listed, rows.one, repeatable)
 
 
 def _improved_model(
@@ -315,7 +307,7 @@ def _improved_model(
     search = explore_exactly(system, box, inf, "least", cheap_splits(system))
     if search.finished and search.best:
         return search.best
-    if isinstance(again := _z3_verdict(function, rows, conditions, repeatable=True), tuple):
+    if isinstance(again := _z3_answer(function, rows, conditions, repeatable=True), tuple):
         model = again
     return explore(system, box, system.weight_sum(model), splits=40).best or model
 
@@ -324,7 +316,7 @@ def _deletion_filter(
     rows: WeightSystem, conditions: Sequence[Condition], clash: _InfeasibleSubsystem
 ) -> _InfeasibleSubsystem:
     """Without each condition that a short search shows to play no part."""
-    splits = _TRIAL_SPLITS if rows.n <= 2 * _Z3_INPUTS else 0
+    splits = _TRIAL_SPLITS if rows.n <= 2 * Z3_INPUTS else 0
     if clash.proof.split and not splits:  # real weights meet all the conditions, and so any fewer
         return clash
     with suppress(Undecided), share_of_time(0.25):

@@ -5,11 +5,11 @@ Problems go in as SMT-LIB or DIMACS text, which is much quicker to build than Z3
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 import z3
 
@@ -27,6 +27,14 @@ _DEFAULTS = {
     "parallel.enable": "false",
 }
 _NO_LIMITS = {"timeout": 2**32 - 1, "rlimit": 0}  # or a solver would take the host program's
+# There is no Boolean structure to propagate through, and Z3's plain simplex starts quickest.
+_FOR_INEQUALITIES = {"relevancy": 0, "arith.propagation_mode": 0, "arith.solver": 2}
+_BRIEF_STEPS = 500_000  # by Z3's own count, which comes to about 15 ms
+_PURPOSES = {
+    "reals": _FOR_INEQUALITIES,
+    "integers": {},
+    "brief": _FOR_INEQUALITIES | {"rlimit": _BRIEF_STEPS},
+}
 _global_parameters = threading.Lock()
 
 
@@ -48,20 +56,21 @@ def _default_parameters() -> Iterator[None]:
 class Session:
     """An incremental solver with a context of its own."""
 
-    def __init__(self, *, preprocess: bool = False, inequalities_only: bool = False) -> None:
+    def __init__(self, settings: Mapping[str, int] = {}, *, preprocess: bool = False) -> None:
         with _default_parameters():
             self._context = z3.Context()
         self._solver = (z3.Solver if preprocess else z3.SimpleSolver)(ctx=self._context)
         # Z3's own handler would swallow Ctrl-C and answer "unknown".
-        self._solver.set(ctrl_c=False, **_NO_LIMITS)
-        if inequalities_only:  # there is no Boolean structure to propagate through
-            self._solver.set("relevancy", 0, "arith.propagation_mode", 0)
+        self._solver.set(ctrl_c=False, **{**_NO_LIMITS, **settings})
         self._constants: dict[str, Any] = {}
+        self._names: dict[int, str] = {}  # of the constants, by their addresses
+        self._gives_up_soon = bool(settings.get("rlimit"))
 
     def declare(self, names: Iterable[str], sort: str) -> None:
         new = [name for name in names if name not in self._constants]
         if new:
             self._constants.update((name, _SORTS[sort](name, self._context)) for name in new)
+            self._names.update((self._constants[name].ast.value, name) for name in new)
             self._solver.from_string("".join(f"(declare-const {name} {sort})" for name in new))
 
     def require(self, formulas: Iterable[str]) -> int:
@@ -97,7 +106,7 @@ class Session:
                 status = z3.Z3_L_UNDEF
             statuses.append(status)
 
-        if quick:
+        if quick or self._gives_up_soon:
             check()
         else:
             self._watch(threading.Thread(target=check, daemon=True), statuses)
@@ -135,6 +144,10 @@ class Session:
                 found.append(Fraction(int(Decimal(top)), int(Decimal(bottom)) if bottom else None))
         return found
 
+    def can_hold(self, formulas: Iterable[str]) -> bool:
+        """Require these linear inequalities over the reals too, and say whether all can hold."""
+        return self.satisfiable(quick=self.require(formulas) < _SMALL_TEXT)
+
     def contradiction(
         self, formulas: Sequence[str], *, after: int = 0, linear: bool = True
     ) -> list[int] | None:
@@ -151,13 +164,14 @@ class Session:
         return self._unsat_core()
 
     def _unsat_core(self) -> list[int]:
-        listed = self._solver.unsat_core().sexpr().strip("()").split()[1:]
-        return sorted(int(name[1:]) for name in listed)
+        core, context = self._solver.unsat_core(), self._context.ref()
+        terms = (z3.Z3_ast_vector_get(context, core.vector, k) for k in range(len(core)))
+        return sorted(int(self._names[term.value][1:]) for term in terms)
 
     def irreducible(self, core: list[int], count: int) -> list[int]:
         """A deletion filter on the `count` formulas of `contradiction`, from the last to the first.
 
-        Its result does not depend on `core`, which only saves checks. Some formula must be needed.
+        Its result does not depend on `core`, which only saves checks, unless no formula is needed.
         """
         kept = list(range(count))
         for dropped in reversed(range(count)):
@@ -173,21 +187,22 @@ _idle = threading.local()
 
 
 @contextmanager
-def reused_session(sort: str = "Real") -> Iterator[Session]:
+def reused_session(purpose: Literal["reals", "integers", "brief"]) -> Iterator[Session]:
     """A session with nothing required yet, since a new one costs more than most problems do.
 
-    Which model or core it finds may depend on what it solved before. Each `sort` of unknowns
-    has its own.
+    Which model or core it finds may depend on what it solved before. A `brief` one, for integers,
+    soon raises `Undecided`. So it needs no watching, which takes longer than a small search.
     """
-    session: Session = vars(_idle).pop(sort, None) or Session(inequalities_only=sort == "Real")
+    session: Session = vars(_idle).pop(purpose, None) or Session(_PURPOSES[purpose])
     with session.scope():
         yield session
-    vars(_idle)[sort] = session  # not reached after an interruption, which may leave any state
+    vars(_idle)[purpose] = session  # not reached after an interruption, which may leave any state
 
 
 def smt_sum(weights: Sequence[int], terms: Sequence[str]) -> str:
     pairs = zip(weights, terms, strict=True)
-    return f"(+ 0 0 {' '.join(f'(* {smt_int(w)} {term})' for w, term in pairs if w)})"
+    products = [term if w == 1 else f"(* {smt_int(w)} {term})" for w, term in pairs if w] or ["0"]
+    return f"(+ {' '.join(products)})" if len(products) > 1 else products[0]
 
 
 def z3_terms(unknowns: Sequence[str], formulas: Iterable[str]) -> list[Any]:
