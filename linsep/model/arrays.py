@@ -67,6 +67,12 @@ def columns_at_a_time(height: int, *, transposing: bool = False) -> int:
     return int(max(fitting, min(16, 16 * fitting) if transposing else 0, 1))
 
 
+def tiles(block: Array) -> list[slice]:
+    """A block's rows in parts, on which several passes stay in the cache and need little memory."""
+    size = max(256, _CACHED_CELLS // len(block))
+    return [slice(start, start + size) for start in range(0, block.shape[1], size)]
+
+
 def packed(values: Array) -> Packed:
     """The integers of an array, in the fewest bytes that hold them.
 

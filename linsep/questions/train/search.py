@@ -25,7 +25,7 @@ from linsep.answers.reading import exact_number, exact_numbers
 from linsep.errors import InputError, Undecided, one_of, switch, whole_number
 from linsep.inequalities import contradicts, least_firing
 from linsep.model.answers import Convention, Core, CoreRow, Unit
-from linsep.model.arrays import Array, limb_matrix, rounded_blocks, weighted_sums
+from linsep.model.arrays import Array, limb_matrix, rounded_blocks, tiles, weighted_sums
 from linsep.model.codec import ALWAYS, NOT_STORED, Stored
 from linsep.model.functions import Function, Packed, Row, Sample
 from linsep.model.numbers import Number, counted, number_text, simplest
@@ -211,20 +211,20 @@ class ScreenedRows:
 
     @cached_property
     def _floats(self) -> _FloatRows:
-        lines = np.empty((len(self._columns), self._height))
+        floats = np.empty((self._height, len(self._columns)))
         tops = [0] * len(self._columns)
-        for members, block in rounded_blocks(self._columns, self._height):
+        for members, block in rounded_blocks(self._columns, self._height, transposing=True):
             ends = zip(block.min(axis=1).tolist(), block.max(axis=1).tolist(), strict=True)
             reach = [max(-int(low), int(high), 1) for low, high in ends]
-            kind = object if block.dtype == object else float
-            lines[members] = block / np.array(reach, kind)[:, None]
+            divisors = np.array(reach, object if block.dtype == object else float)[:, None]
+            for part in tiles(block):
+                floats[part, members] = (block[:, part] / divisors * self._signs[part]).T
             for j, size in zip(members, reach, strict=True):
                 tops[j] = size * self._factors[j]
-        lines *= _directed(tops)[:, None]
-        squares = np.einsum("jk,jk->k", lines, lines)
-        lines *= self._signs.astype(float)
-        sizes = np.sqrt(len(lines) * squares) + _UNDERFLOW  # by the Cauchy–Schwarz inequality
-        return _FloatRows(np.ascontiguousarray(lines.T), max(tops), squares, sizes)
+        floats *= _directed(tops)
+        squares = np.einsum("kj,kj->k", floats, floats)
+        sizes = np.sqrt(len(tops) * squares) + _UNDERFLOW  # by the Cauchy–Schwarz inequality
+        return _FloatRows(floats, max(tops), squares, sizes)
 
     @cached_property
     def _errors(self) -> Array:

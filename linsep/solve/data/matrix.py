@@ -16,7 +16,7 @@ import numpy as np
 from linsep.inequalities import signed_rows
 from linsep.kernel.sample import StoredSample as KernelSample
 from linsep.model.answers import Core, CoreRow
-from linsep.model.arrays import BLOCK_CELLS, Array, integer_matrix, rounded_blocks, unpacked
+from linsep.model.arrays import BLOCK_CELLS, Array, integer_matrix, rounded_blocks, tiles, unpacked
 from linsep.model.documents import kernel_sample, rows_at
 from linsep.model.functions import Sample, SparseColumns
 from linsep.model.rows import line_at
@@ -28,7 +28,7 @@ Floats = Any  # a NumPy matrix of float64, or a SciPy CSR array
 
 _WORTH_SPARSE = 1 << 18  # cells; a smaller matrix is made dense
 _MODERATE = 2.0**200  # products of a few numbers of this size fit a float
-_QR_BLOCK = 4096  # rows between two checks of the time limit
+_ROW_BLOCK = 4096  # rows between two checks of the time limit
 
 
 class Proposal(NamedTuple):
@@ -81,22 +81,20 @@ class ScaledRows:
         self.rows[:, -1] = signs = signed_rows(np.empty((height, 0)), self.y)[:, 0]
         for members, block in rounded_blocks(self.sample.columns, height, transposing=True):
             low = block.min(axis=1, keepdims=True)
-            # Shifting before rounding loses no digits. Unsigned, the difference cannot overflow.
-            shifted = block - low
-            if shifted.dtype.kind == "i":
-                shifted = shifted.view(f"u{shifted.itemsize}")
-            span = np.maximum(shifted.max(axis=1, keepdims=True), 1)
+            span = np.maximum(_shifted(block.max(axis=1, keepdims=True), low), 1)
             if len(members) == count:
                 self._lows, self._spans = low[:, 0], span[:, 0]
             else:
                 ends = low.ravel().tolist(), span.ravel().tolist()
                 for j, least, size in zip(members, *ends, strict=True):
                     lows[j], spans[j] = int(least), int(size)
-            z = (shifted / span).astype(np.float64, copy=False)
-            self.keys += np.einsum("j,jk->k", factors.take(members), _bits(z))
-            z *= signs
             in_a_run = members[-1] - members[0] == len(members) - 1
-            self.rows[:, slice(members[0], members[-1] + 1) if in_a_run else members] = z.T
+            places = slice(members[0], members[-1] + 1) if in_a_run else members
+            for part in tiles(block):
+                z = (_shifted(block[:, part], low) / span).astype(np.float64, copy=False)
+                self.keys[part] += np.einsum("j,jk->k", factors.take(members), _bits(z))
+                z *= signs[part]
+                self.rows[part, places] = z.T
         self.used = np.arange(count)
 
     def _read_sparse(self, columns: SparseColumns) -> None:
@@ -267,6 +265,12 @@ def _moderate(integers: Sequence[int] | Array) -> Array | None:
     return None if np.count_nonzero(np.abs(floats) >= _MODERATE) else floats
 
 
+def _shifted(block: Array, low: Array) -> Array:
+    """Shifting before rounding loses no digits. Unsigned, the difference cannot overflow."""
+    shifted: Array = block - low
+    return shifted.view(f"u{shifted.itemsize}") if shifted.dtype.kind == "i" else shifted
+
+
 def _ratio(top: int, bottom: int) -> float:
     """As a float that is neither infinite nor, unless it is exactly so, zero."""
     excess = top.bit_length() - bottom.bit_length()
@@ -310,15 +314,17 @@ def most_terms(rows: Floats) -> int:
 def row_blocks(rows: Floats, chosen: Array) -> list[Array]:
     """The positions `chosen` in parts, each so small that its Gram matrix takes a moment."""
     size = max(256, 16 * BLOCK_CELLS // rows.shape[1])
+    if isinstance(rows, np.ndarray):
+        size = min(size, _ROW_BLOCK)  # a copy of more would need fresh memory
     return [chosen[start : start + size] for start in range(0, len(chosen), size)]
 
 
 def singular_directions(rows: Array, *, every: bool = False) -> tuple[Array, Array]:
     """The singular values and right singular vectors. With `every`, those of the null space too."""
     triangle = np.zeros((0, rows.shape[1]))
-    for start in range(0, len(rows), _QR_BLOCK):
+    for start in range(0, len(rows), _ROW_BLOCK):
         tick()
-        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[start:][:_QR_BLOCK]]), "r"))
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[start:][:_ROW_BLOCK]]), "r"))
     tick()
     return np.linalg.svd(triangle, full_matrices=every)[1:]
 
