@@ -25,6 +25,7 @@ _RIDGE = 1e-13  # makes dependent columns harmless
 _LEAST_SHARE = 0.05  # a row whose multiplier shrinks more in one projection is left out
 _ZERO = 1e-7  # a smaller pivot is not used
 _LEFT_OVER = 1e-10  # of the multipliers' sum, the most by which a core may fail to balance
+_ILL_CONDITIONED = 1e5  # a coordinate in the basis; random rows seldom give over a thousand
 _BLOCK = 64  # pivots for each update of the basis inverse
 _THINNING = 0.3  # of the spare rows, the share that one round leaves out
 _FEW_SPARE = 0.15  # for each column. With fewer spare rows, pivots are quicker than thinning
@@ -60,13 +61,15 @@ def core_in_general_position(rows: Array, residuals: Array) -> Proposal:
         return Proposal("newton")
     report(f"looking for a core among {len(chosen):,} rows")
     part = rows[chosen]
+    # Where columns depend on each other, no row shows that. An arbitrary vector does.
+    targets = np.concatenate([part[width:], np.sin(np.arange(width) ** 2 + 1.0)[None]])
     try:
-        in_basis = np.linalg.solve(part[:width].T, part[width:].T)
+        in_basis = np.linalg.solve(part[:width].T, targets.T)
     except np.linalg.LinAlgError:
         return Proposal("newton")
-    if not np.abs(in_basis).max() < 1 / _ZERO:
+    if not np.abs(in_basis).max() < _ILL_CONDITIONED:
         return Proposal("newton")
-    balances = np.concatenate([-in_basis.T, np.eye(len(chosen) - width)], axis=1)
+    balances = np.concatenate([-in_basis.T[:-1], np.eye(len(chosen) - width)], axis=1)
     shares = np.linalg.solve(balances @ balances.T, balances @ residuals[chosen])
     kept = _reduced(balances, shares)
     # Rows in special position have shorter cores, which a linear program finds.
