@@ -200,6 +200,14 @@ def test_points_in_general_position_get_an_exact_core(height, width, method):
     assert not result.within_tolerance
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_column_that_is_a_rounded_sum_does_not_lengthen_a_core(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(66, 24))
+    result = linsep.check(np.c_[x, x[:, :3].sum(axis=1)], rng.random(66) < 0.5)
+    assert len(result.core) == 24 + 2
+
+
 def test_refinement_takes_sparse_and_repeated_equations_and_confirms_them_all():
     rng = np.random.default_rng(0)
     matrix = rng.integers(-9, 10, (150, 151)) * (rng.random((150, 151)) < 0.06)

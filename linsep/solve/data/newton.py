@@ -95,7 +95,7 @@ def _first_active(rows: Floats) -> Array:
     sampled = _SAMPLED_ROWS * width
     if width < _COSTLY_WIDTH or height < 2 * sampled or not isinstance(rows, np.ndarray):
         return np.ones(height, dtype=bool)
-    return np.random.default_rng(0).random(height) < sampled / height
+    return np.asarray(np.random.default_rng(0).random(height) < sampled / height)
 
 
 def _line_search(fit: HingeFit, move: Array, change: Array, ridge: float) -> float:

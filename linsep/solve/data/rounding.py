@@ -92,9 +92,10 @@ def rounded_unit(data: ScaledRows, weights: Array) -> Unit | None:
     if len(true) > 4 * _NEAREST_ROWS:
         nearest = _nearest(data.rows @ weights, data.y)
         gaps.insert(0, gap_on(data.rows[nearest], true[nearest]))
-    candidates = (whole for _, whole in roundings(direction, round_sizes()))
     if len(direction) <= _FEW_WEIGHTS:
         candidates = _promising(direction, gaps[0])
+    else:
+        candidates = (whole for _, whole in roundings(direction, round_sizes()))
     found, bias = _coarsest(candidates, gaps, share * reach + caps)
     full = np.zeros(len(data.sample.inputs))
     full[data.used] = found[:-1]
