@@ -101,13 +101,21 @@ class BatchChecker:
                 true |= 1 << k
             positions.append(k)
             signed.append(multiplier if y else -multiplier)
-        need(sum(signed) == 0, "the core does not balance in count")
+        self.check_count(signed)
         for column in self.columns:
             if sum(map(mul, signed, map(column.__getitem__, positions))) != 0:
                 raise CertificateError("the core does not balance in an input")
         return SettledLabellings(rows, true, separable=False)
 
+    def check_count(self, signed: Sequence[int]) -> None:
+        """The bias must cancel too. `signed` has the multipliers, negated on the false rows."""
+        need(sum(signed) == 0, "the core does not balance in count")
+
     def by_unit(self, weights: Sequence[int], bias: int) -> SettledLabellings:
+        true = self.fired(weights, bias, self.strict)
+        return SettledLabellings(EVERY_ROW, true, separable=True)
+
+    def fired(self, weights: Sequence[int], bias: int, strict: bool) -> int:
         """All rows are scored at once, each in its own lane of one long integer.
 
         A lane is wide enough that no score reaches half its range. With that half added, lanes
@@ -115,7 +123,7 @@ class BatchChecker:
         """
         self.tick()
         need(len(weights) == len(self.columns), "a unit does not have a weight for each input")
-        if self.strict:
+        if strict:
             bias -= 1
         sway = 0
         if self.radii:
@@ -133,9 +141,36 @@ class BatchChecker:
             changed = (scores - sway * ones) ^ (scores + sway * ones)
             need(not changed & half * ones, "a unit may have both outputs within a row's tolerance")
         top_bytes = scores.to_bytes(width * self.height, "big")[::width]
-        return SettledLabellings(
-            EVERY_ROW, int(top_bytes.translate(TOP_BIT_AS_DIGIT), 2), separable=True
-        )
+        return int(top_bytes.translate(TOP_BIT_AS_DIGIT), 2)
+
+
+class UnbiasedBatchChecker(BatchChecker):
+    """For units with no bias, which must be right for each value of `strict` in `readings`.
+
+    A core need not balance in count. But its scores add up to 0, so by Motzkin's theorem it must
+    have a row that may not score 0.
+    """
+
+    def __init__(
+        self,
+        columns: Sequence[Sequence[int]],
+        height: int,
+        readings: Sequence[bool],
+        tick: Tick,
+        radii: Radii | None = None,
+    ) -> None:
+        super().__init__(columns, height, readings[0], tick, radii)
+        self.readings = readings
+
+    def check_count(self, signed: Sequence[int]) -> None:
+        strict_row = any((multiplier > 0) in self.readings for multiplier in signed)
+        need(strict_row, "every row of the core may score 0")
+
+    def by_unit(self, weights: Sequence[int], bias: int) -> SettledLabellings:
+        need(bias == 0, "a unit has a bias")
+        true, *others = {self.fired(weights, 0, strict) for strict in self.readings}
+        need(not others, "a unit has a row on its boundary")
+        return SettledLabellings(EVERY_ROW, true, separable=True)
 
 
 def in_lanes(values: Sequence[int], width: int) -> int:

@@ -14,8 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from linsep.inequalities import may_score_zero
 from linsep.kernel.batch import BatchChecker, NumberedCore, WholeUnit
 from linsep.kernel.sample import Radii
+from linsep.model.answers import GE, Convention
 from linsep.model.arrays import Array
 from linsep.runtime.limits import tick
 from linsep.solve.certificates import multipliers
@@ -94,8 +96,11 @@ def _cube(n: int) -> Array:
     return bit_rows(np.arange(1 << n), n)
 
 
-def propose_for_tables(tables: Array) -> Proposals:
-    """`tables` is Boolean, with a table in each line. The units are for the convention `ge`."""
+def propose_for_tables(tables: Array, *, units: bool = True) -> Proposals:
+    """`tables` is Boolean, with a table in each line. The units are for the convention `ge`.
+
+    Without `units` it stops after the test for unateness.
+    """
     n = tables.shape[1].bit_length() - 1
     proposals, places = Proposals(len(tables)), np.arange(len(tables))
     for i in range(n):
@@ -110,7 +115,7 @@ def propose_for_tables(tables: Array) -> Proposals:
             )
             tables, places = tables[~binate], places[~binate]
     step = _RANKED_CELLS >> n
-    for start in range(0, len(tables), step):
+    for start in range(0, len(tables) if units else 0, step):
         _propose_for_unate(proposals, tables[start : start + step], places[start : start + step])
     return proposals
 
@@ -212,25 +217,45 @@ def _least_units(ranked: Array, chow: Array) -> tuple[Array, Array, Array]:
 
 
 class PointsProposer:
-    """Certificates for many labellings of one set of points with integer coordinates."""
+    """Certificates for many labellings of one set of points with integer coordinates.
 
-    def __init__(self, columns: Sequence[Sequence[int]], radii: Radii | None = None) -> None:
+    With no bias, rounding would move a row off the boundary, so units keep clear of every row.
+    """
+
+    def __init__(
+        self,
+        columns: Sequence[Sequence[int]],
+        radii: Radii | None = None,
+        convention: Convention = GE,
+    ) -> None:
+        self._convention = GE if convention.has_bias else convention
         self._caps = np.array([cap / radii.denominator for cap in radii.caps]) if radii else None
         self._rows = list(zip(*columns, strict=True))
         self._x = np.array(self._rows, dtype=float)
-        self._centre = self._x.mean(axis=0)
+        self._centre = self._x.mean(axis=0) * convention.has_bias
         self._spread = np.maximum(np.abs(self._x - self._centre).max(axis=0), 1)
-        self._space = FreeSpace([1] * len(columns))
+        self._space = FreeSpace([1] * len(columns), int(convention.has_bias), self._convention)
+        # With no bias a row of zeros scores 0, whatever the weights.
+        self._is_fixed = ~self._x.any(axis=1) & (not convention.has_bias and radii is None)
         scaled = (self._x - self._centre) / self._spread
         self._false, self._true = (
             self._space.constraints(RowBlock(scaled, np.full(len(scaled), y))) for y in (0, 1)
         )
 
     def propose(self, labels: Array) -> Proposals:
-        """`labels` is Boolean, with a labelling in each line. The units are for `ge`."""
-        proposals = Proposals(len(labels))
-        solved, vertices, infeasible = _solve_all(self._space.cost, self._false, self._true, labels)
+        """`labels` is Boolean, with a labelling in each line. A unit with a bias is for `ge`."""
+        proposals, cost = Proposals(len(labels)), self._space.cost
+        false, true = self._false.copy(), self._true.copy()
+        if not self._convention.has_bias:
+            false[~self._is_fixed, 0] = true[~self._is_fixed, 0] = -1
+        solved, vertices, infeasible = _solve_all(cost, false, true, labels)
         self._add_units(proposals, solved.nonzero()[0], vertices[solved], labels[solved])
+        if not self._convention.has_bias:
+            # Rows that may all score 0 refute nothing. The convention's own margins find others.
+            weak = np.array([may_score_zero(y, self._convention) for y in (0, 1)])
+            listed = np.take_along_axis(labels, infeasible, axis=1).astype(np.intp)
+            again = ~solved & (weak[listed] | (infeasible == _NO_ROW)).all(axis=1)
+            infeasible[again] = _solve_all(cost, self._false, self._true, labels[again]).infeasible
         self._add_cores(proposals, infeasible, labels)
         return proposals
 
@@ -244,13 +269,14 @@ class PointsProposer:
         # this far, rounding to integers moves no row across the boundary.
         scale = 4 * (np.abs(self._x).max(axis=0).sum() + 1)
         offsets = np.rint(scale * (biases + 0.5 - weights @ self._centre))[:, None]
+        offsets *= self._convention.has_bias
         weights = np.rint(scale * weights)
         # Keep only units whose scores are further from zero than floating point can be off.
         scores = weights @ self._x.T + offsets
         error = 1e-13 * (np.abs(weights) @ np.abs(self._x).T + np.abs(offsets))
         if self._caps is not None:
             error += 1.001 * (np.abs(weights) @ self._caps)[:, None] + 1
-        sure = (np.where(labels, scores, -scores) > error).all(axis=1)
+        sure = ((np.where(labels, scores, -scores) > error) | self._is_fixed).all(axis=1)
         pairs = zip(weights[sure].tolist(), offsets[sure, 0].tolist(), strict=True)
         proposals.add_units(places[sure], [(list(map(int, w)), int(b)) for w, b in pairs])
 
@@ -270,8 +296,10 @@ class PointsProposer:
     def _core(self, codes: list[int]) -> NumberedCore:
         """Exact multipliers for these rows and labels. Empty if rounding misled the simplex."""
         rows = [divmod(code, 2) for code in codes if code != _NO_ROW]
-        counts = multipliers([(self._rows[k], y) for k, y in rows]) or []
-        return tuple((k, y, m) for (k, y), m in zip(rows, counts, strict=False) if m)
+        listed = [(self._rows[k], y) for k, y in rows]
+        counts = multipliers(listed, has_bias=self._convention.has_bias) or []
+        core = tuple((k, y, m) for (k, y), m in zip(rows, counts, strict=False) if m)
+        return () if all(may_score_zero(y, self._convention) for _, y, _ in core) else core
 
 
 class _Outcomes(NamedTuple):

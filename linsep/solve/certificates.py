@@ -77,9 +77,11 @@ def null_vectors(rows: Sequence[LabelledRow]) -> list[list[int]]:
     return [whole_numbers(list(map(mul, vector, signs))) for vector in null_space(matrix)]
 
 
-def multipliers(rows: Sequence[LabelledRow]) -> list[int] | None:
+def multipliers(rows: Sequence[LabelledRow], *, has_bias: bool = True) -> list[int] | None:
     """The multipliers of rows that balance in one way only, if none of them is negative."""
-    vectors = null_vectors(rows)
+    # With no bias the counts need not balance, so the origin makes up the difference.
+    origin = [] if has_bias else [((0,) * len(rows[0][0]), 1)]
+    vectors = [vector[: len(rows)] for vector in null_vectors([*rows, *origin])]
     if len(vectors) != 1 or min(vectors[0]) < 0 < max(vectors[0]):
         return None
     return [abs(multiplier) for multiplier in vectors[0]]

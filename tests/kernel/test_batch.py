@@ -3,7 +3,7 @@ from operator import mul
 import pytest
 from hypothesis import given, strategies as st
 
-from linsep.kernel.batch import BatchChecker, cube_columns
+from linsep.kernel.batch import BatchChecker, UnbiasedBatchChecker, cube_columns
 from linsep.kernel.values import CertificateError, no_limit
 
 AND, XOR = 0b1000, 0b0110
@@ -74,6 +74,35 @@ def test_a_forgery_is_rejected(changes, message):
 def test_points_that_are_not_whole_are_rejected(columns, height, message):
     with pytest.raises(CertificateError, match=message):
         BatchChecker(columns, height, False, no_limit)
+
+
+GE, GT, STRICT = (False,), (True,), (False, True)
+OPPOSITE = ((0, 1, 1), (2, 1, 1))  # both true
+
+
+def on_a_line(readings):
+    return UnbiasedBatchChecker([[-1, 0, 1]], 3, readings, no_limit)
+
+
+def test_with_no_bias_the_convention_decides():
+    assert on_a_line(GE).verdicts([0b110], [([1], 0)], [], [0]) == [True]
+    assert on_a_line(GT).verdicts([0b100, 0b101], [([1], 0)], [OPPOSITE], [0, 1]) == [True, False]
+    assert on_a_line(STRICT).verdicts([0b100], [], [((1, 0, 1),)], [0]) == [False]
+
+
+@pytest.mark.parametrize(
+    ("readings", "labelling", "units", "cores", "message"),
+    [
+        (GE, 0b110, [([1], -1)], [], "has a bias"),
+        (STRICT, 0b110, [([1], 0)], [], "row on its boundary"),
+        (GE, 0b111, [], [OPPOSITE], "may score 0"),
+        (GT, 0b000, [], [((1, 0, 1),)], "may score 0"),
+        (GT, 0b100, [], [((2, 1, 1),)], "does not balance in an input"),
+    ],
+)
+def test_a_forgery_with_no_bias_is_rejected(readings, labelling, units, cores, message):
+    with pytest.raises(CertificateError, match=message):
+        on_a_line(readings).verdicts([labelling], units, cores, [0])
 
 
 EDGES = [sign * (2**bits + step) for sign in (1, -1) for bits in (7, 8, 15) for step in (-1, 0)]

@@ -264,3 +264,14 @@ def test_results_with_and_without_a_bias_differ():
     assert linsep.constraints("and") != linsep.constraints("and", bias=False)
     free = linsep.verify("a or not b", weights=[1, -1])
     assert free != linsep.verify("a or not b", weights=[1, -1], bias=False)
+
+
+@pytest.mark.parametrize("convention", ["ge", "gt", "strict"])
+@pytest.mark.parametrize("seed", range(6))
+def test_labellings_in_bulk_get_the_verdicts_of_check(seed, convention):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(-1, 2, (5, 2)) if seed else rng.normal(size=(5, 2))  # zeros and opposites
+    labellings = np.array(list(product((0, 1), repeat=5)))
+    options = {"bias": False, "convention": convention}
+    expected = [linsep.check(x, y, **options).separable for y in labellings[1:-1]]
+    assert linsep.separable(x, labellings, **options).tolist()[1:-1] == expected

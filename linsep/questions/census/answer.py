@@ -63,17 +63,19 @@ def function_classes(n: int) -> Iterator[tuple[tuple[int, ...], int]]:
     """
     n = whole_number(n, "The number of inputs", 0, _LISTED_INPUTS)
     rows = list(product((0, 1), repeat=n))
+    # Each lists where it sends the rows, as bytes, so that `translate` looks up all their outputs.
     symmetries = [
-        [index_of(row[i] ^ flips[i] for i in order) for row in rows]
+        bytes(index_of(row[i] for i in order) ^ flips for row in rows)
         for order in permutations(range(n))
-        for flips in rows
+        for flips in range(len(rows))
     ]
-    seen: set[tuple[int, ...]] = set()
-    for column in product((0, 1), repeat=len(rows)):
+    seen: set[bytes] = set()
+    for column in map(bytes, product((0, 1), repeat=len(rows))):
         if column not in seen:
-            alike = {tuple(column[k] for k in symmetry) for symmetry in symmetries}
+            outputs = column.ljust(256)
+            alike = {symmetry.translate(outputs) for symmetry in symmetries}
             seen |= alike
-            yield column, len(alike)
+            yield tuple(column), len(alike)
 
 
 @dataclass(frozen=True)

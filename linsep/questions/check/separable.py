@@ -1,7 +1,8 @@
 """`linsep.separable`: bare verdicts for a whole matrix of tables or labellings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import NDArray
 from linsep.answers.noise import may_hold_noise
 from linsep.answers.reading import Reader, unit_convention
 from linsep.errors import InputError, Undecided, offers_calls
-from linsep.kernel.batch import BatchChecker, cube_columns
+from linsep.inequalities import readings
+from linsep.kernel.batch import BatchChecker, UnbiasedBatchChecker, cube_columns
+from linsep.kernel.sample import Radii
 from linsep.model import bits
 from linsep.model.answers import Convention, ConventionName
 from linsep.model.documents import kernel_sample
@@ -57,10 +60,10 @@ def separable(
     with time_limit(timeout):
         if labellings is None:
             matrix = LabelMatrix.of(tables, "tables")
-            rows: _Rows = _Cube(matrix)
+            rows: _Rows = _Cube(matrix, units)
         else:
             matrix = LabelMatrix.of(labellings, "labellings")
-            rows = _Points(tables, matrix, reader)
+            rows = _Points(tables, matrix, reader, units)
         verdicts = np.empty(len(matrix), dtype=bool)
         done = 0
         try:
@@ -77,29 +80,39 @@ def separable(
 class _Rows:
     """The points that all labellings share."""
 
-    batch: tuple[Callable[[Booleans], Proposals], BatchChecker] | None = None
+    checker: BatchChecker
+    proposers: Sequence[Callable[[Booleans], Proposals]] = ()  # each gets what is still open
 
     def function(self, labels: Booleans) -> Function:
         raise NotImplementedError
 
     def verdicts(self, labels: Booleans, convention: Convention) -> Booleans:
         verdicts = np.full(len(labels), OPEN, dtype=np.int8)
-        if self.batch and convention.has_bias:  # with a bias, all conventions have one verdict
-            propose, checker = self.batch
-            verdicts = accepted(checker, as_row_sets(labels), propose(labels))
+        for k, propose in enumerate(self.proposers):
+            places = verdicts == OPEN if k else slice(None)  # which spares the first a copy
+            if len(part := labels[places]):
+                verdicts[places] = accepted(self.checker, as_row_sets(part), propose(part))
         checking = Checking(convention, timeout=None, bulk=True)
-        for k in (verdicts == OPEN).nonzero()[0]:
+        for row in (verdicts == OPEN).nonzero()[0]:
             tick()
-            result = checking.answer(LazyFunction.of(self.function(labels[k])))
+            result = checking.answer(LazyFunction.of(self.function(labels[row])))
             if result.reason is not None:
                 raise Undecided(result.reason)
-            verdicts[k] = result.separable
+            verdicts[row] = result.separable
         found: Booleans = verdicts == 1
         return found
 
 
+def _checker(
+    columns: list[list[int]], height: int, convention: Convention, radii: Radii | None = None
+) -> BatchChecker:
+    if convention.has_bias:  # then all conventions have one verdict
+        return BatchChecker(columns, height, strict=False, tick=tick, radii=radii)
+    return UnbiasedBatchChecker(columns, height, readings(convention), tick, radii)
+
+
 class _Cube(_Rows):
-    def __init__(self, matrix: LabelMatrix) -> None:
+    def __init__(self, matrix: LabelMatrix, convention: Convention) -> None:
         self.n = n = max(matrix.width, 1).bit_length() - 1
         if len(matrix) and (matrix.width != 1 << n or n > MAX_TABLE_INPUTS):
             raise InputError(
@@ -108,8 +121,10 @@ class _Cube(_Rows):
                 "points, call separable(X, labellings)."
             )
         if n <= MAX_BATCH_INPUTS:
-            checker = BatchChecker(cube_columns(n), 1 << n, strict=False, tick=tick)
-            self.batch = propose_for_tables, checker
+            self.checker = _checker(columns := cube_columns(n), 1 << n, convention)
+            self.proposers = [partial(propose_for_tables, units=convention.has_bias)]
+            if n and not convention.has_bias:
+                self.proposers.append(batch.PointsProposer(columns, None, convention).propose)
 
     def function(self, labels: Booleans) -> Table:
         (true,) = as_row_sets(labels[None])
@@ -117,7 +132,7 @@ class _Cube(_Rows):
 
 
 class _Points(_Rows):
-    def __init__(self, x: Any, matrix: LabelMatrix, reader: Reader) -> None:
+    def __init__(self, x: Any, matrix: LabelMatrix, reader: Reader, convention: Convention) -> None:
         self.sample = _read_points(x, matrix, reader)
         if may_hold_noise(self.sample):
             return  # each labelling that is separable needs a closer look
@@ -126,9 +141,9 @@ class _Points(_Rows):
             # Scaling a column changes no verdict, so its numerators can stand for it.
             columns = [list(column) for column in self.sample.columns]
             radii = kernel_sample(self.sample).radii
-            checker = BatchChecker(columns, height, strict=False, tick=tick, radii=radii)
-            if checker.largest.bit_length() <= batch.MAX_BITS:
-                self.batch = batch.PointsProposer(columns, radii).propose, checker
+            self.checker = _checker(columns, height, convention, radii)
+            if self.checker.largest.bit_length() <= batch.MAX_BITS:
+                self.proposers = [batch.PointsProposer(columns, radii, convention).propose]
 
     def function(self, labels: Booleans) -> Sample:
         return replace(self.sample, labels=tuple(labels.astype(int).tolist()))

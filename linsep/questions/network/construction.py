@@ -8,27 +8,31 @@ hyperplanes, as in the textbook network for a symmetric function.
 import math
 from contextlib import suppress
 from dataclasses import replace
-from operator import mul
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from linsep.errors import Undecided
+from linsep.inequalities import signed_rows
 from linsep.kernel.sample import EITHER
 from linsep.model.answers import Unit
 from linsep.model.arrays import Array
 from linsep.model.numbers import whole_numbers
 from linsep.questions.network.layers import Layers, outputs, refitted, score_denominator
 from linsep.runtime.limits import grace_period, share_of_time, tick
+from linsep.solve.data.fewest_errors import first_weights
 from linsep.solve.data.points import ExactPoints
 from linsep.solve.listed import fit
 from linsep.solve.row_generation import FreeSpace, RowBlock
 from linsep.solve.simplex import Simplex
+from linsep.solve.tables import lowest_places
 
 _MOST_WORK = 100_000_000  # multiplications, to try a network on every row
 _TRIES = 48  # rows that a cut fails to take in, before it stops growing
 _EXACT_INPUTS = 16  # on more, an exact cut is slow where it can follow rounding noise
 _DIRECTIONS = 12  # single inputs, and as many random sums, to try parallel cuts along
+_TREND_SIZE = 10_000  # of its weights; with fewer digits, rows of both classes would tie
 
 
 class _Cut(NamedTuple):
@@ -52,7 +56,9 @@ def constructed(points: ExactPoints, *, skip: bool, most_units: float = math.inf
             left = np.setdiff1d(left, cuts[-1].rows)
     if len(cuts) > most_units and (by_sum is None or len(by_sum) > most_units):
         raise too_many_units(most_units)
-    cuts += (_fallback_cuts_for_boxes if points.tolerance else _fallback_cuts)(points, left)
+    if len(set(points.y[left].tolist())) > 1:
+        fallback = (_fallback_cuts_for_boxes if points.tolerance else _fallback_cuts)(points, left)
+        cuts += min(fallback, _parallel_cuts(points, left, _trend(points)) or fallback, key=len)
     options = [some for some in (cuts, by_sum) if some and _work(points, some) <= _MOST_WORK]
     if not options:
         raise Undecided(f"the best network found, of {len(cuts):,} units, is too large to check")
@@ -66,6 +72,14 @@ def too_many_units(most_units: float) -> Undecided:
 
 def _work(points: ExactPoints, cuts: list[_Cut]) -> int:
     return len(points) * sum(sum(map(bool, cut.unit.weights)) for cut in cuts)
+
+
+def _trend(points: ExactPoints) -> list[int]:
+    """The weights of a logistic fit. Along them the class of noisy data changes least often."""
+    x, spans = points.standardised()
+    weights = first_weights(signed_rows(x, points.y))[:-1]
+    digits = np.rint(_TREND_SIZE * weights / max(np.abs(weights).max(), 1e-12)).astype(int)
+    return [d * max(spans) // span for d, span in zip(digits.tolist(), spans, strict=True)]
 
 
 def _fallback_cuts(points: ExactPoints, left: Array) -> list[_Cut]:
@@ -91,12 +105,6 @@ def _fallback_cuts_for_boxes(points: ExactPoints, left: Array) -> list[_Cut]:
     raise Undecided("no units were found that keep clear of every row's tolerance")
 
 
-def _scores(points: ExactPoints, unit: Unit) -> Array:
-    used = [j for j, weight in enumerate(unit.weights) if weight]
-    narrow = replace(points, x=points.x[:, used])
-    return narrow.scores([unit.weights[j] for j in used], unit.bias)
-
-
 def _lexicographic_weights(points: ExactPoints) -> list[int]:
     """Weights under which all different rows have different sums."""
     weights = [1]
@@ -119,16 +127,22 @@ def _parallel_cuts(points: ExactPoints, left: Array, weights: list[int]) -> list
     floors, ceilings = np.minimum.accumulate(lows[order])[:-1], highs[order][1:]
     gaps = np.flatnonzero(floors > ceilings)  # each lies after that place in the order
     places = np.flatnonzero(is_left[order])
-    rows, halves = order[places], 2 if points.tolerance else 1
-    cuts, start, scaled = [], 0, tuple(halves * w * score_denominator(points) for w in weights)
-    for end in (np.diff(points.y[rows]).nonzero()[0] + 1).tolist():
-        k = np.searchsorted(gaps, places[end - 1])
-        if k == len(gaps) or gaps[k] >= places[end]:
-            return None
-        level = floors[gaps[k]] + (ceilings[gaps[k]] if points.tolerance else 0)
-        cuts.append(_Cut(Unit(scaled, -int(level)), rows[start:end], int(points.y[rows[start]])))
-        start = end
-    return cuts
+    rows = order[places]
+    ends = np.diff(points.y[rows]).nonzero()[0] + 1
+    crossed = np.append(gaps, len(points))[np.searchsorted(gaps, places[ends - 1])]
+    if (crossed >= places[ends]).any():
+        return None
+    scale, levels = score_denominator(points), floors[crossed]
+    if points.tolerance:
+        one, scale, narrowest = scale, 1, min(levels - ceilings[crossed], default=2 * scale)
+        while narrowest * scale < 2 * one:  # rounding must leave each level inside its gap
+            scale *= 10
+        levels = (levels + ceilings[crossed]) * scale // (2 * one)
+    scaled, parts = tuple(w * scale for w in weights), np.split(rows, ends)
+    return [
+        _Cut(Unit(scaled, -int(level)), part, int(points.y[part[0]]))
+        for level, part in zip(levels, parts, strict=False)
+    ]
 
 
 def _largest_cut(points: ExactPoints, left: Array) -> _Cut:
@@ -153,26 +167,39 @@ def _cut_around(points: ExactPoints, left: Array, seed: int) -> _Cut:
 
 
 def _greedy_unit(points: ExactPoints, alike: Array, others: Array) -> Unit:
-    """A unit that fires on none of the `others`, and takes in the rows `alike` one by one."""
-    space = FreeSpace([1] * points.x.shape[1], points.one)
-    held = space.constraints(RowBlock(points.x[others], np.zeros(len(others), dtype=np.int64)))
-    wanted = space.constraints(RowBlock(points.x[alike], np.ones(len(alike), dtype=np.int64)))
+    """A unit that fires on none of the `others`, and takes in the rows `alike` one by one.
+
+    By row generation: the simplex sees only the rows that some earlier unit got most wrong.
+    """
+    width = points.x.shape[1]
+    space = FreeSpace([1] * width, points.one)
+    rows = points.only(np.concatenate([alike, others]))
+    labels = (np.arange(len(rows)) < len(alike)).astype(np.int64)
+    required, inside = labels == 0, np.zeros(len(rows), dtype=bool)
+
+    def constraints(chosen: Array | list[int]) -> Array:
+        return space.constraints(RowBlock(rows.x[chosen], labels[chosen]))
+
     simplex: Simplex[int] = Simplex(space.cost)
-    taken: list[int] = []
-    failures = 0
-    for k, constraint in enumerate(wanted):
-        tick()
-        denominator, variables, _ = simplex.vertex()
-        # Most rows are inside the cut already, and need no pass over the others.
-        if taken and sum(map(mul, constraint.tolist(), [denominator, *variables])) >= 0:
-            taken.append(k)
+    pool, failures = constraints([len(alike)]), 0
+    for k in range(len(alike)):
+        required[k] = True
+        if inside[k]:
             continue
-        trial = simplex.copy()
-        if not trial.satisfy(np.vstack([held, wanted[[*taken, k]]]), int):
-            simplex = trial
-            taken.append(k)
-        elif (failures := failures + 1) == _TRIES:
-            break
+        trial, own = simplex.copy(), constraints([k])
+        while not trial.satisfy(np.vstack([pool, own]), int):
+            denominator, variables, _ = trial.vertex()
+            scores = rows.scores(*space.unit(variables))
+            wrong = np.flatnonzero(required & np.where(labels, scores < 0, scores > -denominator))
+            if not len(wrong):
+                simplex, pool, inside = trial, np.vstack([pool, own]), scores >= 0
+                break
+            worst = lowest_places(scores[wrong] * (2 * labels[wrong] - 1), width + 1)
+            pool = np.vstack([pool, constraints(wrong[worst])])
+        else:
+            required[k] = False
+            if (failures := failures + 1) == _TRIES:
+                break
     weights, bias = space.unit(simplex.vertex().variables)
     *weights, bias = whole_numbers([*weights, bias])
     return Unit(tuple(weights), bias)
@@ -204,6 +231,8 @@ def _assembled(points: ExactPoints, cuts: list[_Cut], *, skip: bool) -> Layers:
         direct, cuts = last.unit if last.y else _negated(last.unit, one), cuts[:-1]
     scores = points.worst_sums(direct.weights).astype(object) + direct.bias * one
     hidden, votes, bias = [], [], direct.bias
+    all_true = replace(points, y=np.ones_like(points.y))
+    lowest_sums = lru_cache(1)(all_true.worst_sums)  # parallel cuts share them
     for cut in reversed(cuts):
         tick()
         if cut.y:
@@ -211,9 +240,15 @@ def _assembled(points: ExactPoints, cuts: list[_Cut], *, skip: bool) -> Layers:
         else:
             vote = min(0, -(scores[cut.rows].max() // one) - 1)
         if vote:
-            scores[_scores(points, cut.unit) >= 0] += vote * one
+            lowest, level = lowest_sums(cut.unit.weights), -cut.unit.bias * one
+            scores[lowest >= level] += vote * one
             # Negating a unit makes its vote positive, so that the output reads as an AND or an OR.
-            hidden.append(cut.unit if vote > 0 else _negated(cut.unit, one))
+            if vote > 0:
+                hidden.append(cut.unit)
+            elif points.tolerance and level not in lowest:  # `one` would add dozens of digits
+                hidden.append(Unit(tuple(-w for w in cut.unit.weights), -cut.unit.bias))
+            else:
+                hidden.append(_negated(cut.unit, one))
             votes.append(abs(vote))
             bias += min(vote, 0)
     return Layers(hidden[::-1], Unit((*votes[::-1], *(direct.weights if skip else ())), bias))

@@ -95,9 +95,10 @@ def _playable(function: Function) -> Table | Sample:
     assert not isinstance(listed, Circuit)
     if not 1 <= listed.row_count <= _MAX_ROWS:
         raise InputError(f"play takes 1 to {_MAX_ROWS:,} rows, and this has {listed.row_count:,}.")
-    points = [x for x, _ in listed.rows()]
-    for j, name in enumerate(listed.inputs):
-        largest = max(max(x[j], -x[j]) for x in points)
+    if isinstance(listed, Table):
+        return listed
+    for name, column, scale in zip(listed.inputs, listed.columns, listed.scales, strict=True):
+        largest = Fraction(max(map(abs, column)), scale)
         if largest > _MAX_MAGNITUDE or 0 < largest * _MAX_MAGNITUDE < 1:
             raise InputError(
                 "play draws columns whose largest magnitude is from 1e-100 to 1e100. "

@@ -17,7 +17,7 @@ from linsep.inequalities import is_strict
 from linsep.kernel import Json
 from linsep.model.answers import Unit
 from linsep.model.circuits import tabulated
-from linsep.model.functions import REST, Circuit, Function, LabelledRow, Table
+from linsep.model.functions import REST, Circuit, Function, LabelledRow, Sample, Table
 from linsep.model.moved import radii_of
 from linsep.model.numbers import Number, number_text
 from linsep.model.rows import corner_number, has_signed_outputs, is_two_valued, located_rows
@@ -80,7 +80,8 @@ def rows_of(function: Function) -> list[LabelledRow]:
 
 
 def outputs_of(function: Function) -> str:
-    return "".join(str(y) for _, y in rows_of(function))
+    labels = function.labels if isinstance(function, Sample) else (y for _, y in rows_of(function))
+    return "".join(map(str, labels))
 
 
 def _content(labellings: Sequence[Labelling]) -> Json:
@@ -90,9 +91,9 @@ def _content(labellings: Sequence[Labelling]) -> Json:
     points = [x for x, _ in function.rows()]
     radii = [radii_of(function, x) for x in points]
     one = lcm(*(value.denominator for row in (*points, *radii) for value in row))
-    lines = [row.line or 0 for row in located_rows(function)]
     training_order = list(range(len(points)))
     if isinstance(function, Table):  # `train` takes a table's rows in the order of its file
+        lines = [row.line or 0 for row in located_rows(function)]
         training_order.sort(key=lines.__getitem__)
 
     def scaled(rows: Sequence[Sequence[Number]]) -> list[list[str]]:
