@@ -2679,12 +2679,15 @@ def table_blocks(table: StoredTable, first: Sequence[Neuron]) -> Iterator[Scored
 def data_blocks(data: StoredSample, first: Sequence[Neuron]) -> Iterator[ScoredBlock]:
     size = min(1 << BLOCK_INPUTS, 1 + BLOCK_CELLS // len(first))
     need_room(len(first) * min(len(data.labels), 1 << 15), 128)  # each stream holds its own block
-    streams = [chain.from_iterable(data.sums(neuron.weights)) for neuron in first]
+    weights = [tuple(neuron.weights) for neuron in first]  # parallel units share their sums
+    streams = {each: chain.from_iterable(data.sums(each)) for each in dict.fromkeys(weights)}
     offsets = [neuron.bias for neuron in first]
     for start in range(0, len(data.labels), size):
         signs = [2 * y - 1 for y in data.labels[start : start + size]]
-        sums = [list(islice(stream, size)) for stream in streams]
-        yield ScoredBlock(start, sums, offsets, range(len(signs)), signs)
+        sums = {each: list(islice(stream, size)) for each, stream in streams.items()}
+        yield ScoredBlock(
+            start, [sums[each] for each in weights], offsets, range(len(signs)), signs
+        )
 
 
 class Estimate(NamedTuple):
@@ -2759,17 +2762,24 @@ class FixedPoint:
         need_room(len(given), (score.size + error).bit_length() + shift)
         return self.unit(weights[:-1], weights[-1], neuron.activation, score)
 
-    def margins(self, block: ScoredBlock) -> list[int]:
-        """Each defined row's score times its sign; or 0 if a hidden unit's output is in doubt."""
+    def margins(self, block: ScoredBlock) -> tuple[list[int], bytes]:
+        """Each defined row's score times its sign; or 0 if a hidden unit's output is in doubt.
+
+        With them comes a byte for each row of the block, which is 1 for such a doubt.
+        """
         count, width, top = len(block.sums[0]), self.width, 8 * self.width - 1
         need_room(count * max(map(len, self.layers)), 8 * width)
         ones = int.from_bytes((1).to_bytes(width, "little") * count, "little")
         half, halves = 1 << top, ones << top  # with a half added, no lane borrows from the next
 
+        known: dict[tuple[int, int], int] = {}
+
         def packed(sums: Sequence[int], shift: int) -> int:
             self.tick()
-            lanes = [((total >> shift) + half).to_bytes(width, "little") for total in sums]
-            return int.from_bytes(b"".join(lanes), "little") - halves
+            if (id(sums), shift) not in known:
+                lanes = [((total >> shift) + half).to_bytes(width, "little") for total in sums]
+                known[id(sums), shift] = int.from_bytes(b"".join(lanes), "little") - halves
+            return known[id(sums), shift]
 
         def reaching(score: int, threshold: int) -> int:
             return (score + (half - threshold) * ones) >> top & ones
@@ -2806,7 +2816,8 @@ class FixedPoint:
         sure = (ones ^ doubts) * (2 * half - 1)
         twos_complement = ((scores[0] + halves) ^ halves) & sure
         lanes = PackedIntegers(twos_complement.to_bytes(width * count, "little"), width, True)
-        return list(map(mul, map(tuple(lanes).__getitem__, block.places), block.signs))
+        margins = list(map(mul, map(tuple(lanes).__getitem__, block.places), block.signs))
+        return margins, doubts.to_bytes(width * count, "little")[::width]
 
 
 class RowScan:
@@ -2852,7 +2863,7 @@ class RowScan:
         self.margin = margin if self.margin is None else min(self.margin, margin)
 
     def exactly(self, block: ScoredBlock) -> list[int]:
-        margins = self.exact.margins(block)
+        margins, _ = self.exact.margins(block)
         self.keep(lowest := min(margins))
         self.tied = margins.count(self.margin or 0) > ROWS_ONE_BY_ONE
         if lowest > 0:
@@ -2861,7 +2872,7 @@ class RowScan:
 
     def roughly(self, block: ScoredBlock, quick: FixedPoint) -> list[int]:
         """From the lowest estimate up, until no row can be wrong or have the least margin."""
-        margins, slack, wrong, tried = quick.margins(block), quick.output.slack, [], 0
+        (margins, doubts), slack, wrong, tried = quick.margins(block), quick.output.slack, [], 0
 
         def is_clear(margin: int) -> bool:
             least = self.margin
@@ -2872,7 +2883,9 @@ class RowScan:
         for i in sorted(range(len(margins)), key=margins.__getitem__):
             if is_clear(margins[i]):
                 break
-            if margins[i] >= -slack:
+            if not (slack or doubts[block.places[i]]):  # then the estimate is exact
+                margin = margins[i]
+            elif margins[i] >= -slack:
                 tried += 1
                 if tried > ROWS_ONE_BY_ONE and not self.radii:
                     return self.exactly(block)

@@ -124,7 +124,8 @@ class _Cube(_Rows):
             self.checker = _checker(columns := cube_columns(n), 1 << n, convention)
             self.proposers = [partial(propose_for_tables, units=convention.has_bias)]
             if n and not convention.has_bias:
-                self.proposers.append(batch.PointsProposer(columns, None, convention).propose)
+                points = batch.PointsProposer(columns, None, convention)
+                self.proposers = [*self.proposers, points.propose]
 
     def function(self, labels: Booleans) -> Table:
         (true,) = as_row_sets(labels[None])

@@ -2,7 +2,7 @@
 
 Each hidden unit cuts off rows of one class from those still left. The output weights let the
 earliest cut that fires decide. Rows that the greedy search has no time for are cut off by parallel
-hyperplanes, as in the textbook network for a symmetric function.
+hyperplanes, as in the textbook network for a symmetric function, or across a logistic fit.
 """
 
 import math
@@ -58,7 +58,8 @@ def constructed(points: ExactPoints, *, skip: bool, most_units: float = math.inf
         raise too_many_units(most_units)
     if len(set(points.y[left].tolist())) > 1:
         fallback = (_fallback_cuts_for_boxes if points.tolerance else _fallback_cuts)(points, left)
-        cuts += min(fallback, _parallel_cuts(points, left, _trend(points)) or fallback, key=len)
+        along_trend = _parallel_cuts(points, left, _trend(points))
+        cuts += along_trend if along_trend and len(along_trend) < len(fallback) else fallback
     options = [some for some in (cuts, by_sum) if some and _work(points, some) <= _MOST_WORK]
     if not options:
         raise Undecided(f"the best network found, of {len(cuts):,} units, is too large to check")

@@ -15,6 +15,7 @@ from linsep.model import bits
 from linsep.model.answers import Core, CoreRow, Unit
 from linsep.model.circuits import simulate
 from linsep.model.functions import TRUE, Circuit, Gate
+from linsep.model.numbers import Number
 from linsep.solve.grouping import Grouping
 
 _RULE_GATES = 64  # up to here a circuit is small enough to hand to Z3 or HiGHS four times over
@@ -106,11 +107,11 @@ class TiedCircuit:
     def inputs(self, order: Iterable[int]) -> tuple[int, ...]:
         return tuple(member for i in order for member in self._block(i))
 
-    def row(self, x: Sequence[int]) -> list[int]:
+    def row(self, x: Sequence[Number]) -> list[int]:
         """The original's row with these counts. After a group's first input, the last are on."""
-        row = list(x)
+        row = list(map(int, x))
         for _, *others in self._groups:
-            count = sum(x[i] * len(self._block(i)) for i in others)
+            count = sum(row[i] * len(self._block(i)) for i in others)
             for k, i in enumerate(reversed(others)):
                 row[i] = int(k < count)
         return row
