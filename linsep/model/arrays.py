@@ -238,8 +238,7 @@ def limb_matrix(columns: Columns, height: int) -> tuple[Array, list[tuple[int, i
             split[j] = [limb[i] for limb in reversed(limbs)]
     places = [(j, _LIMB**k) for j, own in enumerate(split) for k in range(len(own))]
     lines = [line for own in split for line in own]
-    kind = object if any(line.dtype == object for line in lines) else np.int64
-    return np.array(lines, dtype=kind), places
+    return np.array(lines, dtype=np.result_type(*{line.dtype for line in lines})), places
 
 
 def rounded_blocks(
@@ -285,6 +284,8 @@ def _limbs(columns: list[Packed], width: int, signed: bool) -> list[Array]:
     count, kind = (len(data) - 8) // width, "i" if signed else "u"
     if width in _MACHINE_WIDTHS and (signed or width < 8):
         return [np.frombuffer(data, f"<{kind}{width}", offset=8)]
+    if width == 3:  # the usual width of typed decimals, for which four bytes will do
+        return [(np.ndarray(count, f"<{kind}4", data, 7, (width,)) >> 8).view(np.int32)]
     lower = max(0, width - 4) // 4
     top = np.ndarray(count, f"<{kind}8", data, width, (width,)) >> 8 * (8 - width + 4 * lower)
     rest = [np.ndarray(count, "<u4", data, 8 + 4 * k, (width,)) for k in range(lower)]

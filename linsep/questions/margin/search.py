@@ -63,6 +63,7 @@ _BOUND_DIGITS = 12  # twice as many as the precision asks for
 # On data this small the exact optimum may be short enough to read, and takes a moment to find.
 _SHORT_RANK, _SHORT_CELLS, _SHORT_SCALE = 24, 1 << 21, 10**4
 _FEW_INPUTS, _FEW_ROWS = 4, 400  # up to these, all of Wolfe's steps cost less than floating point
+_FIRST_ROWS = 3  # of each class, for Wolfe's method. More are mostly dropped again
 
 Shares = Mapping[int, Number | float]  # by the position of the row; each class adds up to 1
 
@@ -319,7 +320,7 @@ def _by_wolfe(best: _Bounds, estimate: _Estimate, separator: Unit) -> None:
 
     labels = best.sample.labels
     with grace_period():
-        rows = list(estimate.shares) or _nearest_pair(best.rows, separator.weights)
+        rows = list(estimate.shares) or _nearest_rows(best.rows, separator.weights)
     most = 2 * len(best.sample.inputs) + 2
     if min(len(rows), most // 2) > MOST_ROWS:
         return
@@ -334,11 +335,11 @@ def _by_wolfe(best: _Bounds, estimate: _Estimate, separator: Unit) -> None:
             best.offer_exact(*last[0])
 
 
-def _nearest_pair(sample: KernelSample, weights: Sequence[int]) -> list[int]:
-    """The false row that these weights score highest, and the true row that they score lowest."""
-    score = sample.scores((weights, 0))[0].__getitem__
-    false, true = ([k for k, y in enumerate(sample.labels) if y == label] for label in (0, 1))
-    return [max(false, key=score), min(true, key=score)]
+def _nearest_rows(sample: KernelSample, weights: Sequence[int]) -> list[int]:
+    """The rows of each class that are nearest to the other, along a separator's weights."""
+    scores, false = sample.scores((weights, 0))[0], sample.labels.count(0)
+    order = sorted(range(len(scores)), key=scores.__getitem__)
+    return order[:false][::-1][:_FIRST_ROWS] + order[false:][:_FIRST_ROWS]
 
 
 def _midway_unit(
