@@ -145,10 +145,19 @@ def disjoint_cores(incumbent: Incumbent) -> Iterator[Balance]:
             return positions
         return np.sort(random.choice(positions, window, replace=False))
 
+    def with_nearest(rows: Array) -> Balance | None:
+        """A row that is only just wrong has cores only with rows near the boundary."""
+        others = np.flatnonzero(unused & right)
+        if len(others) < len(rows):
+            return None
+        nearest = others[np.argpartition(incumbent.margins[others], window)[:window]]
+        return incumbent.core_among(np.union1d(rows, nearest))
+
     wrong, failures = np.flatnonzero(incumbent.wrong), 0
     right = ~incumbent.wrong
     for row in wrong[np.argsort(incumbent.margins[wrong], kind="stable")]:
-        if core := incumbent.core_among(np.append(some(unused & right), row)):
+        rows = np.append(some(unused & right), row)
+        if core := incumbent.core_among(rows) or with_nearest(rows):
             unused[list(core)], failures = False, 0
             yield core
         elif (failures := failures + 1) == _FAILURES:
