@@ -70,7 +70,8 @@ def z3_on_table(table: Table, convention: Convention, conditions: Sequence[Condi
         return None
     with Stage("z3", counted(table.row_count, "row")) as stage:
         answer = z3_answer(table, convention, conditions, table.rows())
-        stage.outcome = {tuple: "sat", list: "unsat"}.get(type(answer), "no answer")
+        if answer is not None:
+            stage.outcome = "sat" if isinstance(answer, tuple) else "unsat"
     return answer
 
 

@@ -13,14 +13,15 @@ way. Rounding the direction keeps the tight conditions exactly tight.
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from math import floor, gcd, inf
 from typing import NamedTuple
 
 import numpy as np
 
-from linsep.kernel.branch_and_bound import NO_BUDGET, Box, Budget, Limit, Premise, added_up, highest
+from linsep.kernel.branch_and_bound import NO_BUDGET, Box, Budget, Limit, Premise, highest
 from linsep.kernel.rules.design import region_up_to
-from linsep.model.arrays import Array, exact_matrix
+from linsep.model.arrays import Array, exact_matrix, weighted_sums
 from linsep.runtime.limits import tick
 from linsep.solve.backends.highs import MarginProgram, WidestPoint
 from linsep.solve.integer.branch_and_bound import (
@@ -39,6 +40,7 @@ _CUBES = [4**k for k in range(15)]  # limits on the weights, for a box that has 
 _PRECISIONS = (16, 44)  # binary digits of the multipliers: short ones usually do
 _LEAST_MARGIN = 1e-6  # above HiGHS's tolerance, so that no row is added twice
 _TIGHT = 1e-9  # a smaller slack is rounding noise
+_SMALLEST = 1e-200  # dividing by less may overflow
 _DIGITS = 50  # binary digits of a float that are worth keeping
 
 
@@ -53,9 +55,10 @@ class FloatRelaxation:
         self._premises: list[tuple[Constraint, Premise, int]] = []  # with the size of each
         self._latest: RowBlock | None = None
         self._whole = False  # whether the program has all the rows of the function
+        self._rows = np.zeros((0, system.n + 2))  # the premises of its rows, scaled, in floats
         if system.conditions:
-            numbers = range(len(system.conditions))
-            self._add(list(numbers), exact_matrix(system.conditions), soft=False)
+            premises = exact_matrix(system.conditions)
+            self._add(list(range(len(premises))), premises, *_scaled(premises), soft=False)
         if self._parts:
             spent = np.array([[-1.0] * system.n + [0.0] + [-1.0] * system.n])
             self._program.add(spent, np.array([-float(ceiling)]), soft=False)
@@ -65,33 +68,35 @@ class FloatRelaxation:
     def _exact(self) -> ExactRelaxation:
         return ExactRelaxation(self.system, self.box)
 
-    def _add(self, tags: list[Constraint], premises: Array, *, soft: bool) -> None:
-        sizes = np.maximum(np.abs(premises).max(axis=1), 1)
+    def _add(
+        self, tags: list[Constraint], premises: Array, scaled: Array, sizes: Array, *, soft: bool
+    ) -> None:
         self._tags.update(dict.fromkeys(tags))
         self._premises += zip(tags, premises.tolist(), sizes.tolist(), strict=True)
-        scaled = (premises / sizes[:, None]).astype(float)
         rows = np.hstack([scaled[:, :-1], -scaled[:, : self._parts]])
         self._program.add(rows, scaled[:, -1].copy(), soft=soft)
 
     def _add_worst_rows(self, point: Array) -> bool:
         """Whether there were any that are new, and that the point gets wrong."""
         factor = 2**20 / max(np.abs(point[:-1]).max(initial=0), 1e-9)
-        batch = self.system.source.worst([round(w * factor) for w in point[:-1]], 0)
+        batch = self.system.source.worst([round(w * factor) for w in point[:-1].tolist()], 0)
         self._whole, self._latest = batch is self._latest, batch
         if self._whole or not len(batch.y):
             return False
         premises = self.system.premises(batch)
-        sizes = np.abs(premises).max(axis=1)
-        slacks = (premises / sizes[:, None]).astype(float).dot([*point, -1])
-        wanted = np.argsort(slacks, kind="stable")
-        new = {batch.row(k): k for k in wanted.tolist() if batch.row(k) not in self._tags}
+        scaled, sizes = _scaled(premises)
+        slacks = scaled.dot([*point, -1])
+        rows = ((batch.row(k), k) for k in np.argsort(slacks, kind="stable").tolist())
+        new = {row: k for row, k in rows if row not in self._tags}
         if not new:
             return False
-        self._add(list(new), premises[list(new.values())], soft=True)
-        return bool(slacks[list(new.values())].min() < 0)
+        chosen = list(new.values())
+        self._add(list(new), premises[chosen], scaled[chosen], sizes[chosen], soft=True)
+        self._rows = np.vstack([self._rows, scaled[chosen]])
+        return bool(slacks[chosen].min() < 0)
 
     def _widest(self, box: Box) -> WidestPoint | None:
-        lows, highs = np.array(box, dtype=float).T
+        lows, highs = np.fromiter(chain.from_iterable(box), float).reshape(-1, 2).T
         if self._parts:
             lows, highs = (
                 np.r_[np.maximum(lows[:-1], 0), lows[-1], np.maximum(-highs[:-1], 0)],
@@ -143,16 +148,27 @@ class FloatRelaxation:
         return (j, at) if candidates[j] and box[j][0] <= at < box[j][1] else None
 
     def _solution(self, point: Array, box: Box) -> Values | None:
+        if self._leaves_no_bias(np.rint(point[:-1])):
+            return None
         found = self.system.with_bias([round(w) for w in point[:-1].tolist()], box)
         return found if found and self.system.weight_sum(found) <= self._ceiling else None
 
+    def _leaves_no_bias(self, weights: Array) -> bool:
+        """Whether floats show that two rows ask for biases that cross, which spares exact sums."""
+        on_weights, on_bias, least = self._rows[:, :-2], self._rows[:, -2], self._rows[:, -1]
+        doubt = _TIGHT * (1 + np.abs(on_weights).dot(np.abs(weights)))
+        with np.errstate(all="ignore"):  # a coefficient may have become 0, or nearly so
+            limits = (least - on_weights.dot(weights) - doubt) / on_bias
+        lowest = limits.max(where=on_bias > _SMALLEST, initial=-inf)
+        return bool(lowest > limits.min(where=on_bias < -_SMALLEST, initial=inf))
+
     def _refutation(self, multipliers: Array, box: Box) -> Multipliers | None:
-        used = [(*self._premises[k], float(multipliers[k])) for k in multipliers.nonzero()[0]]
-        used = [entry for entry in used if entry[1]]  # the budget is no premise
+        pairs = zip(self._premises, multipliers.tolist(), strict=False)
+        used = [(*entry, dual) for entry, dual in pairs if dual and entry[1]]  # but not the budget
         if not used:
             return None
         tags, premises, sizes, duals = zip(*used, strict=True)
-        top, widest = max(duals), max(sizes)
+        top, widest, columns = max(duals), max(sizes), exact_matrix(premises).T
         for digits in _PRECISIONS:
             whole = [
                 round(m / top * 2**digits) * widest // size
@@ -160,10 +176,16 @@ class FloatRelaxation:
             ]
             if box[-1] != (0, 0):
                 whole = _bias_cancelled(whole, [premise[-2] for premise in premises], box[-1])
-            *coefficients, least = added_up(premises, whole, len(box))
+            *coefficients, least = weighted_sums(columns, whole).tolist()
             if highest(coefficients, box, self._budget) < least:
                 return [(tag, m) for tag, m in zip(tags, whole, strict=True) if m]
         return None
+
+
+def _scaled(premises: Array) -> tuple[Array, Array]:
+    """Each in floats, divided by its largest entry; and those entries."""
+    sizes = np.maximum(np.abs(premises).max(axis=1), 1)
+    return (premises / sizes[:, None]).astype(float), sizes
 
 
 def _bias_cancelled(whole: list[int], on_bias: list[int], limits: tuple[Limit, Limit]) -> list[int]:
