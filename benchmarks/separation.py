@@ -94,19 +94,22 @@ def beside_the_program(given) -> None:
         target(name, ours, 10 if "levels" in name else None, duration)
 
 
-def of_family(family: str, rare: bool, height: int = 100_000) -> tuple[Any, Any, dict[str, Any]]:
+VARIANTS = {"overlap": "", "quasi-complete": ", a rare category", "complete": ", no noise"}
+
+
+def of_family(family: str, kind: str, height: int = 100_000) -> tuple[Any, Any, dict[str, Any]]:
     """30 columns, with five classes or with survival times. A rare category has one outcome."""
     random = np.random.default_rng(0)
     x, keywords = random.normal(size=(height, 30)), {"family": family}
-    scores = x @ random.normal(size=(30, 5)) / 30**0.5
+    scores, noise = x @ random.normal(size=(30, 5)) / 30**0.5, kind != "complete"
     if family == "multinomial":
-        y = (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
+        y = (scores + noise * random.gumbel(size=scores.shape)).argmax(axis=1)
     elif family == "ordinal":
-        y = np.digitize(scores[:, 0] + random.logistic(size=height), [-2, -0.5, 0.5, 2])
+        y = np.digitize(scores[:, 0] + noise * random.logistic(size=height), [-2, -0.5, 0.5, 2])
     else:
-        y = (random.random(height) < 0.7).astype(int)
-        keywords["time"] = random.exponential(np.exp(-scores[:, 0]))
-    if rare:
+        y, means = (random.random(height) < 0.7).astype(int), np.exp(-scores[:, 0])
+        keywords["time"] = random.exponential(means) if noise else means
+    if kind == "quasi-complete":
         x[:, -1] = 0
         x[np.flatnonzero(y == 0)[::500], -1] = 1
     return x, y, keywords
@@ -130,12 +133,11 @@ def family_program(x: Any, y: Any, family: str, time: Any = None) -> bool:
 
 def families(given) -> None:
     header("100,000 × 30", "peak memory", "linsep", "one program", "linsep / peer")
-    for family, rare in product(("multinomial", "ordinal", "cox"), (False, True)):
-        name = f"{family}, a rare category" if rare else family
-        ran = process(__file__, "--family", family, int(rare))
+    for family, kind in product(("multinomial", "ordinal", "cox"), VARIANTS):
+        name, ran = family + VARIANTS[kind], process(__file__, "--family", family, kind)
         ours, peer = float(ran.output), ["", ""]
         if not given.quick:
-            x, y, keywords = of_family(family, rare)
+            x, y, keywords = of_family(family, kind)
             theirs = seconds(partial(family_program, x, y, **keywords))
             peer = against(name, ours, theirs, 1 / 3)
             if theirs >= PEER_SECONDS:
@@ -145,12 +147,12 @@ def families(given) -> None:
         target(name, ran.megabytes, 1024, "{:,.0f} MB".format)
 
 
-def time_one_family(family: str, rare: bool) -> None:
+def time_one_family(family: str, kind: str) -> None:
     for height in (2_000, 100_000):  # the first loads the modules
-        x, y, keywords = of_family(family, rare, height)
+        x, y, keywords = of_family(family, kind, height)
         start = time.perf_counter()
-        kind = linsep.separation(x, y, timeout=None, **keywords).kind
-    assert kind == ("quasi-complete" if rare else "overlap")
+        found = linsep.separation(x, y, timeout=None, **keywords)
+    assert found.kind == kind
     print(time.perf_counter() - start)
 
 
@@ -178,7 +180,7 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--rows"]:
         time_one_answer(int(sys.argv[2]))
     elif sys.argv[1:2] == ["--family"]:
-        time_one_family(sys.argv[2], sys.argv[3] == "1")
+        time_one_family(sys.argv[2], sys.argv[3])
     else:
         parser = argparse.ArgumentParser()
         parser.add_argument("--quick", action="store_true")

@@ -38,7 +38,7 @@ from linsep.questions.separation.present import (
     undecided_report,
 )
 from linsep.questions.separation.reading import ModelOptions, Outcome, read_model
-from linsep.questions.separation.search import find_separation
+from linsep.questions.separation.search import find_separation, is_complete
 from linsep.runtime.limits import dependable_ctrl_c, time_limit
 from linsep.solve.data.decide import separate_sample
 
@@ -209,14 +209,14 @@ def _refuse_noise(sample: Sample, model: RegressionModel, found: Separation) -> 
         refuse_noise(sample, [Unit(tuple(weights.get(x, 0) for x in sample.inputs), bias)])
         return
 
-    def is_complete(cleaned: Sample) -> bool:
+    def stays_complete(cleaned: Sample) -> bool:
         names = default_inputs(len(cleaned.inputs))
         intercept = "intercept" if model.family == "multinomial" else None  # for the lost means
         plain = model._replace(intercept=intercept, reference_levels=(), constant=None)
         rows = replace(cleaned, inputs=names, labels=sample.labels)
-        return find_separation(regression_of(rows, plain)).kind == "complete"
+        return is_complete(regression_of(rows, plain))
 
-    refuse_noise(sample, is_separable=is_complete)
+    refuse_noise(sample, is_separable=stays_complete)
 
 
 def separation_of(output: CustomOutput, timeout: float | None) -> SeparationResult:

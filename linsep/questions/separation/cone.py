@@ -2,14 +2,14 @@
 
 Rows that balance in the working set balance in the data. A direction is tried on all the data, and
 the rows that it gets most wrong join the working set. `Signs` then finds which way each coefficient
-runs, and `sparse_direction` a direction with few columns.
+runs, and `sparse_direction` a direction with few columns. On many rows, floating.py proposes first.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from heapq import nsmallest
-from itertools import accumulate
+from itertools import accumulate, islice, starmap
 from random import Random
 
 import numpy as np
@@ -44,6 +44,7 @@ _MOST_DIMENSIONS = 600  # in which a round in floats takes under a second
 _SPARSE_SHARE = 4  # columns for each full one. With more, sparse rows are quicker than floats
 _PACKED_BYTES = 16  # longer integers are scores in a subspace, where every digit may matter
 _FEW_LEVELS = 12  # up to so many, a step for each costs little
+_LONG_RUN = 6  # of signs that were reached, after which the next are likely to be too
 _FEW_SIGNS = 8  # up to so many, a core for each is quick, and often shorter than a shared one
 
 _Settled = tuple[Entries | None, dict[int, Number]]  # a direction, or rows that rule one out
@@ -292,15 +293,23 @@ class Signs:
         self._cone, self._first = cone, direction
         self._directions = [direction]
         self._seen = _signs_in(direction)
+        self._run = 0  # about how many signs in a row were reached by a search
         self._known: dict[frozenset[tuple[int, int]], dict[int, Number]] = {}
         self.proofs: dict[int, dict[int, Number]] = {}  # for a column with one sign, the rows
         columns = sorted(cone.space.columns)
-        for done, j in enumerate(columns):
-            report(f"the sign of coefficient {done + 1:,} of {len(columns):,}")
-            for sign in (1, -1):
-                if (j, sign) not in self._seen:
-                    self._settle(j, sign)
+        self._settle_all([(j, sign) for j in columns for sign in (1, -1)])
         self.either = [j for j in columns if j not in self.proofs]
+
+    def _settle_all(self, asked: Sequence[tuple[int, int]]) -> None:
+        """While signs keep being reached, each search is asked for more of them at once."""
+        for done, (j, sign) in enumerate(asked):
+            report(f"the sign of coefficient {done // 2 + 1:,} of {len(asked) // 2:,}")
+            if (j, sign) not in self._seen and self._run >= _LONG_RUN:
+                unseen = dict(pair for pair in asked[done:] if pair not in self._seen)
+                is_reached = self._together(islice(unseen.items(), self._run // 2))
+                self._run = 2 * self._run if is_reached else self._run // 2
+            if (j, sign) not in self._seen:
+                self._settle(j, sign)
 
     def status(self, j: int) -> Status:
         if j in self.proofs:
@@ -310,15 +319,28 @@ class Signs:
     def directions_beside(self, main: Entries) -> Iterator[Entries]:
         """Those that are needed, with `main`, to show both signs wherever there are both."""
         missing = {(j, sign) for j in self.either for sign in (1, -1)} - _signs_in(main)
+        # The checker scores every row for each direction, so on many rows few are worth a search.
+        is_merging = bool(missing and self._floating)
         while missing:
             direction = max(reversed(self._directions), key=lambda d: len(missing & _signs_in(d)))
-            # The checker scores every row under each, so one that shows more is worth a search.
-            signs = dict(sorted(missing, key=_signs_in(direction).__contains__))
-            if not signs.items() <= _signs_in(direction) and self._floating:
-                wanted = [self._wanted(j, sign) for j, sign in signs.items()]
-                direction = self._floating.decided(wanted).direction or direction
+            shown = _signs_in(direction)
+            signs = dict(sorted(missing, key=shown.__contains__)).items()
+            if is_merging and not signs <= shown and (is_merging := self._together(signs)):
+                direction = self._directions[-1]
             missing -= _signs_in(direction)
             yield direction
+
+    def _together(self, signs: Iterable[tuple[int, int]]) -> bool:
+        """Whether one direction was found with all these signs."""
+        wanted = list(starmap(self._wanted, signs))
+        search = self._floating.decided if self._floating else self._cone.direction
+        if (direction := search(wanted)[0]) is not None:
+            self._keep(direction)
+        return direction is not None
+
+    def _keep(self, direction: Entries) -> None:
+        self._directions.append(direction)
+        self._seen |= _signs_in(direction)
 
     def _settle(self, j: int, sign: int) -> None:
         """Find a direction in which column j has this sign, or rows that rule one out."""
@@ -327,14 +349,18 @@ class Signs:
         if key not in self._known:
             direction, core = self._by_inverse(wanted) or self._by_search(wanted)
             if direction is not None:
-                self._directions.append(direction)
-                self._seen |= _signs_in(direction)
+                self._keep(direction)
                 return
             self._known[key] = core
             self._share(list(core))
         self.proofs[j] = self._known[key]
 
     def _by_search(self, wanted: Entries) -> _Settled:
+        direction, core = self._searched(wanted)
+        self._run = 0 if direction is None else self._run + 1
+        return direction, core
+
+    def _searched(self, wanted: Entries) -> _Settled:
         if self._floating:
             direction, rows = self._floating.decided([wanted])
             if direction is not None:

@@ -1,8 +1,10 @@
-"""The cone of directions in floating point, for data with too many rows to score exactly and often.
+"""The signed rows and their cone in floating point, for data with too many rows to score exactly.
 
 Row generation proposes a direction or a core. The cone of a tall table is very thin, so each round
 divides the working rows by their last scores and takes an orthonormal basis (affine scaling, as in
 Dikin's method). A direction is returned only if its scores exceed every rounding error.
+
+`Gram` solves the least squares behind a balance, with the levels of a category eliminated first.
 """
 
 from collections.abc import Collection, Sequence

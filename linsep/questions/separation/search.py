@@ -86,6 +86,20 @@ def find_separation(model: Inequalities) -> Separation:
         raise Undecided(f"the model is too large for exact arithmetic: {error}") from None
 
 
+def is_complete(model: Inequalities) -> bool:
+    """Whether the kind is complete. A direction that is clear on every row spares the signs."""
+    observed = model.observed_rows()
+    if 0 < len(model.names) <= min(len(observed), MAX_RANK):
+        data = SignedRows(model, range(len(model.names)))
+        with suppress(_NoiseSuspected, TooLarge):
+            if not _may_have_near_aliases(model, observed):
+                monitor = _NoiseMonitor(data, stop_at_noise=True)
+                direction = _facial_reduction(data, observed, monitor)[2]
+                if len(model.clear_scores(direction)) == len(observed):
+                    return True
+    return find_separation(model).kind == "complete"
+
+
 def _allowing_for_noise(model: Inequalities) -> Separation:
     """The exact answer, unless it meets noise and one that holds within the tolerance differs."""
     observed = model.observed_rows()
