@@ -11,11 +11,14 @@ from scipy.sparse.linalg import LinearOperator
 
 from linsep.model.arrays import Array
 from linsep.questions.multiclass.search import Machine, ScaledClasses, rounded_machine
+from linsep.runtime.limits import tick
 from linsep.solve.data.matrix import Floats, dense, to_own_units
 from linsep.solve.data.newton import BIAS_COLUMN, NewtonSystem, hard_margin_iterates, ridge_solve
 
 _ERROR = 1e-4  # of a lead
-_LISTED_CELLS = 1 << 24  # a matrix within this is solved directly, which bad scaling cannot stall
+_LISTED_CELLS = 1 << 19  # so small a matrix is quicker written out
+_DIRECT_CELLS = 1 << 24  # of the whole matrix; its shorter side is then at most 4,096
+_NARROW = 300  # weights. Their Hessian costs little, and rounds less than Woodbury's identity does
 _SMALL_RIDGE, _FEW_ROWS = 1e-2, 2500  # within both, a Newton step is solved directly
 
 
@@ -57,14 +60,36 @@ class _KeslerMatrix(LinearOperator):  # type: ignore[misc]
         matrix[lines, :, self._own], matrix[lines, :, self._rivals] = points, -points
         return matrix.reshape(self.shape)
 
+    def hessian(self) -> Array:
+        """AᵀA. The comparisons of two classes add the same matrix to four of its blocks."""
+        width, count = self._points.shape[1], self._count
+        blocks = np.zeros((count, count, width, width))
+        pairs = np.minimum(self._own, self._rivals) * count + np.maximum(self._own, self._rivals)
+        for pair in np.unique(pairs).tolist():
+            tick()
+            points = self._points[self._rows[pairs == pair]]
+            first, second = divmod(pair, count)
+            blocks[first, second] = blocks[second, first] = -dense(points.T @ points)
+        blocks[np.diag_indices(count)] = -blocks.sum(axis=1)
+        return blocks.transpose(2, 0, 3, 1).reshape(self.shape[1], -1)
+
 
 class _KeslerSystem(NewtonSystem):
-    """Conjugate gradients crawl once the ridge is small, but few rows are active by then."""
+    """A system of moderate size is solved directly, which bad scaling cannot stall.
+
+    On a larger one conjugate gradients crawl once the ridge is small, but few rows are active then.
+    """
 
     def solve(self, active: Array, ridge: float, descent: Array) -> Array:
-        if ridge > _SMALL_RIDGE or not 0 < np.count_nonzero(active) <= _FEW_ROWS:
+        (height, width), count = self.rows.shape, np.count_nonzero(active)
+        if not count:
+            return descent / ridge
+        is_large = height * width > _DIRECT_CELLS and width > _NARROW
+        if is_large and (ridge > _SMALL_RIDGE or count > _FEW_ROWS):
             return super().solve(active, ridge, descent)
         part = self.rows[active]
+        if width <= max(count, _NARROW):
+            return ridge_solve(part.hessian(), ridge, descent)
         shares = ridge_solve(part.gram(), ridge, part @ descent)  # Woodbury's identity
         return np.asarray((descent - shares @ part) / ridge)
 

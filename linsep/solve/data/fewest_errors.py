@@ -24,6 +24,8 @@ from linsep.solve.data.rounding import rounded_unit
 _WALKED_ROWS, _WALKED_COLUMNS = 4000, 64  # each step of the walk sorts all the rows
 _HESSIAN_WORK = 10**8  # rows × columns², up to which thirty Newton steps take under a second
 _ROWS_PER_COLUMN = 100  # on longer data L-BFGS is quicker, and as good
+_SAMPLED_PER_COLUMN = 250  # rows of a class, which fix a logistic fit to a few degrees
+_SAMPLED_RARE = 50  # rows of a class that have the rarest category, or the fit would misjudge it
 # A refit scales the mean score to between 2² and 2⁶. Less forgets the start, and more stays there.
 _RESTART_DIGITS = 2, 6
 _REFITTED_CELLS = 1 << 16  # smaller data is solved again with the new labels, for shorter weights
@@ -121,6 +123,8 @@ def _by_lbfgs(rows: Floats, start: Array | None, costs: Array) -> Array:
     height, signs = rows.shape[0], _signs(rows)
     means = np.append((signs @ rows)[:-1] / height, 0)
     spreads = np.sqrt(np.maximum(squares(rows) - means**2, 0))
+    rarest = spreads[spreads > 0].min(initial=1) ** 2  # for a column of 0s and 1s, its share of 1s
+    sampled = max(_SAMPLED_PER_COLUMN * rows.shape[1], _SAMPLED_RARE / rarest)
     spreads = np.maximum(spreads, np.median(spreads) / 4 + 1e-9)
 
     def weights_of(variables: Array) -> Array:
@@ -130,25 +134,37 @@ def _by_lbfgs(rows: Floats, start: Array | None, costs: Array) -> Array:
 
     best, fewest = np.zeros(rows.shape[1]), np.inf
 
-    def loss(variables: Array, bounded: bool) -> tuple[float, Array]:
+    def loss(variables: Array, bounded: bool, part: Floats, costs: Array) -> tuple[float, Array]:
         nonlocal best, fewest
         tick()
         weights = weights_of(variables)
-        margins = rows @ weights
-        if (errors := _wrong(margins)) < fewest:
+        margins = part @ weights
+        if part is rows and (errors := _wrong(margins)) < fewest:
             best, fewest = weights, errors
         wrong = _sigmoid(-margins)
         losses = wrong if bounded else np.logaddexp(0, -margins)
-        gradient = -(costs * (wrong * (1 - wrong) if bounded else wrong)) @ rows
+        gradient = -(costs * (wrong * (1 - wrong) if bounded else wrong)) @ part
         return losses @ costs / height, (gradient - gradient[-1] * means) / spreads / height
 
     variables = np.zeros(rows.shape[1])
     if start is not None:
         variables = np.append(start[:-1], start[-1] + means @ start) * spreads
     with suppress(Undecided):  # the caller's next tick will say so, and may want the best so far
-        for bounded in (False, True) if start is None else (True,):
-            variables = descend(loss, variables, (bounded,), maxiter=60, maxfun=80)
-    return best
+        if start is None:
+            logistic = (False, *_logistic_rows(rows, signs, costs, sampled))
+            variables = descend(loss, variables, logistic, maxiter=60, maxfun=80)
+        descend(loss, variables, (True, rows, costs), maxiter=60, maxfun=80)
+    return best if fewest < np.inf else weights_of(variables)
+
+
+def _logistic_rows(rows: Floats, signs: Array, costs: Array, size: float) -> tuple[Floats, Array]:
+    """That fit is only a start. So a random sample, with higher costs, stands for a large class."""
+    counts = np.where(signs > 0, np.count_nonzero(signs > 0), np.count_nonzero(signs < 0))
+    shares = np.minimum(size / counts, 1)
+    if shares.mean() > 0.5:
+        return rows, costs
+    taken = np.flatnonzero(np.random.default_rng(0).random(len(shares)) < shares)
+    return rows[taken], costs[taken] / shares[taken]
 
 
 def _signs(rows: Floats) -> Array:
@@ -235,7 +251,7 @@ def best_threshold(data: ScaledRows, weights: Array) -> tuple[Array, Array]:
     gaps = np.diff(ends)
     clear = gaps > (_CLEAR + 2 * data.caps[:-1]) @ np.abs(weights[:-1])
     clear[[0, -1]] = True
-    cut = np.lexsort((-gaps, errors, ~clear))[0]
+    cut = np.where(clear & (errors == errors[clear].min()), gaps, -1).argmax()
     outputs = np.zeros(len(sums), dtype=np.int64)
     outputs[order[cut:]] = 1
     return np.append(weights[:-1], -(ends[cut] + ends[cut + 1]) / 2), outputs
