@@ -50,9 +50,10 @@ def test_two_classes_get_the_hard_margin_of_svc():
     assert model.intercept_ == pytest.approx(peer.intercept_, abs=1e-4)
 
 
-@pytest.mark.parametrize("listed_cells", [0, 1 << 24])
-def test_many_classes_get_the_shortest_weights(listed_cells, monkeypatch):
-    monkeypatch.setattr(widest, "_LISTED_CELLS", listed_cells)
+@pytest.mark.parametrize("zeroed", range(4))
+def test_many_classes_get_the_shortest_weights(zeroed, monkeypatch):
+    for limit in ["_LISTED_CELLS", "_NARROW", "_DIRECT_CELLS"][:zeroed]:
+        monkeypatch.setattr(widest, limit, 0)
     x, y = datasets.make_blobs(40, centers=4, random_state=11)
     one, points = np.eye(4), np.column_stack([x, np.ones(40)])
     leads = [np.kron(points[k], one[y[k]] - one[c]) for k in range(40) for c in {*y} - {y[k]}]
@@ -60,6 +61,13 @@ def test_many_classes_get_the_shortest_weights(listed_cells, monkeypatch):
         lambda w: w[:8] @ w[:8], np.zeros(12), constraints=LinearConstraint(leads, 1), tol=1e-10
     )
     assert LinearSeparator().fit(x, y).coef_ == pytest.approx(best.x[:8].reshape(2, 4).T, abs=2e-3)
+
+
+def test_long_noisy_data_is_fitted_as_well_as_by_the_unit_that_labelled_it():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(30_000, 3)).round(4)
+    y = (x @ [1, -2, 0.5] > 1) ^ (np.arange(len(x)) < 300)
+    assert (LinearSeparator().fit(x, y).predict(x) != y).sum() <= 305
 
 
 def test_overlapping_classes_get_the_closest_unit():

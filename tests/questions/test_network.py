@@ -9,6 +9,7 @@ from sklearn import datasets
 import linsep
 from linsep.errors import Undecided
 from linsep.model.answers import GE, Unit
+from linsep.questions.network import construction
 from linsep.questions.network.layers import Layers, ReducedRows, wrong_rows
 from linsep.questions.network.present import gate_name
 from linsep.questions.network.sat import ClauseSearch
@@ -256,3 +257,18 @@ def test_a_proof_too_large_to_check_lowers_the_bound(monkeypatch, bound):
     refuse_to_check(monkeypatch, lambda answer: answer.get("lower_bound", 0) > bound)
     result = linsep.network("parity:4")
     assert (result.hidden, result.lower_bound, result.finished) == (4, bound, False)
+
+
+def test_noisy_computed_rows_are_cut_along_their_trend_with_short_weights(monkeypatch):
+    def out_of_time(*_):
+        raise linsep.Undecided
+
+    monkeypatch.setattr(construction, "_largest_cut", out_of_time)
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(600, 5))
+    y = (x @ rng.normal(size=5) > 0) ^ (np.arange(600) < 30)
+    points = ReducedRows(linsep.check(x, y).function).points
+    layers = construction.constructed(points, skip=False)
+    assert not len(wrong_rows(points, layers, skip=False))
+    assert len(layers.hidden) < 90  # along any one input it takes over 200
+    assert max(abs(w) for unit in layers.hidden for w in unit.weights) < 10**12
