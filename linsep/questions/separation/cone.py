@@ -103,7 +103,7 @@ class SignedRows:
             for level in self._levels:
                 chosen += {sides[k]: k for k in rest.intersection(level)}.values()
                 rest.difference_update(level)
-            positions = sorted(rest)
+            chosen += {sides[k]: k for k in rest}.values()  # the reference level
             dimension = min(dimension, len(self.columns) - len(self._levels))
         count = 4 * dimension + 20
         if isinstance(self.model, ComparedScores):  # which have no side −1
@@ -112,7 +112,7 @@ class SignedRows:
             rows = [k for k in positions if sides[k] == side]
             wanted = count if side else 2 * count
             chosen += rows if len(rows) <= wanted else self.random.sample(rows, wanted)
-        return chosen
+        return list(dict.fromkeys(chosen))
 
 
 class Cone:
