@@ -117,6 +117,31 @@ def test_a_few_rows_have_the_same_exact_margin_without_floating_point(seed, bias
     assert alone.finished
 
 
+def test_a_few_rows_that_lie_far_apart_are_decided_by_the_same_method():
+    found = linsep.margin(*datasets.load_iris(return_X_y=True), positive=0)
+    assert (found.decided_by, found.squared_lower_bound) == ("wolfe", Fraction(10427, 15600))
+
+
+@pytest.mark.parametrize("label", [1, 2])
+def test_a_few_rows_with_no_margin_get_the_core_of_check(label):
+    x, y = datasets.load_iris(return_X_y=True)
+    found, checked = linsep.margin(x, y == label), linsep.check(x, y == label)
+    assert (found.core, found.decided_by) == (checked.core, checked.decided_by)
+
+
+def test_a_truth_table_on_signs_is_still_decided_by_z3():
+    assert linsep.margin("and", bipolar=True).decided_by == "z3"
+
+
+def test_a_few_typed_rows_that_only_rounding_separates_raise_the_doubt():
+    # The classes have the same mean but for the last digits, which separate them.
+    x, y = np.outer([-2, -1, 0, 1, 2] * 2, [1.1] * 4), np.arange(10) // 5
+    x = (x + np.outer(y, [0.001, -0.001, 0.001, -0.001])).round(3)
+    with pytest.raises(linsep.InputError, match="rounding noise"):
+        linsep.margin(x, y)
+    assert linsep.margin(x, y, tolerance=0).decided_by == "wolfe"
+
+
 @pytest.mark.parametrize("rounds", [0, 2])
 def test_a_time_out_leaves_checked_bounds(rounds, monkeypatch):
     x, y = planted(3, 300, 30)

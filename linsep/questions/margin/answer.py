@@ -1,16 +1,18 @@
 """The result of `margin`, and the public function."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, Unpack
 
+from linsep.answers.noise import refuse_noise
 from linsep.answers.reading import CHECK_SECONDS, Reading, unit_convention
 from linsep.answers.runner import Question, run
 from linsep.errors import InputError, Undecided, offers_calls
 from linsep.kernel import Json
 from linsep.model import documents
 from linsep.model.answers import Convention, ConventionName, Core, CoreRow, Decision, Unit, Unknown
-from linsep.model.functions import Function
+from linsep.model.functions import Function, Sample
 from linsep.model.numbers import Number
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture
@@ -19,6 +21,7 @@ from linsep.questions.margin.present import margin_picture, margin_proof, margin
 from linsep.questions.margin.search import (
     Widest,
     listed_rows,
+    widest_at_once,
     widest_from_json,
     widest_margins,
     widest_to_json,
@@ -113,9 +116,19 @@ class MarginResult(Decided):
         return margin_theorem(prover, self.function, self._convention, self.found)
 
 
+def _at_once(function: Function, convention: Convention) -> MarginResult | None:
+    with suppress(Undecided):
+        if isinstance(function, Sample) and (found := widest_at_once(function)):
+            refuse_noise(function, [found.unit])
+            return MarginResult._under(function, convention, Decision(found.unit, "wolfe"), found)
+    return None
+
+
 def margin_of(source: LazyFunction, convention: Convention, timeout: float | None) -> MarginResult:
     checking, function = Checking(convention, timeout), source.build()
     with time_limit(timeout):
+        if convention.has_bias and (at_once := _at_once(function, convention)) is not None:
+            return at_once
         function, decision = checking.unchecked(function)
         is_separable = isinstance(decision.certificate, Unit)
         if is_separable and not convention.has_bias and convention.name != "strict":

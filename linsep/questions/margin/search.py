@@ -5,8 +5,9 @@ bounds it from above, by half their distance. The two bounds meet at the optimum
 
 The augmented Lagrangian method gives a direction and multipliers in floating point. Rounded to
 integers, they prove a lower and an upper bound. If those are not close enough, or the exact optimum
-may be short enough to read, Wolfe's method goes on from there in exact arithmetic. On a few short
-rows it is the quicker of the two, and starts from the rows nearest to any separator.
+may be short enough to read, Wolfe's method goes on from there in exact arithmetic. On small data
+with few digits it works alone. It then gives the verdict too, if the line through the classes'
+means already seems to separate them.
 """
 
 import sys
@@ -35,6 +36,7 @@ from linsep.kernel.functions import MAX_LISTED_ROWS
 from linsep.kernel.rules.margin import clears_radii
 from linsep.kernel.sample import StoredSample as KernelSample
 from linsep.model.answers import CoreRow, Unit
+from linsep.model.arrays import Array
 from linsep.model.circuits import tabulated
 from linsep.model.codec import (
     INLINE,
@@ -47,7 +49,7 @@ from linsep.model.codec import (
 from linsep.model.documents import exact_scores
 from linsep.model.functions import Circuit, Function, Sample
 from linsep.model.numbers import Number, simplest, whole_numbers
-from linsep.model.rows import as_sample
+from linsep.model.rows import as_sample, is_two_valued
 from linsep.runtime.limits import grace_period
 from linsep.runtime.progress import Stage, report
 from linsep.solve.data.matrix import ScaledRows, centre, core_of, size_text, to_own_units
@@ -148,6 +150,24 @@ def _squared_margin(sample: Sample, unit: Unit) -> Fraction:
 # The search.
 
 
+def widest_at_once(sample: Sample) -> Widest | None:
+    """The widest margin with no verdict first, of small data that is plainly separable; or None.
+
+    Truth tables are left to Z3. Rows whose hulls may meet are left to `check`, which is quicker.
+    """
+    if sample.tolerance or not _is_small(sample):
+        return None
+    if len(set(sample.labels)) < 2 or is_two_valued(sample):
+        return None
+    data = ScaledRows(sample)
+    margins, true = _along_the_means(data), data.y == 1
+    if margins[true].min() + margins[~true].min() <= 0:
+        return None
+    best = _Bounds(data)
+    _by_wolfe(best, _Estimate())
+    return best.found(sample, sample) if best.is_tight else None
+
+
 def widest_margins(
     function: Function, sample: Sample, separator: Unit, *, bias: bool = True
 ) -> Iterator[Widest]:
@@ -161,19 +181,18 @@ def widest_margins(
         sample = sample if bias else mirrored(sample)
         data = ScaledRows(sample)
         best, estimate = _Bounds(data), _Estimate()
-    is_short = _may_be_short(sample)
-    if not (is_short and len(sample.inputs) <= _FEW_INPUTS and sample.row_count <= _FEW_ROWS):
+    if not _is_small(sample):
         with suppress(Undecided), Stage("hard margin", size_text(data.rows)) as stage:
             with np.errstate(all="ignore"):
                 _approximate(estimate, data)
             stage.outcome = f"{len(estimate.shares):,} support rows"
     best.estimate = estimate.upper and estimate.upper**2
-    if is_short:
-        _by_wolfe(best, estimate, separator)
+    if is_short := _may_be_short(sample):
+        _by_wolfe(best, estimate)
     if not best.is_tight:
         _by_rounding(best, estimate, separator)
     if not (best.is_tight or is_short):
-        _by_wolfe(best, estimate, separator)
+        _by_wolfe(best, estimate)
     with grace_period():
         found = best.found(function, own)
     yield found
@@ -217,17 +236,22 @@ def _approximate(estimate: _Estimate, data: ScaledRows) -> None:
             return
 
 
+def _is_small(sample: Sample) -> bool:
+    few = len(sample.inputs) <= _FEW_INPUTS and sample.row_count <= _FEW_ROWS
+    return few and _may_be_short(sample)
+
+
 def _may_be_short(sample: Sample) -> bool:
     height, width = sample.row_count, len(sample.inputs)
     small = min(height, width) <= _SHORT_RANK and height * width <= _SHORT_CELLS
-    return small and max(sample.scales) <= _SHORT_SCALE
+    return small and max(sample.scales, default=1) <= _SHORT_SCALE
 
 
 class _Bounds:
     """The best exact bounds so far, on the square of the margin, and what proves each."""
 
     def __init__(self, data: ScaledRows) -> None:
-        self.sample, self.rows = data.sample, data.exactly
+        self.data, self.sample, self.rows = data, data.sample, data.exactly
         self._extent = sum(data.column_ranges())
         self.estimate: Fraction | None = None  # of `upper`, from shares that are not yet rounded
         self.unit, self.lower = Unit((), 0), Fraction(0)
@@ -315,12 +339,11 @@ def _by_rounding(best: _Bounds, estimate: _Estimate, separator: Unit) -> None:
         stage.outcome = "they meet" if best.is_tight else "they do not meet"
 
 
-def _by_wolfe(best: _Bounds, estimate: _Estimate, separator: Unit) -> None:
+def _by_wolfe(best: _Bounds, estimate: _Estimate) -> None:
     from linsep.questions.margin.wolfe import MOST_ROWS, Hulls, NearestPoints  # loads FLINT
 
     labels = best.sample.labels
-    with grace_period():
-        rows = list(estimate.shares) or _nearest_rows(best.rows, separator.weights)
+    rows = list(estimate.shares) or _facing_rows(best.data)
     most = 2 * len(best.sample.inputs) + 2
     if min(len(rows), most // 2) > MOST_ROWS:
         return
@@ -330,16 +353,20 @@ def _by_wolfe(best: _Bounds, estimate: _Estimate, separator: Unit) -> None:
     with suppress(Undecided), Stage("wolfe", f"from {len(start):,} rows") as stage:
         last.extend(Hulls(best.rows).steps(start))
         stage.outcome = f"{len(last[0].balance):,} support rows"
-    if last:
+    if last and any(last[0].direction):  # the hulls may meet, if only floats said otherwise
         with grace_period():
             best.offer_exact(*last[0])
 
 
-def _nearest_rows(sample: KernelSample, weights: Sequence[int]) -> list[int]:
-    """The rows of each class that are nearest to the other, along a separator's weights."""
-    scores, false = sample.scores((weights, 0))[0], sample.labels.count(0)
-    order = sorted(range(len(scores)), key=scores.__getitem__)
-    return order[:false][::-1][:_FIRST_ROWS] + order[false:][:_FIRST_ROWS]
+def _along_the_means(data: ScaledRows) -> Array:
+    """The scores of the signed rows, under the difference of the two classes' means."""
+    return np.asarray(data.rows @ ((1 / np.bincount(data.y))[data.y] @ data.rows))
+
+
+def _facing_rows(data: ScaledRows) -> list[int]:
+    """The rows of each class that reach furthest towards the other."""
+    order = _along_the_means(data).argsort(kind="stable")
+    return [k for label in (0, 1) for k in order[data.y[order] == label][:_FIRST_ROWS].tolist()]
 
 
 def _midway_unit(
