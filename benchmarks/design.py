@@ -109,6 +109,7 @@ def beside_peers(given):
         (rng.choice([-1, 1], (28, 24)), rng.integers(0, 2, 28)) for _ in range(given.instances)
     ]
     ternary(*dense[0])  # loads the libraries
+    linsep.check("and")  # starts Z3, as the earlier rows do for the peer
 
     header("work (CPU time)", "linsep", "plain Z3", "linsep / peer", "HiGHS", "linsep / peer")
     cube, columns = np.array(list(product((0, 1), repeat=4))), list(product((0, 1), repeat=16))

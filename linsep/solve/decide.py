@@ -211,7 +211,7 @@ def _standard(table: Table, screened: Core | Ranked | None) -> Unit | Core:
     """The first four rows that the screen meets; or else least weights, or a short core."""
     if isinstance(screened, Core):
         return screened
-    if screened and screened.row_count <= _Z3_RANKED_ROWS and (unit := screened.unit_by_rank()):
+    if screened and (unit := screened.unit_by_rank()):
         return unit
     from linsep.solve.tables import solve_table
 

@@ -19,6 +19,7 @@ from linsep.runtime.limits import tick
 from linsep.solve.grouping import Grouping
 
 _BLOCK_INPUTS = 17  # a block of rows, and all that is computed from it, fits the processor's cache
+_FEW_GROUPS = 3  # with more, weights by rank seldom separate
 
 
 @dataclass
@@ -36,9 +37,14 @@ class Ranked:
     @cached_property
     def rows(self) -> list[LabelledRow]:
         """Each row as its count in each group."""
-        n = self.grouping.n
-        flips = sum(1 << (n - 1 - i) for i in self.grouping.flipped)
-        groups = [sum(1 << (n - 1 - i) for i in group) for group in self.grouping.groups]
+        first, flips, groups = 1 << self.grouping.n >> 1, 0, []
+        for i in self.grouping.flipped:
+            flips |= first >> i
+        for group in self.grouping.groups:
+            mask = 0
+            for i in group:
+                mask |= first >> i
+            groups.append(mask)
         return [
             (tuple([((k ^ flips) & group).bit_count() for group in groups]), y)
             for y, side in enumerate((self.false, self.true))
@@ -46,11 +52,13 @@ class Ranked:
         ]
 
     def unit_by_rank(self) -> Unit | None:
-        """The weights …, 3, 2, 1, if they separate.
+        """The weights 3, 2 and 1, or the last of them, if they separate.
 
         Then they are the least, since a group outweighs the next by 1 or more in any separator.
         """
         weights = range(len(self.grouping.groups), 0, -1)
+        if len(weights) > _FEW_GROUPS:
+            return None
         sums: tuple[list[int], list[int]] = [], []
         for counts, y in self.rows:
             sums[y].append(sum(map(mul, weights, counts)))
@@ -105,8 +113,7 @@ class _Blocks:
         self.true = bits.split(table.true, self.n, self.inner)
         self.false = bits.split(table.false, self.n, self.inner)
         self.implied = [0] * len(self.true)
-        # Rows that follow from others only if they are false, and only if they are true.
-        self.implied_if = [0] * len(self.true), [0] * len(self.true)
+        self.dropped: tuple[list[_Move], list[_Move]] = [], []  # for false rows, and for true
 
     def effect(self, move: _Move) -> int | Core:
         """On how many rows the move raises the output, or minus on how many it lowers it."""
@@ -154,12 +161,15 @@ class _Blocks:
 
     def drop(self, move: _Move, y: int) -> None:
         """The move changes no output, so the rows with output y that it starts from say nothing."""
-        for start, _ in move.blocks:
-            self.implied_if[y][start] |= move.rows
+        self.dropped[y].append(move)
 
     def left(self, y: int) -> int:
-        parts = zip(self.true if y else self.false, self.implied, self.implied_if[y], strict=True)
-        return bits.joined([rows ^ rows & (some | more) for rows, some, more in parts], self.inner)
+        implied = self.implied.copy()
+        for move in self.dropped[y]:
+            for start, _ in move.blocks:
+                implied[start] |= move.rows
+        pairs = zip(self.true if y else self.false, implied, strict=True)
+        return bits.joined([rows ^ rows & gone for rows, gone in pairs], self.inner)
 
 
 def screen(table: Table) -> Core | Ranked | None:
@@ -208,8 +218,9 @@ def _crossing(false_row: int, true_row: int, step: int, n: int) -> Core:
 def _rank(blocks: _Blocks, chow: list[int], repeats: set[int]) -> Core | Ranked:
     """Compare each input with the next weaker one, and the weakest with no input at all."""
     n = blocks.n
-    order = sorted((i for i in range(n) if chow[i]), key=lambda i: -abs(chow[i]))
-    flipped = frozenset(i for i in order if chow[i] < 0)
+    strength = list(map(abs, chow))
+    order = sorted([i for i in range(n) if chow[i]], key=strength.__getitem__, reverse=True)
+    flipped = frozenset([i for i in order if chow[i] < 0])
     groups: list[list[int]] = []
     weaker = None
     for i in reversed(order):
@@ -220,14 +231,14 @@ def _rank(blocks: _Blocks, chow: list[int], repeats: set[int]) -> Core | Ranked:
             blocks.drop(_move(n, (i, 1 - off[1]), (i + 1, off[1])), 1)
         elif core := blocks.imply(move):
             return core
-        if weaker is not None and abs(chow[i]) == abs(chow[weaker]):
+        if weaker is not None and strength[i] == strength[weaker]:
             groups[-1].append(i)
         else:
             groups.append([i])
         weaker = i
-    for unused in set(range(n)).difference(order):
+    for unused in [i for i in range(n) if not chow[i]]:
         for y in (0, 1):
             blocks.drop(_move(n, (unused, 1)), y)
-    ranked = tuple(tuple(reversed(group)) for group in reversed(groups))
+    ranked = tuple([tuple(group[::-1]) for group in reversed(groups)])
     grouping = Grouping(n, ranked, flipped, ranked=True)
     return Ranked(grouping, blocks.left(1), blocks.left(0))
