@@ -307,3 +307,15 @@ def test_classes_that_all_but_touch_do_not_need_the_exact_simplex(gap, separable
     result = linsep.check(x, y, tolerance=0)
     assert result.separable == separable
     assert result.decided_by != "simplex"
+
+
+@pytest.mark.parametrize("flipped", [False, True])
+def test_rows_outside_the_first_sample_of_newtons_method_still_count(flipped):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(1200, 130)).round(2)
+    y = x[:, 0] > 0
+    x[:, 0] += 6 * y
+    y[:40] ^= flipped
+    found = linsep.check(x, y)
+    assert found.separable != flipped
+    assert found.decided_by != "simplex"
