@@ -128,7 +128,8 @@ def packed_matrix(lines: Array) -> tuple[Packed, ...]:
         columns = SmallColumns([Packed(data[k : k + size], width, True) for k in starts])
     else:
         columns = SmallColumns(packed_columns(lines))
-    columns.lines = lines.astype(np.int64 if max(tops) < 2**63 else np.float64)
+    # Adding 0 turns −0.0 into the 0 that was packed, so that equal rows have equal bits.
+    columns.lines = lines.astype(np.int64) if max(tops) < 2**63 else np.add(lines, 0, dtype=float)
     columns.lines.setflags(write=False)
     return columns
 

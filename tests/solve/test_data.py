@@ -133,3 +133,8 @@ def test_the_order_of_the_rows_makes_no_difference(width, flips):
 def test_an_empty_column_gets_no_weight(form):
     x = np.array([[0, 2**64 - 1, 0], [0, 2**64 - 2, 0]], dtype=np.uint64)
     assert linsep.check(form(x), [0, 1]).weights == (0, -2, 0)
+
+
+def test_rows_that_differ_only_in_the_sign_of_zero_are_duplicates():
+    result = linsep.check(np.array([[-0.0], [0.0], [1 / 3], [1e-5 / 7]]), [0, 1, 0, 1])
+    assert (result.decided_by, len(result.core)) == ("duplicate", 2)
