@@ -12,6 +12,7 @@ import peers
 from measure import against, duration, header, process, row, run, seconds, times
 
 import linsep
+from linsep.solve.tables import _shared_unit
 
 Z3_SECONDS = 30
 OVER_LINPROG = {8: 1.5}  # the targets, by the number of inputs
@@ -48,6 +49,12 @@ WORKLOADS = {
 }
 
 
+def check_anew(column: np.ndarray) -> None:
+    """linsep remembers the weights of small tables, which would flatter a repeated call."""
+    _shared_unit.cache_clear()
+    linsep.check(column)
+
+
 def against_peers(n: int, given) -> None:
     slow = given.slow
     header(
@@ -62,7 +69,7 @@ def against_peers(n: int, given) -> None:
     over_linprog, over_loop = [], []
     for name, make in WORKLOADS.items():
         column = make(n)
-        own, separable = seconds(partial(linsep.check, column)), linsep.check(column).separable
+        own, separable = seconds(partial(check_anew, column)), linsep.check(column).separable
         rows = peers.signed_rows(peers.all_rows(n), column)  # not counted against the peers
         answers = []
 
