@@ -37,7 +37,7 @@ from linsep.solve.data.matrix import (
 )
 from linsep.solve.data.points import Balance, ExactPoints, NearBalance, row_source
 from linsep.solve.data.propose import (
-    logged_hint,
+    logged_proposal,
     propose,
     propose_on_boxes,
     propose_past_outliers,
@@ -104,15 +104,17 @@ def _proposals(data: ScaledRows) -> Iterator[Proposal]:
     """Proposals, the likeliest first."""
     rows, tolerant = data.rows, data.sample.tolerance is not None
     if tolerant and min(len(data.y), int(np.count_nonzero(data.caps))) > _exact_reach(data):
-        yield logged_hint("projection", rows, lambda: propose_wide(data))
+        yield logged_proposal("projection", rows, lambda: propose_wide(data))
     yield _in_fixed_order(data, rows, propose)
     if tolerant:
-        yield logged_hint("svd", rows, lambda: propose_without_noise(data))
-        yield logged_hint("robust lp", rows, lambda: propose_on_boxes(data, 0.5))
-    yield logged_hint("outliers", rows, lambda: _in_fixed_order(data, rows, propose_past_outliers))
+        yield logged_proposal("svd", rows, lambda: propose_without_noise(data))
+        yield logged_proposal("robust lp", rows, lambda: propose_on_boxes(data, 0.5))
+    yield logged_proposal(
+        "outliers", rows, lambda: _in_fixed_order(data, rows, propose_past_outliers)
+    )
     if tolerant:
-        yield logged_hint("robust lp", rows, lambda: propose_on_boxes(data, 1.001))
-        yield logged_hint("robust lp", rows, lambda: propose_on_boxes(data, 0.999))
+        yield logged_proposal("robust lp", rows, lambda: propose_on_boxes(data, 1.001))
+        yield logged_proposal("robust lp", rows, lambda: propose_on_boxes(data, 0.999))
 
 
 def _exact_reach(data: ScaledRows) -> int:

@@ -67,26 +67,26 @@ def propose(rows: Floats) -> Proposal:
         residuals = 1 - fit.margins  # under which the rows nearly balance
         if width >= _BROAD:
             drawn = _drawn(residuals, 8 * width)
-            proposal = logged_hint(
+            proposal = logged_proposal(
                 "crossover", rows, lambda: crossover(rows, drawn, residuals[drawn])
             )
             if proposal.rows is not None:
                 return proposal
         elif is_dense and np.count_nonzero(residuals > 0) <= _FEW_ROWS * width:
-            proposal = logged_hint(
+            proposal = logged_proposal(
                 "reduction", rows, lambda: core_in_general_position(rows, residuals)
             )
             if proposal.rows is not None:
                 return proposal
         first = _drawn(residuals, 5 * width // 2)
     if is_dense and width <= _MODEST:
-        return logged_hint("highs", rows, lambda: _by_linear_program(rows, first))
+        return logged_proposal("highs", rows, lambda: _by_linear_program(rows, first))
     from linsep.solve.data.nearest import nearest_to_zero
 
-    return logged_hint("nnls", rows, lambda: nearest_to_zero(rows, first))
+    return logged_proposal("nnls", rows, lambda: nearest_to_zero(rows, first))
 
 
-def logged_hint(name: str, rows: Floats, method: Callable[[], Proposal]) -> Proposal:
+def logged_proposal(name: str, rows: Floats, method: Callable[[], Proposal]) -> Proposal:
     return logged(name, size_text(rows), method, str)
 
 
