@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import linsep
+from linsep.model.answers import Decision, Unit
 from linsep.questions.train import search
 from tests.present.pages import words
 from tests.support import all_columns, assert_certified, document, labelled, output, refuse_to_check
@@ -159,3 +160,11 @@ def test_a_run_is_kept_when_its_core_is_too_large_to_check(monkeypatch):
     assert (run.weights, run.updates) == (whole.weights, whole.updates)
     assert (run.verdict, run.finished) == ("unknown", False)
     assert "cannot be checked" in " ".join(str(run).split())
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_novikoffs_bound_rests_on_a_checked_separator(monkeypatch, bias):
+    wrong = Decision(Unit((1, 1), 0), "z3")
+    monkeypatch.setattr("linsep.questions.check.answer.decide", lambda *_, **__: wrong)
+    with pytest.raises(linsep.CertificateError):
+        linsep.train([[1, -2], [-2, 1]], [1, 0], bias=bias)

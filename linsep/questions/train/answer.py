@@ -188,7 +188,10 @@ def training_of(
         elif proves and not _novikoff_applies(run, convention):
             decision = Decision(last, _RULE)
         else:
-            _, decision = Checking(convention, None).unchecked(function)
+            if proves:  # the answer will hold the run's own unit, so the bound's is checked here
+                decision = _checked_decision(function, convention)
+            else:
+                _, decision = Checking(convention, None).unchecked(function)
             separator = decision.certificate
             if isinstance(separator, Unit) and _novikoff_applies(run, convention):
                 with suppress(Undecided):
@@ -204,6 +207,10 @@ def training_of(
                 return TrainResult._under(function, convention, decision, run)
 
 
+def _checked_decision(function: Function, convention: Convention) -> Decision:
+    return Checking(convention, None).answer(LazyFunction.of(function)).decision
+
+
 def _novikoff_applies(run: Run, convention: Convention) -> bool:
     """Novikoff's theorem is about single corrections, from zero, with any bias learned too."""
     is_fixed = run.threshold is not None and convention.has_bias
@@ -213,7 +220,7 @@ def _novikoff_applies(run: Run, convention: Convention) -> bool:
 def _novikoff(sample: Sample, rows: ScreenedRows, unit: Unit, convention: Convention) -> int | None:
     """The theorem needs a margin, which a separator with no bias may lack."""
     if not convention.has_bias and convention.name != "strict":
-        _, strictly = Checking(convention.with_name("strict"), None).unchecked(sample)
+        strictly = _checked_decision(sample, convention.with_name("strict"))
         if not isinstance(strictly.certificate, Unit):
             return None
         unit = strictly.certificate
