@@ -1,9 +1,12 @@
+import random
+from itertools import product
 from operator import mul
 
 import pytest
 from hypothesis import given, strategies as st
 
 from linsep.kernel.batch import BatchChecker, UnbiasedBatchChecker, cube_columns
+from linsep.kernel.sample import Radii
 from linsep.kernel.values import CertificateError, no_limit
 
 AND, XOR = 0b1000, 0b0110
@@ -103,6 +106,43 @@ def test_with_no_bias_the_convention_decides():
 def test_a_forgery_with_no_bias_is_rejected(readings, labelling, units, cores, message):
     with pytest.raises(CertificateError, match=message):
         on_a_line(readings).verdicts([labelling], units, cores, [0])
+
+
+@pytest.mark.parametrize("readings", [GE, GT, STRICT])
+def test_a_core_with_no_bias_is_accepted_just_if_it_balances_and_no_unit_fits(readings):
+    checker = UnbiasedBatchChecker([values := [-2, -1, 0, 1, 2]], 5, readings, no_limit)
+    for signed in product(range(-1, 3), repeat=5):
+        core = tuple((k, int(m > 0), abs(m)) for k, m in enumerate(signed) if m)
+        fits = any(
+            all((w * values[k] >= strict) == y for k, y, _ in core for strict in readings)
+            for w in (-1, 0, 1)
+        )
+        if fits or sum(map(mul, signed, values)):
+            with pytest.raises(CertificateError):
+                checker.by_core(core)
+        else:
+            assert not checker.by_core(core).separable
+
+
+@pytest.mark.parametrize("readings", [GE, GT, STRICT])
+def test_a_unit_with_no_bias_must_keep_its_outputs_over_each_box(readings):
+    """A score's reach is rounded up, so it is exact only where that is whole."""
+    rng = random.Random(0)
+    for _ in range(500):
+        rows = [[rng.randint(-5, 5) * rng.choice([1, 1, 25]) for _ in range(2)] for _ in range(3)]
+        weights, caps = rng.choices(range(-3, 4), k=2), rng.choices([0, 0, 1, 2, 4, 120], k=2)
+        columns, radii = list(zip(*rows, strict=True)), Radii(2, caps, None)
+        checker = UnbiasedBatchChecker(columns, 3, readings, no_limit, radii)
+        reach = (sum(map(mul, map(abs, weights), caps)) + 1) // 2
+        scores = [sum(map(mul, weights, row)) for row in rows]
+        outputs = [
+            {s + d >= strict for d in (-reach, reach) for strict in readings} for s in scores
+        ]
+        if {False, True} in outputs:
+            with pytest.raises(CertificateError, match=r"both outputs|on its boundary"):
+                checker.by_unit(weights, 0)
+        else:
+            assert checker.by_unit(weights, 0).true == sum(y << k for k, (y,) in enumerate(outputs))
 
 
 EDGES = [sign * (2**bits + step) for sign in (1, -1) for bits in (7, 8, 15) for step in (-1, 0)]

@@ -1,11 +1,14 @@
 import random
 from itertools import product
+from operator import mul
 
 import pytest
 
 from linsep import kernel
+from linsep.kernel.networks import WrongRow
 from tests.kernel.forging import (
     XOR_CORE,
+    answer,
     assert_rejected,
     assert_too_large,
     circuit,
@@ -14,8 +17,10 @@ from tests.kernel.forging import (
     row,
     separable,
     ticks,
+    unit,
     vote,
 )
+from tests.kernel.test_verify import fires, score
 
 XOR = refuted(circuit(2, [{"kind": "xor", "of": [2, 4]}]), XOR_CORE)
 VOTE = separable(circuit(3, [vote([2, 4, 6], [2, 1, 1], 3)]), [2, 1, 1], -3)
@@ -126,6 +131,66 @@ NEVER = separable(circuit(3, [{"kind": "and", "of": [2, 4, 6]}], 0), [0, 0, 0], 
 )
 def test_inputs_that_differ_in_weight_or_wiring_share_no_level(genuine, changes, message):
     assert_rejected(genuine, changes, message)
+
+
+def circuit_of_groups(rng, groups):
+    """The inputs of a group are wired alike, but for a stray literal here and there."""
+    n, gates = len(groups), []
+    for node in range(n + 1, n + 1 + rng.randint(1, 3)):
+        terms = [(rng.randrange(2 * n + 2, 2 * node), 2) for _ in gates[: rng.randrange(3)]]
+        terms += [(rng.randrange(2 * n + 2), 1)] * rng.choice([0, 0, 0, 1, 2])
+        for group in rng.choices([0, 1], k=rng.randint(1, 3)):
+            negated, weight = rng.randrange(2), rng.randint(1, 2)
+            terms += [(2 * j + negated, weight) for j, own in enumerate(groups, 1) if own == group]
+        rng.shuffle(terms)
+        literals, weights = [k for k, _ in terms], [weight for _, weight in terms]
+        plain = [{"kind": kind, "of": literals} for kind in ("and", "xor")]
+        gates.append(rng.choice([*plain, *[vote(literals, weights, rng.randint(0, n))] * 3]))
+    top = 2 * (n + len(gates))
+    output = rng.choice([top, top, top + 1, rng.randrange(top)])
+    care = rng.choice([1, rng.randrange(top + 2), top - 1])
+    return circuit(n, gates, output, care) | {"order": rng.sample(range(n), n)}
+
+
+def test_shared_levels_lose_no_wrong_row_and_no_margin():
+    rng, outcomes, shared = random.Random(0), [], 0
+
+    def on_groups(groups):
+        common = rng.choices(range(-2, 3), k=2)
+        weights = [common[group] + (rng.random() < 0.05) for group in groups]
+        return unit(weights, rng.randint(-6, 6))
+
+    for _ in range(150):
+        groups = rng.choices([0, 1], [4, 1], k=rng.randint(3, 6))
+        keys, n = circuit_of_groups(rng, groups), len(groups)
+        rows = [(x, value(keys["function"], x)) for x in product((0, 1), repeat=n)]
+        defined = {k: (x, y) for k, (x, y) in enumerate(rows) if y is not None}
+        stored, weights = kernel.stored_function(keys), on_groups(groups)["weights"]
+        shared += len(set(stored.shared_levels(weights))) < n
+        sums = {(sum(map(mul, weights, x)), y) for x, y in defined.values()}
+        for bias in {step - total for total, _ in sums for step in (-1, 0)}:
+            right = all((total + bias >= 0) == y for total, y in sums)
+            assert stored.separated((weights, bias), False) == right
+        for skip in (False, False, True):
+            last = unit(rng.choices(range(-2, 3), k=2), rng.randint(-2, 2))
+            last["weights"] += on_groups(groups)["weights"] * skip
+            network = {
+                "layers": [[on_groups(groups), on_groups(groups)], [last]],
+                "skip": skip,
+                "activation": rng.choice(["step", "sign", "relu", "identity"]),
+                "convention": rng.choice(["ge", "gt"]),
+            }
+            scores = {k: score(network, x) for k, (x, _) in defined.items()}
+            wrong = [k for k, (_, y) in defined.items() if fires(network, scores[k]) != y]
+            outcomes.append(not wrong)
+            if wrong:
+                with pytest.raises(WrongRow) as raised:
+                    kernel.check(answer("verify", keys, **network))
+                assert raised.value.position in wrong
+            else:
+                _, *margin = kernel.check(answer("verify", keys, **network))
+                assert [claim.margin for claim in margin] == sorted(map(abs, scores.values()))[:1]
+    assert min(shared, outcomes.count(True), outcomes.count(False)) > 40
 
 
 def test_a_large_chamber_has_a_small_diagram(monkeypatch):

@@ -1,13 +1,17 @@
 """Packed and sparse data, and rows that are named by their position."""
 
+import json
 import random
 from fractions import Fraction
 from itertools import pairwise
+from operator import mul
 
 import pytest
 
 from linsep import kernel
 from linsep.kernel import sample as kernel_sample
+from linsep.model.documents import function_to_json, to_line
+from linsep.model.functions import Packed, Sample, SparseColumns
 from tests.kernel.forging import (
     GONE,
     XOR,
@@ -168,3 +172,40 @@ def test_columns_give_the_same_sums_however_many_are_joined(monkeypatch, joined)
     terms = [(rng.randint(-999, 999), column) for column in columns]
     expected = [sum(weight * column[k] for weight, column in terms) for k in (1, 2, 3)]
     assert kernel_sample.packed_sums(terms, 1, 4, lambda: None) == expected
+
+
+def random_packed(rng, count):
+    """A column of any layout, with many values at the ends of its range, and its integers."""
+    width, signed = rng.randint(1, 10), rng.random() < 0.5
+    low = -(256**width // 2) if signed else 0
+    ends = [low, low + 256**width - 1]
+    values = [rng.choice([0, 1, *ends, rng.randint(*ends)]) for _ in range(count)]
+    data = b"".join(value.to_bytes(width, "little", signed=signed) for value in values)
+    return Packed(data, width, signed), values
+
+
+@pytest.mark.parametrize("listed", [0, 1000])
+@pytest.mark.parametrize("layout", ["dense", "sparse"])
+def test_the_checker_reads_the_same_rows_in_process_as_from_the_file(monkeypatch, layout, listed):
+    monkeypatch.setattr("linsep.model.documents._LISTED_CELLS", listed)
+    monkeypatch.setattr("linsep.model.documents._TUPLE_CELLS", listed)
+    rng = random.Random(0)
+    for _ in range(150):
+        monkeypatch.setattr(kernel_sample, "BLOCK_BITS", rng.choice([1, 200, 1000, 100_000]))
+        height = rng.randint(0, 7)
+        if layout == "dense":
+            columns, values = zip(*(random_packed(rng, height) for _ in range(3)), strict=True)
+            rows = list(zip(*values, strict=True))
+        else:
+            places = [sorted(rng.sample(range(3), rng.choice([0, 0, 1, 3]))) for _ in range(height)]
+            starts = bytes(sum(map(len, places[:k])) for k in range(height + 1))
+            positions = Packed(b"".join(map(bytes, places)), 1, rng.random() < 0.5)
+            column, values = random_packed(rng, len(positions))
+            columns = SparseColumns(3, Packed(starts, 1, False), positions, column)
+            rows = [tuple(values.pop(0) if j in own else 0 for j in range(3)) for own in places]
+        data = Sample(("a", "b", "c"), columns, (1, 1, 1), (0,) * height)
+        keys = {"inputs": data.inputs, "function": function_to_json(data)}
+        weights = rng.choices([0, 1, -1, 127, -128, 255, -(2**64)], k=3)
+        for stored in map(kernel.stored_function, (keys, json.loads(to_line(keys)))):
+            assert list(map(stored.row, range(height))) == rows
+            assert stored.scores((weights, 0)) == ([sum(map(mul, weights, x)) for x in rows], 1)

@@ -8,7 +8,7 @@ from operator import mul
 import pytest
 
 from linsep import kernel
-from linsep.kernel.networks import WrongRow
+from linsep.kernel.networks import ACTIVATIONS, RowScan, WrongRow, whole_layers
 from tests.kernel.forging import (
     answer,
     assert_rejected,
@@ -94,6 +94,77 @@ def test_the_verdict_the_margin_and_the_wrong_row_are_those_of_fractions(
         with pytest.raises(WrongRow) as raised:
             kernel.check(answer("verify", stored(column), **network))
         assert raised.value.position == k
+
+
+def least_over_box(network, x, radii, sign):
+    """Interval arithmetic on the output's score times `sign`. None if a step has both outputs."""
+    box, (*hidden, (output,)) = (
+        [(v - r, v + r) for v, r in zip(x, radii, strict=True)],
+        network["layers"],
+    )
+
+    def ends(u):
+        terms = [
+            sorted([w * low, w * high]) for w, (low, high) in zip(u["weights"], box, strict=True)
+        ]
+        return [sum(side, u["bias"]) for side in zip(*terms, strict=True)]
+
+    alone = network | {"layers": [[unit([1], 0)], [unit([1], 0)]]}
+    for layer in hidden:
+        box = [[score(alone, [end]) for end in ends(u)] for u in layer]
+        if network["activation"] in ("step", "sign") and any(low != high for low, high in box):
+            return None
+    return min(sign * end for end in ends(output))
+
+
+@pytest.mark.parametrize("size", [1, 10**6, 10**25])
+@pytest.mark.parametrize("tolerance", [None, "caps", "relative"])
+def test_a_scan_of_parallel_units_finds_every_wrong_row_and_the_margin(
+    monkeypatch, tolerance, size
+):
+    """Small integers put many rows on a boundary. Long ones make the first estimates rough."""
+    monkeypatch.setattr("linsep.kernel.networks.BLOCK_INPUTS", 3)
+    monkeypatch.setattr("linsep.kernel.networks.ROWS_ONE_BY_ONE", 2)
+    rng = random.Random(size)
+
+    def draw(count):
+        return [
+            rng.randint(-2, 2) * rng.choice([1, size]) + rng.randint(0, 1) for _ in range(count)
+        ]
+
+    for _ in range(40):
+        points, directions = [draw(2) for _ in range(20)], [draw(2), draw(2)]
+        first = [unit(rng.choice(directions), *draw(1)) for _ in range(3)]
+        middle, last = [unit(draw(3), *draw(1)) for _ in range(3)], [unit(draw(3), *draw(1))]
+        layers = rng.choice([[first[:1]], [first, last], [first, last], [first, middle, last]])
+        network = {"layers": layers, "skip": False, "activation": rng.choice(ACTIVATIONS)}
+        network["convention"], least = rng.choice([("ge", 0), ("gt", 1)])
+        caps = rng.choices([0, 1, 3, 4], k=2) if tolerance else [0, 0]
+        relative = rng.choices([0, 1, 2], k=2)
+        labels = [fires(network, score(network, x)) for x in points]
+        for k in rng.sample(range(20), rng.choice([0, 0, 3])):
+            labels[k] ^= 1
+        keys = sample(list(map(list, zip(*points, strict=True))), labels)
+        if tolerance:
+            radii = {"denominator": 4, "caps": caps, "relative": relative}
+            keys["function"]["tolerance"] = {
+                k: radii[k] for k in ("denominator", "caps", tolerance)
+            }
+        margins = []
+        for x, y in zip(points, labels, strict=True):
+            own = [r * abs(v) for r, v in zip(relative, x, strict=True)]
+            radii = map(min, caps, own if tolerance == "relative" else caps)
+            margins.append(least_over_box(network, x, [Fraction(r, 4) for r in radii], 2 * y - 1))
+        wrong = [
+            k for k, m in enumerate(margins) if m is None or m < 0 or m == 0 == labels[k] - least
+        ]
+        stored = kernel.stored_function(keys)
+        given = [[(u["weights"], u["bias"]) for u in layer] for layer in layers]
+        whole = whole_layers(stored, given, network["activation"], False)
+        scan = RowScan(stored, whole, least)
+        assert list(scan.wrong_rows()) == wrong
+        if not wrong:
+            assert Fraction(scan.margin, whole[-1][0].scale) == min(margins)
 
 
 RELU = [[unit([1, 1], 0), unit([1, 1], -1)], [unit([1, -2], 0)], [unit([1], "-1/2")]]
