@@ -12,6 +12,7 @@ from tests.kernel.forging import (
     changed,
     claims,
     forgeries,
+    refuted,
     row,
     sample,
     separable,
@@ -43,6 +44,11 @@ SPLIT = least(separable(sample([[0, 2]], [0, 1]), [1], -1), 1, {"variable": 0, "
 TENTHS = least(
     separable(sample([[0, 1]], [0, 1], [10]), [10], -1), 1, leaf([row(["0.1"], 1), row([0], 0)])
 )
+OFF_BOUNDARY = separable(table("0001"), [2, 2], -3, convention="strict")
+UNBIASED = least(
+    separable(sample([[-1, 1]], [0, 1]), [2], 0, no_bias=True), 1, leaf([row([-1], 0)])
+)
+ORIGIN = refuted(table("01"), [row([0], 0)], no_bias=True)
 NO_BOUND = {"weight_sum": 0, "lower_bound": 0, "proof": leaf([])}
 
 
@@ -78,6 +84,15 @@ NO_BOUND = {"weight_sum": 0, "lower_bound": 0, "proof": leaf([])}
     (LEAST, {"proof": leaf([]), "lower_bound": 1}, "a bound falls short"),
     (LEAST, {"proof": leaf([row([0, 0], 0)])}, "the bias does not cancel"),
     (LEAST, {"proof.rows.1": row([1, 1], 0)}, r"no row \[1, 1\] with output 0"),
+    (LEAST, {"weight_sum": 1}, "is not the sum of the weights"),
+    (LEAST, {"proof": leaf([row([1, 1], 1)])}, "bias does not cancel in a bound"),
+    (UNBIASED, {"bias": 1}, "a unit has a bias"),
+    (UNBIASED, {"bias": -1}, "the answer says no bias"),
+    (UNBIASED, {"lower_bound": 2}, "a bound falls short"),
+    (OFF_BOUNDARY, {"bias": -4}, "the weights get a row wrong"),
+    (OFF_BOUNDARY, {"bias": -2}, "the weights get a row wrong"),
+    (ORIGIN, {"convention": "gt"}, "may lie on the boundary"),
+    (ORIGIN, {"no_bias": False}, "does not balance in count"),
     (LEAST, {"proof.hint": 1}, "the key 'hint' is unknown"),
     (SPLIT, {"proof.hint": 1}, "the key 'hint' is unknown"),
     (SPLIT, {"proof.below": GONE}, "the key 'below' is missing"),
@@ -146,3 +161,8 @@ def test_one_long_multiplier_is_not_copied_for_every_input():
     wide = separable(sample([[1]] * 8000, [1]), [0] * 8000, 0)
     hostile = changed(wide | NO_BOUND, {"proof.rows": [row([1] * 8000, 1, 1 << 600_000)]})
     assert_too_large(hostile, "grow too long")
+
+
+def test_with_no_bias_one_row_off_the_boundary_makes_a_core_and_the_claim_says_so():
+    ((_, text),) = claims(XOR | {"no_bias": True})
+    assert text.endswith(f"({GE}; no bias: the bias of every unit is 0)")

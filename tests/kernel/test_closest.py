@@ -25,12 +25,30 @@ XOR = closest(table("0110"), unit([1, 1], -1), [([1, 1], 0)], [XOR_CORE])
 STRICT = closest(table("0110"), unit([2, -1], 0), [([0, 1], 1), ([1, 1], 0)], [XOR_CORE])
 STRICT["convention"] = "gt"
 AND = closest(table("0001"), unit([1, 1], -2), [], [])
+# Under `strict` the two rows that score 0 are both wrong.
+OFF_BOUNDARY = closest(
+    table("0110"), unit([1, 0], -1), [([0, 1], 1), ([1, 0], 1), ([1, 1], 0)], [XOR_CORE]
+)
+OFF_BOUNDARY["convention"] = "strict"
+UNBIASED = closest(
+    sample([[-1, 1], [0, 0]], [1, 1]),
+    unit([2, 0], 0),
+    [([-1, 0], 1)],
+    [[row([-1, 0], 1), row([1, 0], 1)]],
+)
+UNBIASED |= {"convention": "gt", "no_bias": True}
 CLASH = [row([5], 0), row([5], 1)]
 TWICE = closest(sample([[5] * 4], [0, 0, 1, 1]), unit([0], 0), [([5], 0)] * 2, [CLASH] * 2)
 
 
 @forgeries(
     (XOR, {"errors": 2}, "not as long as claimed"),
+    (XOR, {"errors": 0}, "is not as long as claimed"),
+    (OFF_BOUNDARY, {"convention": "ge"}, "listed row is not wrong"),
+    (OFF_BOUNDARY, {"convention": "gt"}, "row is not wrong"),
+    (UNBIASED, {"bias": 1}, "a unit has a bias"),
+    (UNBIASED, {"bias": -1}, "the answer says no bias"),
+    (UNBIASED, {"convention": "ge"}, "may lie on the boundary"),
     (XOR, {"wrong.0.x": [0, 0]}, "a listed row is not wrong"),
     (STRICT, {"wrong.1.x": [0, 0]}, "a listed row is not wrong"),
     (XOR, {"wrong.0.y": 1}, r"no row \[1, 1\] with output 1"),
@@ -116,6 +134,13 @@ THRICE["wrong"] = [*BY_POSITION["wrong"], {"x": [5], "y": 0}]
     (SPLIT, {"proof.tree.above": leaf([0], [1])}, "fall short of the bound"),  # row 2 pays twice
     (SPLIT, {"proof.tree.below": leaf([0], [1])}, "fall short of the bound"),
     (SPLIT, {"proof.tree.variable": 1}, "fall short of the bound"),
+    (SPLIT, {"proof.tree.at": -1}, "a split on a row is not at 0"),
+    (WEIGHED, {"proof.tree.cores.0": GONE}, "does not have a weight for each"),
+    (WEIGHED, {"proof.cores.0": {"rows": [], "multipliers": []}}, "a core is empty"),
+    (WEIGHED, {"proof.cores.0": {"rows": [0, 1, 2, 4], "multipliers": [-1, 2, -1, 0]}}, "of zero"),
+    (WEIGHED, {"proof.cores.0.multipliers": [-1, 2, -1, 1, -1]}, "a multiplier for each row"),
+    (WEIGHED, {"proof.cores.0": {"rows": [1, 1], "multipliers": [1, -1]}}, "on the wrong side"),
+    (BY_POSITION, {"wrong.1.y": 1}, "at that position has the other output"),
     (SPLIT, {"proof.tree.at": 1}, "is not at 0"),
     (AND, {"errors": 1, "wrong": [{"x": [1, 1], "y": 1}]}, "a separator is listed as wrong"),
     (BY_POSITION, {"wrong.1.row": 0}, "a wrong row is listed too often"),
@@ -135,3 +160,16 @@ def test_a_row_may_carry_as_much_as_it_has_copies():
     doubled = TWICE | {"cores": [CLASH], "proof": proof | {"tree": leaf([0], [2])}}
     assert claims(doubled)[2] == ("checked", "errors of any unit: no fewer than 2")
     assert_rejected(doubled, {"proof.tree": leaf([0], [4])}, "fall short of the bound")
+
+
+def test_with_no_bias_a_bound_says_so_and_an_input_that_never_varies_counts():
+    assert "the bias of every unit is 0" in claims(UNBIASED)[2][1]
+    rows = [{"x": [v, 0], "y": 1} for v in (-1, 1)]
+    proof = {
+        "rows": rows,
+        "cores": [{"rows": [0, 1], "multipliers": [1, 1]}],
+        "tree": leaf([0], [1]),
+    }
+    raised = {"proof.rows.0.x.1": 1, "proof.rows.1.x.1": 1}
+    more = sample([[-1, 1, -1, 1], [0, 0, 1, 1]], [1] * 4) | {"weights": [1, 2], "proof": proof}
+    assert_rejected(UNBIASED | more, raised, "a core of the proof does not balance")

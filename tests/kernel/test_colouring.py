@@ -35,6 +35,8 @@ XOR = answer(
 XOR_BY_OR = changed(
     XOR, {"combine": "or", "layers": [[unit([1, -1], -1), unit([-1, 1], -1)], [unit([1, 1], -1)]]}
 )
+BIPOLAR_OR = changed(XOR_BY_OR, {"bipolar": True, "layers.1.0.bias": 0})
+NO_LEMMAS = {"units": 1} | {key: [] for key in ("rows", "directions", "mirrors", "cores", "lemmas")}
 
 # Three false rows of parity, and the true rows with which each pair of them trades.
 ROWS = ["000", "011", "101", "001", "010", "100", "111"]
@@ -93,6 +95,7 @@ def test_the_claims_name_the_gate():
     assert claims(PARITY) == [("checked", "hidden units joined by AND: no fewer than 3")]
     assert claims(INSIDE) == [("checked", "enclosed: no AND of units computes the function")]
     assert kernel.check(WIDE)
+    assert ["bipolar" in claims(each)[0][1] for each in (XOR_BY_OR, BIPOLAR_OR)] == [False, True]
 
 
 def test_a_bound_of_one_says_that_the_empty_gate_does_not_count():
@@ -105,6 +108,17 @@ def test_a_bound_of_one_says_that_the_empty_gate_does_not_count():
     (XOR, {"skip": True}, "goes with no skip"),
     (PARITY, {"combine": GONE}, "needs combine"),
     (INSIDE, {"combine": GONE}, "needs combine"),
+    (XOR, {"proof": NO_LEMMAS}, "no skip and no proof"),
+    (XOR, {"hidden": 3}, "is not the number of hidden units"),
+    (XOR, {"layers.1": GONE}, "is not units and one output"),
+    (XOR, {"layers.1": []}, "units and one output"),
+    (XOR, {"layers.1": lambda last: last * 2}, "and one output"),
+    (ONE, {"layers": [[], [unit([], 0)]], "lower_bound": GONE}, "it is not units"),
+    (ONE, {"verdict": "not-separable", "lower_bound": 2}, "the core is missing"),
+    (BIPOLAR_OR, {"layers.1.0.bias": 2}, "is not an OR"),
+    (BIPOLAR_OR, {"layers.1.0.bias": -1}, "output is not an OR"),
+    (PARITY, {"colouring.branches.0.cases": [None, None]}, "not have a case for each unit"),
+    (PARITY, {"combine": "or"}, "a row that no unit has to exclude"),
     (XOR, {"hidden": 1}, "hidden is not"),
     (XOR, {"layers": lambda layers: [*layers, layers[1]]}, "not units and one output"),
     (XOR, {"layers.1.0.bias": -1}, "not an AND"),
@@ -148,3 +162,11 @@ def test_forgeries_are_rejected(genuine, changes, message):
 def test_the_work_is_bounded(limit, most, genuine, monkeypatch):
     monkeypatch.setattr(values, limit, most)
     assert_too_large(genuine, "too long|multiplications")
+
+
+def test_a_colour_that_gains_a_row_leaves_room_for_another():
+    """Row 0 is coloured twice. Where it keeps its colour, the second is still unused."""
+    first = [{"row": 0, "cases": [None]}, {"row": 0, "cases": [None, None]}]
+    rest = PARITY["colouring"]["branches"][1:]
+    twice = [{"row": 1, "cases": [0, 0]}]
+    assert kernel.check(changed(PARITY, {"colouring.branches": [*first, *rest, *twice]}))

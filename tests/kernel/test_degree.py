@@ -42,12 +42,18 @@ AND = polynomial(
 BENT_CORE = [row([-1], 1), row([0], 0, 2), row([1], 1)]
 BENT_TERMS = [term(-1), term(1, 1, 1), term(0, 1, 1, 1)]
 BENT = polynomial(sample([[-1, 0, 1]], [1, 0, 1]), BENT_TERMS, 2, core=BENT_CORE, **REFUTED)
+# Its second input is 0 or 1, yet the first still needs its square.
+WIDE_BENT = BENT | sample([[-1, 0, 1], [1, 1, 1]], [1, 0, 1])
+WIDE_BENT["core"] = [r | {"x": [*r["x"], 1]} for r in BENT_CORE]
 TRUE = polynomial(table("11"), [], 0, verdict="separable", **unit([0], 0))
 
 
 @forgeries(
     (XOR, {"degree": 3}, "the terms are not of that degree"),
     (XOR, {"terms": GONE}, "the terms and their degree go together"),
+    (XOR, {"degree": GONE}, "their degree go together"),
+    (AND, {"core.1": GONE}, "not balance on the constant"),
+    (WIDE_BENT, {"lower_bound": 3}, "balance on a monomial of degree 2"),
     (XOR, {"terms.1": GONE}, "the polynomial gets a row wrong"),
     (AND, {"terms.0": GONE}, "the polynomial gets a row wrong"),
     (XOR, {"terms.1.inputs": ["nobody"]}, "a term names no input"),

@@ -24,6 +24,8 @@ AND = widest(table("0001"), [2, 2], -3, AND_SUPPORT, "1/8", margin=0.125**0.5)
 # (0, 0) and (−1, 0) against (0.3, 0.4), whose inputs have different scales.
 POINTS = sample([[0, 3, -10], [0, 2, 0]], [0, 1, 0], scales=[10, 5])
 DATA = widest(POINTS, [12, 16], -5, [at(0, 0), at(1, 1)], "0.0625", margin="0.25")
+TINY = widest(sample([[-1, 1]], [0, 1], [10**9]), [1], 0, [at(0, 0), row(["1e-9"], 1)], "1e-18")
+UNBIASED = widest(sample([[-3, 2]], [0, 1]), [1], 0, [at(1, 1)], 4, no_bias=True)
 XOR = answer("margin", table("0110"), verdict="not-separable", core=XOR_CORE)
 
 
@@ -43,6 +45,12 @@ XOR = answer("margin", table("0110"), verdict="not-separable", core=XOR_CORE)
     (AND, {"margin": 0.3535534}, "not the distance to the nearest row"),
     (DATA, {"margin": 0}, "not the distance to the nearest row"),
     (DATA, {"margin": "-0.25"}, "not the distance to the nearest row"),
+    (DATA, {"margin": "0.2499"}, "margin is not the distance"),
+    (TINY, {"margin": "2e-9"}, "is not the distance to the nearest row"),
+    (AND, {"support.2.multiplier": 3}, "of the support do not weigh the same"),
+    (UNBIASED, {"bias": 1}, "a unit has a bias"),
+    (UNBIASED, {"bias": -1}, "the answer says no bias"),
+    (UNBIASED, {"no_bias": GONE}, "the two classes of the support"),
     (AND, {"margin": float("nan")}, "nan is not a number"),
     (AND, {"support": []}, "the support is empty"),
     (AND, {"support.2.multiplier": 1}, "do not weigh the same"),
@@ -62,3 +70,7 @@ def test_the_claims_give_both_bounds():
         ("checked", "the square of the unit's margin is at least squared_lower_bound"),
         ("checked", "by the support, no margin has a square above squared_upper_bound"),
     ]
+
+
+def test_each_claim_says_that_there_is_no_bias():
+    assert ["the bias of every unit is 0" in text for _, text in claims(UNBIASED)] == [True] * 3

@@ -1,11 +1,23 @@
 """The rules of the questions on data with a tolerance. Each answer is written by hand."""
 
+import random
+from collections import Counter
+from contextlib import nullcontext
+from fractions import Fraction
+from itertools import product
+from operator import mul
+
 import pytest
 
 from linsep import kernel
 from linsep.kernel.batch import BatchChecker
 from linsep.kernel.hidden_units import NetworkClauses
-from linsep.kernel.sample import Radii
+from linsep.kernel.rules.degree import unsure_rows
+from linsep.kernel.rules.margin import clears_radii
+from linsep.kernel.rules.multiclass import comparisons_balance, machine_fits
+from linsep.kernel.sample import Radii, read_sample
+from linsep.kernel.values import no_limit
+from linsep.kernel.verdicts import ListedRows
 from tests.kernel.forging import (
     GONE,
     answer,
@@ -26,6 +38,21 @@ def boxes(columns, labels, caps, scales=None, **relative):
     keys = sample(columns, labels, scales)
     keys["function"]["tolerance"] = {"denominator": 1, "caps": caps, **relative}
     return keys
+
+
+def rescaled(keys):
+    """The same boxes, stored with other integers, scales and denominator."""
+    function, finer = keys["function"], 7
+    tolerance, factors = function["tolerance"], [3, 20, 11][: len(keys["inputs"])]
+    columns = [[v * f for v in c] for c, f in zip(function["columns"], factors, strict=True)]
+    radii = {"caps": [finer * cap for cap in map(mul, tolerance["caps"], factors)]}
+    radii["denominator"] = finer * tolerance["denominator"]
+    if "relative" in tolerance:
+        radii["relative"] = [finer * share for share in tolerance["relative"]]
+    scales = list(map(mul, function["scales"], factors))
+    return keys | {
+        "function": function | {"columns": columns, "scales": scales, "tolerance": radii}
+    }
 
 
 def near(question, function, **keys):
@@ -112,6 +139,7 @@ TWINS = near(
     lower_bound=3,
     moved=[{"row": 1, "x": [10]}],
 )
+SEPARABLE_DEGREE = near("degree", LINE, verdict="separable", **unit([1], -5), lower_bound=0)
 CORNERS = [{"row": 0, "x": ["4/5"]}, {"row": 1, "x": ["9/10"]}]
 # The corners need 0.8w + b <= -0.1 and 0.9w + b >= 0.
 LEAST = near(
@@ -181,6 +209,12 @@ TRAIN = answer(
     (TWINS, {"moved.0.x": [9]}, "a row is moved further than its tolerance"),
     (TWINS, {"moved.0.row": 2}, "a moved row is past the end"),
     (TWINS, {"moved.0.x": []}, "a moved row lacks an input"),
+    (LEAST, {"moved.1.row": 2}, "is past the end of the data"),
+    (LEAST, {"moved.1.x": [1, 1]}, "lacks an input"),
+    (LEAST, {"moved.1.x": ["89/100"]}, "moved further than its tolerance"),
+    (SEPARABLE_DEGREE, {"lower_bound": 2, "core": [at(0, 0), at(1, 1)]}, "not balance in an input"),
+    (DEGREE, {"lower_bound": 3, "terms": GONE, "degree": GONE}, "not balance on a monomial"),
+    (CLOSEST, {"proof.cores.0.multipliers": [1, 1, -1, -1]}, "of the proof does not balance"),
     (TWINS, {"moved.0.row": 0}, "the function has no row"),
     (TWINS, {"within_tolerance": GONE}, "it moves rows, but does not say"),
     (TWINS, {"verdict": "separable", **unit([2], -21)}, "it moves rows, but is separable"),
@@ -201,6 +235,11 @@ TRAIN = answer(
 )
 def test_forgeries(genuine, changes, message):
     assert_rejected(genuine, changes, message)
+    forged = changed(genuine, changes)
+    if "tolerance" in forged["function"]:
+        assert kernel.check(rescaled(genuine))
+        with pytest.raises(kernel.CertificateError, match=message):
+            kernel.check(rescaled(forged))
 
 
 @pytest.mark.parametrize(
@@ -238,6 +277,20 @@ def test_a_near_core_of_the_output_forbids_only_the_patterns_of_its_rows():
     assert built.clauses[before:] == [tuple(-built.fires(0, k) for k in range(4))]
     with pytest.raises(kernel.CertificateError, match="a row on the wrong side"):
         built.add_core(core | {"multipliers": [1, -1, -1, 1]})
+    for label in (0, 1):
+        alike = NetworkClauses(points, [label] * 4, 1, True, lambda: None, radii)
+        with pytest.raises(kernel.CertificateError, match="a row on the wrong side"):
+            alike.add_core(core | {"multipliers": [-1, 1, 1, -1]})
+
+
+def test_only_the_inputs_of_a_near_core_may_move_and_never_its_patterns():
+    built = NetworkClauses([(0,), (1,)], [0, 1], 2, True, lambda: None, [(1,), (1,)])
+    core = {"rows": [0, 1], "multipliers": [-1, 1]}
+    built.add_core(core | {"patterns": [2, 2]})
+    assert built.clauses[-1] == (1, -3, 2, -4)  # on some row, unit 0 fires or unit 1 does not
+    for patterns in ([0, 1], [0, 2]):
+        with pytest.raises(kernel.CertificateError, match="does not balance"):
+            built.add_core(core | {"patterns": patterns})
 
 
 def test_a_unit_of_a_batch_must_clear_the_radii():
@@ -248,3 +301,99 @@ def test_a_unit_of_a_batch_must_clear_the_radii():
         else:
             with pytest.raises(kernel.CertificateError):
                 checker.verdicts([0b10], [([1], bias)], [], [0])
+
+
+# Each test of a tolerance, against plain fractions.
+
+
+def random_boxes(rng, labels):
+    """Data of two inputs as the checker holds it, its rows, and their radii."""
+    columns = [rng.sample(range(-6, 7), len(labels)) for _ in range(2)]
+    scales, caps, relative = (rng.choices(range(low, low + 4), k=2) for low in (1, 0, 0))
+    function, denominator = sample(columns, labels, scales)["function"], rng.randint(1, 4)
+    function["tolerance"] = {"denominator": denominator, "caps": caps}
+    reaches = [[cap] * len(labels) for cap in caps]
+    if rng.random() < 0.5:
+        function["tolerance"]["relative"] = relative
+        reaches = [[min(caps[j], relative[j] * abs(v)) for v in columns[j]] for j in (0, 1)]
+    points = [list(map(Fraction, x, scales)) for x in zip(*columns, strict=True)]
+    below = [scale * denominator for scale in scales]
+    radii = [list(map(Fraction, reach, below)) for reach in zip(*reaches, strict=True)]
+    return read_sample(function, 2, no_limit, within_tolerance=True), points, radii
+
+
+def corners(x, radii):
+    return product(*((v - r, v + r) for v, r in zip(x, radii, strict=True)))
+
+
+def test_a_machine_fits_just_if_it_does_on_every_corner():
+    rng, outcomes = random.Random(0), Counter()
+    for _ in range(400):
+        stored, points, radii = random_boxes(rng, [0, 0])
+        units = [(rng.choices(range(-3, 4), k=2), rng.randint(-3, 3)) for _ in range(3)]
+
+        def winner(x, units=units):
+            scores = [sum(map(mul, weights, x), bias) for weights, bias in units]
+            return scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
+
+        labels = [winner(x) or 0 for x in points]
+        each = zip(points, radii, labels, strict=True)
+        fits = all(winner(corner) == y for x, r, y in each for corner in corners(x, r))
+        assert machine_fits(stored, labels, units) == fits
+        outcomes[fits] += 1
+    assert min(outcomes[False], outcomes[True]) > 50
+
+
+def test_a_core_balances_just_if_its_rows_can_move_so_far():
+    rng, outcomes, labels = random.Random(0), Counter(), [0, 1, 0]
+    for _ in range(400):
+        stored, points, radii = random_boxes(rng, labels)
+        a, b = rng.choices(range(1, 4), k=2)
+        signed = [-a, a + b, -b]
+        balances = all(
+            abs(sum(map(mul, signed, values))) <= sum(map(mul, map(abs, signed), reaches))
+            for values, reaches in zip(
+                zip(*points, strict=True), zip(*radii, strict=True), strict=True
+            )
+        )
+        outcomes[balances] += 1
+        assert stored.balances([0, 1, 2], signed) == balances
+        core = [comparison(k, y, 1 - y, abs(signed[k])) for k, y in enumerate(labels)]
+        assert comparisons_balance(stored, core) == balances
+        listed = ListedRows(stored, [row(x, y) for x, y in zip(points, labels, strict=True)])
+        with nullcontext() if balances else pytest.raises(kernel.CertificateError):
+            listed.check_core({"rows": [0, 1, 2], "multipliers": signed}, no_limit)
+    assert min(outcomes[False], outcomes[True]) > 10
+
+
+def test_a_margin_clears_the_radii_just_if_it_is_longer_than_the_caps():
+    stored = kernel.stored_function(rescaled(boxes([[1], [1]], [1], [3, 8], [1, 2])))
+    assert not clears_radii(stored, 25)
+    assert clears_radii(stored, Fraction(2501, 100))
+
+
+def test_a_row_is_unsure_just_if_taylors_bound_lets_the_polynomial_change_sign():
+    rng, outcomes = random.Random(0), Counter()
+    for _ in range(300):
+        stored, points, radii = random_boxes(rng, labels := rng.choices([0, 1], k=4))
+        a, b, c, d = rng.choices(range(-4, 5), k=4)  # a·x² + b·x·y + c·y + d
+        terms = [(a, Counter([0, 0])), (b, Counter([0, 1])), (c, Counter([1])), (d, Counter())]
+        unsure = []
+        for k, ((x, y), (r, s)) in enumerate(zip(points, radii, strict=True)):
+            value = a * x * x + b * x * y + c * y + d
+            spread = (
+                abs(2 * a * x + b * y) * r + abs(b * x + c) * s + abs(a) * r * r + abs(b) * r * s
+            )
+            sure = value >= spread if labels[k] else value < -spread
+            unsure += [] if sure else [k]
+            outcomes[sure] += 1
+        assert [k for k, _ in unsure_rows(stored, terms)] == unsure
+    assert min(outcomes[False], outcomes[True]) > 100
+
+
+def test_a_proof_over_boxes_says_what_it_assumes_of_the_units():
+    cases = [{"row": 0, "cases": [None]}, {"row": 3, "cases": [0]}]
+    colouring = {"units": 1, "rows": LISTED, "cores": CLOSEST["proof"]["cores"], "branches": cases}
+    joined = NETWORK | {"combine": "and"}
+    assert "one unit settles all the values" in claims(joined | {"colouring": colouring})[-1][1]
+    assert "one unit settles" not in claims(joined)[-1][1]

@@ -46,6 +46,8 @@ WASTEFUL_SKIP = [LAYERS[0], [unit([1, 1, 0, 0], -2)]]
     (XOR, {"layers": [LAYERS[0], *LAYERS]}, "one layer or two"),
     (XOR, {"layers.1": LAYERS[1] * 2}, "the last layer is not a single unit"),
     (XOR, {"hidden": 1}, "hidden is not the number"),
+    (XOR, {"layers.1": []}, "last layer is not a single unit"),
+    (XOR, {"hidden": 3}, "is not the number of hidden units"),
     (XOR, {"skip": True}, "a unit has 2 weights, where 4 are needed"),
     (XOR, {"skip": 0}, "0 is not true or false"),
     (XOR, {"layers.0.1.weights": [1]}, "a unit has 1 weights, where 2 are needed"),

@@ -90,6 +90,9 @@ WIDE = changed(
         "coefficients.x2": "aliased",
     },
 )
+WIDE_GAP = changed(
+    WIDE, {**sample([[-1, 1], [3, 7], [0, 1]], [0, 1]), "coefficients.x3": "aliased"}
+)
 POISSON = separation(
     [[0, 1]],
     [1, 0],
@@ -269,6 +272,16 @@ def test_each_claim_states_its_assumptions(genuine, assumption):
         r"'x1' is not shown to run to \+inf",
     ),
     (QUASI, {"direction": {"z": 1}}, "'z' is not a coefficient"),
+    (QUASI, {"coefficients.z": "finite"}, "are not those of the model"),
+    (QUASI, {"signs.b": combination([], [])}, "the signs are not those"),
+    (OVERLAP, {"balance.multipliers": [1, -2, 1, 5]}, "rows and multipliers differ"),
+    (QUASI, {"free.0.b": 1}, "a free vector scores an unlisted row"),
+    (QUASI, {"free.0": {"x1": -1, "b": 1}}, "free vector scores an unlisted row"),
+    (POISSON, {"counts.0.values": [4, 0, 0]}, "not have a value for each row"),
+    (POISSON, {"counts.0.values.0": 0}, "not mark the positive counts"),
+    (LAST_CONSTANT, {"function.columns.2.1": 2}, "is zero or varies"),
+    (NEAR_FINITE, {"finite.z": combination([], [])}, "a finite coefficient lacks"),
+    (WIDE_GAP, {"coefficients.x1": "aliased", "coefficients.x2": "finite"}, "shown to be aliased"),
     (QUASI, {"coefficients.x2": GONE}, "not those of the model"),
     (QUASI, {"coefficients.x1": "large"}, "is not one of finite"),
     (QUASI, {"reference_levels": ["z"]}, "a reference level is not an input"),
@@ -372,6 +385,9 @@ def test_weights_too_long_for_a_float_keep_their_signs():
 def test_sums_and_multiples_of_vectors():
     assert weighted_sum([(2, {0: 1, 1: 3}), (-3, {1: 2})], no_limit) == {0: 2}
     assert is_positive_multiple({0: 1, 1: -2}, {0: 3 * 10**400, 1: -6 * 10**400}, no_limit)
+    assert is_positive_multiple({0: -1}, {0: -3}, no_limit)
+    assert not is_positive_multiple({0: -1}, {0: 3}, no_limit)
+    assert not is_positive_multiple({}, {}, no_limit)
     for other in ({0: 3, 1: -5}, {0: -3, 1: 6}, {0: 3}):
         assert not is_positive_multiple({0: 1, 1: -2}, other, no_limit)
 

@@ -195,6 +195,7 @@ BOXES["function"]["tolerance"] = {"denominator": 2, "caps": [6]}
     (XOR, {"layers": []}, "is empty"),
     (XOR, {"layers.1": []}, "is empty"),
     (XOR, {"layers": RELU[:1]}, "the last layer is not a single unit"),
+    (XOR, {"layers": RELU[2:], "skip": True}, "needs exactly one hidden layer"),
     (XOR, {"skip": True}, "skip needs exactly one hidden layer"),
     (XOR, {"layers.2.0.weights": [1, 1]}, "a unit has 2 weights, where 1 are needed"),
 )
@@ -218,3 +219,11 @@ def test_the_margin_says_that_it_leaves_out_dont_care_rows():
 def test_a_table_is_refused_past_the_limit_on_work(monkeypatch):
     monkeypatch.setattr("linsep.kernel.values.MAX_STEPS", -1)
     assert_too_large(XOR, "the network")
+
+
+def test_the_claims_state_a_skip_a_tolerance_and_a_warning_about_floats():
+    layers = [[unit([1, 1], -2)], [unit([-2, 1, 1], -1)]]
+    skipping = answer("verify", table("0110"), layers=layers, activation="step", skip=True)
+    assert ["skip" in kernel.check(each)[0].text for each in (XOR, skipping)] == [False, True]
+    assert ["at least" in kernel.check(each)[1].text for each in (XOR, BOXES)] == [False, True]
+    assert kernel.check(XOR | {"may_differ_in": "float32"})[-1].assurance == "not checked"
