@@ -689,7 +689,8 @@ def packed_sums(
         reach += abs(weight) << (8 * column.width)
     lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
     half, count = 1 << (8 * lane - 1), stop - start
-    total, excess, size, step = 0, 0, lane * count, 1 + JOINED_VALUES // count
+    size, step = lane * count, 1 + JOINED_VALUES // count  # a column's bytes; columns at a time
+    total = excess = 0  # the excess is what `in_lanes` adds to each sum
     for (width, signed), members in alike.items():
         for first in range(0, len(members), step):
             tick()
@@ -717,7 +718,7 @@ def rise_below(limit: int, positions: PackedIntegers, starts: Sequence[int]) -> 
     lane = width + 1
     own = positions.in_lanes(first, starts[-1], lane)
     following, end = own[lane:], min(limit, 256**width).to_bytes(lane, "little")
-    for stop in starts:
+    for stop in starts:  # the last of these adds the lane that `following` lacks
         if stop > first:
             following[(stop - first - 1) * lane : (stop - first) * lane] = end
     ones = int.from_bytes((1).to_bytes(lane, "little") * count, "little")
@@ -888,6 +889,7 @@ class StoredSample:
 
     def totals(self, rows: Sequence[int], multipliers: Sequence[int]) -> Iterator[int]:
         """For each input, its stored integers in these rows times their multipliers, added up."""
+        # Long columns of one width have these rows in the same bytes.
         cells = lru_cache(4)(lambda width: [slice(k * width, (k + 1) * width) for k in rows])
         for column in self.columns:
             if isinstance(column, PackedIntegers):
@@ -2772,7 +2774,7 @@ class FixedPoint:
         ones = int.from_bytes((1).to_bytes(width, "little") * count, "little")
         half, halves = 1 << top, ones << top  # with a half added, no lane borrows from the next
 
-        known: dict[tuple[int, int], int] = {}
+        known: dict[tuple[int, int], int] = {}  # parallel units have the very same list of sums
 
         def packed(sums: Sequence[int], shift: int) -> int:
             self.tick()
@@ -2872,7 +2874,8 @@ class RowScan:
 
     def roughly(self, block: ScoredBlock, quick: FixedPoint) -> list[int]:
         """From the lowest estimate up, until no row can be wrong or have the least margin."""
-        (margins, doubts), slack, wrong, tried = quick.margins(block), quick.output.slack, [], 0
+        margins, doubts = quick.margins(block)
+        slack, wrong, tried = quick.output.slack, [], 0
 
         def is_clear(margin: int) -> bool:
             least = self.margin
@@ -2883,7 +2886,8 @@ class RowScan:
         for i in sorted(range(len(margins)), key=margins.__getitem__):
             if is_clear(margins[i]):
                 break
-            if not (slack or doubts[block.places[i]]):  # then the estimate is exact
+            # Rounding and radii all show as slack or as a doubt. With neither, it is exact.
+            if not (slack or doubts[block.places[i]]):
                 margin = margins[i]
             elif margins[i] >= -slack:
                 tried += 1
@@ -2976,7 +2980,8 @@ def first_wrong_row(
     """A wrong row, or else the margin. A unit fires at a score of `least` or more."""
     if isinstance(function, StoredCircuit):
         diagram = DecisionDiagram(function.n, function.tick)
-        levels = function.shared_levels(list(zip(*(n.weights for n in layers[0]), strict=True)))
+        by_input = list(zip(*(neuron.weights for neuron in layers[0]), strict=True))
+        levels = function.shared_levels(by_input)
         return by_diagram(diagram, levels, function.rows(diagram, levels), layers, least)
     work = sum(ACTIVATION_WORK + sum(map(bool, n.weights)) for layer in layers[1:] for n in layer)
     work += ACTIVATION_WORK * len(layers[0])
@@ -3490,7 +3495,7 @@ def thin_columns(sample: StoredSample) -> dict[int, Entries]:
         if not (isinstance(column, PackedIntegers) and column.width == 1):
             continue
         most = (len(column) - 1) // 32
-        if (rows := few_ones(column.data, most)) is not None:  # which saves translating
+        if (rows := few_ones(column.data, most)) is not None:  # a level needs no translating
             thin[j] = dict.fromkeys(rows, 1)
         elif (rows := few_ones(column.data.translate(NONZERO_BYTE), most)) is not None:
             thin[j] = dict(zip(rows, column.at(rows), strict=True))
@@ -5099,7 +5104,7 @@ def check_cone(model: Inequalities, answer: Json) -> list[Claim]:
             need(set(scored).issubset(separated), "a direction scores an unlisted row")
         check_near_ties(model, answer, set(separated), kept)
     else:
-        check_span(model, answer, set(separated), free, kept)
+        check_span(model, answer, directions[0], set(separated), free, kept)
         check_signs_kept(model, answer, transposed(free), kept)
 
     meaning = ROWS_MEANING.get(model.data.family, "are predicted perfectly")
@@ -5176,7 +5181,12 @@ def rows_in(
 
 
 def check_span(
-    model: Inequalities, answer: Json, listed: set[int], free: list[Entries], kept: Sequence[int]
+    model: Inequalities,
+    answer: Json,
+    direction: Entries,
+    listed: set[int],  # the rows that the direction scores
+    free: list[Entries],
+    kept: Sequence[int],
 ) -> None:
     balanced = rows_in(model, [answer["balance"]], kept)
     total = weighted_sum(sided_terms(model, answer["balance"], balanced), model.tick)
@@ -5190,12 +5200,12 @@ def check_span(
     if free:
         check_independent(model, answer, basis, kept)
     if answer["kind"] != "complete":
-        direction = model.vector(answer["direction"])
-        # Often the one free vector is the direction or its opposite, whose rows are the listed.
+        # Often the one free vector is the direction or its opposite, which need no second scoring.
+        opposite = {j: -weight for j, weight in direction.items()}
         for vector in free:
-            if vector == direction or vector == {j: -w for j, w in direction.items()}:
-                continue
-            need(listed.issuperset(model.scores(vector)), "a free vector scores an unlisted row")
+            if vector not in (direction, opposite):
+                scored = model.scores(vector)
+                need(listed.issuperset(scored), "a free vector scores an unlisted row")
 
 
 def check_independent(

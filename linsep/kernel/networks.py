@@ -210,7 +210,7 @@ class FixedPoint:
         ones = int.from_bytes((1).to_bytes(width, "little") * count, "little")
         half, halves = 1 << top, ones << top  # with a half added, no lane borrows from the next
 
-        known: dict[tuple[int, int], int] = {}
+        known: dict[tuple[int, int], int] = {}  # parallel units have the very same list of sums
 
         def packed(sums: Sequence[int], shift: int) -> int:
             self.tick()
@@ -310,7 +310,8 @@ class RowScan:
 
     def roughly(self, block: ScoredBlock, quick: FixedPoint) -> list[int]:
         """From the lowest estimate up, until no row can be wrong or have the least margin."""
-        (margins, doubts), slack, wrong, tried = quick.margins(block), quick.output.slack, [], 0
+        margins, doubts = quick.margins(block)
+        slack, wrong, tried = quick.output.slack, [], 0
 
         def is_clear(margin: int) -> bool:
             least = self.margin
@@ -321,7 +322,8 @@ class RowScan:
         for i in sorted(range(len(margins)), key=margins.__getitem__):
             if is_clear(margins[i]):
                 break
-            if not (slack or doubts[block.places[i]]):  # then the estimate is exact
+            # Rounding and radii all show as slack or as a doubt. With neither, it is exact.
+            if not (slack or doubts[block.places[i]]):
                 margin = margins[i]
             elif margins[i] >= -slack:
                 tried += 1
@@ -414,7 +416,8 @@ def first_wrong_row(
     """A wrong row, or else the margin. A unit fires at a score of `least` or more."""
     if isinstance(function, StoredCircuit):
         diagram = DecisionDiagram(function.n, function.tick)
-        levels = function.shared_levels(list(zip(*(n.weights for n in layers[0]), strict=True)))
+        by_input = list(zip(*(neuron.weights for neuron in layers[0]), strict=True))
+        levels = function.shared_levels(by_input)
         return by_diagram(diagram, levels, function.rows(diagram, levels), layers, least)
     work = sum(ACTIVATION_WORK + sum(map(bool, n.weights)) for layer in layers[1:] for n in layer)
     work += ACTIVATION_WORK * len(layers[0])

@@ -348,7 +348,7 @@ def thin_columns(sample: StoredSample) -> dict[int, Entries]:
         if not (isinstance(column, PackedIntegers) and column.width == 1):
             continue
         most = (len(column) - 1) // 32
-        if (rows := few_ones(column.data, most)) is not None:  # which saves translating
+        if (rows := few_ones(column.data, most)) is not None:  # a level needs no translating
             thin[j] = dict.fromkeys(rows, 1)
         elif (rows := few_ones(column.data.translate(NONZERO_BYTE), most)) is not None:
             thin[j] = dict(zip(rows, column.at(rows), strict=True))

@@ -143,7 +143,8 @@ def packed_sums(
         reach += abs(weight) << (8 * column.width)
     lane = reach.bit_length() // 8 + 1  # in bytes; each sum is less than half of what it holds
     half, count = 1 << (8 * lane - 1), stop - start
-    total, excess, size, step = 0, 0, lane * count, 1 + JOINED_VALUES // count
+    size, step = lane * count, 1 + JOINED_VALUES // count  # a column's bytes; columns at a time
+    total = excess = 0  # the excess is what `in_lanes` adds to each sum
     for (width, signed), members in alike.items():
         for first in range(0, len(members), step):
             tick()
@@ -171,7 +172,7 @@ def rise_below(limit: int, positions: PackedIntegers, starts: Sequence[int]) -> 
     lane = width + 1
     own = positions.in_lanes(first, starts[-1], lane)
     following, end = own[lane:], min(limit, 256**width).to_bytes(lane, "little")
-    for stop in starts:
+    for stop in starts:  # the last of these adds the lane that `following` lacks
         if stop > first:
             following[(stop - first - 1) * lane : (stop - first) * lane] = end
     ones = int.from_bytes((1).to_bytes(lane, "little") * count, "little")
@@ -342,6 +343,7 @@ class StoredSample:
 
     def totals(self, rows: Sequence[int], multipliers: Sequence[int]) -> Iterator[int]:
         """For each input, its stored integers in these rows times their multipliers, added up."""
+        # Long columns of one width have these rows in the same bytes.
         cells = lru_cache(4)(lambda width: [slice(k * width, (k + 1) * width) for k in rows])
         for column in self.columns:
             if isinstance(column, PackedIntegers):

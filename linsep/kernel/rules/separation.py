@@ -199,7 +199,7 @@ def check_cone(model: Inequalities, answer: Json) -> list[Claim]:
             need(set(scored).issubset(separated), "a direction scores an unlisted row")
         check_near_ties(model, answer, set(separated), kept)
     else:
-        check_span(model, answer, set(separated), free, kept)
+        check_span(model, answer, directions[0], set(separated), free, kept)
         check_signs_kept(model, answer, transposed(free), kept)
 
     meaning = ROWS_MEANING.get(model.data.family, "are predicted perfectly")
@@ -276,7 +276,12 @@ def rows_in(
 
 
 def check_span(
-    model: Inequalities, answer: Json, listed: set[int], free: list[Entries], kept: Sequence[int]
+    model: Inequalities,
+    answer: Json,
+    direction: Entries,
+    listed: set[int],  # the rows that the direction scores
+    free: list[Entries],
+    kept: Sequence[int],
 ) -> None:
     balanced = rows_in(model, [answer["balance"]], kept)
     total = weighted_sum(sided_terms(model, answer["balance"], balanced), model.tick)
@@ -290,12 +295,12 @@ def check_span(
     if free:
         check_independent(model, answer, basis, kept)
     if answer["kind"] != "complete":
-        direction = model.vector(answer["direction"])
-        # Often the one free vector is the direction or its opposite, whose rows are the listed.
+        # Often the one free vector is the direction or its opposite, which need no second scoring.
+        opposite = {j: -weight for j, weight in direction.items()}
         for vector in free:
-            if vector == direction or vector == {j: -w for j, w in direction.items()}:
-                continue
-            need(listed.issuperset(model.scores(vector)), "a free vector scores an unlisted row")
+            if vector not in (direction, opposite):
+                scored = model.scores(vector)
+                need(listed.issuperset(scored), "a free vector scores an unlisted row")
 
 
 def check_independent(
