@@ -9,6 +9,8 @@ from sklearn import datasets
 import linsep
 from linsep.errors import Undecided
 from linsep.model.answers import GE, Unit
+from linsep.present.plots.canvas import drawn
+from linsep.present.plots.networks import network_picture
 from linsep.questions.network import construction
 from linsep.questions.network.layers import Layers, ReducedRows, wrong_rows
 from linsep.questions.network.present import gate_name
@@ -272,3 +274,12 @@ def test_noisy_computed_rows_are_cut_along_their_trend_with_short_weights(monkey
     assert not len(wrong_rows(points, layers, skip=False))
     assert len(layers.hidden) < 90  # along any one input it takes over 200
     assert max(abs(w) for unit in layers.hidden for w in unit.weights) < 10**12
+
+
+@pytest.mark.parametrize(("rows", "said"), [(17, []), (20, ["and 3 more"])])
+def test_the_picture_counts_the_hidden_units_that_it_leaves_out(rows, said):
+    found = linsep.network([[k] for k in range(rows)], [k % 2 for k in range(rows)], timeout=0.01)
+    assert found.hidden == rows - 1
+    with drawn(network_picture(found.function, GE, found._certified)) as figure:
+        texts = [text.get_text() for text in figure.axes[0].texts]
+    assert [text for text in texts if "more" in text] == said

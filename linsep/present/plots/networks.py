@@ -133,6 +133,9 @@ def network_picture(
             axes.text(place[0] - 0.04, place[1], names[j], ha="right", va="center")
         for text, place, _, _ in [*boxes, last]:
             axes.text(*place, text, ha="center", va="center", color="black", bbox=_BOX)
+        for size, places in (len(used), [*inputs.values()]), (count, hidden):
+            if more := size - len(places):  # a picture in a file of its own has no caption
+                axes.text(*places[-1] - (0, 0.55), f"and {more:,} more", ha="center", va="top")
 
     caption = (
         "Solid lines are positive weights and dashed ones negative. Each unit shows when it is 1."
