@@ -168,3 +168,9 @@ def test_novikoffs_bound_rests_on_a_checked_separator(monkeypatch, bias):
     monkeypatch.setattr("linsep.questions.check.answer.decide", lambda *_, **__: wrong)
     with pytest.raises(linsep.CertificateError):
         linsep.train([[1, -2], [-2, 1]], [1, 0], bias=bias)
+
+
+def test_a_time_out_before_the_first_epoch_is_an_unknown_verdict():
+    run = linsep.train([[0.5, 1], [2, 1], [3, 4.5]], [0, 0, 1], timeout=1e-9)
+    assert (run.verdict, run.outcome, run.updates) == ("unknown", "stopped", 0)
+    assert "time limit" in str(run)

@@ -170,7 +170,8 @@ def training_of(
     sample = as_sample(function)
     with time_limit(timeout):
         with Stage("training", counted(sample.row_count, "row")) as stage:
-            rows = ScreenedRows(sample)
+            with grace_period():  # a run that has no time for an epoch is still an answer
+                rows = ScreenedRows(sample)
             run, core = learn(sample, rows, convention, settings)
             stage.outcome = f"{run.outcome} after {spent_text(run)}"
         last = Unit.scaled_up(run.weights, run.bias)
