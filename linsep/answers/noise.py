@@ -23,7 +23,7 @@ from linsep.readers.radii import faint_columns, in_units, restated
 from linsep.readers.tabular.columns import abridged
 from linsep.runtime.limits import tick
 from linsep.solve.data.decide import separate_sample
-from linsep.solve.data.matrix import ScaledRows, dense
+from linsep.solve.data.matrix import ScaledRows, dense, is_positive_definite
 
 _DROP = 30  # the ratio of two successive singular values that counts as a gap
 _BY_CHANCE = 0.002  # a drop that few random rows show more often than this is no sign of noise
@@ -191,18 +191,13 @@ class _Standardised:
 
 
 def _is_well_conditioned(gram: Array) -> bool:
-    """A sure sign that the singular values have no gap, in a fifth of the time that they take.
+    """A sure sign that the singular values have no gap.
 
-    Cholesky's method succeeds only if every eigenvalue exceeds what is taken off the diagonal, and
-    none exceeds the Frobenius norm.
+    Each eigenvalue must pass what is taken off the diagonal, and none passes the Frobenius norm.
     """
     lowered = gram.copy()
     lowered.flat[:: len(gram) + 1] -= np.vdot(gram, gram) ** 0.5 / _DROP**2
-    try:
-        np.linalg.cholesky(lowered)
-    except np.linalg.LinAlgError:
-        return False
-    return True
+    return is_positive_definite(lowered)
 
 
 def _noises(table: _Standardised, units: Sequence[Unit]) -> Iterator[_Noise]:

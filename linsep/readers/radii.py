@@ -59,7 +59,6 @@ _QUANTILES = np.linspace(0, 1, 17)  # where digits are counted; every fourth is 
 _MANY_COLUMNS = 2_000  # past this, only the quartiles are looked at, to save time
 _PAST_FLOAT32 = (1 << 29) - 1  # the bits of a float64 that a float32 lacks
 _DOUBTFUL_DIGITS = 7  # so many often match a float32 by chance
-_TENS = [10**places for places in range(16)]
 _BY_DIGITS = -1  # in place of a `Kind`
 _DECIMALS = Context(prec=60)
 
@@ -241,14 +240,17 @@ def _are_short(
     for members, block in rounded_blocks([columns[j] for j in wanted], _height(columns)):
         ends = block.min(axis=1).tolist(), block.max(axis=1).tolist()
         for i, low, high in zip(members, *ends, strict=True):
-            if max(-low, high, 1) * _to_digits(scales[wanted[i]]) >= 10**_DOUBTFUL_DIGITS:
+            if max(-low, high) >= _short_below(scales[wanted[i]], _DOUBTFUL_DIGITS):
                 return False
     return True
 
 
-def _to_digits(scale: int) -> float:
-    """The factor that makes this scale a power of ten; infinite if that has too many places."""
-    return next((ten // scale for ten in _TENS if not ten % scale), inf)
+@lru_cache(maxsize=1024)  # there may be millions of columns, but they have few scales
+def _short_below(scale: int, digits: int) -> int:
+    """Stored integers of a smaller size stand for decimals of at most so many digits."""
+    tens = (10**places for places in range(FAITHFUL_DIGITS[Kind.FLOAT64]))
+    step = next((ten // scale for ten in tens if ten % scale == 0), 0)  # in the last decimal place
+    return step and int(10**digits // step)
 
 
 def _bits(stored: Sequence[int]) -> float:
@@ -281,7 +283,8 @@ def _summary(
     certain = np.ones(len(positions), dtype=bool)
     for i in (types == _BY_DIGITS).nonzero()[0].tolist():
         scale, kind = scales[positions[i]], kinds[positions[i]]
-        if max(-lowest[i], highest[i]) < _plainly_typed_below(scale, kind):
+        faithful = FAITHFUL_DIGITS[kind if kind in _NARROW else Kind.FLOAT32]
+        if max(-lowest[i], highest[i]) < _short_below(scale, faithful):  # so no rounding can show
             types[i] = Kind.EXACT.value
             continue
         tick()
@@ -289,22 +292,13 @@ def _summary(
     return _Summary(np.array(positions), counts, lowest, highest, upper - lower, types, certain)
 
 
-@lru_cache(maxsize=1024)  # there may be millions of columns, but they have few scales
+@lru_cache(maxsize=1024)
 def _type_by_scale(scale: int, kind: Kind) -> int:
     """The float type that a column was computed in, or `_BY_DIGITS` if only its values can tell."""
     is_binary = not scale & (scale - 1)
     if is_binary and scale > _FINEST_TYPED_SCALE.get(kind, inf):
         return kind.value
     return Kind.EXACT.value if not kind or (kind in _NARROW and not is_binary) else _BY_DIGITS
-
-
-@lru_cache(maxsize=1024)
-def _plainly_typed_below(scale: int, kind: Kind) -> int:
-    """Smaller stored integers stand for decimals too short to show the rounding of a float."""
-    tens = (10**places for places in range(FAITHFUL_DIGITS[Kind.FLOAT64]))
-    step = next((ten // scale for ten in tens if ten % scale == 0), 0)  # in the last decimal place
-    digits = FAITHFUL_DIGITS[kind if kind in _NARROW else Kind.FLOAT32]
-    return step and int(10**digits // step)
 
 
 def _dense(columns: Columns, wanted: list[int]) -> Iterator[_DistinctValues]:

@@ -20,14 +20,20 @@ from linsep.model.arrays import Array, largest, rounded_blocks
 from linsep.model.functions import Packed
 from linsep.questions.separation.linear_algebra import Subspace
 from linsep.runtime.limits import tick
-from linsep.solve.data.matrix import Floats, Proposal, dense, singular_directions
+from linsep.solve.data.matrix import (
+    MODERATE,
+    Floats,
+    Proposal,
+    dense,
+    is_positive_definite,
+    singular_directions,
+)
 from linsep.solve.data.newton import NewtonSystem, ridge_solve
 from linsep.solve.data.propose import propose
 from linsep.solve.data.rounding import DOUBLE, clear_share, round_sizes, roundings
 
 _ROUNDS = 40  # of adding rows. About six are usual
 _FLAT = 1e-13  # of the largest singular value. A smaller one is that of an alias
-_MODERATE = 2**200  # products of a few numbers of this size fit a float
 
 
 class FloatRows:
@@ -165,11 +171,7 @@ class Gram(NewtonSystem):
 
     def is_definite(self, weights: Array, added: Array) -> bool:
         pivots, _, rest = self._reduced(weights, added)
-        try:
-            np.linalg.cholesky(rest)
-        except np.linalg.LinAlgError:
-            return False
-        return bool((pivots > 0).all())
+        return bool((pivots > 0).all()) and is_positive_definite(rest)
 
 
 def _rarest_in_their_rows(rows: Floats) -> Array:
@@ -199,9 +201,9 @@ class FloatCone:
             for column, weight in vector.items():
                 place = rows.places[column]
                 term = weight * rows.sizes[place]
-                if not scale // _MODERATE < abs(term) < scale * _MODERATE:
+                if not 1 / MODERATE < abs(value := term / scale) < MODERATE:
                     raise OverflowError("the weights are too large or too small for floats")
-                self._vectors[place, k] = term / scale
+                self._vectors[place, k] = value
         self._sizes = np.abs(self._vectors).sum(axis=0)
         self._vectors /= self._sizes
         self._working = np.arange(0)  # places among the open rows

@@ -162,12 +162,9 @@ def null_combination(rows: Sequence[Entries]) -> list[int] | None:
     >>> null_combination([{0: 1, 1: 1}, {1: -2}, {0: -1}])
     [2, 1, 2]
     """
-    from linsep.solve.backends.flint import null_vector  # slow to load, and often not needed
-    from linsep.solve.data.refinement import refined_null_vector
+    from linsep.solve.data.refinement import exact_null_vector  # FLINT is slow to load
 
-    equations = exact_matrix(_dense(rows, sorted(set().union(*rows)))).T
-    equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
-    return refined_null_vector(equations) or null_vector(equations.tolist())
+    return exact_null_vector(exact_matrix(_dense(rows, sorted(set().union(*rows)))).T)
 
 
 def solved(left: Sequence[Entries], right: Sequence[Entries]) -> tuple[dict[int, Entries], int]:

@@ -203,18 +203,14 @@ def _exact_balance(data: ScaledRows, rows: Array) -> Balance | None:
 
 def _null_vector(data: ScaledRows, rows: Array) -> list[int] | None:
     """Of the equations that these rows balance in count and in each input."""
-    from linsep.solve.backends.flint import null_vector
-    from linsep.solve.data.refinement import refined_null_vector
+    from linsep.solve.data.refinement import exact_null_vector, refined_null_vector
 
     columns, ones = data.sample.columns, np.ones((1, len(rows)), dtype=np.int64)
     if isinstance(columns, SmallColumns) and len(rows) == len(columns) + 2:
         lines = columns.lines[:, rows]  # as they stand, they need no Python integer for each entry
         if vector := refined_null_vector(np.concatenate([ones, lines])):
             return vector
-    _, equations = data.integers(rows)
-    equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
-    equations = np.concatenate([ones, equations])
-    return refined_null_vector(equations) or null_vector(equations.tolist())
+    return exact_null_vector(np.concatenate([ones, data.integers(rows)[1]]))
 
 
 def _exact_unit(sample: Sample, direction: Sequence[int], convention: Convention) -> Unit | None:

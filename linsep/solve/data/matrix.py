@@ -27,7 +27,7 @@ Floats = Any  # a NumPy matrix of float64, or a SciPy CSR array
 
 
 _WORTH_SPARSE = 1 << 18  # cells; a smaller matrix is made dense
-_MODERATE = 2.0**200  # products of a few numbers of this size fit a float
+MODERATE = 2.0**200  # products of a few numbers of this size fit a float
 _ROW_BLOCK = 4096  # rows between two checks of the time limit
 
 
@@ -262,7 +262,7 @@ def _moderate(integers: Sequence[int] | Array) -> Array | None:
         floats = np.asarray(integers, dtype=np.float64)
     except OverflowError:
         return None
-    return None if np.count_nonzero(np.abs(floats) >= _MODERATE) else floats
+    return None if np.count_nonzero(np.abs(floats) >= MODERATE) else floats
 
 
 def _shifted(block: Array, low: Array) -> Array:
@@ -317,6 +317,15 @@ def row_blocks(rows: Floats, chosen: Array) -> list[Array]:
     if isinstance(rows, np.ndarray):
         size = min(size, _ROW_BLOCK)  # a copy of more would need fresh memory
     return [chosen[start : start + size] for start in range(0, len(chosen), size)]
+
+
+def is_positive_definite(matrix: Array) -> bool:
+    """By Cholesky's method, in a fifth of the time that the eigenvalues take."""
+    try:
+        np.linalg.cholesky(matrix)
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def singular_directions(rows: Array, *, every: bool = False) -> tuple[Array, Array]:

@@ -17,7 +17,7 @@ import numpy as np
 
 from linsep.model.arrays import Array, as_bytes, largest
 from linsep.runtime.limits import tick
-from linsep.solve.backends.flint import LongInteger
+from linsep.solve.backends.flint import LongInteger, null_vector
 
 Solver = Callable[[Array], Array]
 
@@ -33,6 +33,15 @@ _MOST_BITS = 108  # of an entry times a digit, for floats to tell its upper word
 _SPARE_BITS = 64  # so that a wrong fraction is most unlikely to pass
 _LEADING_BITS = 360  # on which Euclid's steps are taken; from 200 to 600 it hardly matters
 _SPARSE_SHARE = 0.1  # of non-zero entries. On word counts a sparse product halves the time
+
+
+def exact_null_vector(equations: Array) -> list[int] | None:
+    """As `refined_null_vector`, or by FLINT where that does not suit.
+
+    Each equation, none of which is all zeros, is put into lowest terms in place.
+    """
+    equations //= np.abs(np.gcd.reduce(equations, axis=1, keepdims=True))
+    return refined_null_vector(equations) or null_vector(equations.tolist())
 
 
 def refined_null_vector(matrix: Array) -> list[int] | None:
