@@ -42,6 +42,10 @@ def only_the_adders_can_prove_it(monkeypatch):
 @forgeries(
     (MAJORITY, {"adders.steps.0.sum": 9}, "sum is wrong"),
     (MAJORITY, {"adders.steps.0.carry": 8}, "carry is wrong"),
+    (MAJORITY, {"adders.steps.0.sum": 0}, "an adder's sum is wrong"),
+    (MAJORITY, {"adders.steps.0.carry": 0}, "an adder's carry is wrong"),
+    (MAJORITY, {"adders.twins.0.equals": 11}, "two twins differ"),
+    (MAJORITY, {"adders.twins.0.equals": 0}, "two twins differ"),
     (MAJORITY, {"adders.steps.0.of": [2, 4, 6, 6]}, "two or three literals"),
     (MAJORITY, {"adders.steps.0.leaves": [1, 2]}, "not closed by its leaves"),
     (MAJORITY, {"adders.steps.0.leaves": [0, 1, 2, 3]}, "no input and no gate"),

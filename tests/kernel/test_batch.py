@@ -49,6 +49,10 @@ def test_one_core_serves_every_labelling_that_agrees_with_it():
         ({"units": [([1, 1, 5], -2)]}, "weight for each input"),
         ({"units": [([1, 1.0], -2)]}, "not an integer"),
         ({"units": [([1, 1], -1.5)]}, "not an integer"),
+        ({"units": [([1], -2)]}, "weight for each input"),
+        ({"cited": [0, 1, 1]}, "cites no certificate"),
+        ({"cores": [((0.0, 0, 1), *XOR_CORE[1:])]}, "row that is not there"),
+        ({"cores": [XOR_CORE[:1]]}, "does not balance in count"),
         ({"cores": [()]}, "core is empty"),
         ({"cores": [((4, 0, 1), *XOR_CORE[1:])]}, "row that is not there"),
         ({"cores": [((-4, 0, 1), *XOR_CORE[1:])]}, "row that is not there"),
@@ -71,6 +75,7 @@ def test_a_forgery_is_rejected(changes, message):
     [
         ([[0, 1], [0]], 2, "value for each row"),
         ([[0, 0.1]], 2, "a value that is no integer"),  # which would balance by rounding
+        ([[0, 1, 2]], 2, "value for each row"),
         ([[]], 0, "there are no rows"),
     ],
 )
@@ -97,6 +102,7 @@ def test_with_no_bias_the_convention_decides():
     ("readings", "labelling", "units", "cores", "message"),
     [
         (GE, 0b110, [([1], -1)], [], "has a bias"),
+        (GE, 0b111, [([1], 1)], [], "has a bias"),
         (STRICT, 0b110, [([1], 0)], [], "row on its boundary"),
         (GE, 0b111, [], [OPPOSITE], "may score 0"),
         (GT, 0b000, [], [((1, 0, 1),)], "may score 0"),

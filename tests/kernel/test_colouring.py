@@ -87,6 +87,10 @@ SMALL = answer(
     combine="and",
     layers=XOR["layers"],
 )
+SMALL_OR = changed(
+    SMALL,
+    {"combine": "or", "function.output": 11, "function.gates.2.of": [7, 9], "layers.1.0.bias": -1},
+)
 
 
 def test_the_claims_name_the_gate():
@@ -131,6 +135,9 @@ def test_a_bound_of_one_says_that_the_empty_gate_does_not_count():
     (BAND, {"layers.0.0.bias": 1}, "gets a row wrong"),
     (BAND, {"layers.0.1.bias": -3}, "gets a row wrong"),
     (SMALL, {"layers.0.1.bias": 2}, "gets a row wrong"),
+    (SMALL, {"function.output": 2}, "network gets a row wrong"),
+    (SMALL, {"function.output": 4, "function.gates": []}, "a row wrong"),
+    (SMALL_OR, {"function.gates.2.of": [6, 9]}, "row wrong"),
     (SMALL, {"function.output": 11}, "gets a row wrong"),
     (SMALL, {"function.gates.2.kind": "xor"}, "gets a row wrong"),
     (SMALL, {"function.gates.2.of": [6, 8, 2]}, "gets a row wrong"),

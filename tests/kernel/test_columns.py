@@ -53,6 +53,10 @@ SPARSE_BY_VALUE = refuted(sparse(*BENT), [row([0, 4], 1), row(["0.1", 2], 0, 2),
     (SPARSE, {"function.sparse.values": [1, 2]}, "lacks a position or a value"),
     (SPARSE, {"function.sparse.starts": [0, 2, 3]}, "a start for each label"),
     (SPARSE, {"function.sparse.starts": [0, 2, 1, 3]}, "starts before the one above"),
+    (SPARSE, {"function.sparse.starts": [0, 2, 2, 3, 3]}, "have a start for each label"),
+    (SPARSE, {"function.sparse.values": [1, 2, 3, 4]}, "an entry lacks a position"),
+    (SPARSE, {"function.sparse.starts.0": 1}, "first row does not start at the first entry"),
+    (SPARSE, {"function.sparse.starts.3": 4}, "last row does not end at the last entry"),
     (SPARSE, {"function.sparse.starts.0": -3}, "the first row does not start"),
     (SPARSE, {"function.sparse.starts.3": 2}, "the last row does not end"),
     (BY_POSITION, {"core.2.row": 3}, "past the end of the data"),
@@ -98,6 +102,7 @@ def test_every_store_gives_the_scores_of_naive_arithmetic(monkeypatch, seed):
         assert [Fraction(top, denominator) for top in numerators] == expected
         assert list(map(stored.row, range(20))) == points
         assert list(map(list, stored.columns)) == columns
+        assert stored.largest_values() == [max(map(abs, column)) for column in columns]
         assert list(stored.totals([3, 0], [2, -1])) == [2 * c[3] - c[0] for c in columns]
 
 

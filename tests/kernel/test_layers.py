@@ -68,3 +68,9 @@ def test_a_network_is_accepted_just_where_naive_arithmetic_agrees(stored):
 def test_an_input_goes_if_neither_the_table_nor_a_weight_uses_it(column, weighted, left, kept):
     smaller, found = without_idle_inputs(kernel.stored_function(table(column)), weighted)
     assert (str(smaller), found) == (f"the column {left}", kept)
+
+
+@pytest.mark.parametrize("stored", [table, as_circuit, as_sample])
+def test_an_output_that_sees_no_hidden_unit_is_a_constant(stored):
+    genuine = answer("network", stored("1111-111"), layers=[[], [unit([], 0)]])
+    assert_rejected(genuine, stored("1111-110"), "the network gets a row wrong")

@@ -44,6 +44,9 @@ NEAR = [
     for core in (BY_PLACE, SPELLED)
     for cap, relative in ((41, None), (60, [0, 2]))
 ]
+SECOND_ONLY = changed(
+    NEAR[0], {"function.tolerance.positions": [1], "function.tolerance.caps": [41]}
+)
 
 
 @forgeries(
@@ -63,6 +66,8 @@ NEAR = [
     ),
     (APART, {"function.tolerance.relative": [-1]}, "a tolerance is negative"),
     (APART, {"function.tolerance.denominator": 0}, "not positive"),
+    (NEAR[0], {"function.tolerance.caps.0": -1}, "tolerance is negative"),
+    (SECOND_ONLY, {"function.tolerance.positions": [0]}, "does not balance in an input"),
     (NEAR[0], {"function.tolerance": GONE}, "a tolerance that the function lacks"),
     (NEAR[0], {"core.0.multiplier": 2}, "does not balance in count"),
     (
@@ -95,6 +100,11 @@ def test_claims_say_how_wide_the_tolerance_is():
     assert "for all values within the tolerance" in claims(APART)[0][1]
     assert "at most about 0.0714 of its column's largest magnitude" in claims(APART)[0][1]
     assert "at most about 0.0244 of its size" in claims(NEAR[1])[0][1]
+
+
+def test_a_claim_gives_the_widest_share_of_any_column():
+    data = within(sample([[10, 20], [-100, 1]], [0, 1]), 1, [1, 50])
+    assert "at most about 0.5 of its column's" in claims(separable(data, [1, 0], -15))[0][1]
 
 
 def test_a_claim_does_not_promise_a_share_that_the_caps_take_away():

@@ -137,6 +137,8 @@ BINOMIAL = {"family": "binomial", "outcome": GONE}
     (COX, {"time": numbers(1, 1, 2)}, "lacks its time or its stratum"),
     (COX, {"strata": {"name": "s", "values": [0, 0, 1, 1]}}, "rows are not those"),
     (COX, {"function.columns": [[2, 1, 1, 0]]}, "a row against its outcome"),
+    (COX, {"strata": {"name": "s", "values": [0] * 5}}, "or its stratum"),
+    (COX, {"time": numbers(1, 1, 2), "strata": {"name": "s", "values": [0] * 3}}, "its time"),
     (COX, {"frequency": numbers(1, 1, 1)}, "not a frequency for each row"),
     (COX, {"frequency": numbers(1, 1, 1, -1)}, "a frequency is negative"),
     (COX, {"frequency": numbers(1, 1, 1, 0)}, "the rows are not those that the"),
@@ -268,6 +270,9 @@ def test_rows_scores_and_what_is_clear_agree_with_naive_arithmetic(family):
         some = columns[rng.randrange(2) :]
         expected = [{c: v for c in some if (v := added([(1, i)], c)[0])} for i in rows]
         assert model.rows(list(rows), some) == expected
+        for c in columns:
+            parts = model.parts(c, rows)
+            assert all(sum(part.get(i, 0) for part in parts) == added([(1, i)], c)[0] for i in rows)
         terms = [(rng.randint(-2, 2), i) for i in rng.choices(list(rows), k=min(3, len(rows)))]
         total = {c: v for c in columns if (v := added(terms, c)[0])}
         assert model.clear_part(total, terms) == {c: total[c] for c in total if added(terms, c)[1]}
@@ -314,8 +319,8 @@ def test_only_a_middle_level_separates_all_rows_of_an_ordinal_regression():
 
 
 def test_no_two_coefficients_of_different_classes_have_one_name():
-    texts = ["a", "a: a", '"a: a"', '"a"', "a:"]
-    assert len({class_prefix(c) + name for c in texts for name in texts}) == 25
+    texts = ["a", "a: a", '"a: a"', '"a"', "a:", '"a', 'a": a']
+    assert len({class_prefix(c) + name for c in texts for name in texts}) == len(texts) ** 2
 
 
 def test_few_ones_are_found_just_where_nothing_else_is():
@@ -324,3 +329,13 @@ def test_few_ones_are_found_just_where_nothing_else_is():
             ones = [k for k, byte in enumerate(data) if byte]
             few = set(data) <= {0, 1} and len(ones) <= most
             assert few_ones(data, most) == (ones if few else None)
+
+
+def test_a_frequency_keeps_the_side_of_a_row_that_is_present():
+    keys = separation("binomial", [1, 2, 3], [1, 0, 1], rows=[], coefficients={}, direction={})
+    assert built(keys | {"frequency": numbers(2, 1, 0)}).sides == [1, -1, 0]
+
+
+def test_the_claims_give_the_tolerance_as_a_share():
+    same = {"function.tolerance": {"denominator": 10, "caps": [20]}}
+    assert "up to about 0.5 of" in kernel.check(changed(NEARLY_CONSTANT, same))[0].text

@@ -27,6 +27,13 @@ BENT = refuted(
     (LINE, {"function.columns": [[5, 15], [0, 0]]}, "a column for each input"),
     (LINE, {"function.scales": [10, 10]}, "a scale for each input"),
     (LINE, {"function.columns.0": [5, 15, 0]}, "a value for each label"),
+    (LINE, {"function.columns": []}, "have a column for each input"),
+    (LINE, {"function.scales": []}, "have a scale for each input"),
+    (
+        LINE | sample([[5, 15], [0, 0]], [0, 1], [10, 1]) | {"weights": [1, 0]},
+        {"function.scales.1": -1},
+        "scale is not positive",
+    ),
     (LINE, {"function.scales.0": 0}, "a scale is not positive"),
     (LINE, {"function.columns.0.0": "1/2"}, "a fraction stands where an integer is needed"),
     (LINE, {"function.scales.0": 1}, "the weights get a row wrong"),
@@ -84,3 +91,12 @@ def test_counting_many_rows_can_be_stopped():
 
 def test_a_long_weight_is_applied_to_a_few_rows_at_a_time():
     assert ticks(separable(sample([[1] * 400], [1] * 400), [1 << 600_000], 0)) >= 100
+
+
+def test_a_unit_of_fractions_has_its_own_scores():
+    stored, points, _ = random_sample(random.Random(0), 30)
+    weights, bias = [Fraction(1, 2), 0, Fraction(-2, 5)], Fraction(3, 7)
+    numerators, denominator = stored.scores((weights, bias))
+    expected = [sum(w * v for w, v in zip(weights, x, strict=True)) + bias for x in points]
+    assert [Fraction(top, denominator) for top in numerators] == expected
+    assert all(type(top) is int for top in numerators)

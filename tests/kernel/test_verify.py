@@ -8,7 +8,7 @@ from operator import mul
 import pytest
 
 from linsep import kernel
-from linsep.kernel.networks import ACTIVATIONS, RowScan, WrongRow, whole_layers
+from linsep.kernel.networks import ACTIVATIONS, Estimate, RowScan, WrongRow, whole_layers
 from tests.kernel.forging import (
     answer,
     assert_rejected,
@@ -96,6 +96,14 @@ def test_the_verdict_the_margin_and_the_wrong_row_are_those_of_fractions(
         assert raised.value.position == k
 
 
+def test_a_shortened_estimate_bounds_a_sum_whose_terms_were_both_cut():
+    for a, b in product(range(-40, 41), repeat=2):
+        size, shift, error = Estimate(abs(a) + abs(b), 0, 0).shortened(2)
+        short = (a >> shift) + (b >> shift)
+        assert abs(short) <= size
+        assert abs((short << shift) - a - b) <= error
+
+
 def least_over_box(network, x, radii, sign):
     """Interval arithmetic on the output's score times `sign`. None if a step has both outputs."""
     box, (*hidden, (output,)) = (
@@ -139,7 +147,7 @@ def test_a_scan_of_parallel_units_finds_every_wrong_row_and_the_margin(
         layers = rng.choice([[first[:1]], [first, last], [first, last], [first, middle, last]])
         network = {"layers": layers, "skip": False, "activation": rng.choice(ACTIVATIONS)}
         network["convention"], least = rng.choice([("ge", 0), ("gt", 1)])
-        caps = rng.choices([0, 1, 3, 4], k=2) if tolerance else [0, 0]
+        caps = rng.choices([0, 1, 3, 4, 4000], [3, 3, 3, 3, 1], k=2) if tolerance else [0, 0]
         relative = rng.choices([0, 1, 2], k=2)
         labels = [fires(network, score(network, x)) for x in points]
         for k in rng.sample(range(20), rng.choice([0, 0, 3])):
