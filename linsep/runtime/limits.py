@@ -1,8 +1,8 @@
 """Limits on size that several layers share, the time limit that searches obey, and Ctrl-C."""
 
-import _signal  # type: ignore[import-not-found]
 import _thread
 import math
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -111,13 +111,12 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 @contextmanager
 def dependable_ctrl_c() -> Iterator[None]:
     """Inside the block, Ctrl-C waits until Z3's bindings return. A program's own handler stays."""
-    # `signal` wraps these calls to turn each handler into an enum, which takes 15 times as long.
-    is_usual = _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler
+    is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if not is_usual or threading.current_thread() is not threading.main_thread():
         yield
         return
-    _signal.signal(_signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGINT, _interrupt)
     try:
         yield
     finally:
-        _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
