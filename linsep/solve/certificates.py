@@ -1,7 +1,8 @@
 """From the answer of a linear program to a small certificate.
 
-A rational solution is scaled and rounded to small integer weights. An infeasible subsystem is cut
-down to an irreducible core by Carathéodory reduction, with exact null vectors.
+A rational solution is scaled and rounded to small integer weights, by a simple recipe of our own.
+An infeasible subsystem is cut down to an irreducible core by Carathéodory reduction, with exact
+null vectors.
 """
 
 from collections.abc import Callable, Sequence

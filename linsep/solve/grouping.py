@@ -1,6 +1,8 @@
 """Symmetry reduction: interchangeable inputs share a weight, and a row is a count for each group.
 
-A core found over counts is turned back into real rows by trades, as in the theory of simple games.
+A core found over counts balances in each group's total, but not yet in each input. So inputs are
+moved between its rows until it does. The theory of simple games calls such moves a trade; the
+procedure is our own.
 """
 
 from collections import Counter

@@ -63,7 +63,11 @@ def smallest_networks(
     skip: bool,
     most_units: float = math.inf,
 ) -> Iterator[Network]:
-    """The smallest network found in the time allowed, with each bound from the highest down."""
+    """The smallest network found in the time allowed, with each bound from the highest down.
+
+    `most_units` is for a caller who cannot use more: the search gives up if even its first
+    construction is larger. That does not show that no smaller network exists.
+    """
     if isinstance(found, Unit):
         yield Network((), found, skip, 0, has_core=False)
         return

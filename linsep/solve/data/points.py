@@ -1,7 +1,8 @@
 """Labelled rows as an exact integer matrix, for the searches that cannot use floating point.
 
-It is also their separation oracle for row generation: it scores every row and returns the worst.
-Under a tolerance each row is a box, and the oracle returns the box's worst corner.
+It holds no published method. It is their separation oracle for row generation, which simply scores
+every row and returns the worst. Under a tolerance each row is a box, and the oracle returns the
+box's worst corner.
 """
 
 from __future__ import annotations

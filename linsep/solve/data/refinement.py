@@ -5,7 +5,8 @@ worked out exactly, so no error builds up. With twice as many digits as det A ha
 fraction reveals the denominator. On a well-conditioned system this takes a third of FLINT's time.
 
 On a large system the passes over the matrix take the time, and on a small one the calls to NumPy
-do. So each has its own loop: `_digits` and `_digits_by_inverse`.
+do. So each has its own loop: `_digits` and `_digits_by_inverse`. `exact_null_vector` hands the
+smallest systems to FLINT, and those on which refinement fails.
 """
 
 from collections.abc import Callable
