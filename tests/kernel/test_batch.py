@@ -151,6 +151,13 @@ def test_a_unit_with_no_bias_must_keep_its_outputs_over_each_box(readings):
             assert checker.by_unit(weights, 0).true == sum(y << k for k, (y,) in enumerate(outputs))
 
 
+def test_a_lane_holds_any_bias_and_a_column_with_no_weight():
+    checker = BatchChecker([[0, 1], [0, -70_000]], 2, False, no_limit)
+    assert checker.by_unit([1, 0], -1).true == 0b10
+    assert [checker.by_unit([0, 200], -(2**bits)).true for bits in range(40)] == [0] * 40
+    assert [square().by_unit([100, 100], -bias).true for bias in range(201, 400)] == [0] * 199
+
+
 EDGES = [sign * (2**bits + step) for sign in (1, -1) for bits in (7, 8, 15) for step in (-1, 0)]
 VALUES = st.integers(-2, 2) | st.sampled_from(EDGES) | st.integers(-(2**80), 2**80)
 

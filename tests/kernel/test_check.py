@@ -102,6 +102,7 @@ NO_BOUND = {"weight_sum": 0, "lower_bound": 0, "proof": leaf([])}
     (SPLIT, {"proof.at": 1}, "a bound falls short"),
     (SPLIT, {"proof.at": -1}, "a bound falls short"),
     (SPLIT, {"lower_bound": 2}, "a bound falls short"),
+    (SPLIT, {"proof.above.splits": [1, 1]}, "have a multiplier for each split"),
     (SPLIT, {"proof.above.splits": []}, "a multiplier for each split"),
     (SPLIT, {"proof.below": leaf([], [-1])}, "a split's multiplier is negative"),
 )

@@ -135,6 +135,7 @@ def test_a_bound_of_one_says_that_the_empty_gate_does_not_count():
     (BAND, {"layers.0.0.bias": 1}, "gets a row wrong"),
     (BAND, {"layers.0.1.bias": -3}, "gets a row wrong"),
     (SMALL, {"layers.0.1.bias": 2}, "gets a row wrong"),
+    (SMALL_OR, {"layers.0": [unit([-1, -1], 0), unit([1, 1], -2)]}, "the network gets a row wrong"),
     (SMALL, {"function.output": 2}, "network gets a row wrong"),
     (SMALL, {"function.output": 4, "function.gates": []}, "a row wrong"),
     (SMALL_OR, {"function.gates.2.of": [6, 9]}, "row wrong"),

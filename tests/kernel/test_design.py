@@ -1,7 +1,8 @@
+from fractions import Fraction
 from math import inf
 
-from linsep.kernel.answers import GE
-from linsep.kernel.rules.design import region_up_to
+from linsep.kernel.answers import GE, Units
+from linsep.kernel.rules.design import numbered_premises, region_up_to
 from tests.kernel.forging import (
     GONE,
     XOR_CORE,
@@ -106,6 +107,11 @@ ONLY_MAX = MAX | {"solutions": [AND_UNIT], "completeness": [*ONLY, leaf(), leaf(
 THREE = best(table("00000001"), [], unit([1, 1, 1], -3), "inputs", 3, proof=[leaf(2, 1, 1)])
 THREE["rows"] = rows((1, 1, 1, 1), (0, 1, 1, 0), (1, 0, 1, 0), (1, 1, 0, 0))
 THREE["covers"] = [{"inputs": [j], "proof": [leaf(1, *[0] * j, 1)]} for j in range(3)]
+UNEVEN = MAX | unit([2, 1], -3) | {"value": 2}
+# w1 = 2 lies in the gap between 1 and 3, and no weight lies beyond them.
+ODD = HALVES | {"conditions": [{"kind": "values", "values": [3, 1]}, linear([1, 0, 0], "=", 2)]}
+ODD["proof"] = [split(1, 0), leaf(), split(1, 3), split(0, 1), leaf(1), split(0, 2), leaf()]
+ODD["proof"] += [leaf(0, 1), leaf()]
 DOUBLED = {**unit([2, 2], -4), "value": 4}
 NOT_RULED_OUT = "a case is not ruled out"
 
@@ -164,6 +170,18 @@ NOT_RULED_OUT = "a case is not ruled out"
     (HALVES, {"proof.0.at": 0}, NOT_RULED_OUT),
     (HALVES, {"conditions.1.constant": 4}, NOT_RULED_OUT),
     (HALVES, {"conditions.1.constant": 2}, NOT_RULED_OUT),
+    (SUM, {"value": 1}, "is not that of the weights"),
+    (UNEVEN, {"value": 1}, "not that of the weights"),
+    (NEGATIVE | {"least": "sum"}, {"weights": [-2]}, "value is not that"),
+    (UNEVEN | {"solutions": []}, {"solutions": [AND_UNIT]}, "another value"),
+    (CLASH, {"clash": [3, 4]}, "clash names no condition"),
+    (CLASH, {"proof.0": 5}, "is not an object"),
+    (CLASH, {"proof.0.multipliers": [1, 1]}, "not have a multiplier for each premise"),
+    (HALVES, {"proof.1": leaf(1, -1, 1)}, "multiplier is negative"),
+    (ODD, {"conditions.0.values": [1, 2, 3]}, NOT_RULED_OUT),
+    (ODD, {"conditions.0.values": [0, 1, 3]}, NOT_RULED_OUT),
+    (ODD, {"conditions.0.values": [1, 3, 4]}, NOT_RULED_OUT),
+    (FOUND, {"conditions.0": {"kind": "values", "values": [2, 3]}}, "unit breaks a condition"),
     (SUM, {"value": 3}, "value is not that of the weights"),
     (SUM, {**DOUBLED, "lower_bound": 3}, NOT_RULED_OUT),
     (MAX, {**DOUBLED, "value": 2, "lower_bound": 2}, NOT_RULED_OUT),
@@ -251,3 +269,8 @@ def test_one_long_bound_is_not_copied_for_every_weight():
 def test_many_covers_of_many_inputs_are_refused(monkeypatch):
     monkeypatch.setattr("linsep.kernel.values.MAX_BITS", 10_000)
     assert_too_large(INPUTS | {"covers": COVERS * 50}, "grow too long")
+
+
+def test_a_premise_counts_the_bias_in_grains_too():
+    listed = [([Fraction(3, 10)], 1), ([Fraction(1, 5)], 0)]
+    assert numbered_premises([], listed, 10, Units("ge")) == [[3, 10, 0], [-2, -10, 1]]

@@ -11,10 +11,11 @@ import pytest
 
 from linsep import kernel
 from linsep.kernel.batch import BatchChecker
+from linsep.kernel.functions import with_moved_rows
 from linsep.kernel.hidden_units import NetworkClauses
 from linsep.kernel.rules.degree import unsure_rows
 from linsep.kernel.rules.margin import clears_radii
-from linsep.kernel.rules.multiclass import comparisons_balance, machine_fits
+from linsep.kernel.rules.multiclass import comparisons_balance, heaviest_tree, machine_fits
 from linsep.kernel.sample import Radii, read_sample
 from linsep.kernel.values import no_limit
 from linsep.kernel.verdicts import ListedRows
@@ -397,3 +398,32 @@ def test_a_proof_over_boxes_says_what_it_assumes_of_the_units():
     joined = NETWORK | {"combine": "and"}
     assert "one unit settles all the values" in claims(joined | {"colouring": colouring})[-1][1]
     assert "one unit settles" not in claims(joined)[-1][1]
+
+
+def test_clauses_over_boxes_say_that_each_unit_keeps_its_output():
+    """One hidden unit would have to fire on just the true rows, which the near core forbids."""
+    built = NetworkClauses([tuple(x) for x in XOR_ROWS], [0, 1, 1, 0], 1, False, no_limit)
+    forcing = [(-5,), (6,), (5, 2), (5, 3), (-6, -1), (-6, -4)]
+    hints = [*map(built.clauses.index, forcing), len(built.clauses) + 1]
+    proof = MIRRORED | {"mirrors": [], "cores": CLOSEST["proof"]["cores"]}
+    proof["lemmas"] = [{"clause": [], "from": hints}]
+    assert "each unit keeps its output" in claims(NETWORK | {"proof": proof})[-1][1]
+    assert "each unit keeps its output" not in claims(NETWORK)[-1][1]
+
+
+def test_stored_rows_keep_their_values_beside_a_row_moved_by_a_fraction():
+    moved = {"moved": [{"row": 1, "x": [Fraction(19, 2)]}]}
+    rows = with_moved_rows(read_sample(LINE["function"], 1, no_limit, True), moved)
+    assert list(map(rows.row, range(3))) == [(0,), (10,), (Fraction(19, 2),)]
+
+
+def test_the_boxes_of_a_machine_may_not_touch_a_tie():
+    opposite = MACHINE | boxes([[-3, 4]], [0, 1], [2]) | {"classes": ["a", "b"]}
+    opposite["units"] = [unit([-1], 0), unit([1], 0)]
+    assert_rejected(opposite, {CAPS: [3]}, "another class scores as high")
+
+
+def test_excess_passes_along_the_heaviest_comparisons_of_each_group_of_classes():
+    weights = {(0, 1): 1, (0, 2): 5, (1, 2): 3, (3, 4): 1}
+    tree = heaviest_tree({frozenset(pair): w for pair, w in weights.items()}, no_limit)
+    assert tree == [(2, 0), (1, 2), (4, 3)]

@@ -394,6 +394,7 @@ def test_sums_and_multiples_of_vectors():
 
 def test_no_more_vectors_are_tried_than_are_enough():
     assert independent_vectors([{0: 1}, {1: 1}], 1, no_limit) == [0]
+    assert independent_vectors([{}, {1: 1}], 1, no_limit) == [1]
 
 
 def test_the_modulus_is_prime():

@@ -12,6 +12,7 @@ from linsep.kernel.values import (
     dot,
     need_room,
     need_steps,
+    roughly,
     shown,
     whole_unit,
 )
@@ -120,3 +121,9 @@ def test_any_value_is_shown_briefly():
     assert shown(10**9000) == "a number of about 9,000 digits"
     for value in (deep, "long" * 999, [10**9000], [Fraction(1, 10**9000)]):
         assert len(shown(value)) <= 60
+
+
+def test_a_share_beyond_the_range_of_a_float_keeps_its_size():
+    long = 10**400
+    shares = [0, Fraction(long + 1, 3 * long), Fraction(1, long), Fraction(long + 1, 2)]
+    assert list(map(roughly, shares)) == ["0", "0.333", "about 10^-400", "about 10^400"]

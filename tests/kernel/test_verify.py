@@ -1,6 +1,7 @@
 """A network of any depth is evaluated as plain fractions would, by each method."""
 
 import random
+from contextlib import nullcontext
 from fractions import Fraction
 from itertools import product
 from operator import mul
@@ -173,6 +174,15 @@ def test_a_scan_of_parallel_units_finds_every_wrong_row_and_the_margin(
         assert list(scan.wrong_rows()) == wrong
         if not wrong:
             assert Fraction(scan.margin, whole[-1][0].scale) == min(margins)
+
+
+def test_a_lane_holds_a_score_together_with_its_radius():
+    layers = [[unit([1], 0)], [unit([2], -1)]]
+    steps = answer("verify", sample([[-200, 200]], [0, 1]), layers=layers, activation="step")
+    for cap in range(100, 300):
+        steps["function"]["tolerance"] = {"denominator": 1, "caps": [cap]}
+        with nullcontext() if cap < 200 else pytest.raises(WrongRow):
+            kernel.check(steps)
 
 
 RELU = [[unit([1, 1], 0), unit([1, 1], -1)], [unit([1, -2], 0)], [unit([1], "-1/2")]]
