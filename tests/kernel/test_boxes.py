@@ -5,7 +5,13 @@ from math import inf
 import pytest
 
 from linsep import kernel
-from linsep.kernel.branch_and_bound import NO_BUDGET, Budget, check_no_solution, highest
+from linsep.kernel.branch_and_bound import (
+    NO_BUDGET,
+    Budget,
+    PremiseSums,
+    check_no_solution,
+    highest,
+)
 from linsep.kernel.rules.design import linear_premises, lowest_terms, meets
 from linsep.kernel.values import no_limit
 
@@ -42,9 +48,30 @@ def test_a_listed_point_excuses_its_own_case_alone():
 
 
 def test_a_leaf_of_many_unknowns_can_be_stopped_while_adding_and_while_bounding():
-    calls, proof = [], [{"premises": [0], "multipliers": [1]}]
+    calls, proof = [], [{"premises": [0], "multipliers": [1 << 64]}]
     check_no_solution(proof, [[1] * 101], ((0, 0),) * 100, NO_BUDGET, lambda: calls.append(None))
     assert len(calls) >= 200
+
+
+def test_packed_sums_are_exact_on_both_sides_of_a_digits_size():
+    rng = random.Random(0)
+    for bits in range(68):
+        ends = [-(2**bits), 1 - 2**bits, -1, 0, 1, 2**bits - 1, 2**bits]
+        premises = [[1, -1, 0, 1], *([rng.choice(ends) for _ in range(4)] for _ in range(5))]
+        sums = PremiseSums(premises, 3, no_limit)
+        for total in [0, *range(max(0, 58 - bits), 68 - bits)] * 3:
+            chosen = rng.sample(range(6), rng.randint(0, 3))
+            multipliers = [rng.choice([0, 2**total - 1, 2**total]) for _ in chosen]
+            used = list(zip(chosen, multipliers, strict=True))
+            expected = [sum(m * premises[k][j] for k, m in used) for j in range(4)]
+            assert list(sums.of(chosen, multipliers)) == expected
+
+
+@pytest.mark.parametrize("multiplier", [2**23, 2**24, 2**24 + 1, 2**64])
+def test_a_coefficient_that_would_overflow_its_digit_rules_nothing_out(multiplier):
+    proof = [{"premises": [0], "multipliers": [multiplier]}]  # v = 1 meets 2⁴⁰·v ≥ 1
+    with pytest.raises(kernel.CertificateError, match="not ruled out"):
+        check_no_solution(proof, [[2**40, 1]], ((0, 1),), NO_BUDGET, no_limit)
 
 
 def test_lowest_terms_are_exact():
