@@ -149,10 +149,16 @@ def beside_cpsat(given):
             peer.append(theirs)
             decided += [result.feasible is not None, answer is not None]
     header("work (CPU time)", "linsep", "CP-SAT, one worker", "linsep / peer", "decided")
+    counts = f"{decided[0]} and {decided[1]}, in up to {given.peer_seconds:g} s each"
     name = f"ternary weights, 52 random rows of 40 inputs (geometric mean of {len(own)})"
     spent = geometric_mean(own)
-    counts = f"{decided[0]} and {decided[1]}, in up to {given.peer_seconds:g} s each"
     row(name, duration(spent), *against(name, spent, geometric_mean(peer), 1.5), counts)
+    slowest = int(np.argmax(own))
+    for name, spent, theirs in [
+        ("the same, in total", sum(own), sum(peer)),
+        ("the draw that takes linsep longest", own[slowest], peer[slowest]),
+    ]:
+        row(name, duration(spent), *against(name, spent, theirs, 1.5), "")
 
 
 def unlimited(given):

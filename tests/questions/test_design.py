@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from fractions import Fraction
 from itertools import count, product
+from math import inf
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,7 +13,9 @@ import pytest
 
 import linsep
 from linsep import kernel
-from linsep.solve.integer import regions
+from linsep.model.answers import GE
+from linsep.solve.integer import admm, floating, regions
+from linsep.solve.integer.branch_and_bound import system_of
 from tests.support import all_columns, all_rows, document, output
 
 MEASURES = {
@@ -245,6 +248,58 @@ def test_where_highs_fails_the_exact_simplex_steps_in(monkeypatch):
     monkeypatch.setattr("linsep.solve.integer.regions._EXACT_INPUTS", -1)
     result = linsep.design("[12; 7,6,6,4,4,4,3,2]", least="max")
     assert result.value == result.lower_bound == 7
+
+
+BATCHED = {
+    "ternary": {"bounds": (-1, 1)},
+    "no bias": {"bounds": (-1, 1), "bias": False},
+    "conditions": {"bounds": (-2, 1), "require": ["x1 + x2 + x3 = 1", "x4 >= x5 + bias"]},
+    "values": {"values": [-2, 0, 1]},
+    "least sum": {"bounds": (-2, 2), "least": "sum"},
+    "every": {"least": "sum", "every": True},
+}
+
+
+@pytest.mark.parametrize("asked", BATCHED.values(), ids=BATCHED)
+def test_batches_of_nodes_give_the_answers_of_single_ones(asked, monkeypatch):
+    rng = np.random.default_rng(1)
+    shape = (15, 13) if "least" in asked else (30, 22)
+    cases = [(rng.integers(-9, 10, shape) / 2, rng.integers(0, 2, shape[0])) for _ in range(3)]
+
+    def answers():
+        results = [linsep.design(x, y, **asked) for x, y in cases]
+        return [(r.feasible, r.value, r.lower_bound, set(r.found.solutions)) for r in results]
+
+    refutations, proofs = floating.FloatRelaxation._refutations, []
+
+    def recorded(*arguments):
+        proofs.extend(found := refutations(*arguments))
+        return found
+
+    monkeypatch.setattr(floating.FloatRelaxation, "_refutations", recorded)
+    batched = answers()
+    assert sum(map(bool, proofs)) > 0.9 * len(proofs) > 0
+    monkeypatch.setattr(floating, "_BATCH", 1)
+    assert answers() == batched
+
+
+def test_a_batch_that_is_stopped_leaves_its_nodes_open(monkeypatch):
+    rng = np.random.default_rng(8)
+    x, y = rng.integers(-9, 10, (30, 22)), rng.integers(0, 2, 30)
+    system, _ = system_of(linsep.check(x, y).function, GE, ())
+    box, solve, calls = (*[(-1, 1)] * 22, (-inf, inf)), admm.MarginBatch.solve, count()
+
+    def stopped_once(*arguments, **keywords):
+        if next(calls) == 1:
+            raise linsep.Undecided("stopped")
+        return solve(*arguments, **keywords)
+
+    monkeypatch.setattr(admm.MarginBatch, "solve", stopped_once)
+    search = regions.explore(system, box)
+    assert not search.finished
+    search.run(regions.MAX_SPLITS)
+    assert search.refuted
+    assert all(node.split or node.multipliers for node in search.root.preorder())
 
 
 def hard_rows():

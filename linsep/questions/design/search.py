@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
-from math import inf
+from math import gcd, inf
 from typing import NamedTuple, cast
 
 from linsep.errors import InputError, Undecided, option
@@ -21,7 +21,7 @@ from linsep.model.answers import Convention, Decision, Unit
 from linsep.model.codec import to_json
 from linsep.model.functions import Function, LabelledRow, Sample, Table
 from linsep.model.moved import Moved, missed_corners, with_moved
-from linsep.model.numbers import counted, whole_numbers
+from linsep.model.numbers import counted
 from linsep.model.rows import is_boolean
 from linsep.questions.design.certificate import (
     Branch,
@@ -98,8 +98,8 @@ class _ProofWriter:
                 used[own + self._numbers.setdefault(tag, len(self._numbers))] = multiplier
             elif tag < own:  # the others are limits of the box, which the checker knows
                 used[tag] = multiplier
-        premises = sorted(used)
-        return Leaf(tuple(premises), tuple(whole_numbers([used[k] for k in premises])))
+        premises, common = sorted(used), gcd(*used.values()) or 1
+        return Leaf(tuple(premises), tuple([used[k] // common for k in premises]))
 
 
 class _InfeasibleSubsystem(NamedTuple):

@@ -63,16 +63,22 @@ class _PseudoCosts:
         # For the lower part and the upper part: margin lost for each step, and how often.
         self._losses, self._counts = np.zeros((2, unknowns)), np.zeros((2, unknowns))
 
-    def record(self, variable: int, upper: bool, loss: float, distance: float) -> None:
-        self._losses[int(upper), variable] += max(loss, 0) / max(distance, 1e-3)
-        self._counts[int(upper), variable] += 1
+    def record(self, variables: Array, upper: Array, losses: Array, distances: Array) -> None:
+        places = upper.astype(int), variables
+        np.add.at(self._losses, places, np.maximum(losses, 0) / np.maximum(distances, 1e-3))
+        np.add.at(self._counts, places, 1)
 
-    def choose(self, fractions: Array, candidates: Array) -> int:
-        average = (self._losses.sum() + 1e-9) / (self._counts.sum() + 1)
+    @property
+    def average(self) -> float:
+        return float((self._losses.sum() + 1e-9) / (self._counts.sum() + 1))
+
+    def scores(self, fractions: Array) -> Array:
+        """For each point and unknown, the product of what the two parts are expected to lose."""
+        average = self.average
         known = self._losses / np.maximum(self._counts, 1)
         lower, upper = np.where(self._counts > 0, known, _UNTRIED * average)
         losses = np.maximum([lower * fractions, upper * (1 - fractions)], _FLOOR * average)
-        return int(np.where(candidates, losses[0] * losses[1], -1).argmax())
+        return np.asarray(losses[0] * losses[1])
 
 
 @dataclass(frozen=True)
@@ -225,11 +231,18 @@ class RelaxedSolution(NamedTuple):
 _EMPTY = RelaxedSolution([], inf)  # of a box whose sides cross
 
 
+Subproblem = tuple[Box, Path, RelaxedSolution | None]  # the last is its parent's
+
+
 class Relaxation(Protocol):
     system: WeightSystem
     box: Box
 
-    def solve(self, box: Box, path: Path, parent: RelaxedSolution | None) -> RelaxedSolution: ...
+    @property
+    def batch(self) -> int:
+        """How many nodes to split at once."""
+
+    def solve_all(self, subproblems: Sequence[Subproblem]) -> list[RelaxedSolution]: ...
 
 
 class _OpenNode(NamedTuple):
@@ -290,14 +303,16 @@ class BranchAndBound:
     def run(self, splits: int, depth: Limit = inf, solutions: Limit = inf) -> None:
         """Go on until it is finished, or has reached one of these limits."""
         if self.at_root is None:
-            self.start(self._relaxation.solve(self._relaxation.box, (), None))
-        for _ in range(splits):
+            self.start(*self._relaxation.solve_all([(self._relaxation.box, (), None)]))
+        while splits > 0:
             if self.finished or len(self._open[0].path) >= depth:
                 return
             if len(self.solutions) >= solutions:
                 return
             tick()
-            self._split()
+            batch = min(splits, self._relaxation.batch, len(self._open))
+            self._split_first(batch)
+            splits -= batch
 
     def offer(self, solution: Values | None) -> None:
         if self._is_wanted(solution):
@@ -327,28 +342,42 @@ class BranchAndBound:
             entry = _OpenNode(relaxed.priority, next(self._ticket), node, box, path, relaxed)
             heapq.heappush(self._open, entry)
 
-    def _split(self) -> None:
-        _, _, node, box, path, relaxed = self._open[0]
+    def _split_first(self, batch: int) -> None:
+        parents = [heapq.heappop(self._open) for _ in range(batch)]
+        try:
+            parts = [part for parent in parents for part in self._parts(parent)]
+            solved = iter(self._relaxation.solve_all(list(filter(_has_room, parts))))
+        except BaseException:
+            for parent in parents:
+                heapq.heappush(self._open, parent)
+            raise
+        # Nothing below can be interrupted by the time limit, so the tree stays whole.
+        for parent, below, above in zip(parents, parts[::2], parts[1::2], strict=True):
+            (j, _, minus_at), (_, _, after) = below[1][-1], above[1][-1]
+            at, lower, upper = -minus_at, Node([]), Node([])
+            # A second split cuts off the gap between two values, a leaf with nothing to add.
+            rest = upper if after == at + 1 else Node([], (j, after - 1, Node([]), upper))
+            parent.node.split, parent.node.multipliers = (j, at, lower, rest), []
+            for child, part in (lower, below), (upper, above):
+                self._keep(child, part[0], part[1], next(solved) if _has_room(part) else _EMPTY)
+
+    def _parts(self, parent: _OpenNode) -> tuple[Subproblem, Subproblem]:
+        _, _, _, box, path, relaxed = parent
         if relaxed.branch is None:
             raise RuntimeError("An open node has neither a solution nor a place to split.")
         j = relaxed.branch[0]
         at, after = self._relaxation.system.neighbours(*relaxed.branch)
-        parts = [
-            (narrowed(box, j, -inf, at), (*path, (j, -1, -at))),
-            (narrowed(box, j, after, inf), (*path, (j, 1, after))),
-        ]
-        solved = [
-            _EMPTY if part[j][0] > part[j][1] else self._relaxation.solve(part, steps, relaxed)
-            for part, steps in parts
-        ]
-        # Nothing below can be interrupted by the time limit, so the tree stays whole.
-        heapq.heappop(self._open)
-        children = Node([]), Node([])
-        # A second split cuts off the gap between two values, which is a leaf with nothing to add.
-        upper = children[1] if after == at + 1 else Node([], (j, after - 1, Node([]), children[1]))
-        node.split, node.multipliers = (j, at, children[0], upper), []
-        for child, part, found in zip(children, parts, solved, strict=True):
-            self._keep(child, *part, found)
+        return (
+            (narrowed(box, j, -inf, at), (*path, (j, -1, -at)), relaxed),
+            (narrowed(box, j, after, inf), (*path, (j, 1, after)), relaxed),
+        )
+
+
+def _has_room(part: Subproblem) -> bool:
+    """Whether the latest split has left its unknown any value."""
+    box, path, _ = part
+    low, high = box[path[-1][0]]
+    return bool(low <= high)
 
 
 def _towards(solution: Values, box: Box) -> BranchPoint:
@@ -381,6 +410,8 @@ class _ReducedSpace(FreeSpace):
 
 
 class ExactRelaxation:
+    batch = 1
+
     def __init__(self, system: WeightSystem, box: Box) -> None:
         self.system, self.box = system, box
         free = [j for j in range(system.n) if box[j] != (0, 0)]
@@ -400,6 +431,9 @@ class ExactRelaxation:
             premise = [0] * (self.system.n + 1) + [least]
             premise[variable] = sign
             yield self._space.constraint(premise)
+
+    def solve_all(self, subproblems: Sequence[Subproblem]) -> list[RelaxedSolution]:
+        return [self.solve(*subproblem) for subproblem in subproblems]
 
     def solve(self, box: Box, path: Path, parent: RelaxedSolution | None) -> RelaxedSolution:
         simplex = parent.state.copy() if parent else Simplex(self._space.cost)
