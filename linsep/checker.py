@@ -17,7 +17,6 @@ from collections import Counter, defaultdict
 from collections.abc import (
     Callable,
     Collection,
-    Container,
     Generator,
     Hashable,
     Iterable,
@@ -43,9 +42,11 @@ from itertools import (
     pairwise,
     product,
     repeat,
+    starmap,
 )
 from math import comb, gcd, inf, isfinite, lcm, log10, prod
 from operator import add, eq, ge, gt, le, lt, mul, ne, not_, sub
+from struct import Struct
 from typing import Any, Literal, NamedTuple, TypeVar
 
 # ---- values.py -----------------------------------------------------------------------------------
@@ -2156,8 +2157,11 @@ def highest(coefficients: Sequence[int], box: Box, budget: Budget, tick: Tick = 
     Every unknown starts as near to 0 as the box allows, which spends the least of the budget. The
     rest goes to the largest coefficients first, since each step costs the same.
     """
-    if any(low > high for low, high in box):
+    if any(starmap(gt, box)):
         return -inf
+    if budget == NO_BUDGET and longest(coefficients) < 64:  # so that no product takes long
+        ends = [limits[c > 0] if c else 0 for c, limits in zip(coefficients, box, strict=True)]
+        return inf if float in map(type, ends) else dot(ends, coefficients, tick)
     starts = [min(max(0, low), high) for low, high in box]
     left = budget.total - sum(map(abs, starts[: budget.unknowns]))
     if left < 0:
@@ -2185,6 +2189,39 @@ def added_up(
     if not premises:
         return [0] * (unknowns + 1)
     return list(signed_totals(premises, multipliers, tick))
+
+
+class PremiseSums:
+    """`added_up` for many leaves. Where the numbers are short, it adds all columns at once.
+
+    A premise (p₀, p₁, …) is packed as the one integer Σ pⱼ·2⁶⁴ʲ, so a sum of packed premises is
+    their sum, packed. If each entry of that is below 2⁶³ in size, adding 2⁶³ to each makes them
+    the digits in base 2⁶⁴. Flipping each digit's top bit then gives the entry in two's complement.
+    """
+
+    def __init__(self, premises: Sequence[Premise], unknowns: int, tick: Tick) -> None:
+        self.premises, self.unknowns, self.tick = premises, unknowns, tick
+        self.digits = Struct(f"<{unknowns + 1}q")
+        self.top_bits = int.from_bytes(b"\0\0\0\0\0\0\0\x80" * (unknowns + 1), "little")
+        self.packed: dict[int, int] = {}
+        self.longest = 0  # binary digits of an entry, in the premises met so far
+
+    def of(self, chosen: Sequence[int], multipliers: Sequence[int]) -> Sequence[int]:
+        """The multipliers must not be negative."""
+        for k in set(chosen).difference(self.packed):
+            self.tick()
+            self.longest = max(self.longest, longest(self.premises[k]))
+            self.packed[k] = self.pack(self.premises[k]) if self.longest < 64 else 0
+        if self.longest + sum(multipliers).bit_length() >= 64:
+            used = [self.premises[k] for k in chosen]
+            return added_up(used, multipliers, self.unknowns, self.tick)
+        total = sum(map(mul, multipliers, map(self.packed.__getitem__, chosen)))
+        digits = (total + self.top_bits) ^ self.top_bits
+        return self.digits.unpack(digits.to_bytes(self.digits.size, "little"))
+
+    def pack(self, premise: Premise) -> int:
+        digits = int.from_bytes(self.digits.pack(*premise), "little")
+        return (digits ^ self.top_bits) - self.top_bits
 
 
 def boxes_left(proof: Sequence[Json], box: Box, tick: Tick) -> Iterator[tuple[Json, Box]]:
@@ -2216,27 +2253,29 @@ def check_no_solution(
     box: Box,
     budget: Budget,
     tick: Tick,
-    apart_from: Container[tuple[int, ...]] = (),
+    apart_from: Collection[tuple[int, ...]] = (),
     values: Sequence[int] = (),
 ) -> None:
     """No integer point of the region meets all the premises, apart from the points listed.
 
     With `values`, which are sorted, every unknown but the last must be one of them.
     """
+    sums = PremiseSums(premises, len(box), tick)
     for leaf, part in boxes_left(proof, box, tick):
         chosen, multipliers = leaf["premises"], leaf["multipliers"]
         need(len(multipliers) == len(chosen), "a leaf does not have a multiplier for each premise")
         need(len(set(chosen)) == len(chosen), "a leaf names a premise twice")
-        need(all(0 <= k < len(premises) for k in chosen), "a leaf names no premise")
+        named = not chosen or (min(chosen) >= 0 and max(chosen) < len(premises))
+        need(named, "a leaf names no premise")
         need(min(multipliers, default=0) >= 0, "a premise's multiplier is negative")
         need_room(len(box), longest(multipliers))
-        lows, highs = tuple(low for low, _ in part), tuple(high for _, high in part)
-        if lows == highs and lows in apart_from:
-            continue
+        if apart_from:
+            lows, highs = zip(*part, strict=True)
+            if lows == highs and lows in apart_from:
+                continue
         if values and lies_in_a_gap(part, values):
             continue
-        used = [premises[k] for k in chosen]
-        *coefficients, least = added_up(used, multipliers, len(box), tick)
+        *coefficients, least = sums.of(chosen, multipliers)
         need(highest(coefficients, part, budget, tick) < least, "a case is not ruled out")
 
 
