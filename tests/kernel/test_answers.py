@@ -143,3 +143,11 @@ def test_junk_anywhere_is_rejected_cleanly_or_changes_no_verdict(answer):
         except kernel.CertificateError:
             continue
         assert {claim.text for claim in found if "separable" in claim.text} == verdicts
+
+
+def test_one_claim_that_is_not_proved_keeps_an_answer_from_being_accepted():
+    proved, unproved = kernel.Claim("checked", "this"), kernel.Claim("solver", "that")
+    assert "accepted" in kernel.claims_report(
+        "f", [proved, kernel.Claim("not checked", "a remark")]
+    )
+    assert "proved only in part" in kernel.claims_report("f", [proved, unproved])
