@@ -98,3 +98,25 @@ def test_long_multipliers_and_deep_proofs_of_wide_boxes_are_refused(monkeypatch)
     for proof in ([{"premises": [0], "multipliers": [1 << 700]}], [{"variable": 0, "at": 0}] * 12):
         with pytest.raises(kernel.TooLarge, match="grow too long"):
             check_no_solution(proof, [premise], box, NO_BUDGET, no_limit)
+
+
+@pytest.mark.parametrize("bits", [1, 20, 32, 62])
+def test_a_sum_that_just_passes_half_a_digit_is_not_packed(bits):
+    entry, multiplier = 2 ** (bits + 1) - 1, 2 ** (63 - bits) - 1
+    sums = PremiseSums([[entry, -entry]], 1, no_limit)
+    assert list(sums.of([0], [multiplier])) == [entry * multiplier, -entry * multiplier]
+
+
+@pytest.mark.parametrize("size", [1, 2**70])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_open_end_beside_a_limit_too_large_for_a_float(size, sign):
+    huge = 10**400
+    box = ((huge, huge), (huge, inf) if sign > 0 else (-inf, -huge))
+    assert highest([size, sign * size], box, NO_BUDGET) == inf
+
+
+@pytest.mark.parametrize("stray", [-1, 1])
+def test_each_premise_that_a_leaf_names_must_exist(stray):
+    proof = [{"premises": [0, stray], "multipliers": [1, 1]}]
+    with pytest.raises(kernel.CertificateError, match="names no premise"):
+        check_no_solution(proof, [[0, 1]], ((0, 1),), NO_BUDGET, no_limit)
