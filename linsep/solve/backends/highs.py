@@ -22,6 +22,7 @@ from linsep.model.arrays import Array
 from linsep.runtime.limits import seconds_left, tick
 
 _ZERO = 1e-10  # a smaller margin is below HiGHS's tolerances
+_PIVOTS = 10  # for each row and column. Under three are usual; on a thin margin HiGHS can cycle
 _WIDEST = 1e6  # keeps the margin finite where one class is missing
 
 
@@ -93,6 +94,7 @@ def widest_margin(
     while True:
         _add_rows(solver, np.hstack([rows[new], np.full((len(new), 1), -1.0)]), np.zeros(len(new)))
         chosen = np.concatenate([chosen, new])
+        solver.setOptionValue("simplex_iteration_limit", _PIVOTS * (len(chosen) + width))
         if _run_to_the_end(solver) != highspy.HighsModelStatus.kOptimal:
             return None, chosen
         solution = solver.getSolution()

@@ -5,8 +5,8 @@ The steps, each slower than the one before:
 1. Look for two equal rows with different labels.
 2. Try each proposal. Weights are rounded to integers, and a core's multipliers are solved exactly.
 3. Precondition the data, and propose again.
-4. Run the exact simplex method, with row and column generation. It needs no proposal and no margin,
-   but is slow on many columns.
+4. Run the simplex method in long fixed-point numbers, with row and column generation.
+5. Run it in exact numbers. That needs no margin at all, but is slow on many columns.
 """
 
 from collections import Counter
@@ -26,6 +26,7 @@ from linsep.model.numbers import whole_numbers
 from linsep.runtime.limits import tick
 from linsep.runtime.progress import Stage, report
 from linsep.solve.certificates import logged
+from linsep.solve.data.fixed_point import weights_or_balance
 from linsep.solve.data.matrix import (
     Floats,
     Proposal,
@@ -81,7 +82,7 @@ def separate(
         return from_ge(Unit((0,) * points.x.shape[1], -int(0 in points.y)), convention), "constant"
     data = ScaledRows(points.sample())
     if sparse and not data.twins():
-        return by_simplex(data, convention), "simplex"
+        return by_simplex(data, convention, least_sum=True), "simplex"
     found, method = _separate(data, convention)
     if isinstance(found, Unit) and points.boolean:
         found = few_digits(points, found.weights, convention)
@@ -256,22 +257,26 @@ def _preconditioned(data: ScaledRows, convention: Convention) -> tuple[Unit | Ba
     return None
 
 
-def by_simplex(data: ScaledRows, convention: Convention) -> Unit | Balance:
-    """Weights with a least sum, rounded; or rows that balance.
+def by_simplex(
+    data: ScaledRows, convention: Convention, *, least_sum: bool = False
+) -> Unit | Balance:
+    """Rounded weights, or rows that balance. Only the exact method finds the `least_sum`.
 
     Wide data starts with some of its columns. Weights on those separate it all the same, and a core
     either balances in the others too, or shows which to add.
     """
-    size = size_text(data.rows)
-    return logged("simplex", size, lambda: _by_column_generation(data, convention), _outcome)
+    solve = partial(_by_column_generation, data, convention, least_sum)
+    return logged("simplex", size_text(data.rows), solve, _outcome)
 
 
-def _by_column_generation(data: ScaledRows, convention: Convention) -> Unit | Balance:
+def _by_column_generation(
+    data: ScaledRows, convention: Convention, least_sum: bool
+) -> Unit | Balance:
     order, inputs = data.order, data.used[:_FIRST_COLUMNS].tolist()
     while len(inputs) <= _MOST_COLUMNS:
         report(f"solving exactly, on {len(inputs):,} columns")
         points = ExactPoints.of(data.sample.with_inputs(inputs)).only(order)
-        found = _least_sum(points)
+        found = (None if least_sum else weights_or_balance(points)) or _least_sum(points)
         if isinstance(found, list):
             unit = few_digits(points, found, convention)
             return Unit(widened(unit.weights, inputs, len(data.sample.inputs)), unit.bias)
