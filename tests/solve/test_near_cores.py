@@ -11,7 +11,7 @@ import linsep
 from linsep.model.answers import GE, Unit
 from linsep.model.functions import Sample, Tolerance
 from linsep.solve.data import decide
-from linsep.solve.data.decide import by_simplex
+from linsep.solve.data.decide import by_simplex, in_fixed_point
 from linsep.solve.data.matrix import ScaledRows
 
 ROWS = st.lists(st.tuples(st.integers(-9, 9), st.integers(-9, 9)), min_size=2, max_size=6)
@@ -34,8 +34,25 @@ def test_the_verdict_is_that_on_all_corners(rows, data, solver):
     found = linsep.check(boxes, solver=solver)
     assert found.separable == expected
     assert isinstance(by_simplex(ScaledRows(boxes), GE), Unit) == expected
+    again = in_fixed_point(ScaledRows(boxes), GE)
+    assert again is not None and isinstance(again, Unit) == expected
     if not expected and linsep.check(exact).separable:
         assert found.within_tolerance
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_rows_that_almost_touch_need_no_exact_simplex(dtype, monkeypatch):
+    monkeypatch.setattr(decide, "by_simplex", None)
+    seen = set()
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(50, 24)).astype(dtype).astype(float)
+        X[:, ::2] *= 10.0 ** rng.choice([-9, 0, 9], (50, 12))
+        y = X[:, 1] > X[:, 3]
+        X[:3], y[:3] = X[3:6] + 1e-9 * rng.normal(size=(3, 24)), ~y[3:6]
+        X[:, 5] = X[:, 5].round(1) + 1e9
+        seen.add(linsep.check(X, y).decided_by)
+    assert "active-set" in seen
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])

@@ -5,8 +5,8 @@ The steps, each slower than the one before:
 1. Look for two equal rows with different labels.
 2. Try each proposal. Weights are rounded to integers, and a core's multipliers are solved exactly.
 3. Precondition the data, and propose again.
-4. Run the simplex method in long fixed-point numbers, with row and column generation.
-5. Run it in exact numbers. That needs no margin at all, but is slow on many columns.
+4. Run an active-set method in long fixed-point numbers, with row and column generation.
+5. Run the exact simplex method in the same way. It needs no margin, but is slow on many columns.
 """
 
 from collections import Counter
@@ -82,7 +82,7 @@ def separate(
         return from_ge(Unit((0,) * points.x.shape[1], -int(0 in points.y)), convention), "constant"
     data = ScaledRows(points.sample())
     if sparse and not data.twins():
-        return by_simplex(data, convention, least_sum=True), "simplex"
+        return by_simplex(data, convention), "simplex"
     found, method = _separate(data, convention)
     if isinstance(found, Unit) and points.boolean:
         found = few_digits(points, found.weights, convention)
@@ -98,7 +98,11 @@ def _separate(data: ScaledRows, convention: Convention) -> tuple[Unit | Balance,
     with Stage("precondition", size_text(data.rows)) as stage:
         settled = _preconditioned(data, convention)
         stage.outcome = _outcome(settled[0] if settled else None)
-    return settled or (by_simplex(data, convention), "simplex")
+    if settled:
+        return settled
+    if (found := in_fixed_point(data, convention)) is not None:
+        return found, "active-set"
+    return by_simplex(data, convention), "simplex"
 
 
 def _proposals(data: ScaledRows) -> Iterator[Proposal]:
@@ -257,26 +261,34 @@ def _preconditioned(data: ScaledRows, convention: Convention) -> tuple[Unit | Ba
     return None
 
 
-def by_simplex(
-    data: ScaledRows, convention: Convention, *, least_sum: bool = False
-) -> Unit | Balance:
-    """Rounded weights, or rows that balance. Only the exact method finds the `least_sum`.
+def in_fixed_point(data: ScaledRows, convention: Convention) -> Unit | Balance | None:
+    """Rounded weights, or rows that balance. None if even those numbers are too short."""
+    solve = partial(_by_column_generation, data, convention, weights_or_balance)
+    return logged("active-set", size_text(data.rows), solve, _outcome)
 
-    Wide data starts with some of its columns. Weights on those separate it all the same, and a core
-    either balances in the others too, or shows which to add.
-    """
-    solve = partial(_by_column_generation, data, convention, least_sum)
-    return logged("simplex", size_text(data.rows), solve, _outcome)
+
+def by_simplex(data: ScaledRows, convention: Convention) -> Unit | Balance:
+    """Weights with a least sum, rounded; or rows that balance."""
+    solve = partial(_by_column_generation, data, convention, _least_sum)
+    return cast(Unit | Balance, logged("simplex", size_text(data.rows), solve, _outcome))
 
 
 def _by_column_generation(
-    data: ScaledRows, convention: Convention, least_sum: bool
-) -> Unit | Balance:
+    data: ScaledRows,
+    convention: Convention,
+    method: Callable[[ExactPoints], list[int] | Balance | None],
+) -> Unit | Balance | None:
+    """Wide data starts with some of its columns.
+
+    Weights on those separate it all the same, and a core either balances in the others too, or
+    shows which to add.
+    """
     order, inputs = data.order, data.used[:_FIRST_COLUMNS].tolist()
     while len(inputs) <= _MOST_COLUMNS:
         report(f"solving exactly, on {len(inputs):,} columns")
         points = ExactPoints.of(data.sample.with_inputs(inputs)).only(order)
-        found = (None if least_sum else weights_or_balance(points)) or _least_sum(points)
+        if (found := method(points)) is None:
+            return None
         if isinstance(found, list):
             unit = few_digits(points, found, convention)
             return Unit(widened(unit.weights, inputs, len(data.sample.inputs)), unit.bias)
