@@ -90,7 +90,7 @@ def test_a_wrong_hint_costs_no_answer(monkeypatch, weights, positive, separable)
         monkeypatch.setattr(decide, proposer, lambda rows: hint)
     x, y = datasets.load_iris(return_X_y=True)
     result = linsep.check(x, y, positive=positive)
-    assert (result.separable, result.decided_by) == (separable, "simplex")
+    assert (result.separable, result.decided_by) == (separable, "active-set")
     assert_certified(result, exactly(x, y == positive))
 
 

@@ -79,13 +79,16 @@ def test_agreement_with_the_exact_simplex(monkeypatch, make, system):
         exact = decide.by_simplex(ScaledRows(result.function), GE)
         assert result.separable == isinstance(exact, Unit)
         assert_certified(result, list(result.function.rows()))
-        assert result.decided_by != "simplex"
+        assert result.decided_by not in ("active-set", "simplex")
         verdicts.add(result.verdict)
     assert verdicts == {"separable", "not-separable"}
 
 
 @pytest.mark.parametrize("flips", [0, 0.2])
-def test_the_exact_simplex_adds_columns_as_it_needs_them(monkeypatch, flips):
+@pytest.mark.parametrize("method", ["active-set", "simplex"])
+def test_the_last_resorts_add_columns_as_they_need_them(monkeypatch, flips, method):
+    if method == "simplex":
+        monkeypatch.setattr("linsep.solve.data.fixed_point._PRECISIONS", ())
     monkeypatch.setattr(decide, "_FIRST_COLUMNS", 1)
     for proposer in "propose", "propose_past_outliers":
         monkeypatch.setattr(
@@ -94,7 +97,7 @@ def test_the_exact_simplex_adds_columns_as_it_needs_them(monkeypatch, flips):
     x, y = wide(np.random.default_rng(0), flips)
     for form in x, sparse.csr_array(x):
         result = linsep.check(form, y)
-        assert (result.separable, result.decided_by) == (not flips, "simplex")
+        assert (result.separable, result.decided_by) == (not flips, method)
 
 
 def test_outliers_do_not_need_the_exact_simplex():
@@ -306,7 +309,7 @@ def test_classes_that_all_but_touch_do_not_need_the_exact_simplex(gap, separable
     x[:200] -= np.outer(x[:200] @ normal - np.where(sides, gap, -gap), normal)
     result = linsep.check(x, y, tolerance=0)
     assert result.separable == separable
-    assert result.decided_by != "simplex"
+    assert result.decided_by not in ("active-set", "simplex")
 
 
 @pytest.mark.parametrize("flipped", [False, True])
@@ -318,4 +321,4 @@ def test_rows_outside_the_first_sample_of_newtons_method_still_count(flipped):
     y[:40] ^= flipped
     found = linsep.check(x, y)
     assert found.separable != flipped
-    assert found.decided_by != "simplex"
+    assert found.decided_by not in ("active-set", "simplex")

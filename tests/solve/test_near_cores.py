@@ -35,7 +35,8 @@ def test_the_verdict_is_that_on_all_corners(rows, data, solver):
     assert found.separable == expected
     assert isinstance(by_simplex(ScaledRows(boxes), GE), Unit) == expected
     again = in_fixed_point(ScaledRows(boxes), GE)
-    assert again is not None and isinstance(again, Unit) == expected
+    assert again is not None
+    assert isinstance(again, Unit) == expected
     if not expected and linsep.check(exact).separable:
         assert found.within_tolerance
 
