@@ -283,6 +283,21 @@ def test_batches_of_nodes_give_the_answers_of_single_ones(asked, monkeypatch):
     assert answers() == batched
 
 
+@pytest.mark.parametrize("scale", [10**9, Fraction(1, 10**6)])
+def test_batches_do_not_creep_along_a_bias_of_another_scale(scale, monkeypatch):
+    monkeypatch.setattr("linsep.questions.design.small_systems.Z3_INPUTS", -1)
+    monkeypatch.setattr(regions, "_EXACT_INPUTS", -1)
+    monkeypatch.setattr(floating, "_GROWTH", 1)
+    monkeypatch.setattr(floating, "_FEWEST_BOXES", 2)
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        x = rng.integers(-9, 9, (18, 8))
+        y = x @ rng.normal(size=8) > 0
+        result = linsep.design((x.astype(object) * scale).tolist(), y, values=[-3, -1, 2])
+        assert result.finished
+        assert len(result.found.proof) < 2000
+
+
 def test_a_batch_that_is_stopped_leaves_its_nodes_open(monkeypatch):
     rng = np.random.default_rng(8)
     x, y = rng.integers(-9, 10, (30, 22)), rng.integers(0, 2, 30)

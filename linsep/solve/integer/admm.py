@@ -22,6 +22,7 @@ _ROW_LENGTH = 1.6  # where each unknown's range is 2 long
 _PULL = 3.0  # of the margin, for each unknown
 _SPARSE_PULL = 0.75  # where a budget keeps most unknowns at a limit
 _WIDEST_SPREAD = 12  # of the unknowns' effects on the scores; past it the bounds are too rough
+_LARGEST_RADIUS = 14  # of a range; in a wider one, a step of 1 is lost in the errors
 _MOST_UNSETTLED = 0.2  # of the boxes; more would cost more in needless splits than ADMM saves
 _STEPS = 40  # of a round, which ends with a look at the bounds
 _ROUNDS = 5  # after which the simplex is cheaper
@@ -59,7 +60,10 @@ class MarginBatch:
         radii = np.maximum(highs - lows, 1) / 2
         radii[bias] = 0
         effects = np.linalg.norm(centred[soft], axis=0) * radii + _NOISE
-        self._is_even = bool(effects.max() <= _WIDEST_SPREAD * np.quantile(effects, 0.25))
+        is_even = effects.max() <= _WIDEST_SPREAD * np.quantile(effects, 0.25)
+        # Under a budget, the largest unknown is seldom over ten times the mean.
+        reach = radii.max() * (min(1, 10 / len(radii)) if sparse else 1)
+        self._is_suited = bool(is_even and reach <= _LARGEST_RADIUS)
         radii *= np.sqrt(effects.mean() / np.maximum(effects, effects.mean() / _WIDEST_SPREAD))
         lengths = np.linalg.norm(centred * radii, axis=1)
         typical = lengths[soft].mean() + _NOISE
@@ -78,13 +82,16 @@ class MarginBatch:
 
     @property
     def is_useful(self) -> bool:
-        return self._is_even and self._unsettled <= _MOST_UNSETTLED * self._solved
+        return self._is_suited and self._unsettled <= _MOST_UNSETTLED * self._solved
 
     def start(self, point: Array, margin: float) -> Array:
         """An iterate at this point, which knows no multipliers yet."""
         return np.asarray(self._lift @ np.append(point, margin))
 
-    def solve(self, lows: Array, highs: Array, starts: Array, rounds: int = _ROUNDS) -> Estimates:
+    def solve(
+        self, lows: Array, highs: Array, starts: Array, known: Array, rounds: int = _ROUNDS
+    ) -> Estimates:
+        """No box's margin is above its `known` one."""
         count, width = lows.shape
         rows = len(self._rows)
         floors, ceilings = np.full((2, count, rows + width), inf, dtype=np.float32)
@@ -99,9 +106,10 @@ class MarginBatch:
             clipped = self._advance(own, floors[left], ceilings[left])
             iterates[left], points[left] = own, clipped[:, rows:] * self._radii
             duals[left] = self._multipliers(clipped - own)
-            margins[left] = upper = self._upper_bounds(duals[left], lows[left], highs[left])
+            upper = self._upper_bounds(duals[left], lows[left], highs[left])
+            margins[left] = upper = np.minimum(upper, known[left])
             lower = self._lower_bounds(points[left])
-            settled[left] = (upper < 0) | ((lower + _TRUST * upper > 0) & (upper < inf))
+            settled[left] = (upper < 0) | (lower + _TRUST * upper > 0)
             if not len(left := left[~settled[left]]):
                 break
         if rounds == _ROUNDS:

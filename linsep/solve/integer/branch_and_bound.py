@@ -14,7 +14,7 @@ from __future__ import annotations
 import heapq
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -196,7 +196,7 @@ def system_of(
 
 
 # Rows and conditions with multipliers. Numbers past the conditions stand for limits of the box.
-Multipliers = list[tuple[Constraint, int]]
+Multipliers = Iterable[tuple[Constraint, int]]
 Path = tuple[tuple[int, int, int], ...]  # each step says: sign·variable ≥ least
 BranchPoint = tuple[int, int]  # a variable, and the greatest value of its lower part
 Goal = Literal["first", "least", "every"]

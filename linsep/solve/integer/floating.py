@@ -15,7 +15,8 @@ any integer point that meets the conditions becomes a solution once it has moved
 way. Rounding the direction keeps the tight conditions exactly tight.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress
 from math import floor, gcd, inf
@@ -50,10 +51,10 @@ _TIGHT = 1e-9  # a smaller slack is rounding noise
 _SMALLEST = 1e-200  # dividing by less may overflow
 _DIGITS = 50  # binary digits of a float that are worth keeping
 _LOWEST = -1.0  # a margin below this says little about the split that led to it
-_BATCH = 128  # splits; the iterates of their parts still fit the processor's cache
+_BATCH = 256  # splits; the iterates of their parts still fit the processor's cache
 _GROWTH = 4  # nodes solved for each split of a batch, so that the search stays nearly best first
 _FEWEST_BOXES = 8  # HiGHS solves fewer in the time that ADMM spends on calling NumPy
-_STRONG = 1.2  # times a split's average loss: a wider margin has a subtree that repays trials
+_STRONG = 1.4  # times a split's average loss: a wider margin has a subtree that repays trials
 _TRIALS = 4  # unknowns that strong branching tries
 _BATCH_DIGITS = 14  # binary digits of a batch's multipliers, which are no more accurate
 _LARGEST_FACTOR = 2**24  # times such multipliers, added up, is still exact in floats
@@ -67,6 +68,17 @@ class _Summands(NamedTuple):
     factors: Array  # turn the program's dual values into multipliers of those
     on_bias: Array  # their coefficients of the bias, in lowest terms
     is_premise: Array  # the budget is none: the checker knows it
+
+
+@dataclass(slots=True)
+class _DenseMultipliers:
+    """Pairs that are made only when they are read. A large tree would hold millions."""
+
+    tags: Sequence[Constraint]
+    values: list[int]
+
+    def __iter__(self) -> Iterator[tuple[Constraint, int]]:
+        return compress(zip(self.tags, self.values, strict=True), self.values)
 
 
 class _WarmStart(NamedTuple):
@@ -173,7 +185,7 @@ class FloatRelaxation:
         """The node with the widest margin is split first."""
         self._solved += len(subproblems)
         found = {}
-        if len(subproblems) >= _FEWEST_BOXES and self._admm:
+        if len(subproblems) >= _FEWEST_BOXES and self.batch > 1 and self._admm:
             with one_thread(np):
                 found = self._by_admm(self._admm, subproblems)
         return [found.get(k) or self._by_highs(*part) for k, part in enumerate(subproblems)]
@@ -215,10 +227,12 @@ class FloatRelaxation:
         self, admm: MarginBatch, subproblems: Sequence[Subproblem]
     ) -> dict[int, RelaxedSolution]:
         """By position, without those that it leaves in doubt."""
-        boxes, _, parents = zip(*subproblems, strict=True)
+        boxes, paths, parents = zip(*subproblems, strict=True)
         limits = _limits(boxes)
         lows, highs = self._within_budget(*limits)
-        solved = admm.solve(lows, highs, np.array([self._start(admm, p) for p in parents]))
+        starts = np.array([self._start(admm, parent) for parent in parents])
+        known = np.maximum([-parent.priority if parent else inf for parent in parents], 0)
+        solved = admm.solve(lows, highs, starts, known)
         margins, settled = solved.margins, solved.settled
         self._record(list(compress(subproblems, settled)), margins[settled].tolist())
 
@@ -229,10 +243,12 @@ class FloatRelaxation:
 
         # A needless split is cheaper than HiGHS. Two in a row might be the start of many.
         may_split = settled | [bool(p and p.state and p.state.is_settled) for p in parents]
-        kept = np.flatnonzero(may_split & (margins >= 0) & (margins < inf))
+        kept = np.flatnonzero(may_split & (margins >= 0))
         margins, iterates = margins[kept], solved.iterates[kept]
         points, own_boxes = self._joined(solved.points[kept]), [boxes[k] for k in kept]
         scores = self._scores(points)
+        # A rough point could creep along the bias for ever, since that has no limits.
+        scores[:, -1] *= [paths[k][-1][0] != self.system.n for k in kept]
         if (wide := margins > _STRONG * self.system.pseudo_costs.average).any():
             nodes = points[wide], margins[wide], iterates[wide], limits[:, kept[wide]]
             scores[wide] = self._strong_scores(admm, scores[wide], *nodes)
@@ -263,7 +279,7 @@ class FloatRelaxation:
         for (_, path, parent), margin in zip(subproblems, margins, strict=True):
             if parent and parent.state:
                 j, sign, least = path[-1]
-                distance = abs(parent.state.point[j] - sign * least)
+                distance = abs(parent.state.point.item(j) - sign * least)
                 splits.append((j, sign > 0, -parent.priority - max(margin, _LOWEST), distance))
         if splits:
             self.system.pseudo_costs.record(*map(np.array, zip(*splits, strict=True)))
@@ -304,8 +320,8 @@ class FloatRelaxation:
         (nodes, variables), upper = np.tile(tried, 2), np.repeat([0, 1], len(nodes))
         values, parts = points[nodes, variables], limits[:, nodes]
         parts[1 - upper, np.arange(len(nodes)), variables] = ends = np.floor(values) + upper
-        found = admm.solve(*self._within_budget(*parts), iterates[nodes], rounds=1)
-        losses = np.maximum(margins[nodes] - np.maximum(found.margins, _LOWEST), 0)
+        found = admm.solve(*self._within_budget(*parts), iterates[nodes], margins[nodes], rounds=1)
+        losses = margins[nodes] - np.maximum(found.margins, _LOWEST)
         costs = self.system.pseudo_costs
         costs.record(variables, upper, losses, np.abs(values - ends))
         strong = np.zeros_like(scores)
@@ -367,7 +383,7 @@ class FloatRelaxation:
         refuted = is_limited & ((sums[:, :-1] * ends).sum(axis=1) + doubt < sums[:, -1])
         lines = (whole * is_premise).astype(np.int64).tolist()
         return [
-            list(zip(compress(tags, line), filter(None, line), strict=True)) if holds else None
+            _DenseMultipliers(tags, line) if holds else None
             for line, holds in zip(lines, refuted.tolist(), strict=True)
         ]
 
