@@ -263,7 +263,7 @@ class BranchAndBound:
 
     def __init__(self, relaxation: Relaxation, ceiling: Limit, goal: Goal) -> None:
         self._relaxation, self.ceiling, self._goal = relaxation, ceiling, goal
-        self.root = Node([])
+        self.root = Node(())
         self.at_root: RelaxedSolution | None = None  # once the search has started
         self.solutions: list[Values] = []  # for `least`, each is better than the one before
         self._open: list[_OpenNode] = []
@@ -354,10 +354,10 @@ class BranchAndBound:
         # Nothing below can be interrupted by the time limit, so the tree stays whole.
         for parent, below, above in zip(parents, parts[::2], parts[1::2], strict=True):
             (j, _, minus_at), (_, _, after) = below[1][-1], above[1][-1]
-            at, lower, upper = -minus_at, Node([]), Node([])
+            at, lower, upper = -minus_at, Node(()), Node(())
             # A second split cuts off the gap between two values, a leaf with nothing to add.
-            rest = upper if after == at + 1 else Node([], (j, after - 1, Node([]), upper))
-            parent.node.split, parent.node.multipliers = (j, at, lower, rest), []
+            rest = upper if after == at + 1 else Node((), (j, after - 1, Node(()), upper))
+            parent.node.split, parent.node.multipliers = (j, at, lower, rest), ()
             for child, part in (lower, below), (upper, above):
                 self._keep(child, part[0], part[1], next(solved) if _has_room(part) else _EMPTY)
 

@@ -75,7 +75,7 @@ class _DenseMultipliers:
     """Pairs that are made only when they are read. A large tree would hold millions."""
 
     tags: Sequence[Constraint]
-    values: list[int]
+    values: tuple[int, ...]
 
     def __iter__(self) -> Iterator[tuple[Constraint, int]]:
         return compress(zip(self.tags, self.values, strict=True), self.values)
@@ -204,11 +204,11 @@ class FloatRelaxation:
             )
             if branch or solution:
                 start = _WarmStart(widest.point)
-                return RelaxedSolution([], 0, -widest.margin, branch, solution, start)
+                return RelaxedSolution((), 0, -widest.margin, branch, solution, start)
         exact = self._exact.solve(box, path, None)
         if exact.bound > self._ceiling or exact.bound == inf:
             return exact
-        return RelaxedSolution([], 0, 0.0, exact.branch, exact.solution)
+        return RelaxedSolution((), 0, 0.0, exact.branch, exact.solution)
 
     @cached_property
     def _admm(self) -> MarginBatch | None:
@@ -261,7 +261,7 @@ class FloatRelaxation:
             strict=True,
         ):
             if branch or solution:
-                found[k] = RelaxedSolution([], 0, -margin, branch, solution, start)
+                found[k] = RelaxedSolution((), 0, -margin, branch, solution, start)
         return found
 
     def _start(self, admm: MarginBatch, parent: RelaxedSolution | None) -> Array:
@@ -383,7 +383,7 @@ class FloatRelaxation:
         refuted = is_limited & ((sums[:, :-1] * ends).sum(axis=1) + doubt < sums[:, -1])
         lines = (whole * is_premise).astype(np.int64).tolist()
         return [
-            _DenseMultipliers(tags, line) if holds else None
+            _DenseMultipliers(tags, tuple(line)) if holds else None
             for line, holds in zip(lines, refuted.tolist(), strict=True)
         ]
 
