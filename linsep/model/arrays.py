@@ -91,8 +91,8 @@ def packed_except(values: Array, places: Array, others: list[int]) -> Packed:
     >>> tuple(packed_except(np.array([-1.0, 0, 2]), np.array([1]), [2**70 + 1]))
     (-1, 1180591620717411303425, 2)
     """
-    ends = [int(values.min(initial=0)), int(values.max(initial=0)), *others]
-    width, signed = layout(min(ends), max(ends))
+    low, high = int(values.min(initial=0)), int(values.max(initial=0))
+    width, signed = layout(min(low, min(others, default=0)), max(high, max(others, default=0)))
     cells = np.frombuffer(as_bytes(values, width), f"V{width}").copy()
     cells[places] = np.frombuffer(as_bytes(np.array(others, dtype=object), width), cells.dtype)
     return Packed(cells.tobytes(), width, signed)
@@ -280,14 +280,19 @@ def _blocks(
 
 
 def _limbs(columns: list[Packed], width: int, signed: bool) -> list[Array]:
-    # Eight bytes are read for each integer, ending at its highest, so the first needs padding.
-    data = b"".join([bytes(8), *(column.data for column in columns)])
-    count, kind = (len(data) - 8) // width, "i" if signed else "u"
+    parts, kind = [column.data for column in columns], "i" if signed else "u"
+    if not any(parts):
+        return [np.zeros(0, np.int64)]
     if width in _MACHINE_WIDTHS and (signed or width < 8):
-        return [np.frombuffer(data, f"<{kind}{width}", offset=8)]
+        return [np.frombuffer(b"".join(parts), f"<{kind}{width}")]
+    # Eight bytes are read for each integer, ending at its highest, so the first may need padding.
+    padding = max(8 - width, 0)
+    data = b"".join([bytes(padding), *parts] if padding else parts)
+    count = (len(data) - padding) // width
     if width == 3:  # the usual width of typed decimals, for which four bytes will do
-        return [(np.ndarray(count, f"<{kind}4", data, 7, (width,)) >> 8).view(np.int32)]
+        return [(np.ndarray(count, f"<{kind}4", data, padding - 1, (width,)) >> 8).view(np.int32)]
     lower = max(0, width - 4) // 4
-    top = np.ndarray(count, f"<{kind}8", data, width, (width,)) >> 8 * (8 - width + 4 * lower)
-    rest = [np.ndarray(count, "<u4", data, 8 + 4 * k, (width,)) for k in range(lower)]
+    top = np.ndarray(count, f"<{kind}8", data, padding + width - 8, (width,))
+    top = top >> 8 * (8 - width + 4 * lower)
+    rest = [np.ndarray(count, "<u4", data, padding + 4 * k, (width,)) for k in range(lower)]
     return [top.view(np.int64), *reversed(rest)]

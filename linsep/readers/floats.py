@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, pairwise
 from math import gcd, lcm, log10
-from operator import lshift
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +26,8 @@ _DECADES = np.array([float(f"1e{k}") for k in range(-_LEAST_DECADE, 309)])
 _SAMPLED = 256  # values of a long column; `_plainly_computed` says why these are enough
 _SPARSE_BLOCK = 1 << 16  # entries that are converted at a time, which keeps them in the cache
 _MOST_BITS = 1000  # a larger integer could overflow a float
+# 0 for a failure, and the powers of two. Shared objects are quicker to hash and compare.
+_SCALES = np.array([0, *(1 << k for k in range(_MOST_BITS + 1))], dtype=object)
 
 
 class _Runs(NamedTuple):
@@ -78,8 +79,7 @@ def dense_columns(x: Array) -> tuple[tuple[Sequence[int], ...], tuple[int, ...]]
 def _block_columns(lines: Array) -> tuple[tuple[Sequence[int], ...], tuple[int, ...]]:
     tick()
     count, height = lines.shape
-    if _is_whole(lines):
-        whole = lines if lines.dtype.kind != "f" else lines.astype(np.int64)
+    if (whole := _as_whole(lines)) is not None:
         return packed_matrix(whole), (1,) * count
     found = _as_integers(_Runs.of(lines.ravel(), np.full(count, height)))
     columns: tuple[Sequence[int], ...] = packed_matrix(found.numerators.reshape(lines.shape))
@@ -101,14 +101,17 @@ def _transposed_blocks(x: Array) -> Iterator[Array]:
         yield from (lines[k : k + few] for k in range(0, len(lines), few))
 
 
-def _is_whole(values: Array) -> bool:
-    """Whether all are integers, and so small that no other integer rounds to them."""
+def _as_whole(values: Array) -> Array | None:
+    """As integers, if all are whole and so small that no other integer rounds to them."""
     if values.dtype.kind != "f":
-        return True
+        return values
     if values.size and values.flat[0] % 1:
-        return False
-    limit = 2.0 ** np.finfo(values.dtype).nmant
-    return bool((values == np.rint(values)).all() and np.abs(values).max(initial=0) <= limit)
+        return None
+    top = max(values.max(initial=0), -values.min(initial=0))
+    if not top <= 2.0 ** np.finfo(values.dtype).nmant:
+        return None
+    whole = values.astype(np.min_scalar_type(-int(top) - 1))  # narrow, for the passes that follow
+    return whole if (whole == values).all() else None
 
 
 def canonical_rows(x: Any) -> Any:
@@ -128,8 +131,7 @@ def sparse_columns(x: Any) -> tuple[SparseColumns, tuple[int, ...]]:
     if np.count_nonzero(rows.data == 0):
         rows = rows.copy()
         rows.eliminate_zeros()
-    if _is_whole(rows.data):
-        whole = rows.data.astype(np.int64) if rows.dtype.kind == "f" else rows.data
+    if (whole := _as_whole(rows.data)) is not None:
         values, scales = packed(whole), [1] * x.shape[1]
     else:
         values, scales = _sparse_values(rows)
@@ -165,14 +167,25 @@ def _as_integers(runs: _Runs) -> _Integers:
     >>> typed.numerators.tolist(), typed.scales
     ([2.0, 5.0], [20])
     """
-    count = len(runs.sizes)
     maybe_typed = ~_plainly_computed(runs)
-    # Most tables are all typed or all computed, and need nothing more.
-    typed_count = np.count_nonzero(maybe_typed)
-    if not typed_count and all((converted := _binary(runs))[1]):
-        return _Integers(*converted, {})
-    converted = _decimals(runs.only(maybe_typed))
-    if typed_count == count and all(converted[1]):
+    if 2 * np.count_nonzero(maybe_typed) > len(maybe_typed):
+        return _by_kind(runs, maybe_typed)
+    # It is quicker to convert all columns as computed, and do a few again, than to pick those out.
+    numerators, scales = _binary(runs)
+    again = maybe_typed if all(scales) else maybe_typed | np.array([not s for s in scales])
+    if not np.count_nonzero(again):
+        return _Integers(numerators, scales, {})
+    others, columns = _by_kind(runs.only(again), maybe_typed[again]), again.nonzero()[0].tolist()
+    numerators[runs.per_cell(again)] = others.numerators
+    for j, scale in zip(columns, others.scales, strict=True):
+        scales[j] = scale
+    return _Integers(numerators, scales, {columns[i]: long for i, long in others.long.items()})
+
+
+def _by_kind(runs: _Runs, maybe_typed: Array) -> _Integers:
+    """Each column as short decimals, or else as binary values, or else as long integers."""
+    count, converted = len(runs.sizes), _decimals(runs.only(maybe_typed))
+    if len(converted[1]) == count and all(converted[1]):
         return _Integers(*converted, {})
     found = _Integers(np.zeros(len(runs.values)), [1] * count, {})
     done = _record(found, runs, maybe_typed, *converted)
@@ -183,14 +196,26 @@ def _as_integers(runs: _Runs) -> _Integers:
             done |= _record(found, runs, typed, *_decimals(_as_doubles(runs.only(typed))))
     computed = ~done & ~typed
     done |= _record(found, runs, computed, *_binary(runs.only(computed)))
-    for j in (~done).nonzero()[0].tolist():
-        tick()
-        values = runs.values[runs.starts[j] :][: runs.sizes[j]]
-        exact = map(Decimal, values.astype(str).tolist()) if typed[j] else values.tolist()
-        ratios = [value.as_integer_ratio() for value in exact]
-        found.scales[j] = scale = lcm(*{bottom for _, bottom in ratios})
-        found.long[j] = [top * (scale // bottom) for top, bottom in ratios]
+    for left, as_decimals in (~done & typed, True), (~done & ~typed, False):
+        columns = _long_integers(runs.only(left), as_decimals=as_decimals)
+        for j, (numerators, scale) in zip(left.nonzero()[0].tolist(), columns, strict=True):
+            found.long[j], found.scales[j] = numerators, scale
     return found
+
+
+def _long_integers(runs: _Runs, *, as_decimals: bool) -> Iterator[tuple[list[int], int]]:
+    """Each column's numerators and scale, of any length. A value that recurs is read once."""
+    if not len(runs.sizes):
+        return
+    distinct, places = np.unique(runs.values, return_inverse=True)
+    exact = map(Decimal, distinct.astype(str).tolist()) if as_decimals else distinct.tolist()
+    ratios = np.array([value.as_integer_ratio() for value in exact], dtype=object)
+    tops, bottoms = ratios[places, 0], ratios[places, 1]
+    ends = list(pairwise([*runs.starts.tolist(), len(places)]))
+    scales = [lcm(*set(bottoms[start:end].tolist())) for start, end in ends]
+    tick()
+    numerators = (tops * (runs.per_cell(np.array(scales, dtype=object)) // bottoms)).tolist()
+    yield from zip((numerators[start:end] for start, end in ends), scales, strict=True)
 
 
 def _record(
@@ -318,4 +343,4 @@ def _binary(runs: _Runs) -> tuple[Array, list[int]]:
     shifts = np.maximum(precision - lowest, 0)
     converted = np.maximum(highest, 0) + shifts <= _MOST_BITS
     wide *= runs.per_cell(np.ldexp(1.0 * converted, shifts * converted))
-    return wide, list(map(lshift, converted.tolist(), shifts.tolist()))
+    return wide, _SCALES.take((shifts + 1) * converted).tolist()

@@ -21,7 +21,6 @@ from enum import IntEnum
 from functools import cache, lru_cache, partial
 from itertools import compress, repeat
 from math import inf
-from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,7 +58,7 @@ _QUANTILES = np.linspace(0, 1, 17)  # where digits are counted; every fourth is 
 _MANY_COLUMNS = 2_000  # past this, only the quartiles are looked at, to save time
 _PAST_FLOAT32 = (1 << 29) - 1  # the bits of a float64 that a float32 lacks
 _DOUBTFUL_DIGITS = 7  # so many often match a float32 by chance
-_BY_DIGITS = -1  # in place of a `Kind`
+_BY_DIGITS = 255  # in place of a `Kind`
 _DECIMALS = Context(prec=60)
 
 
@@ -138,7 +137,7 @@ def _default_tolerance(columns: Columns, summary: _Summary) -> Tolerance | None:
         return None
     denominator, magnitudes = 1 << finest, summary.magnitudes()
     taus = (precisions > 0) << finest - precisions
-    own = list(map(mul, taus.tolist(), map(int, magnitudes.tolist())))
+    own = list(map(int, (taus * magnitudes).tolist()))  # exact, since each is a power of two
     # These two estimates can only make the cap too small. If it binds nowhere even so, the slow
     # exact counts are not needed.
     varying, rows = int(np.count_nonzero(summary.distinct > 1)), _height(columns)
@@ -215,12 +214,12 @@ def _candidates(
     everything = range(len(scales))
     if not isinstance(columns, SparseColumns):
         return list(compress(everything, map(may_get_one, scales, kinds, map(_bits, columns))))
-    bits, all_scales, all_kinds = _bits(columns.values), set(scales), set(kinds)
+    bits, all_scales, all_kinds = _bits(columns.values), _distinct(scales), _distinct(kinds)
     answers = {may_get_one(scale, kind, bits) for scale in all_scales for kind in all_kinds}
     if True not in answers:
         return []
-    chosen = map(may_get_one, scales, kinds, repeat(bits)) if False in answers else repeat(True)
-    found = list(compress(everything, chosen))
+    chosen = map(may_get_one, scales, kinds, repeat(bits))
+    found = list(compress(everything, chosen) if False in answers else everything)
     if Kind.TEXT in all_kinds and len(all_scales) == 1:
         # The columns of a sparse file share one scale, so only the values tell which are integers.
         values = unpacked(columns.values)
@@ -278,7 +277,7 @@ def _summary(
     lowest, lower, upper, highest = values[places].astype(
         float if values.dtype == float else object
     )
-    types = np.array([_type_by_scale(scales[j], kinds[j]) for j in positions])
+    types = _types_by_scale(positions, scales, kinds)
     types[(types == Kind.FLOAT64) & _fit_float32(values[sampled])] = Kind.FLOAT32
     certain = np.ones(len(positions), dtype=bool)
     for i in (types == _BY_DIGITS).nonzero()[0].tolist():
@@ -288,8 +287,23 @@ def _summary(
             types[i] = Kind.EXACT.value
             continue
         tick()
-        types[i], certain[i] = _guess_from_digits(exact(i, np.unique(sampled[i])), scale, kind)
+        types[i], certain[i] = _guess_from_digits(
+            exact(i, np.array(sorted({*sampled[i].tolist()}))), scale, kind
+        )
     return _Summary(np.array(positions), counts, lowest, highest, upper - lower, types, certain)
+
+
+def _types_by_scale(positions: list[int], scales: Sequence[int], kinds: Sequence[Kind]) -> Array:
+    if len(positions) <= _MANY_COLUMNS or 2 * len(positions) < len(kinds) or _distinct(kinds)[1:]:
+        return np.array([_type_by_scale(scales[j], kinds[j]) for j in positions])
+    types = {scale: _type_by_scale(scale, kinds[0]) for scale in _distinct(scales)}
+    return np.frombuffer(bytes(map(types.__getitem__, scales)), np.uint8)[positions]
+
+
+def _distinct(values: Sequence[Any]) -> list[Any]:
+    """Mostly there is only one, and counting that is several times quicker than hashing."""
+    alike = values and values[0] == values[-1] and values.count(values[0]) == len(values)
+    return list(values[:1] if alike else set(values))
 
 
 @lru_cache(maxsize=1024)
@@ -336,15 +350,18 @@ def _sparse(columns: SparseColumns, wanted: list[int]) -> Iterator[_DistinctValu
     sizes = np.minimum(filled[used] + 1, height)
     # A column that is not full holds a zero too. One more row has those, as the entry `stored`.
     gapped = used[filled[used] < height]
+    ranks = np.full(len(columns), len(used), dtype=np.int32)  # unwanted columns come last, as one
+    ranks[used] = np.arange(len(used))
     numbered = (
         np.arange(stored + len(gapped), dtype=np.int32).clip(max=stored),
-        np.concatenate([positions, gapped], dtype=np.int32),
+        ranks.take(np.concatenate([positions, gapped])),
         np.append(unpacked(columns.starts), stored + len(gapped)).astype(np.int32),
     )
-    by_column = sparse.csr_array(numbered, (height + 1, len(columns))).tocsc()[:, used]
+    by_column = sparse.csr_array(numbered, (height + 1, len(used) + 1)).tocsc()
     ((_, (values,)),) = rounded_blocks([columns.values], stored)
     values = np.append(values, np.zeros(1, values.dtype))
-    entries, starts = by_column.data, by_column.indptr
+    starts = by_column.indptr[:-1]
+    entries = by_column.data[: starts[-1]]
     ordered = values.take(entries)
     lengths, firsts = np.unique(sizes, return_index=True)
     for length, lines in zip(lengths, np.split(ordered, starts[firsts[1:]]), strict=True):
@@ -375,26 +392,32 @@ def _fit_float32(lines: Array) -> Array:
 def _guess_from_digits(values: list[int], scale: int, kind: Kind) -> tuple[Kind, bool]:
     """The float type that these decimals were printed from, and whether that is certain."""
     limit = scale << _MANTISSA_BITS.get(kind, 24)  # smaller whole numbers tell nothing
-    numbers = [_DECIMALS.divide(v, scale) for v in values if v % scale or abs(v) >= limit]
-    if not numbers:
+    decimals = [_as_decimal(v, scale) for v in values if v % scale or abs(v) >= limit]
+    if not decimals:
         return Kind.EXACT, True
-    digits = [len(number.normalize(_DECIMALS).as_tuple().digits) for number in numbers]
+    digits = [count for _, count in decimals]
     median = sorted(digits)[len(digits) // 2]
     if kind in _NARROW:
         return (kind if median > FAITHFUL_DIGITS[kind] else Kind.EXACT), True
     single, double = FAITHFUL_DIGITS[Kind.FLOAT32], FAITHFUL_DIGITS[Kind.FLOAT64]
     if median <= single:
         return Kind.EXACT, True
-    decimals = list(zip(numbers, digits, strict=True))
     if all(_rounds_to(n, k, array("f", [float(n)])[0]) for n, k in decimals):
         return Kind.FLOAT32, max(digits) > _DOUBTFUL_DIGITS
     long = [(n, k) for n, k in decimals if k > double]
     if kind == Kind.TEXT:
         long = [(n, k) for n, k in long if _rounds_to(n, k, float(n))]
-    if 2 * len(long) >= len(numbers):
+    if 2 * len(long) >= len(decimals):
         return Kind.FLOAT64, True
     # Many programs print 15 digits of a float64, but a person may type as many.
     return (Kind.FLOAT64, False) if median in (double - 1, double) else (Kind.EXACT, True)
+
+
+@lru_cache(maxsize=1024)  # typed values recur from column to column
+def _as_decimal(value: int, scale: int) -> tuple[Decimal, int]:
+    """The number, and how many digits it has."""
+    number = _DECIMALS.divide(value, scale)
+    return number, len(number.normalize(_DECIMALS).as_tuple().digits)
 
 
 def _rounds_to(number: Decimal, digits: int, value: float) -> bool:

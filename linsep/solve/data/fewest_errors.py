@@ -8,7 +8,6 @@ clock. A caller with time to spare can go on with `refits`.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from linsep.solve.data.rounding import rounded_unit
 _WALKED_ROWS, _WALKED_COLUMNS = 4000, 64  # each step of the walk sorts all the rows
 _HESSIAN_WORK = 10**8  # rows × columns², up to which thirty Newton steps take under a second
 _ROWS_PER_COLUMN = 100  # on longer data L-BFGS is quicker, and as good
+_SHORT_ROW = 8  # entries; products with such rows are quicker column by column
 _SAMPLED_PER_COLUMN = 250  # rows of a class, which fix a logistic fit to a few degrees
 _SAMPLED_RARE = 50  # rows of a class that have the rarest category, or the fit would misjudge it
 # A refit scales the mean score to between 2² and 2⁶. Less forgets the start, and more stays there.
@@ -120,6 +120,8 @@ def _by_lbfgs(rows: Floats, start: Array | None, costs: Array) -> Array:
     from linsep.solve.data.descent import descend  # small data needs no SciPy
 
     # The variables are weights on standardised columns, on which L-BFGS is faster.
+    if isinstance(rows, np.ndarray) and rows.shape[1] <= _SHORT_ROW:
+        rows = np.asfortranarray(rows)
     height, signs = rows.shape[0], _signs(rows)
     means = np.append((signs @ rows)[:-1] / height, 0)
     spreads = np.sqrt(np.maximum(squares(rows) - means**2, 0))
@@ -142,7 +144,7 @@ def _by_lbfgs(rows: Floats, start: Array | None, costs: Array) -> Array:
         if part is rows and (errors := _wrong(margins)) < fewest:
             best, fewest = weights, errors
         wrong = _sigmoid(-margins)
-        losses = wrong if bounded else np.logaddexp(0, -margins)
+        losses = wrong if bounded else np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
         gradient = -(costs * (wrong * (1 - wrong) if bounded else wrong)) @ part
         return losses @ costs / height, (gradient - gradient[-1] * means) / spreads / height
 
@@ -263,11 +265,11 @@ def unit_along(data: ScaledRows, weights: Array, convention: Convention) -> Unit
     It separates the rows as the weights label them, so the wrong rows too have room for rounding.
     """
     weights, outputs = best_threshold(data, weights)
-    relabelled = replace(data.sample, labels=tuple(outputs.tolist()))
+    relabelled = data.relabelled(outputs)
     large = data.rows.size > _REFITTED_CELLS and outputs.min() < outputs.max()
-    if large and (unit := rounded_unit(ScaledRows(relabelled), weights)):
+    if large and (unit := rounded_unit(relabelled, weights)):
         return unit
-    return separator_of(relabelled, convention)
+    return separator_of(relabelled.sample, convention)
 
 
 def separator_of(sample: Sample, convention: Convention) -> Unit:

@@ -46,7 +46,7 @@ def _search(points: ExactPoints, bits: int) -> list[int] | Balance | None:
         before = active.steps_left
         if core := active.satisfy(signed_rows(scaled, block.y, 1 << bits), block):
             break
-        weights = (active.weights[:-1] * factors).tolist()
+        weights = list(active.weights[:-1] * factors)
         sums = points.worst_sums(weights)
         if sums[~true].max() < sums[true].min():
             return weights

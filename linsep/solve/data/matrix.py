@@ -6,6 +6,8 @@ It holds no method.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import truediv
@@ -105,27 +107,41 @@ class ScaledRows:
         ((_, (values,)),) = rounded_blocks([columns.values], len(columns.values))
         # The bias is one more column. It is put in first, while the entries are still narrow.
         wide_enough = np.promote_types(positions.dtype, np.min_scalar_type(len(columns)))
-        positions = np.insert(positions.astype(wide_enough), starts[1:], len(columns)).astype(int)
+        positions = np.insert(positions.astype(wide_enough), starts[1:], len(columns)).astype("i8")
         values = np.insert(values, starts[1:], 1)
-        z = values if values.dtype == object else values.astype(np.float64, copy=False)
-        spans = np.zeros(len(columns) + 1, dtype=z.dtype)
-        np.maximum.at(spans, positions, z if values.dtype.kind == "u" else np.abs(z))
+        # Unsigned, the size of the least integer does not overflow.
+        sizes = values if values.dtype.kind == "u" else _unsigned(np.abs(values))
+        spans = np.zeros(len(columns) + 1, dtype=sizes.dtype)
+        np.maximum.at(spans, positions, sizes)
         filled = spans > 0
         self.used = filled[:-1].nonzero()[0]
         self._lows, self._spans = np.zeros(len(self.used)), spans[self.used]
-        z /= np.maximum(spans, 1).take(positions)
-        z = z.astype(np.float64, copy=False)
+        z = (values / np.maximum(spans, 1).take(positions)).astype(np.float64, copy=False)
         # The limits on the size of data let 32 bits count the entries, and products are quicker so.
         places = (filled.cumsum(dtype=np.int32) - filled).take(positions)
         starts = (starts + np.arange(height + 1)).astype(np.int32)
         shape = height, len(self.used) + 1
         factors = np.append(_hash_factors(len(self.used)), np.uint64(0))
-        self.keys = sparse.csr_array((_bits(z), places, starts), shape) @ factors
+        bits = _bits(z, out=positions.view(np.uint64))  # fresh memory costs more than the pass
+        self.keys = sparse.csr_array((bits, places, starts), shape) @ factors
         z *= signed_rows(np.empty((height, 0)), self.y).astype(np.int8).repeat(np.diff(starts))
         self.rows = sparse.csr_array((z, places, starts), shape)
         cells = height * len(self.used)
         if cells <= _WORTH_SPARSE or cells <= 4 * len(columns.values):
             self.rows = self.rows.toarray()
+
+    def relabelled(self, y: Array) -> ScaledRows:
+        """The same points with other labels, which spares reading them again."""
+        other, flips = copy(self), 1 - 2 * (y ^ self.y)
+        other.sample, other.y = replace(self.sample, labels=tuple(y.tolist())), y
+        for labelled in "exactly", "order":
+            vars(other).pop(labelled, None)
+        if isinstance(self.rows, np.ndarray):
+            other.rows = self.rows * flips.astype(float)[:, None]
+        else:
+            other.rows = self.rows.copy()
+            other.rows.data *= flips.repeat(np.diff(self.rows.indptr))
+        return other
 
     @cached_property
     def lows(self) -> list[int]:
@@ -267,8 +283,11 @@ def _moderate(integers: Sequence[int] | Array) -> Array | None:
 
 def _shifted(block: Array, low: Array) -> Array:
     """Shifting before rounding loses no digits. Unsigned, the difference cannot overflow."""
-    shifted: Array = block - low
-    return shifted.view(f"u{shifted.itemsize}") if shifted.dtype.kind == "i" else shifted
+    return _unsigned(block - low)
+
+
+def _unsigned(sizes: Array) -> Array:
+    return sizes.view(f"u{sizes.itemsize}") if sizes.dtype.kind == "i" else sizes
 
 
 def _ratio(top: int, bottom: int) -> float:
@@ -284,10 +303,10 @@ def _hash_factors(count: int) -> Array:
     return np.asarray(np.random.PCG64(0).random_raw(count)) | np.uint64(1)
 
 
-def _bits(z: Array) -> Array:
+def _bits(z: Array, out: Array | None = None) -> Array:
     """A float's bits, folded so that the low ones vary too."""
     bits = z.view(np.uint64)
-    folded = bits >> np.uint64(32)
+    folded: Array = np.right_shift(bits, np.uint64(32), out=out)
     folded ^= bits
     return folded
 

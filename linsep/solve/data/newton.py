@@ -41,6 +41,7 @@ _LEAST_PENALTY = 1e-4  # of the squared margin; a smaller ridge costs the multip
 _DIRECT_DENSE, _DIRECT_SPARSE = 4200, 1500
 _SMALL_PRODUCTS = 600_000  # of a Hessian that takes some 15 µs
 _CG_STEPS = 200  # an inexact Newton step is good enough
+_CG_ACCURACY, _CG_FIRST_ACCURACY = 0.02, 0.1  # a step on all rows only finds the active ones
 _WIDE_BLOCK = 256  # rows between two checks of the time limit
 
 
@@ -197,7 +198,8 @@ class NewtonSystem:
     def solve(self, active: Array, ridge: float, descent: Array) -> Array:
         from scipy.sparse.linalg import LinearOperator, cg
 
-        rows = self.rows if active.all() else self.rows[active]
+        is_first = active.all()
+        rows = self.rows if is_first else self.rows[active]
         columns = rows.T
 
         def product(vector: Array) -> Array:
@@ -205,7 +207,8 @@ class NewtonSystem:
             return np.asarray(columns @ (rows @ vector) + ridge * vector)
 
         hessian = LinearOperator((len(descent), len(descent)), product, dtype=np.float64)
-        return np.asarray(cg(hessian, descent, rtol=0.02, maxiter=_CG_STEPS)[0])
+        accuracy = _CG_FIRST_ACCURACY if is_first else _CG_ACCURACY
+        return np.asarray(cg(hessian, descent, rtol=accuracy, maxiter=_CG_STEPS)[0])
 
 
 class _TallSystem(NewtonSystem):

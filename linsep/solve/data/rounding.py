@@ -27,6 +27,7 @@ from linsep.runtime.limits import tick
 from linsep.solve.certificates import nearest_integers
 from linsep.solve.data.matrix import Floats, ScaledRows, most_terms
 from linsep.solve.data.points import ExactPoints
+from linsep.solve.tables import lowest_places
 
 # For some weights: the highest sum of a false row and the lowest of a true row, on some rows.
 Gap = Callable[[Array], tuple[Any, Any]]
@@ -83,14 +84,14 @@ def rounded_unit(data: ScaledRows, weights: Array) -> Unit | None:
     if not 0 < (top := np.abs(direction).max()) < np.inf:
         return None
     direction /= top
-    gaps = [gap_on(data.rows, true)]
-    highest, lowest = gaps[0](direction)
+    gaps, signed = [gap_on(data.rows, true)], data.rows.dot(direction * spans)
+    width = signed[true].min() + signed[~true].min()
     terms, sizes, caps = most_terms(data.rows), np.abs(direction), data.caps * spans
-    share = float(clear_share(lowest - highest - 2 * sizes.dot(caps), sizes.dot(reach), terms))
+    share = float(clear_share(width - 2 * sizes.dot(caps), sizes.dot(reach), terms))
     if not share > 8 * (terms + 4) * DOUBLE:
         return None
     if len(true) > 4 * _NEAREST_ROWS:
-        nearest = _nearest(data.rows @ weights, data.y)
+        nearest = _nearest(signed, data.y)
         gaps.insert(0, gap_on(data.rows[nearest], true[nearest]))
     if len(direction) <= _FEW_WEIGHTS:
         candidates = _promising(direction, gaps[0])
@@ -157,8 +158,8 @@ def clear_share(width: Any, magnitude: Any, terms: int) -> Any:
 
 def _nearest(margins: Array, y: Array) -> Array:
     """The rows of each class nearest to the boundary, which reject most roundings cheaply."""
-    order = np.argsort(margins)
-    return np.concatenate([order[y[order] == label][:_NEAREST_ROWS] for label in (0, 1)])
+    sides = ((y == label).nonzero()[0] for label in (0, 1))
+    return np.concatenate([side[lowest_places(margins[side], _NEAREST_ROWS)] for side in sides])
 
 
 def _coarsest(candidates: Iterable[Array], gaps: list[Gap], room: Array) -> tuple[Array, int]:
