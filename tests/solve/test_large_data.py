@@ -19,7 +19,7 @@ from linsep.runtime import progress
 from linsep.runtime.limits import time_limit
 from linsep.solve.backends import flint
 from linsep.solve.data import caratheodory, decide, newton, propose
-from linsep.solve.data.matrix import ScaledRows
+from linsep.solve.data.matrix import ScaledRows, dense
 from linsep.solve.data.refinement import refined_null_vector
 from tests.support import ROOT, assert_certified
 
@@ -98,6 +98,21 @@ def test_the_last_resorts_add_columns_as_they_need_them(monkeypatch, flips, meth
     for form in x, sparse.csr_array(x):
         result = linsep.check(form, y)
         assert (result.separable, result.decided_by) == (not flips, method)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_relabelled_rows_are_as_if_read_again(monkeypatch, form):
+    monkeypatch.setattr("linsep.solve.data.matrix._WORTH_SPARSE", 0)
+    rng = np.random.default_rng(0)
+    x = rng.choice([0, -128, 5, 127], (30, 40), p=[0.85, 0.05, 0.05, 0.05])
+    first, second = rng.integers(2, size=(2, 30))
+    old, new = (ScaledRows(linsep.check(form(x), y).function) for y in (first, second))
+    for data, y in (old.relabelled(second), second), (old, first):
+        assert data.sample.labels == tuple(y) == tuple(data.y)
+        assert np.array_equal(
+            dense(data.rows) * (2 * y - 1)[:, None], dense(new.rows) * (2 * second - 1)[:, None]
+        )
+    assert np.abs(dense(new.rows)).max() == 1
 
 
 def test_outliers_do_not_need_the_exact_simplex():
