@@ -1,8 +1,6 @@
-"""L-BFGS, from SciPy.
+"""L-BFGS, from SciPy, on any smooth loss: that of a closest unit, a linear machine or a network.
 
-The wheels of SciPy and NumPy each bring a BLAS with its own threads. A descent calls the two in
-turn, and their waiting threads then slow it up to tenfold. So SciPy's, which has little to do here,
-gets one thread.
+A descent calls SciPy's BLAS and NumPy's in turn. SciPy's has little to do, and gets one thread.
 """
 
 from collections.abc import Callable

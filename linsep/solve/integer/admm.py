@@ -19,8 +19,8 @@ from linsep.runtime.limits import tick
 # These three gave the fewest steps on random rows. The last two may be off by half at little cost.
 _OVER_RELAXATION = 1.6
 _ROW_LENGTH = 1.6  # where each unknown's range is 2 long
-_PULL = 3.0  # of the margin, for each unknown
-_SPARSE_PULL = 0.75  # where a budget keeps most unknowns at a limit
+_GAIN = 3.0  # the margin's coefficient in the objective, for each unknown
+_SPARSE_GAIN = 0.75  # where a budget keeps most unknowns at a limit
 _WIDEST_SPREAD = 12  # of the unknowns' effects on the scores; past it the bounds are too rough
 _LARGEST_RADIUS = 14  # of a range; in a wider one, a step of 1 is lost in the errors
 _MOST_UNSETTLED = 0.2  # of the boxes; more would cost more in needless splits than ADMM saves
@@ -77,8 +77,8 @@ class MarginBatch:
         self._basis = basis.astype(np.float32)
         self._back = np.ascontiguousarray(_OVER_RELAXATION * self._basis.T)
         # The margin is the last unknown, so only the last vector of the basis changes it.
-        pull = (_SPARSE_PULL if sparse else _PULL) * len(radii) / typical
-        self._pull = np.float32(pull / triangle[-1, -1])
+        gain = (_SPARSE_GAIN if sparse else _GAIN) * len(radii) / typical
+        self._gradient = np.float32(gain / triangle[-1, -1])
 
     @property
     def is_useful(self) -> bool:
@@ -124,18 +124,18 @@ class MarginBatch:
             np.add(clipped, clipped, out=work)
             work -= iterates
             coordinates = work @ self._basis
-            coordinates[:, -1] += self._pull
+            coordinates[:, -1] += self._gradient
             iterates += np.matmul(coordinates, self._back, out=work)
             clipped *= _OVER_RELAXATION
             iterates -= clipped
         return np.minimum(np.maximum(iterates, floors), ceilings)
 
-    def _multipliers(self, pushes: Array) -> Array:
+    def _multipliers(self, residuals: Array) -> Array:
         """Those of the soft rows add up to 1. They cancel the bias, unless it is at a limit."""
         rows, on_bias = len(self._rows), self._rows[:, self._bias]
-        duals = pushes[:, :rows] * self._row_scales
+        duals = residuals[:, :rows] * self._row_scales
         up, down = duals @ np.maximum(on_bias, 0), duals @ np.maximum(-on_bias, 0)
-        ratios = np.where(pushes[:, rows + self._bias] == 0, down / (up + _TINY), 1)
+        ratios = np.where(residuals[:, rows + self._bias] == 0, down / (up + _TINY), 1)
         duals *= np.where(on_bias > 0, ratios[:, None], 1)
         return np.asarray(duals / (duals @ self._soft + _TINY)[:, None])
 
