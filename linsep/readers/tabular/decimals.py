@@ -42,7 +42,8 @@ FAITHFUL_LENGTH = 15
 _SHORT_HEIGHT = 2_000  # rows up to which a call for each column costs more than its cells
 _SHORT = re.compile(rf"(?:[-+.0-9]{{1,{FAITHFUL_LENGTH}}}+\n)*+")
 _E_AS_BREAK = bytes.maketrans(b"e", b"\n")
-_LONG = re.compile(r"(?:[-+.0-9]{1,200}+(?:[eE][+-]?[0-9]{1,2})?+\n)*+")
+# Cells within these are surely within `MAX_DIGITS`. Others are checked one by one.
+_LONGEST_PART, _LARGEST_EXPONENT = 200, 99
 
 
 def plain_numbers(
@@ -166,9 +167,7 @@ def over_one_denominator(column: Column) -> tuple[Sequence[int], int]:
     if (values := _as_array(column)) is not None:
         (numerators,), (scale,) = dense_columns(values[:, None])
         return numerators, scale
-    if column.plain_decimals and _LONG.fullmatch(column.lines):
-        return _long_decimals(column.lines)
-    return _fractions(column)
+    return (column.plain_decimals and _long_decimals(column.lines)) or _fractions(column)
 
 
 def short_columns(columns: Sequence[Column]) -> dict[Column, tuple[Sequence[int], int]]:
@@ -196,13 +195,18 @@ def _as_array(column: Column) -> Array | None:
     return None
 
 
-def _long_decimals(lines: str) -> tuple[Sequence[int], int]:
-    """Each cell is its digits times a power of ten, which its point and its exponent give."""
+def _long_decimals(lines: str) -> tuple[Sequence[int], int] | None:
+    """Each cell is its digits times a power of ten, which its point and its exponent give.
+
+    None if a cell is very long, or has a large exponent.
+    """
     data = lines.encode().lower()
     codes = np.frombuffer(data, np.uint8)
     # A part is a mantissa or an exponent.
     ends = np.flatnonzero((codes == ord("\n")) | (codes == ord("e")))
     starts = np.append(0, ends[:-1] + 1)
+    if (ends - starts).max() > _LONGEST_PART:
+        return None
     signs = np.where(codes[starts] == ord("-"), -1, 1)
     parts = _naturals(data.translate(_E_AS_BREAK, b"+-."))
     places = np.zeros(len(ends), np.int64)
@@ -210,6 +214,8 @@ def _long_decimals(lines: str) -> tuple[Sequence[int], int]:
     pointed = np.searchsorted(ends, points)
     places[pointed] = ends[pointed] - points - 1
     exponents = np.flatnonzero(codes[ends] == ord("e")) + 1
+    if parts[exponents].max(initial=0) > _LARGEST_EXPONENT:
+        return None
     places[exponents - 1] -= parts[exponents].astype(np.int64) * signs[exponents]
     parts, signs, places = (np.delete(array, exponents) for array in (parts, signs, places))
 
@@ -227,10 +233,10 @@ def _long_decimals(lines: str) -> tuple[Sequence[int], int]:
 
 
 def _naturals(lines: bytes) -> Array:
-    try:
-        return np.loadtxt([lines.rstrip().replace(b"\n", b" ")], np.uint64, ndmin=1)
-    except ValueError:  # some pass 64 bits
-        return np.array(list(map(int, lines.split())), dtype=object)
+    naturals = np.fromstring(lines, np.uint64, sep="\n")
+    if naturals.max() < 2**64 - 1:  # which is what a larger number becomes
+        return naturals
+    return np.array(list(map(int, lines.split())), dtype=object)
 
 
 def _fractions(column: Column) -> tuple[Sequence[int], int]:

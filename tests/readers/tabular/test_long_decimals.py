@@ -19,6 +19,9 @@ CELLS = st.one_of(
 
 @given(st.lists(CELLS, min_size=1, max_size=8))
 @example(["0.000000000000000000e+00", "-0.0"])
+@example(["18446744073709551616", "0.0018446744073709551614"])
+@example(["1.0000000000000001e+005", "2.0000000000000001e-100"])
+@example(["0." + "3" * 250, "1e1"])
 @example(["-18446744073709551615", "18446744073709551615", "1e-9"])
 def test_the_numerators_and_their_least_denominator(cells):
     numerators, scale = over_one_denominator(Column(1, "", cells, Places("", range(len(cells)))))
