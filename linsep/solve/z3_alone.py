@@ -16,9 +16,6 @@ from linsep.solve.backends.z3 import Session
 from linsep.solve.certificates import RationalUnit, irreducible, small_unit
 from linsep.solve.circuits.formulas import SolverRows, four_rows_of_rule
 from linsep.solve.circuits.structure import interchangeable, sampled_reversal
-from linsep.solve.data.decide import separate, separate_sample
-from linsep.solve.data.points import ExactPoints, row_source
-from linsep.solve.data.rounding import few_digits
 from linsep.solve.grouping import Grouping
 from linsep.solve.row_generation import FixedRows, RowSource, gap, unit_or_core
 from linsep.solve.screens import screen
@@ -128,6 +125,10 @@ def _of_circuit(circuit: Circuit) -> tuple[Unit | Core, tuple[int, ...]]:
 
 
 def _of_sample(sample: Sample, convention: Convention) -> Unit | Core:
+    # These are slow to load, and only data needs them.
+    from linsep.solve.data.decide import separate, separate_sample
+    from linsep.solve.data.points import ExactPoints, row_source
+    from linsep.solve.data.rounding import few_digits
 
     points, n = ExactPoints.of(sample), len(sample.inputs)
     rows = row_source(points)
