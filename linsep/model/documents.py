@@ -200,7 +200,7 @@ def _packed_tolerance(tolerance: Tolerance) -> Json:
 def _packed(values: list[int]) -> Json:
     width = max(values, default=0).bit_length() // 8 + 1
     data = b"".join(value.to_bytes(width, "little") for value in values)
-    return {"width": width, "signed": False, "data": data}
+    return _packed_to_json(Packed(data, width, signed=False))
 
 
 def _tolerance_from_json(stored: Json) -> Tolerance:
@@ -224,6 +224,10 @@ def _column(column: Sequence[int], listed: bool) -> Any:
         return tuple(column)
     if listed:  # the checker takes it as it is, and a file gets its integers
         return column
+    return _packed_to_json(column)
+
+
+def _packed_to_json(column: Packed) -> Json:
     return {"width": column.width, "signed": column.signed, "data": column.data}
 
 
