@@ -372,12 +372,13 @@ def _refusal(
         for label in labels
     )
     rows: Choice = {"drop_incomplete": True} if any(kept) else {}
-    choices = [_naming("ignore", sparse), rows, _naming("ignore", inputs)]
+    ignore_sparse, ignore_all = _naming("ignore", sparse), _naming("ignore", inputs)
+    choices = [ignore_sparse, rows, ignore_all]
     if inputs and any(kept) and not keeps_classes:  # without a class, it is another question
         cause += " The complete rows lack a class."
         several = all(len(classes) > 1 for classes in left.values())
         only_way = not sparse and len(inputs) == len(columns) - len(labels)
-        choices = [choices[0], choices[2], rows if several or only_way else {}]
+        choices = [ignore_sparse, ignore_all, rows if several or only_way else {}]
     # What marks a gap among numbers most likely does so among words too.
     marks = {c.texts[k] for c in gaps if words and any(map(is_number, c.distinct)) for k in gaps[c]}
     likely = any(c.texts[k] not in marks for c in words for k in gaps[c])
