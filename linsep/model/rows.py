@@ -10,7 +10,6 @@ from operator import add
 from linsep.errors import InputError
 from linsep.model import bits
 from linsep.model.answers import Core, LocatedRow, Unit
-from linsep.model.bits import index_of
 from linsep.model.circuits import tabulated
 from linsep.model.functions import (
     PLAIN_NUMBERS,
@@ -199,7 +198,7 @@ def as_bits(sample: Sample) -> Sample:
 
 def corner_number(x: Row) -> int:
     """The number of a row in its truth table, whether false is written 0 or −1."""
-    return index_of(int(value > 0) for value in x)
+    return bits.index_of(int(value > 0) for value in x)
 
 
 def bipolar_unit(unit: Unit) -> Unit:
