@@ -159,8 +159,8 @@ def is_quick(function: Function, network: OwnNetwork) -> bool:
 
 def _tried_network(
     function: Function, convention: Convention, network: OwnNetwork
-) -> tuple[Failures, Number | None]:
-    """Its wrong rows; or, if the checker accepts it, none and its margin."""
+) -> tuple[bool, Failures, Number | None]:
+    """Whether the checker accepts it, its wrong rows if not, and its margin if so."""
     # Sparse rows cost the checker less than NumPy would spend on filling them out.
     sparse = isinstance(function, Sample) and isinstance(function.columns, SparseColumns)
     if network.hidden and not sparse and not is_quick(function, network):
@@ -170,13 +170,14 @@ def _tried_network(
             wrong = tuple(row for row in rows if not network.is_right_on(row, convention))
             stage.outcome = counted(len(wrong), "wrong row")
             if wrong:
-                return Failures(wrong, None), None
+                return False, Failures(wrong, None), None
     try:
         claims = _claims(function, convention, network)
     except WrongRow as error:
-        return _rows_that_a_network_fails(function, convention, network, error.position), None
+        failures = _rows_that_a_network_fails(function, convention, network, error.position)
+        return False, failures, None
     margins = (claim.margin for claim in claims if isinstance(claim, MarginClaim))
-    return Failures((), 0), next(margins, None)
+    return True, Failures((), 0), next(margins, None)
 
 
 def _listed(network: OwnNetwork) -> int:
@@ -250,8 +251,8 @@ class CheckedAttempt(UnderConvention):
                 function, convention, attempt, attempt.first_wrong is None, Failures((), 0)
             )
         if isinstance(attempt, OwnNetwork):
-            failures, margin = _tried_network(function, convention, attempt)
-            return cls._under(function, convention, attempt, failures.total == 0, failures, margin)
+            accepted, failures, margin = _tried_network(function, convention, attempt)
+            return cls._under(function, convention, attempt, accepted, failures, margin)
         accepted, failures = is_accepted(function, convention, attempt), Failures((), 0)
         if not accepted and isinstance(attempt, OwnUnit):
             failures = _rows_that_a_unit_fails(function, convention, attempt.whole())
