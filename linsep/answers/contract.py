@@ -24,7 +24,7 @@ from linsep.errors import InputError, Undecided, switch
 from linsep.inequalities import fires
 from linsep.kernel import FORMAT, Json
 from linsep.model import documents
-from linsep.model.answers import Convention, ConventionName, shared_convention
+from linsep.model.answers import Convention, ConventionName, Unit, shared_convention
 from linsep.model.documents import exact_scores, function_from_json
 from linsep.model.functions import Function, Row, Sample, Typed
 from linsep.model.numbers import Number
@@ -355,16 +355,12 @@ def unit_outputs(
     return [int(fires(score, convention)) for score in scores]
 
 
-# Networks that are found and people's own networks are of different classes.
-class Scoring(Protocol):
-    def score(self, x: Row) -> Number: ...
-
-
+# The `Network` of the question `network`, which this layer may not import.
 class _Layered(Protocol):
     @property
-    def hidden(self) -> Sequence[Scoring]: ...
+    def hidden(self) -> Sequence[Unit]: ...
     @property
-    def output(self) -> Scoring: ...
+    def output(self) -> Unit: ...
     @property
     def skip(self) -> bool: ...
 
