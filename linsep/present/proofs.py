@@ -313,7 +313,7 @@ def _without_bias(style: Style, core: Core, numbers: Sequence[int]) -> list[Bloc
         ]
         opening += _row_scores(style)
     grid = rows.core_grid(function, core, rows.input_heads(function))
-    clause = cancelling_text(function, core).replace("last column says", "table says")
+    clause = cancelling_text(function, core, "table")
     if core.within_tolerance:
         clause += f", once the values are moved within {tolerance_text(function)}"
     labels = {row.y for row in core}

@@ -157,16 +157,13 @@ def core_blocks(function: Function, core: Core, convention: Convention = GE) -> 
     return shown(function, core) + needs_tolerance(function, "That", core.within_tolerance)
 
 
-def cancelling_text(function: Function, core: Core) -> str:
-    """How the rows of a core balance where there is no bias, as a clause."""
+def cancelling_text(function: Function, core: Core, place: str) -> str:
+    """How a core balances with no bias, as a clause. `place` is what shows its multipliers."""
     false, true = class_names(function)
     if len(core) == 1:
         return "this row is the origin"
-    times = (
-        ""
-        if all(row.multiplier == 1 for row in core)
-        else ", each counted as the last column says,"
-    )
+    once_each = all(row.multiplier == 1 for row in core)
+    times = "" if once_each else f", each counted as the {place} says,"
     if len(labels := {row.y for row in core}) == 1:
         return f"these rows of {true if 1 in labels else false}{times} add up to the origin"
     return f"these rows of {true}{times} add up to the same point as those of {false}"
@@ -179,7 +176,7 @@ def _unbiased_core(style: Style, core: Core) -> list[Block]:
     needs = ", and ".join(
         f"a row of {(false, true)[y]} must score {style.sign(y)} 0" for y in labels
     )
-    clause = cancelling_text(function, core)
+    clause = cancelling_text(function, core, "last column")
     same = "the origin scores 0" if len(labels) == 1 else "their scores add up alike too"
     return [
         say(f"{clause[0].upper()}{clause[1:]}:"),
