@@ -358,8 +358,8 @@ def survey(rng: Random, rows: int):
 
 @workload("`check`, computed rows with a core within the tolerance", "check", 2_000, 20_000)
 def near_core(rng, size):
-    x, y = computed_points(rng, size // 2, 10)
-    x, y = saved(np.r_[x, x], np.r_[y, y], "%.17g")
+    half, _ = computed_points(rng, size // 2, 10)
+    x = np.r_[half, half]
     noise = np.nextafter(x[:, 0], np.where(np.arange(size) < size // 2, np.inf, -np.inf))
     x, y = saved(np.c_[x, noise], np.arange(size) < size // 2, "%.17g")
     return Job("check data.csv", lambda: linsep.check(x, y))
