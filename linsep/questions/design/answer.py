@@ -86,10 +86,10 @@ class Options(NamedTuple):
     def specification(self, inputs: Sequence[str]) -> Specification:
         if not self.require:
             return self.spec
+        from linsep.questions.design.requirements import read_requirement  # loads lark
+
         conditions = list(self.spec.conditions)
         for text in self.require:
-            from linsep.questions.design.requirements import read_requirement  # loads lark
-
             conditions += read_requirement(text, inputs)
         return replace(self.spec, conditions=tuple(dict.fromkeys(conditions)))
 
