@@ -166,3 +166,12 @@ def test_a_wide_relu_layer_gets_no_more_wrong_than_the_planted_unit(monkeypatch)
         monkeypatch.setattr(search, "_MANY_REFITS", patience)
         errors.append(linsep.closest(x, y, timeout=None).errors)
     assert errors[1] < errors[0] <= flipped.sum()
+
+
+@pytest.mark.parametrize("shape", [(200, 70), (3000, 3)])
+def test_no_bias_on_data_too_wide_or_too_long_to_finish(shape):
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(-9, 10, shape), rng.integers(0, 2, shape[0])
+    result = linsep.closest(x, y, bias=False, timeout=2)
+    assert result.bias == 0
+    assert 1 <= result.lower_bound <= result.errors == (result.predict(x) != y).sum()

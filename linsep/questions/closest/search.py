@@ -184,7 +184,8 @@ def _local_search(incumbent: Incumbent, steps: int, bound: int) -> None:
 
 
 def _refit(incumbent: Incumbent, patience: int, bound: int) -> None:
-    if incumbent.errors > bound:
+    # The fits have a bias, so they are of no use for a unit with none.
+    if incumbent.errors > bound and not isinstance(incumbent, UnbiasedIncumbent):
         with Stage("refitting", f"from {incumbent.errors:,} wrong") as stage:
             incumbent.refit(patience, enough=bound)
             stage.outcome = f"{incumbent.errors:,} wrong"
