@@ -183,6 +183,11 @@ def test_bad_input(source, message):
         linsep.margin(*source)
 
 
+def test_a_refusal_calls_a_rule_separable_only_once_that_is_checked(monkeypatch):
+    refuse_to_check(monkeypatch, lambda answer: True)
+    assert linsep.margin("majority:41").verdict == "unknown"
+
+
 @pytest.mark.parametrize(
     "source",
     [

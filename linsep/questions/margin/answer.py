@@ -16,7 +16,7 @@ from linsep.model.functions import Function, Sample
 from linsep.model.numbers import Number
 from linsep.present.blocks import WriteUp
 from linsep.present.plots.canvas import Picture
-from linsep.questions.check.answer import Checking, Decided, first_checked
+from linsep.questions.check.answer import Checking, Decided, Result, first_checked
 from linsep.questions.margin.present import margin_picture, margin_proof, margin_report
 from linsep.questions.margin.search import (
     Widest,
@@ -143,7 +143,11 @@ def margin_of(source: LazyFunction, convention: Convention, timeout: float | Non
 
         try:
             if isinstance(decision.certificate, Unit):
-                sample = listed_rows(function)
+                try:
+                    sample = listed_rows(function)
+                except InputError:  # it calls the function separable, so check that first
+                    Result._under(function, convention, decision)
+                    raise
                 if len(set(sample.labels)) < 1 + convention.has_bias:
                     raise InputError(
                         f"A margin lies between two classes, but {function.name} has rows of "
