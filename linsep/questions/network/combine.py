@@ -33,7 +33,7 @@ from linsep.model.circuits import FEW_INPUTS
 from linsep.model.functions import Circuit, Function, Row, Sample, Table
 from linsep.model.numbers import counted
 from linsep.model.proofs import ListedCore
-from linsep.model.rows import bipolar_unit, has_signed_outputs, is_bipolar, line_at, line_of
+from linsep.model.rows import bipolar_unit, has_signed_units, line_at, line_of
 from linsep.questions.network.layers import (
     ColourBranch,
     Combination,
@@ -66,7 +66,7 @@ def smallest_combinations(
 ) -> Iterator[Combination]:
     """The best answer found in time, and then lesser ones, in case it is too large to check."""
     excluded = EXCLUDED_LABEL[combine]
-    bipolar = is_bipolar(function) and has_signed_outputs(function)
+    bipolar = has_signed_units(function)
 
     def answer(units: list[Unit], bound: int, near: bool = False) -> Combination:
         gate = Unit((1,) * len(units), -1 if excluded else -len(units))
