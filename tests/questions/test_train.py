@@ -174,3 +174,10 @@ def test_a_time_out_before_the_first_epoch_is_an_unknown_verdict():
     run = linsep.train([[0.5, 1], [2, 1], [3, 4.5]], [0, 0, 1], timeout=1e-9)
     assert (run.verdict, run.outcome, run.updates) == ("unknown", "stopped", 0)
     assert "time limit" in str(run)
+
+
+def test_novikoffs_bound_goes_with_a_separator_that_cannot_be_checked(monkeypatch):
+    assert linsep.train("and", epochs=1).novikoff is not None
+    refuse_to_check(monkeypatch, lambda answer: True)
+    run = linsep.train("and", epochs=1)
+    assert (run.verdict, run.novikoff) == ("unknown", None)

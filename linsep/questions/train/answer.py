@@ -204,7 +204,8 @@ def training_of(
                 return TrainResult._under(function, convention, decision, run)
             except Undecided as error:  # the run can still be told, though it proves nothing
                 decision = Decision(Unknown(str(error)), _RULE)
-                run = replace(run, outcome="stopped", period=0, too_near=False)
+                bound = run.novikoff if proves else None  # else it rests on that decision's unit
+                run = replace(run, outcome="stopped", period=0, too_near=False, novikoff=bound)
                 return TrainResult._under(function, convention, decision, run)
 
 
